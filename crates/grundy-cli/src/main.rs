@@ -1,0 +1,3 @@
+//! The `grundy` command.
+
+fn main() {}

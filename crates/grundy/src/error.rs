@@ -1,0 +1,179 @@
+//! Errors and warnings, as data. Whoever calls the library decides how they look.
+
+use std::fmt;
+use std::ops::{Deref, Range};
+use std::sync::Arc;
+
+/// The result of anything in this crate that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A stretch of a text, in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub(crate) start: u32,
+    pub(crate) end: u32,
+}
+
+impl Span {
+    /// The place of something that nobody typed.
+    pub(crate) const NONE: Span = Span { start: u32::MAX, end: 0 };
+
+    pub(crate) fn new(start: usize, end: usize) -> Span {
+        Span { start: start as u32, end: end as u32 }
+    }
+
+    /// The least span that covers both.
+    pub(crate) fn to(self, other: Span) -> Span {
+        Span { start: self.start.min(other.start), end: self.end.max(other.end) }
+    }
+
+    pub(crate) fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// Something to tell the user: what is wrong, where, and how to mend it.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    message: String,
+    help: Option<String>,
+    span: Span,
+    text: Option<Arc<str>>,
+}
+
+impl Diagnostic {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Diagnostic { message: message.into(), help: None, span: Span::NONE, text: None }
+    }
+
+    pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub(crate) fn pointing(mut self, span: Span, text: &Arc<str>) -> Self {
+        (self.span, self.text) = (span, Some(text.clone()));
+        self
+    }
+
+    /// The cause, in one line.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The fix, or what to try next.
+    pub fn help(&self) -> Option<&str> {
+        self.help.as_deref()
+    }
+
+    /// The text at fault (rules, a formula or a layout), and the bytes of it that are meant.
+    pub fn place(&self) -> Option<(&str, Range<usize>)> {
+        let text = self.text.as_deref()?;
+        text.get(self.span.range()).map(|_| (text, self.span.range()))
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)?;
+        if let Some((text, range)) = self.place() {
+            let before = &text[..range.start];
+            let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+            write!(f, " (line {}, column {column})", before.matches('\n').count() + 1)?;
+        }
+        self.help.iter().try_for_each(|help| write!(f, "; {help}"))
+    }
+}
+
+/// Why there is no answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The rules, a position or a file is at fault.
+    Input,
+    /// The time of the [`Budget`](crate::Budget) ran out.
+    Timeout,
+    /// The answer needs more memory than the [`Budget`](crate::Budget) allows.
+    Memory,
+    /// The question was cancelled.
+    Cancelled,
+    /// The question is sound, but no method here answers it.
+    NoAnswer,
+}
+
+/// A failure, with its [`Diagnostic`].
+#[derive(Clone, Debug)]
+pub struct Error(Box<(ErrorKind, Diagnostic)>);
+
+impl Error {
+    #[cold]
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Error(Box::new((kind, Diagnostic::new(message))))
+    }
+
+    pub(crate) fn input(message: impl Into<String>) -> Self {
+        Error::new(ErrorKind::Input, message)
+    }
+
+    pub(crate) fn no_answer(message: impl Into<String>) -> Self {
+        Error::new(ErrorKind::NoAnswer, message)
+    }
+
+    pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.0.1.help = Some(help.into());
+        self
+    }
+
+    /// Points at `span`, unless the error has a place already or the input is not at fault.
+    pub(crate) fn at(mut self, span: Span) -> Self {
+        if self.0.1.span == Span::NONE && self.0.1.text.is_none() && self.kind() == ErrorKind::Input {
+            self.0.1.span = span;
+        }
+        self
+    }
+
+    /// Says which text the span is in, unless that is known already.
+    pub(crate) fn in_text(mut self, text: &Arc<str>) -> Self {
+        self.0.1.text.get_or_insert_with(|| text.clone());
+        self
+    }
+
+    pub(crate) fn reword(mut self, reword: impl FnOnce(&str) -> String) -> Self {
+        self.0.1.message = reword(&self.0.1.message);
+        self
+    }
+
+    /// Whether another method may still succeed: this one lacked work, memory or means.
+    pub(crate) fn is_setback(&self) -> bool {
+        matches!(self.kind(), ErrorKind::NoAnswer | ErrorKind::Memory)
+    }
+
+    /// The class of the failure.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.0
+    }
+}
+
+/// Turns a [setback](Error::is_setback) into `None`, for callers that have another method to try.
+pub(crate) fn attempt<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if error.is_setback() => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+impl Deref for Error {
+    type Target = Diagnostic;
+
+    fn deref(&self) -> &Diagnostic {
+        &self.0.1
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.1.fmt(f)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,17 @@
+//! Dense tables of Grundy values, one file or folder for each kernel.
+
+mod values;
+
+use crate::budget::Meter;
+use crate::error::Result;
+pub(crate) use values::Values;
+
+/// A way to fill a table, in lexicographic order of the positions. It can be resumed.
+pub(crate) trait Kernel {
+    /// Appends to `values`, which holds what this kernel gave before, until it has `len` of them.
+    /// After an error, what `values` holds is right, and the kernel is not used again.
+    fn extend(&mut self, values: &mut Values, len: usize, meter: &Meter) -> Result<()>;
+
+    /// An estimate of the work, in the meter's units, of a table of `len` values.
+    fn cost(&self, len: f64) -> f64;
+}

@@ -3,6 +3,7 @@
 
 mod budget;
 mod error;
+mod graph;
 mod int;
 mod nimber;
 mod table;
@@ -10,6 +11,7 @@ mod text;
 
 pub use budget::{Budget, Progress};
 pub use error::{Diagnostic, Error, ErrorKind, Result};
+pub use graph::{Graph, GraphValue, GraphValues, Winner};
 pub use int::Int;
 pub use nimber::Nimber;
 pub use text::decode;

@@ -1,0 +1,87 @@
+//! From edges in any order to a [`Graph`].
+
+use std::sync::{Arc, OnceLock};
+
+use super::names::Interner;
+use super::{Adjacency, Graph, Inner};
+use crate::budget::{Lease, Meter};
+use crate::error::{Error, Result};
+
+/// Edges are counted in `u32`.
+const MOST_EDGES: usize = 4_000_000_000;
+
+/// A graph that is being put together, within a budget.
+pub(crate) struct Builder<'m> {
+    pub(super) interner: Interner,
+    pub(super) edges: Vec<[u32; 2]>,
+    pub(super) meter: &'m Meter,
+    /// How many edges `lease` covers.
+    room: usize,
+    lease: Lease,
+}
+
+impl<'m> Builder<'m> {
+    pub(crate) fn new(meter: &'m Meter) -> Result<Self> {
+        Ok(Builder {
+            interner: Interner::new(meter)?,
+            edges: Vec::new(),
+            meter,
+            room: 0,
+            lease: meter.lease(0)?,
+        })
+    }
+
+    /// The vertex of this name, added if it is new.
+    #[inline]
+    pub(crate) fn vertex(&mut self, name: &str) -> Result<u32> {
+        self.interner.intern(name)
+    }
+
+    #[inline]
+    pub(crate) fn edge(&mut self, from: u32, to: u32) -> Result<()> {
+        if self.edges.len() == self.room {
+            self.make_room()?;
+        }
+        self.edges.push([from, to]);
+        self.meter.tick(30)
+    }
+
+    #[cold]
+    fn make_room(&mut self) -> Result<()> {
+        if self.room == MOST_EDGES {
+            return Err(Error::input(format!("the graph passes the limit of {MOST_EDGES} edges")));
+        }
+        self.room = (self.room + self.room / 16 + 64).min(MOST_EDGES);
+        // Each edge is held twice while it is sorted.
+        self.lease.resize(12 * self.room as u64)
+    }
+
+    pub(crate) fn finish(self) -> Result<Graph> {
+        let names = self.interner.names;
+        let _lease = self.meter.lease(8 * names.len() as u64)?;
+        let mut edges = Adjacency::new(names.len(), self.edges.iter().copied());
+        drop(self.edges);
+        self.meter.tick(10 * edges.targets.len() as u64)?;
+        remove_repeats(&mut edges);
+        Ok(Graph(Arc::new(Inner { names, edges, labels: OnceLock::new() })))
+    }
+}
+
+fn remove_repeats(Adjacency { starts, targets }: &mut Adjacency) {
+    let vertices = starts.len() - 1;
+    let mut last_source = vec![u32::MAX; vertices];
+    let mut kept = 0;
+    for from in 0..vertices {
+        let start = std::mem::replace(&mut starts[from], kept as u32);
+        for at in start..starts[from + 1] {
+            let to = targets[at as usize];
+            if std::mem::replace(&mut last_source[to as usize], from as u32) != from as u32 {
+                targets[kept] = to;
+                kept += 1;
+            }
+        }
+    }
+    starts[vertices] = kept as u32;
+    targets.truncate(kept);
+    targets.shrink_to_fit();
+}

@@ -1,0 +1,174 @@
+//! Token games on directed graphs: a move slides one token along an edge.
+
+mod build;
+mod labels;
+mod names;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod values;
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::text::{excerpt, nearest};
+pub(crate) use build::Builder;
+pub(crate) use labels::Labels;
+use names::Names;
+#[allow(unused_imports)]
+pub(crate) use tokens::{Token, TokenMove, Verdict, solve_tokens};
+pub use values::{GraphValue, GraphValues, Winner};
+
+/// A directed graph with named vertices, as the board of a token game. It may have cycles; endless play is
+/// a draw. Vertices are numbered from 0 in order of first appearance. Cloning is cheap.
+///
+/// ```
+/// use grundy::{Budget, Graph, Winner};
+///
+/// let graph = Graph::from_edges([("a", "b"), ("a", "c"), ("b", "c"), ("d", "d")])?;
+/// let values = graph.values(&Budget::new())?;
+/// assert_eq!(values.value(graph.vertex("a")?).to_string(), "2");
+/// assert_eq!(values.winner(graph.vertex("d")?), Winner::Draw);
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Graph(Arc<Inner>);
+
+struct Inner {
+    names: Names,
+    edges: Adjacency,
+    labels: OnceLock<Labels>,
+}
+
+/// Lists of vertices, one for each vertex, in compressed sparse rows.
+struct Adjacency {
+    starts: Vec<u32>,
+    targets: Vec<u32>,
+}
+
+impl Adjacency {
+    /// A counting sort of `edges` by source, which keeps the order of each vertex's targets.
+    fn new(vertices: usize, edges: impl DoubleEndedIterator<Item = [u32; 2]> + Clone) -> Adjacency {
+        let mut starts = vec![0u32; vertices + 1];
+        edges.clone().for_each(|[from, _]| starts[from as usize] += 1);
+        let mut total = 0;
+        for start in &mut starts {
+            total += *start;
+            *start = total;
+        }
+        let mut targets = vec![0; total as usize];
+        edges.rev().for_each(|[from, to]| {
+            starts[from as usize] -= 1;
+            targets[starts[from as usize] as usize] = to;
+        });
+        Adjacency { starts, targets }
+    }
+
+    #[inline]
+    fn of(&self, vertex: u32) -> &[u32] {
+        &self.targets[self.starts[vertex as usize] as usize..self.starts[vertex as usize + 1] as usize]
+    }
+}
+
+impl Graph {
+    /// The graph of these edges. Repeated edges count once.
+    ///
+    /// # Errors
+    /// If the graph outgrows the default [`Budget`].
+    pub fn from_edges<S: AsRef<str>>(edges: impl IntoIterator<Item = (S, S)>) -> Result<Graph> {
+        Graph::from_options(edges.into_iter().map(|(from, to)| (from, [to])))
+    }
+
+    /// The graph in which each vertex has the options listed beside it, which may be none.
+    ///
+    /// # Errors
+    /// If the graph outgrows the default [`Budget`].
+    pub fn from_options<S: AsRef<str>, O: IntoIterator<Item: AsRef<str>>>(
+        lists: impl IntoIterator<Item = (S, O)>,
+    ) -> Result<Graph> {
+        let meter = Budget::new().start();
+        let mut builder = Builder::new(&meter)?;
+        for (from, options) in lists {
+            let from = builder.vertex(from.as_ref())?;
+            for to in options {
+                let to = builder.vertex(to.as_ref())?;
+                builder.edge(from, to)?;
+            }
+        }
+        builder.finish()
+    }
+
+    /// The number of vertices.
+    pub fn vertex_count(&self) -> usize {
+        self.0.names.len()
+    }
+
+    /// The number of distinct edges.
+    pub fn edge_count(&self) -> usize {
+        self.0.edges.targets.len()
+    }
+
+    /// The name of a vertex.
+    ///
+    /// # Panics
+    /// If there is no such vertex.
+    pub fn name(&self, vertex: usize) -> &str {
+        self.0.names.get(vertex)
+    }
+
+    /// The vertex of this name.
+    ///
+    /// # Errors
+    /// If there is none. The error gives the nearest names.
+    pub fn vertex(&self, name: &str) -> Result<usize> {
+        self.0.names.find(name).map(|vertex| vertex as usize).ok_or_else(|| {
+            let list = |names: &[&str]| {
+                names.iter().map(|name| format!("`{}`", excerpt(name))).collect::<Vec<_>>().join(", ")
+            };
+            let near = nearest(name, self.0.names.iter(), 3);
+            let first: Vec<&str> = self.0.names.iter().take(5).collect();
+            let help = match (near.len(), self.vertex_count() - first.len()) {
+                (0, _) if first.is_empty() => "it has no vertices at all".to_owned(),
+                (0, 0) => format!("its vertices are {}", list(&first)),
+                (0, more) => format!("its vertices are {} and {more} more", list(&first)),
+                (1, _) => format!("the nearest name is {}", list(&near)),
+                _ => format!("the nearest names are {}", list(&near)),
+            };
+            Error::input(format!("the graph has no vertex `{}`", excerpt(name))).with_help(help)
+        })
+    }
+
+    /// The vertices that a token on `vertex` can move to, in order of first appearance of the edges.
+    ///
+    /// # Panics
+    /// If there is no such vertex.
+    pub fn options(&self, vertex: usize) -> impl ExactSizeIterator<Item = usize> + '_ {
+        assert!(vertex < self.vertex_count(), "no vertex {vertex}");
+        self.successors(vertex as u32).iter().map(|&option| option as usize)
+    }
+
+    #[inline]
+    pub(crate) fn successors(&self, vertex: u32) -> &[u32] {
+        self.0.edges.of(vertex)
+    }
+
+    pub(crate) fn vertices(&self) -> std::ops::Range<u32> {
+        0..self.vertex_count() as u32
+    }
+
+    /// The memory that the graph holds.
+    pub(crate) fn bytes(&self) -> u64 {
+        self.0.names.bytes() + 4 * (self.vertex_count() + self.edge_count()) as u64
+    }
+}
+
+impl fmt::Debug for Graph {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Graph")
+            .field("vertices", &self.vertex_count())
+            .field("edges", &self.edge_count())
+            .finish()
+    }
+}

@@ -1,0 +1,122 @@
+//! The values of a graph's vertices, as callers see them.
+
+use std::fmt;
+
+use super::{Graph, Labels};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::nimber::Nimber;
+
+/// Who wins with best play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Winner {
+    /// The player to move.
+    First,
+    /// The other player.
+    Second,
+    /// Neither: both can keep the game going for ever. This needs a graph with a cycle.
+    Draw,
+}
+
+impl fmt::Display for Winner {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Winner::First => "first",
+            Winner::Second => "second",
+            Winner::Draw => "draw",
+        })
+    }
+}
+
+/// The generalised Grundy value of a vertex. It displays as `3` or `inf{0 2}`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum GraphValue {
+    /// The vertex plays like a Nim heap of this size.
+    Finite(Nimber),
+    /// The vertex plays like no Nim heap. These are the finite values of its options, in rising order.
+    Infinite(Vec<Nimber>),
+}
+
+impl fmt::Display for GraphValue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            GraphValue::Finite(value) => value.fmt(f),
+            GraphValue::Infinite(exits) => {
+                let exits: Vec<String> = exits.iter().map(Nimber::to_string).collect();
+                f.pad(&format!("inf{{{}}}", exits.join(" ")))
+            }
+        }
+    }
+}
+
+/// The value of every vertex of a [`Graph`]. Methods that take a vertex panic if there is no such vertex.
+#[derive(Clone, Copy)]
+pub struct GraphValues<'g> {
+    pub(crate) graph: &'g Graph,
+    pub(crate) labels: &'g Labels,
+}
+
+impl Graph {
+    /// The value of every vertex. This takes O(V + E) for an acyclic graph, and O(V + E·(g + 1)) for one with
+    /// cycles, where g < √(2E) is the largest finite value. The graph keeps the result.
+    ///
+    /// # Errors
+    /// If the budget runs out.
+    pub fn values(&self, budget: &Budget) -> Result<GraphValues<'_>> {
+        Ok(GraphValues { graph: self, labels: self.labels(&budget.start())? })
+    }
+}
+
+impl<'g> GraphValues<'g> {
+    /// The graph that these are the values of.
+    pub fn graph(&self) -> &'g Graph {
+        self.graph
+    }
+
+    /// Whether the graph has no cycle.
+    pub fn is_acyclic(&self) -> bool {
+        self.labels.is_acyclic()
+    }
+
+    /// The value of a vertex.
+    pub fn value(&self, vertex: usize) -> GraphValue {
+        let nimber = |value: u32| Nimber::from(u64::from(value));
+        match self.labels.get(vertex as u32) {
+            Some(value) => GraphValue::Finite(nimber(value)),
+            None => GraphValue::Infinite(self.exits(vertex as u32).into_iter().map(nimber).collect()),
+        }
+    }
+
+    /// Who wins with one token, on this vertex.
+    pub fn winner(&self, vertex: usize) -> Winner {
+        match self.labels.get(vertex as u32) {
+            Some(0) => Winner::Second,
+            None if self.winning_options(vertex).next().is_none() => Winner::Draw,
+            _ => Winner::First,
+        }
+    }
+
+    /// The options of value 0, which a lone token wins by moving to.
+    pub fn winning_options(&self, vertex: usize) -> impl Iterator<Item = usize> + use<'g> {
+        let labels = self.labels;
+        self.graph.options(vertex).filter(move |&option| labels.get(option as u32) == Some(0))
+    }
+
+    /// The distinct finite values of the options, in rising order.
+    pub(crate) fn exits(&self, vertex: u32) -> Vec<u32> {
+        let mut exits: Vec<u32> =
+            self.graph.successors(vertex).iter().filter_map(|&option| self.labels.get(option)).collect();
+        exits.sort_unstable();
+        exits.dedup();
+        exits
+    }
+}
+
+impl fmt::Debug for GraphValues<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let entry = |vertex| (self.graph.name(vertex), self.value(vertex));
+        f.debug_map().entries((0..self.graph.vertex_count()).map(entry)).finish()
+    }
+}

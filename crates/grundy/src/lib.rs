@@ -11,7 +11,7 @@ mod text;
 
 pub use budget::{Budget, Progress};
 pub use error::{Diagnostic, Error, ErrorKind, Result};
-pub use graph::{Graph, GraphValue, GraphValues, Winner};
+pub use graph::{Graph, GraphFormat, GraphReader, GraphValue, GraphValues, Winner};
 pub use int::Int;
 pub use nimber::Nimber;
 pub use text::decode;

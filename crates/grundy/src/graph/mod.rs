@@ -3,10 +3,12 @@
 mod build;
 mod labels;
 mod names;
+mod read;
 #[cfg(test)]
 mod tests;
 mod tokens;
 mod values;
+mod write;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
@@ -17,6 +19,7 @@ use crate::text::{excerpt, nearest};
 pub(crate) use build::Builder;
 pub(crate) use labels::Labels;
 use names::Names;
+pub use read::{GraphFormat, GraphReader};
 #[allow(unused_imports)]
 pub(crate) use tokens::{Token, TokenMove, Verdict, solve_tokens};
 pub use values::{GraphValue, GraphValues, Winner};

@@ -98,10 +98,21 @@ impl<'g> GraphValues<'g> {
         }
     }
 
-    /// The options of value 0, which a lone token wins by moving to.
+    /// The options that a lone token wins by moving to. Where a cycle can be reached, only those that make
+    /// the most progress are given, so that any choice among them ends in a win.
     pub fn winning_options(&self, vertex: usize) -> impl Iterator<Item = usize> + use<'g> {
         let labels = self.labels;
-        self.graph.options(vertex).filter(move |&option| labels.get(option as u32) == Some(0))
+        let zeros = move |&option: &usize| labels.get(option as u32) == Some(0);
+        let least = self.graph.options(vertex).filter(zeros).map(|option| labels.rank(option as u32)).min();
+        self.graph
+            .options(vertex)
+            .filter(move |option| zeros(option) && Some(labels.rank(*option as u32)) == least)
+    }
+
+    /// Each option, and whether it is one of the [winning options](Self::winning_options).
+    pub(crate) fn marked_options(&self, vertex: usize) -> impl Iterator<Item = (usize, bool)> + use<'g> {
+        let mut winning = self.winning_options(vertex).peekable();
+        self.graph.options(vertex).map(move |option| (option, winning.next_if_eq(&option).is_some()))
     }
 
     /// The distinct finite values of the options, in rising order.

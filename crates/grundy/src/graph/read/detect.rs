@@ -1,0 +1,109 @@
+//! Which format a file is in, from its first lines and the ending of its name.
+
+use super::lists::{Piece, Syntax};
+use super::{GraphFormat, csv, dot_lexer, is_blank, quoted};
+use crate::error::{Diagnostic, Error, Result};
+
+/// What one line looks like.
+#[derive(Clone, Copy, PartialEq)]
+enum Look {
+    /// `a`
+    Name,
+    /// `a b`, `a -> b`
+    Edge,
+    /// `a⇥b`: an edge in two formats.
+    TabbedEdge,
+    /// `a: b c`
+    List,
+    /// `a:b c`: a list, or an edge from `a:b`.
+    TightList,
+    /// `a,b`: a row, or one name.
+    TightRow,
+    /// `New York,Rome`: a row, or an edge from `New`.
+    SpacedRow,
+    /// `3,5 2,5`: an edge, or a row of three cells.
+    Tuples,
+    /// `a, b`, `a⇥b c⇥d`
+    Row,
+}
+
+fn look(line: &str) -> Option<Look> {
+    let mut pieces = Vec::new();
+    Syntax::WORDS.split(line, &mut pieces);
+    let words: Vec<&str> = pieces.iter().filter_map(Piece::name).collect();
+    let delimited = |word: &&str| word.contains([',', ';', '|']);
+    let tabbed = line.trim_matches(is_blank).contains('\t');
+    Some(match words[..] {
+        [] => return None,
+        _ if pieces.contains(&Piece::Arrow) => Look::Edge,
+        [head, ..] if head.ends_with(':') => Look::List,
+        [_, next, ..] if next.starts_with(':') => Look::List,
+        [head, ref rest @ ..] if head.matches(':').count() == 1 && !rest.concat().contains(':') => {
+            Look::TightList
+        }
+        [word] if delimited(&word) => Look::TightRow,
+        [_] => Look::Name,
+        [_, _, _, ..] if tabbed || words.iter().any(delimited) => Look::Row,
+        [from, to] if from.ends_with([',', ';']) || to.starts_with([',', ';']) => Look::Row,
+        [from, to] if delimited(&from) && delimited(&to) => Look::Tuples,
+        [from, to] if delimited(&from) || delimited(&to) => Look::SpacedRow,
+        _ if tabbed => Look::TabbedEdge,
+        _ => Look::Edge,
+    })
+}
+
+pub(super) fn format(sample: &str, ending: &str, notes: &mut Vec<Diagnostic>) -> Result<GraphFormat> {
+    if dot_lexer::opens_a_graph(sample) || matches!(ending, "dot" | "gv") {
+        return Ok(GraphFormat::Dot);
+    }
+    refuse_other_formats(sample)?;
+    if matches!(ending, "csv" | "tsv") && !csv::delimiters(sample).is_empty() {
+        return Ok(GraphFormat::Csv);
+    }
+    let looks: Vec<(Look, u64, &str)> = sample
+        .lines()
+        .zip(1..)
+        .filter_map(|(text, line)| Some((look(text)?, line, text)))
+        .take(1000)
+        .collect();
+    let count = |kinds: &[Look]| looks.iter().filter(|(look, ..)| kinds.contains(look)).count();
+    let mut doubt = |kind: Look, reading: &str, other: &str, flag: &str| {
+        if let Some((_, line, text)) = looks.iter().find(|(look, ..)| *look == kind) {
+            let note = Diagnostic::new(format!("line {line}, {}, is read as {reading}", quoted(text.trim())));
+            notes.push(note.with_help(format!("if it is {other}, use --graph-format {flag}")));
+        }
+    };
+    let lists = count(&[Look::List, Look::TightList]);
+    let rows = count(&[Look::Row, Look::TightRow, Look::SpacedRow, Look::Tuples]);
+    let (edges, tabbed) = (count(&[Look::Edge]), count(&[Look::TabbedEdge]));
+    let plain_rows = count(&[Look::Row]) > 0;
+    Ok(if lists >= rows.max(edges + tabbed).max(1) && (edges == 0 || count(&[Look::List]) > 0) {
+        if count(&[Look::List]) == 0 {
+            doubt(Look::TightList, "a vertex and its options", "names with colons in them", "edges");
+        }
+        GraphFormat::Adjacency
+    } else if plain_rows && rows + tabbed >= edges {
+        GraphFormat::Csv
+    } else if rows < (edges + tabbed).max(1) {
+        GraphFormat::Edges
+    } else if count(&[Look::Tuples]) > 0 {
+        doubt(Look::Tuples, "an edge between two names, split at the white space", "a row of cells", "csv");
+        GraphFormat::Edges
+    } else {
+        doubt(Look::SpacedRow, "a row of cells", "two names with white space between them", "edges");
+        GraphFormat::Csv
+    })
+}
+
+fn refuse_other_formats(sample: &str) -> Result<()> {
+    let head: String = sample.chars().filter(|&c| !is_blank(c)).take(10).collect();
+    let starts = |openings: &[&str]| openings.iter().any(|opening| head.starts_with(opening));
+    let kind = match () {
+        () if starts(&["{\"", "[{\"", "[["]) => "JSON",
+        () if starts(&["<?xml", "<graphml", "<gexf", "<!DOCTYPE", "<html"]) => "XML or HTML",
+        () => return Ok(()),
+    };
+    Err(Error::input(format!("the file looks like {kind}, which is not a format for graphs here")).with_help(
+        "give an edge list, an adjacency list, CSV or DOT; if it is one, name it with --graph-format",
+    ))
+}

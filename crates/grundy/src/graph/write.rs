@@ -1,0 +1,115 @@
+//! A graph with its values, in other programs' formats.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use super::{GraphValues, Winner};
+
+impl GraphValues<'_> {
+    /// Writes the header `vertex,value` and a row for each of `vertices`. A name that a spreadsheet would run
+    /// as a formula, such as `=A1`, gets an apostrophe in front. Give a buffered writer.
+    ///
+    /// # Errors
+    /// If `out` fails.
+    pub fn write_csv(
+        &self,
+        vertices: impl IntoIterator<Item = usize>,
+        mut out: impl Write,
+    ) -> io::Result<()> {
+        writeln!(out, "vertex,value")?;
+        vertices.into_iter().try_for_each(|vertex| {
+            writeln!(out, "{},{}", csv_cell(self.graph.name(vertex)), self.value(vertex))
+        })
+    }
+
+    /// Writes the graph as Graphviz DOT, each vertex with its value. Losing vertices are filled, drawn ones are
+    /// dashed, and the edges by which a lone token wins are bold and red. Give a buffered writer.
+    ///
+    /// # Errors
+    /// If `out` fails.
+    pub fn write_dot(&self, mut out: impl Write) -> io::Result<()> {
+        let graph = self.graph;
+        out.write_all(DOT_OPENING.as_bytes())?;
+        for vertex in 0..graph.vertex_count() {
+            write_dot_vertex(&mut out, graph.name(vertex), self.value(vertex), self.winner(vertex))?;
+        }
+        for from in 0..graph.vertex_count() {
+            for (to, wins) in self.marked_options(from) {
+                write_dot_edge(&mut out, graph.name(from), graph.name(to), wins)?;
+            }
+        }
+        writeln!(out, "}}")
+    }
+}
+
+pub(crate) const DOT_OPENING: &str =
+    "digraph game {\n  node [shape=box, style=rounded];\n  edge [color=gray50];\n";
+
+pub(crate) fn write_dot_vertex(
+    out: &mut impl Write,
+    name: &str,
+    value: impl std::fmt::Display,
+    winner: Winner,
+) -> io::Result<()> {
+    let style = match winner {
+        Winner::First => "",
+        Winner::Second => ", style=\"rounded,filled\", fillcolor=\"#56B4E9\"",
+        Winner::Draw => ", style=\"rounded,dashed\"",
+    };
+    let id = dot_text(name);
+    // Graphviz expands entities in a label.
+    let label = id.replace('&', "&amp;");
+    writeln!(out, "  \"{id}\" [label=\"{label}\\n{value}\"{style}];")
+}
+
+pub(crate) fn write_dot_edge(out: &mut impl Write, from: &str, to: &str, wins: bool) -> io::Result<()> {
+    let style = if wins { " [color=\"#D55E00\", penwidth=2.5]" } else { "" };
+    writeln!(out, "  \"{}\" -> \"{}\"{style};", dot_text(from), dot_text(to))
+}
+
+fn dot_text(name: &str) -> Cow<'_, str> {
+    if name.contains(['"', '\\']) {
+        name.replace('\\', "\\\\").replace('"', "\\\"").into()
+    } else {
+        name.into()
+    }
+}
+
+fn csv_cell(name: &str) -> Cow<'_, str> {
+    let formula =
+        name.len() > 1 && name.starts_with(['=', '+', '-', '@', '\t', '\r']) && !is_signed_number(name);
+    if formula || name.contains([',', ';', '"', '\t', '\n', '\r']) || name.trim() != name {
+        format!("\"{}{}\"", if formula { "'" } else { "" }, name.replace('"', "\"\"")).into()
+    } else {
+        name.into()
+    }
+}
+
+fn is_signed_number(name: &str) -> bool {
+    name.parse::<f64>().is_ok_and(f64::is_finite)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Budget, Graph, GraphReader};
+
+    #[test]
+    fn any_name_comes_back_from_dot() {
+        let names = ["a\"b", "end\\", "\\N", "node", "x\" -> \"y", "two\nlines", "&lt;", "<b>", "", "é;}"];
+        let graph = Graph::from_edges(names.iter().zip(&names[1..])).unwrap();
+        let mut dot = Vec::new();
+        graph.values(&Budget::new()).unwrap().write_dot(&mut dot).unwrap();
+        let (again, _) = GraphReader::new().read(&dot[..], &Budget::new()).unwrap();
+        assert_eq!((0..again.vertex_count()).map(|vertex| again.name(vertex)).collect::<Vec<_>>(), names);
+        assert_eq!(again.edge_count(), 9);
+        assert_eq!(String::from_utf8(dot).unwrap().matches("penwidth").count(), 5);
+    }
+
+    #[test]
+    fn names_stay_text_in_csv() {
+        let graph = Graph::from_edges([("=1+1", "a,\"b\""), ("-5", "-5"), ("-5", "=1+1")]).unwrap();
+        let mut csv = Vec::new();
+        graph.values(&Budget::new()).unwrap().write_csv(0..3, &mut csv).unwrap();
+        assert_eq!(csv, b"vertex,value\n\"'=1+1\",1\n\"a,\"\"b\"\"\",0\n-5,inf{1}\n");
+    }
+}

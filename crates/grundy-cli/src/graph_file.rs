@@ -1,0 +1,63 @@
+//! The file behind `--graph`, and the flags that say how to read it.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use clap::{Args, ValueEnum};
+use grundy::{Budget, Diagnostic, Graph, GraphFormat, GraphReader};
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// Lines `a b` or `a -> b`
+    Edges,
+    /// Lines `a: b c d`
+    Adjacency,
+    /// An edge in each row, between commas, semicolons or tabs
+    #[value(alias = "tsv")]
+    Csv,
+    /// A Graphviz digraph
+    Dot,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Header {
+    Yes,
+    No,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Graph files")]
+pub(crate) struct GraphArgs {
+    /// The format of the graph's file [default: told from its content and ending]
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    graph_format: Option<Format>,
+    /// Whether the graph's first row is a header: column names, or a contest's `N M` [default: if it fits]
+    #[arg(long, value_name = "yes|no", ignore_case = true, hide_possible_values = true)]
+    header: Option<Header>,
+}
+
+impl GraphArgs {
+    /// Reads the file, or stdin for `-`. The notes belong on stderr.
+    pub(crate) fn load(
+        &self,
+        path: &Path,
+        budget: &Budget,
+    ) -> io::Result<grundy::Result<(Graph, Vec<Diagnostic>)>> {
+        let mut reader = GraphReader::new().ending(&path.extension().unwrap_or_default().to_string_lossy());
+        if let Some(format) = self.graph_format {
+            reader = reader.format(match format {
+                Format::Edges => GraphFormat::Edges,
+                Format::Adjacency => GraphFormat::Adjacency,
+                Format::Csv => GraphFormat::Csv,
+                Format::Dot => GraphFormat::Dot,
+            });
+        }
+        if let Some(header) = self.header {
+            reader = reader.header(header == Header::Yes);
+        }
+        let input: Box<dyn Read> =
+            if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+        Ok(reader.read(input, budget))
+    }
+}

@@ -1,0 +1,238 @@
+//! Giving parameters their values, and folding what then is constant.
+
+use std::sync::Arc;
+
+use super::{Scope, constant};
+use crate::budget::{Budget, MILLISECOND, Meter};
+use crate::error::{Error, Result};
+use crate::int::Int;
+use crate::lang::{Binary, Expr, Formula, List, Node, ParamKind, Rules, Set, Var};
+
+/// The value of a parameter.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Argument {
+    Integer(Int),
+    /// A list, or a set in ascending order.
+    Several(Arc<[Int]>),
+}
+
+/// A value for each of [`Rules::params`], or `None` for one that stays symbolic.
+pub(crate) type Arguments = Vec<Option<Argument>>;
+
+impl Argument {
+    pub(crate) fn of(kind: ParamKind, mut numbers: Vec<Int>) -> Argument {
+        match kind {
+            ParamKind::Integer => Argument::Integer(numbers.pop().unwrap_or_default()),
+            ParamKind::Set => Argument::Several(Set::ascending(numbers)),
+            ParamKind::List => Argument::Several(numbers.into()),
+        }
+    }
+
+    /// As on the command line.
+    pub(crate) fn spelt(&self, kind: ParamKind) -> String {
+        match self {
+            Argument::Integer(value) => value.to_string(),
+            Argument::Several(numbers) => {
+                let numbers = numbers.iter().map(Int::to_string).collect::<Vec<_>>().join(",");
+                if kind == ParamKind::Set { format!("{{{numbers}}}") } else { format!("[{numbers}]") }
+            }
+        }
+    }
+}
+
+impl Rules {
+    /// Fills in the defaults of the parameters that were not given. One whose default needs a
+    /// symbolic parameter stays `None`, and [`Rules::bind`] puts the default's expression in its place.
+    pub(crate) fn with_defaults(&self, mut arguments: Arguments, meter: &Meter) -> Result<Arguments> {
+        for (index, param) in self.params.iter().enumerate() {
+            let (None, Some(default)) = (&arguments[index], &param.default) else { continue };
+            let is_symbolic = |expr: &Expr| bind(expr, &arguments).any(&|node| matches!(node, Node::Var(_)));
+            if !default.iter().any(is_symbolic) {
+                let scope = Scope::new(&[], &arguments, meter);
+                let numbers: Result<_> = default.iter().map(|expr| scope.value(expr)).collect();
+                arguments[index] =
+                    Some(Argument::of(param.kind, numbers.map_err(|e| e.in_text(&self.text))?));
+            }
+        }
+        Ok(arguments)
+    }
+
+    /// The rules with these values in place of the parameters. The others keep their indices.
+    pub(crate) fn bind(&self, arguments: &[Option<Argument>]) -> Rules {
+        let meter = folding_meter();
+        let bound = |expr: &Expr| self.bind_with(expr, arguments, &meter);
+        let set = |set: &Set| sort(bind_params(&set.map(&mut |expr| bound(expr)), arguments));
+        Rules {
+            text: self.text.clone(),
+            names: self.names.clone(),
+            params: self.params.clone(),
+            requires: self
+                .requires
+                .iter()
+                .flat_map(|require| require.operands(Binary::And))
+                .map(|r| bound(&r))
+                .filter(|r| !r.is(1))
+                .collect(),
+            rules: self.rules.iter().map(|rule| rule.map(&bound, &set)).collect(),
+            misere: self.misere,
+            input: None,
+            output: None,
+            warnings: Vec::new(),
+        }
+    }
+
+    /// A formula of this game with these values in place of the parameters.
+    pub(crate) fn bind_formula(&self, formula: &Formula, arguments: &[Option<Argument>]) -> Formula {
+        Formula {
+            expr: self.bind_with(&formula.expr, arguments, &folding_meter()),
+            text: formula.text.clone(),
+        }
+    }
+
+    fn bind_with(&self, expr: &Expr, arguments: &[Option<Argument>], meter: &Meter) -> Expr {
+        let mut expr = expr.clone();
+        // A default uses only earlier parameters, so going backwards leaves none behind.
+        for (index, param) in self.params.iter().enumerate().rev() {
+            if let (None | Some(None), ParamKind::Integer, Some(default)) =
+                (arguments.get(index), param.kind, &param.default)
+                && !default[0].any(&|node| matches!(node, Node::Len(_)))
+                && default[0].any(&|node| matches!(node, Node::Var(_)))
+                && expr.size().saturating_mul(default[0].size()) < 100_000
+            {
+                expr = expr.replace(Var::Param(index), &default[0]);
+            }
+        }
+        fold_with(&bind(&expr, arguments), meter)
+    }
+
+    /// Refuses parameters that are missing, or that a `require` rules out whatever the position.
+    pub(crate) fn check_arguments(
+        &self,
+        arguments: &[Option<Argument>],
+        all_needed: bool,
+        meter: &Meter,
+    ) -> Result<()> {
+        if let Some((param, _)) =
+            self.params.iter().zip(arguments).find(|(_, argument)| all_needed && argument.is_none())
+        {
+            let error = Error::input(format!("the parameter `{}` has no value", param.name)).at(param.span);
+            return Err(error
+                .in_text(&self.text)
+                .with_help(format!("give it one, such as `{}=3`", param.name)));
+        }
+        for condition in self.requires.iter().flat_map(|require| require.operands(Binary::And)) {
+            let bound = bind(&condition, arguments);
+            if !bound.any(&|node| matches!(node, Node::Var(_)))
+                && constant(&bound, meter).is_ok_and(|value| value.is_zero())
+            {
+                let given = self.spell_arguments(arguments);
+                let message = if given.is_empty() {
+                    "this can never hold".to_owned()
+                } else {
+                    format!("the rules do not allow {given}")
+                };
+                return Err(Error::input(message).at(condition.span()).in_text(&self.text));
+            }
+        }
+        Ok(())
+    }
+
+    /// `b=6 S={1,3}`
+    pub(crate) fn spell_arguments(&self, arguments: &[Option<Argument>]) -> String {
+        let given = self
+            .params
+            .iter()
+            .zip(arguments)
+            .filter_map(|(param, argument)| Some((param, argument.as_ref()?)));
+        given
+            .map(|(param, argument)| format!("{}={}", param.name, argument.spelt(param.kind)))
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+}
+
+fn several(param: usize, arguments: &[Option<Argument>]) -> Option<&Arc<[Int]>> {
+    if let Some(Some(Argument::Several(numbers))) = arguments.get(param) { Some(numbers) } else { None }
+}
+
+fn bind(expr: &Expr, arguments: &[Option<Argument>]) -> Expr {
+    let expr = expr.map_children(&mut |child| bind(child, arguments));
+    let node = match expr.node() {
+        Node::Var(Var::Param(param)) => match arguments.get(*param) {
+            Some(Some(Argument::Integer(value))) => Some(Node::Const(value.clone())),
+            _ => None,
+        },
+        Node::Len(param) => several(*param, arguments).map(|numbers| Node::Const(numbers.len().into())),
+        Node::Index(List::Param(param), index) => several(*param, arguments)
+            .map(|numbers| Node::Index(List::Items(numbers.iter().map(Expr::int).collect()), index.clone())),
+        node => map_set(node, |set| bind_params(set, arguments)),
+    };
+    node.map_or(expr.clone(), |node| Expr::new(node, expr.span()))
+}
+
+fn map_set(node: &Node, change: impl FnOnce(&Set) -> Set) -> Option<Node> {
+    match node {
+        Node::In(member, set) => Some(Node::In(member.clone(), Box::new(change(set)))),
+        Node::Least(set) => Some(Node::Least(Box::new(change(set)))),
+        Node::Greatest(set) => Some(Node::Greatest(Box::new(change(set)))),
+        _ => None,
+    }
+}
+
+/// Changes the simple sets that `upto` and `except` join.
+fn map_simple(set: &Set, change: &dyn Fn(&Set) -> Option<Set>) -> Set {
+    match set {
+        Set::Upto(set, bound) => Set::Upto(Box::new(map_simple(set, change)), bound.clone()),
+        Set::Except(set, excluded) => {
+            Set::Except(Box::new(map_simple(set, change)), Box::new(map_simple(excluded, change)))
+        }
+        _ => change(set).unwrap_or_else(|| set.clone()),
+    }
+}
+
+fn bind_params(set: &Set, arguments: &[Option<Argument>]) -> Set {
+    map_simple(set, &|set| match set {
+        Set::Param(param) => several(*param, arguments).map(|numbers| Set::sorted(numbers.iter().cloned())),
+        _ => None,
+    })
+}
+
+fn sort(set: Set) -> Set {
+    map_simple(&set, &|set| match set {
+        Set::Items(items) => {
+            items.iter().map(|item| item.as_const().cloned()).collect::<Option<Vec<_>>>().map(Set::sorted)
+        }
+        _ => None,
+    })
+}
+
+/// Folding is optional, so it gets a small allowance of its own.
+fn folding_meter() -> Meter {
+    Budget::new().start().slice(50 * MILLISECOND)
+}
+
+/// Evaluates the constant parts of `expr`. One that fails stays, to fail where it is used.
+pub(crate) fn fold(expr: &Expr) -> Expr {
+    fold_with(expr, &folding_meter())
+}
+
+pub(crate) fn fold_set(set: &Set) -> Set {
+    sort(set.map(&mut fold))
+}
+
+fn fold_with(expr: &Expr, meter: &Meter) -> Expr {
+    let expr = expr.map_children(&mut |child| fold_with(child, meter));
+    let expr = map_set(expr.node(), |set| sort(set.clone()))
+        .map_or(expr.clone(), |node| Expr::new(node, expr.span()));
+    let mut is_constant = !matches!(expr.node(), Node::Const(_) | Node::Var(_) | Node::Recur(_));
+    expr.for_each_child(&mut |child| is_constant &= child.as_const().is_some());
+    match expr.node() {
+        Node::If(condition, then, otherwise) if condition.as_const().is_some() => {
+            (if condition.is(0) { otherwise } else { then }).clone()
+        }
+        _ if is_constant => {
+            constant(&expr, meter).map_or(expr.clone(), |value| Expr::new(Node::Const(value), expr.span()))
+        }
+        _ => expr,
+    }
+}

@@ -1,0 +1,189 @@
+//! The value of an expression.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
+use super::operator::at_least;
+use super::{Argument, Members, binary, binary_word, unary, unary_word};
+use crate::budget::Meter;
+use crate::error::{Error, Result};
+use crate::int::Int;
+use crate::lang::{Binary, Expr, List, Node, Set, Var};
+use crate::position::Position;
+
+/// What the variables stand for.
+#[derive(Clone, Copy)]
+pub(crate) struct Scope<'a> {
+    pub(crate) position: &'a [Int],
+    /// Empty when the parameters are already bound into the expressions.
+    pub(crate) arguments: &'a [Option<Argument>],
+    pub(crate) locals: &'a [Int],
+    pub(crate) meter: &'a Meter,
+    pub(super) calls: Option<&'a Calls>,
+}
+
+/// The values of `g(…)` that are known. A call to another fails, and leaves its position in `wanted`.
+#[derive(Default)]
+pub(super) struct Calls {
+    pub(super) known: FxHashMap<Position, Int>,
+    pub(super) wanted: RefCell<Option<Position>>,
+}
+
+/// The value of an expression with no variables.
+pub(crate) fn constant(expr: &Expr, meter: &Meter) -> Result<Int> {
+    Scope::new(&[], &[], meter).value(expr)
+}
+
+impl<'a> Scope<'a> {
+    #[inline]
+    pub(crate) fn new(position: &'a [Int], arguments: &'a [Option<Argument>], meter: &'a Meter) -> Self {
+        Scope { position, arguments, locals: &[], meter, calls: None }
+    }
+
+    #[inline]
+    pub(crate) fn with_locals(self, locals: &'a [Int]) -> Self {
+        Scope { locals, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn value(&self, expr: &Expr) -> Result<Int> {
+        self.meter.tick(2 * expr.depth() as u64 + expr.size().min(200) as u64)?;
+        self.word(expr).map_or_else(|| self.exact(expr), |value| Ok(value.into()))
+    }
+
+    #[inline]
+    pub(crate) fn holds(&self, condition: &Expr) -> Result<bool> {
+        Ok(!self.value(condition)?.is_zero())
+    }
+
+    #[inline]
+    fn var(&self, var: Var) -> Option<&Int> {
+        match var {
+            Var::Position(index) => self.position.get(index),
+            Var::Local(index) => self.locals.get(index),
+            Var::Param(index) => match self.arguments.get(index) {
+                Some(Some(Argument::Integer(value))) => Some(value),
+                _ => None,
+            },
+        }
+    }
+
+    fn collection(&self, param: usize) -> Result<&std::sync::Arc<[Int]>> {
+        match self.arguments.get(param) {
+            Some(Some(Argument::Several(members))) => Ok(members),
+            _ => Err(unbound()),
+        }
+    }
+
+    /// Leaves are read here, in the caller, which halves the calls.
+    #[inline(always)]
+    fn word(&self, expr: &Expr) -> Option<i64> {
+        match expr.node() {
+            Node::Const(value) => value.to_i64(),
+            Node::Var(var) => self.var(*var)?.to_i64(),
+            node => self.inner_word(node),
+        }
+    }
+
+    /// The fast path. `None` leaves the whole expression to [`Scope::exact`].
+    fn inner_word(&self, node: &Node) -> Option<i64> {
+        match node {
+            Node::Unary(op, a) => unary_word(*op, self.word(a)?),
+            Node::Binary(op, a, b) => match (op, self.word(a)?) {
+                (Binary::And, 0) => Some(0),
+                (Binary::Or, a) if a != 0 => Some(1),
+                (_, a) => binary_word(*op, a, self.word(b)?),
+            },
+            Node::If(condition, then, otherwise) => {
+                self.word(if self.word(condition)? != 0 { then } else { otherwise })
+            }
+            Node::Index(List::Items(items), index) => {
+                self.word(items.get(usize::try_from(self.word(index)?).ok()?)?)
+            }
+            _ => None,
+        }
+    }
+
+    fn exact(&self, expr: &Expr) -> Result<Int> {
+        self.meter.tick(8)?;
+        self.exact_node(expr.node()).map_err(|error| error.at(expr.span()))
+    }
+
+    fn exact_node(&self, node: &Node) -> Result<Int> {
+        let empty = || Error::input("the set is empty, so it has no least or greatest member");
+        match node {
+            Node::Const(value) => Ok(value.clone()),
+            Node::Var(var) => self.var(*var).cloned().ok_or_else(unbound),
+            Node::Unary(op, a) => unary(*op, &self.exact(a)?, self.meter),
+            Node::Binary(op, a, b) => match (op, self.exact(a)?) {
+                (Binary::And, a) if a.is_zero() => Ok(Int::ZERO),
+                (Binary::Or, a) if !a.is_zero() => Ok(Int::ONE),
+                (_, a) => binary(*op, &a, &self.exact(b)?, self.meter),
+            },
+            Node::If(condition, then, otherwise) => {
+                self.exact(if self.exact(condition)?.is_zero() { otherwise } else { then })
+            }
+            Node::In(member, set) => {
+                let member = self.exact(member)?;
+                Ok(i64::from(self.members(set)?.contains(&member, self.meter)?).into())
+            }
+            Node::Least(set) => self.members(set)?.least(self.meter)?.ok_or_else(empty),
+            Node::Greatest(set) => self.members(set)?.greatest(None, self.meter)?.ok_or_else(empty),
+            Node::Index(List::Items(items), index) => self.exact(item(items, &self.exact(index)?)?),
+            Node::Index(List::Param(param), index) => {
+                item(self.collection(*param)?, &self.exact(index)?).cloned()
+            }
+            Node::Len(param) => Ok(self.collection(*param)?.len().into()),
+            Node::Recur(arguments) => {
+                let position: Position = arguments.iter().map(|a| self.exact(a)).collect::<Result<_>>()?;
+                let calls = self.calls.ok_or_else(unbound)?;
+                calls.known.get(&position).cloned().ok_or_else(|| {
+                    calls.wanted.replace(Some(position));
+                    Error::no_answer("")
+                })
+            }
+        }
+    }
+
+    pub(crate) fn members(&self, set: &Set) -> Result<Members> {
+        let from = |least, expr: &Expr, what: &str| {
+            let value = self.value(expr)?;
+            at_least(least, &value, || what.to_owned()).map_err(|error| error.at(expr.span()))?;
+            Ok::<_, Error>(value)
+        };
+        Ok(match set {
+            Set::Range { low, high, step } => Members::Range {
+                low: self.value(low)?,
+                high: high.as_ref().map(|high| self.value(high)).transpose()?,
+                step: from(1, step, "a step")?,
+            },
+            Set::Items(items) => {
+                Members::few(items.iter().map(|item| self.value(item)).collect::<Result<_>>()?)
+            }
+            Set::Sorted(members) => Members::Sorted(members.clone()),
+            Set::Param(param) => Members::Sorted(Set::ascending(self.collection(*param)?.iter().cloned())),
+            Set::Named(named) => Members::Named(*named),
+            Set::Powers(base) => Members::Powers(from(1, base, "the base of `powers`")?),
+            Set::Divisors(x) => Members::Divisors(from(1, x, "the argument of `divisors`")?),
+            Set::Digits(x) => {
+                let digits = from(0, x, "the argument of `digits`")?.to_string();
+                Members::few(digits.bytes().map(|digit| Int::from(digit - b'0')).collect())
+            }
+            Set::Upto(set, bound) => Members::Upto(Box::new(self.members(set)?), self.value(bound)?),
+            Set::Except(set, excluded) => {
+                Members::Except(Box::new(self.members(set)?), Box::new(self.members(excluded)?))
+            }
+        })
+    }
+}
+
+fn item<'l, T>(list: &'l [T], index: &Int) -> Result<&'l T> {
+    index.to_usize().and_then(|index| list.get(index)).ok_or_else(|| {
+        Error::input(format!("the index is {index}, and the list has {} items, counted from 0", list.len()))
+    })
+}
+
+fn unbound() -> Error {
+    Error::input("this has no value here")
+}

@@ -1,0 +1,23 @@
+//! The definition: the exact meaning of every operator, and the options of a position.
+//!
+//! Every kernel, finder and theorem is tested against this module.
+
+mod bind;
+mod expr;
+mod formula;
+mod members;
+mod operator;
+mod options;
+pub(crate) mod primes;
+
+pub(crate) use bind::{Argument, Arguments, fold, fold_set};
+pub(crate) use expr::{Scope, constant};
+pub(crate) use formula::Evaluator;
+pub(crate) use members::Members;
+pub(crate) use operator::{binary, binary_word, unary, unary_word};
+pub(crate) use options::Mover;
+
+/// Whether a walk goes on.
+pub(crate) type Flow = std::ops::ControlFlow<()>;
+pub(crate) const GO_ON: Flow = Flow::Continue(());
+pub(crate) const STOP: Flow = Flow::Break(());

@@ -1,0 +1,196 @@
+//! Primality, factoring and counting primes.
+
+use std::sync::LazyLock;
+
+use num_prime::nt_funcs;
+use smallvec::SmallVec;
+
+use crate::budget::Meter;
+use crate::error::Result;
+use crate::int::Int;
+
+/// Tables ask about small numbers again and again, so those are sieved, in two sizes.
+const SIEVED: [u64; 2] = [1 << 16, 1 << 22];
+
+struct Sieve {
+    /// The least prime factor of each composite number, and 0 elsewhere.
+    least: Vec<u16>,
+    primes: Vec<u32>,
+}
+
+impl Sieve {
+    fn below(limit: u64) -> Sieve {
+        let (mut least, mut primes) = (vec![0u16; limit as usize], Vec::new());
+        for n in 2..least.len() {
+            if least[n] == 0 {
+                primes.push(n as u32);
+                let multiples = least.iter_mut().skip(n.saturating_mul(n)).step_by(n);
+                multiples.filter(|factor| **factor == 0).for_each(|factor| *factor = n as u16);
+            }
+        }
+        Sieve { least, primes }
+    }
+
+    fn covering(n: u64) -> Option<&'static Sieve> {
+        static SIEVES: [LazyLock<Sieve>; 2] =
+            [LazyLock::new(|| Sieve::below(SIEVED[0])), LazyLock::new(|| Sieve::below(SIEVED[1]))];
+        SIEVED.iter().position(|&limit| n < limit).map(|size| &*SIEVES[size])
+    }
+}
+
+pub(crate) fn is_prime_word(n: u64) -> bool {
+    Sieve::covering(n).map_or_else(|| nt_funcs::is_prime64(n), |sieve| n >= 2 && sieve.least[n as usize] == 0)
+}
+
+/// Exact below 2^64. Above, it is the Baillie–PSW test, which no known composite passes.
+pub(crate) fn is_prime(n: &Int, meter: &Meter) -> Result<bool> {
+    if let Some(word) = n.to_u64() {
+        return meter.tick(2 * n.bits()).map(|()| is_prime_word(word));
+    }
+    if n.is_negative() || small_factor(n).is_some() {
+        return Ok(false);
+    }
+    meter.tick(n.bits() * (300 + (n.bits() / 16).pow(2)))?;
+    Ok(nt_funcs::is_prime(n.big().magnitude(), Some(num_prime::PrimalityTestConfig::bpsw())).probably())
+}
+
+fn small_factor(n: &Int) -> Option<Int> {
+    (2..200).filter(|&p| is_prime_word(p)).map(Int::from).find(|prime| n.mod_floor(prime).is_zero())
+}
+
+/// The prime factors of a small `n` ≥ 1, ascending and with repeats.
+pub(super) fn factor_small(mut n: u64) -> Option<SmallVec<[u32; 22]>> {
+    let sieve = Sieve::covering(n).filter(|_| n >= 1)?;
+    let mut factors = SmallVec::new();
+    while n > 1 {
+        let prime = Some(u64::from(sieve.least[n as usize])).filter(|&least| least != 0).unwrap_or(n);
+        factors.push(prime as u32);
+        n /= prime;
+    }
+    Some(factors)
+}
+
+/// The prime factors of `n` ≥ 1, ascending and with repeats.
+pub(crate) fn factor(n: &Int, meter: &Meter) -> Result<Vec<Int>> {
+    let (mut factors, mut pending) = (Vec::new(), vec![n.clone()]);
+    while let Some(n) = pending.pop() {
+        if let Some(small) = n.to_u64().and_then(factor_small) {
+            factors.extend(small.into_iter().map(Int::from));
+        } else if let Some(word) = n.to_u64() {
+            meter.tick(500 + (2 << (n.bits() / 4)))?;
+            let powers = nt_funcs::factorize64(word).into_iter();
+            factors.extend(powers.flat_map(|(prime, times)| std::iter::repeat_n(Int::from(prime), times)));
+        } else if is_prime(&n, meter)? {
+            factors.push(n);
+        } else {
+            let divisor = small_factor(&n).map_or_else(|| rho(&n, meter), Ok)?;
+            pending.extend([n.div_floor(&divisor), divisor]);
+        }
+    }
+    factors.sort_unstable();
+    Ok(factors)
+}
+
+/// The least prime factor of `n` ≥ 2.
+pub(super) fn least_factor(n: &Int, meter: &Meter) -> Result<Int> {
+    small_factor(n).map_or_else(|| Ok(factor(n, meter)?.swap_remove(0)), Ok)
+}
+
+/// A proper divisor of a composite, by Pollard's rho. The library's own cannot be stopped by the budget.
+fn rho(n: &Int, meter: &Meter) -> Result<Int> {
+    let mut shift = 0;
+    loop {
+        shift += 1;
+        let step = |x: &Int| (x * x + shift).mod_floor(n);
+        let (mut slow, mut fast, mut divisor) = (Int::small(2), Int::small(2), Int::ONE);
+        while divisor == 1 {
+            meter.tick(5000 + (n.bits() / 4).pow(2))?;
+            let mut product = Int::ONE;
+            for _ in 0..16 {
+                (slow, fast) = (step(&slow), step(&step(&fast)));
+                product = Some((&product * (&slow - &fast)).mod_floor(n))
+                    .filter(|p| !p.is_zero())
+                    .unwrap_or(product);
+            }
+            divisor = if slow == fast && product.gcd(n) == 1 { n.clone() } else { product.gcd(n) };
+        }
+        if divisor != *n {
+            return Ok(divisor);
+        }
+    }
+}
+
+/// The divisors of `n` ≥ 1, ascending.
+pub(crate) fn divisors(n: &Int, meter: &Meter) -> Result<Vec<Int>> {
+    let (mut divisors, mut lease) = (vec![Int::ONE], meter.lease(0)?);
+    for powers in factor(n, meter)?.chunk_by(|a, b| a == b) {
+        let (known, total) = (divisors.len(), divisors.len() * (powers.len() + 1));
+        meter.tick(20 * total as u64)?;
+        lease.resize(total as u64 * (64 + n.bits() / 8))?;
+        for index in 0..total - known {
+            divisors.push(&divisors[index] * &powers[0]);
+        }
+    }
+    divisors.sort_unstable();
+    Ok(divisors)
+}
+
+/// The sieved primes up to `limit`, and the first number that they say nothing about.
+pub(super) fn sieved(limit: u64) -> (&'static [u32], u64) {
+    let limit = limit.min(SIEVED[1] - 1);
+    let primes = Sieve::covering(limit).map_or(&[][..], |sieve| &sieve.primes);
+    (&primes[..primes.partition_point(|&prime| u64::from(prime) <= limit)], limit + 1)
+}
+
+pub(super) fn count_small(n: u64) -> Option<i64> {
+    (n < SIEVED[1]).then(|| sieved(n).0.len() as i64)
+}
+
+/// The number of primes up to `n` ≥ 2, by sieving only the counts at the values n / k.
+pub(super) fn count(n: &Int, meter: &Meter) -> Result<Int> {
+    let _lease = meter.lease((n.to_f64().sqrt() * 16.0) as u64)?;
+    let n = n.to_u64().ok_or_else(|| crate::Error::no_answer("primes are not counted beyond 2^64"))?;
+    let root = n.isqrt();
+    let mut small: Vec<u64> = (0..=root).map(|v| v.saturating_sub(1)).collect();
+    let mut large: Vec<u64> = (0..=root).map(|k| n / k.max(1) - 1).collect();
+    for p in (2..=root).filter(|&p| is_prime_word(p)) {
+        let (below, reach) = (small[p as usize - 1], root.min(n / (p * p)));
+        meter.tick(3 * (reach + root.saturating_sub(p * p)) + 20)?;
+        for k in 1..=reach {
+            let inner = if k * p <= root { large[(k * p) as usize] } else { small[(n / (k * p)) as usize] };
+            large[k as usize] -= inner - below;
+        }
+        for v in (p * p..=root).rev() {
+            small[v as usize] -= small[(v / p) as usize] - below;
+        }
+    }
+    Ok(large[1].into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Budget;
+
+    #[test]
+    fn counting_agrees_with_the_sieve_and_with_published_figures() {
+        let meter = Budget::new().start();
+        for n in (2..300).chain([65_535, 65_537, 1_000_000]) {
+            assert_eq!(count(&Int::from(n), &meter).unwrap(), count_small(n).unwrap(), "{n}");
+        }
+        // OEIS A006880
+        assert_eq!(count(&Int::from(1_000_000_000), &meter).unwrap(), 50_847_534);
+    }
+
+    #[test]
+    fn factors_are_prime_and_multiply_back() {
+        let (meter, mut rng) = (Budget::new().start(), fastrand::Rng::with_seed(1));
+        for round in 0..200 {
+            let n = (0..=round % 5).fold(Int::ONE, |n, _| n * Int::from(rng.u32(1..1 << 21)));
+            let factors = factor(&n, &meter).unwrap();
+            assert_eq!(factors.iter().fold(Int::ONE, |product, p| product * p), n);
+            let has_divisor = |p: u64| (2..=p.isqrt()).any(|d| p.is_multiple_of(d));
+            assert!(!factors.iter().any(|p| has_divisor(p.to_u64().unwrap())), "{n}");
+        }
+    }
+}

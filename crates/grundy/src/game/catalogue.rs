@@ -1,0 +1,53 @@
+//! The games that ship with the library: ordinary `.game` files.
+
+use super::Game;
+use crate::error::{Error, Result};
+use crate::text::{excerpt, nearest};
+
+/// A game of the catalogue.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct CatalogueEntry {
+    /// The name for [`Game::named`].
+    pub name: &'static str,
+    /// The text of its `.game` file.
+    pub rules: &'static str,
+}
+
+macro_rules! entries {
+    ($($name:literal)*) => {
+        &[$(CatalogueEntry { name: $name, rules: include_str!(concat!("../../games/", $name, ".game")) }),*]
+    };
+}
+
+const CATALOGUE: &[CatalogueEntry] = entries!(
+    "bash" "dawsons-chess" "dawsons-kayles" "euclid" "grundy" "halving" "kayles" "lasker" "mock-turtles" "nim"
+    "officers" "osho" "squares" "treblecross" "wythoff"
+);
+
+impl CatalogueEntry {
+    /// What the game is, in one line.
+    pub fn description(&self) -> &'static str {
+        self.rules.lines().next().unwrap_or_default().trim_start_matches(['#', ' '])
+    }
+}
+
+impl Game {
+    /// The games that have names, in alphabetical order.
+    pub fn catalogue() -> &'static [CatalogueEntry] {
+        CATALOGUE
+    }
+
+    /// A game of the catalogue, such as `"nim"` or `"kayles"`.
+    pub fn named(name: &str) -> Result<Game> {
+        if let Some(entry) = CATALOGUE.iter().find(|entry| entry.name == name) {
+            return Game::parse(entry.rules);
+        }
+        let names = || CATALOGUE.iter().map(|entry| entry.name);
+        let help = match nearest(name, names(), 1).pop() {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => format!("the names are {}", names().collect::<Vec<_>>().join(", ")),
+        };
+        Err(Error::input(format!("there is no game called `{}`", excerpt(name))).with_help(help))
+    }
+}

@@ -1,0 +1,134 @@
+//! A game: its rules, and the values given to its parameters.
+
+mod catalogue;
+mod warnings;
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+pub use catalogue::CatalogueEntry;
+
+use crate::budget::Meter;
+use crate::error::{Error, Result};
+use crate::eval::{Argument, Arguments};
+use crate::int::Int;
+use crate::lang::{ParamKind, Rules};
+use crate::position::numbers;
+use crate::text::{excerpt, nearest};
+
+/// An impartial game, stated in the rule language. It is cheap to clone.
+///
+/// ```
+/// use grundy::Game;
+/// let game = Game::parse("param b; take powers(b)")?.with("b", 6)?;
+/// assert_eq!(game.position_names(), ["n"]);
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Game {
+    pub(crate) rules: Arc<Rules>,
+    /// The values that were given. Defaults are filled in later, since they may depend on these.
+    pub(crate) given: Arguments,
+}
+
+impl Game {
+    /// Reads rules.
+    pub fn parse(rules: &str) -> Result<Game> {
+        let rules = Rules::parse(rules)?;
+        Ok(Game { given: vec![None; rules.params.len()], rules: Arc::new(rules) })
+    }
+
+    /// The same game with a value for an integer parameter.
+    pub fn with(&self, parameter: &str, value: impl Into<Int>) -> Result<Game> {
+        self.with_all(parameter, [value])
+    }
+
+    /// The same game with the members of a set or list parameter.
+    pub fn with_all(&self, parameter: &str, values: impl IntoIterator<Item = impl Into<Int>>) -> Result<Game> {
+        let index = self.param(parameter)?;
+        let (kind, values) = (self.rules.params[index].kind, values.into_iter().map(Into::into).collect::<Vec<_>>());
+        if kind == ParamKind::Integer && values.len() != 1 {
+            let message = format!("the parameter `{parameter}` is one number, and it was given {}", values.len());
+            return Err(Error::input(message).with_help(format!("to make it a set, declare `param {parameter} = {{1}}`")));
+        }
+        let mut game = self.clone();
+        game.given[index] = Some(Argument::of(kind, values));
+        Ok(game)
+    }
+
+    /// The same game with a parameter's value as people type it: `10^9+7`, `1,3,4`, `{1,3,4}` or `[2,0,2]`.
+    pub fn with_text(&self, parameter: &str, value: &str) -> Result<Game> {
+        self.param(parameter)?;
+        let inside = |open, close| value.trim().strip_prefix(open)?.strip_suffix(close);
+        let values = match inside('{', '}').or_else(|| inside('[', ']')) {
+            Some(inner) if inner.trim().is_empty() => Ok(Vec::new()),
+            inner => numbers(inner.unwrap_or(value)),
+        };
+        self.with_all(parameter, values.map_err(|error| error.reword(|cause| format!("for `{parameter}`, {cause}")))?)
+    }
+
+    fn param(&self, name: &str) -> Result<usize> {
+        self.parameters().position(|known| known == name).ok_or_else(|| {
+            let help = match nearest(name, self.parameters(), 1).pop() {
+                Some(near) => format!("did you mean `{near}`?"),
+                None if self.given.is_empty() => "this game has no parameters".to_owned(),
+                None => format!("its parameters are `{}`", self.parameters().collect::<Vec<_>>().join("`, `")),
+            };
+            Error::input(format!("the game has no parameter `{}`", excerpt(name))).with_help(help)
+        })
+    }
+
+    /// The rules, as they were written.
+    pub fn text(&self) -> &str {
+        &self.rules.text
+    }
+
+    /// What the rules call the numbers of a position.
+    pub fn position_names(&self) -> &[String] {
+        &self.rules.names
+    }
+
+    /// The names of the parameters.
+    pub fn parameters(&self) -> impl Iterator<Item = &str> {
+        self.rules.params.iter().map(|param| param.name.as_str())
+    }
+
+    /// The values of the parameters, with their defaults. Those that have neither stay symbolic.
+    pub(crate) fn arguments(&self, meter: &Meter) -> Result<Arguments> {
+        let arguments = self.rules.with_defaults(self.given.clone(), meter)?;
+        self.rules.check_arguments(&arguments, false, meter)?;
+        Ok(arguments)
+    }
+
+    /// The rules with every parameter replaced by its value. It is an error if one has none.
+    pub(crate) fn bound(&self, meter: &Meter) -> Result<Arc<Rules>> {
+        let arguments = self.rules.with_defaults(self.given.clone(), meter)?;
+        self.rules.check_arguments(&arguments, true, meter)?;
+        Ok(Arc::new(self.rules.bind(&arguments)))
+    }
+
+    /// Refuses a misère game, for a question that has no misère form.
+    pub(crate) fn need_normal_play(&self, question: &str) -> Result<()> {
+        if !self.rules.misere {
+            return Ok(());
+        }
+        let help = "misère games can be solved, tabled, judged and played; for anything else, remove `misere`";
+        Err(Error::input(format!("{question} has no misère form")).with_help(help))
+    }
+}
+
+impl FromStr for Game {
+    type Err = Error;
+
+    fn from_str(rules: &str) -> Result<Game> {
+        Game::parse(rules)
+    }
+}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let given = self.rules.spell_arguments(&self.given);
+        f.debug_struct("Game").field("rules", &self.text()).field("parameters", &given).finish()
+    }
+}

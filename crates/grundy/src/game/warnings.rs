@@ -1,0 +1,62 @@
+//! Rules that are valid, but may not say what was meant.
+
+use super::Game;
+use crate::budget::{Budget, MILLISECOND, Meter};
+use crate::error::{Diagnostic, Result};
+use crate::eval::{Argument, GO_ON, Mover, STOP};
+use crate::int::Int;
+use crate::lang::Rules;
+use crate::position::Part;
+use crate::table::Grid;
+
+impl Game {
+    /// What in the rules is easily misread. Show these to whoever wrote them.
+    ///
+    /// ```
+    /// let game = grundy::Game::parse("take k for k in 1..n if k < n/2")?;
+    /// assert!(game.warnings()[0].help().unwrap().contains("2*k < n"));
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        let mut warnings = self.rules.warnings.clone();
+        if self.rules.splits() {
+            let meter = Budget::new().start().slice(MILLISECOND);
+            // Errors are for the question itself to report, and any small value will do for a symbolic parameter.
+            let arguments = self.arguments(&meter).unwrap_or_else(|_| self.given.clone());
+            let arguments: Vec<_> = arguments.into_iter().map(|given| given.or(Some(Argument::Integer(Int::small(3))))).collect();
+            warnings.extend(dropped_split(&self.rules.bind(&arguments), &meter).ok().flatten());
+        }
+        warnings
+    }
+}
+
+/// Looks among the small positions for a split that is no move only because some of its parts are illegal.
+fn dropped_split(rules: &Rules, meter: &Meter) -> Result<Option<Diagnostic>> {
+    let (mover, mut warning) = (Mover::new(rules, meter), None);
+    let grid = Grid { sides: vec![if rules.arity() == 2 { 8 } else { 4 }; rules.arity() - 1] };
+    for position in (0..256).map(|index| grid.position(index)) {
+        if !mover.is_legal(&position)? {
+            continue;
+        }
+        let walk = mover.for_each_candidate(&position, &mut |rule, parts| {
+            let legal = parts.iter().map(|part| mover.is_legal(&part.position)).collect::<Result<Vec<_>>>()?;
+            let Some(illegal) = legal.iter().position(|legal| !legal).filter(|_| legal.contains(&true)) else {
+                return Ok(GO_ON);
+            };
+            let spelt = |part: &Part| if rules.arity() == 1 { part.position.to_string() } else { format!("({})", part.position) };
+            let message = format!(
+                "at {}, the split [{}] is not a move, because {} is not a legal position",
+                rules.describe(&position),
+                parts.iter().take(8).map(spelt).collect::<Vec<_>>().join(", "),
+                spelt(&parts[illegal])
+            );
+            let help = "if that part should be empty, write `max(0, …)`; if the split is no move, narrow the loop to say so";
+            warning = Some(Diagnostic::new(message).with_help(help).pointing(rule.span, &rules.text));
+            Ok(STOP)
+        })?;
+        if walk.is_break() {
+            break;
+        }
+    }
+    Ok(warning)
+}

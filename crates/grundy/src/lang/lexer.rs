@@ -1,0 +1,256 @@
+//! Text to tokens.
+
+use num_bigint::BigInt;
+
+use super::{MAX_DIGITS, MAX_TEXT};
+use crate::error::{Error, Result, Span};
+use crate::int::Int;
+use crate::text::excerpt;
+
+pub(super) const KEYWORDS: [&str; 20] = [
+    "param", "require", "take", "octal", "misere", "input", "output", "for", "in", "if", "then", "else",
+    "let", "and", "or", "not", "xor", "step", "upto", "except",
+];
+
+/// Longer symbols come first. Those that the language lacks are here so that the parser can explain.
+const SYMBOLS: [&str; 39] = [
+    "..=", "...", "..<", "->", "=>", "..", "**", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "//", "(",
+    ")", "[", "]", "{", "}", ",", "+", "-", "*", "/", "%", "<", ">", "=", "&", "|", "~", "^", "!", "?", ":",
+    ".",
+];
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Kind {
+    Number(Int),
+    Name(String),
+    /// A keyword or a symbol.
+    Word(&'static str),
+    /// What stands between quotes, with its escapes as typed.
+    Quoted(String),
+    /// What follows `octal`.
+    Code(String),
+    /// The end of a statement.
+    End,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Token {
+    pub(super) kind: Kind,
+    pub(super) span: Span,
+}
+
+impl Token {
+    /// The keyword or symbol, or else nothing.
+    pub(super) fn word(&self) -> &'static str {
+        if let Kind::Word(word) = self.kind { word } else { "" }
+    }
+}
+
+/// The ASCII form of what word processors and East Asian keyboards produce.
+fn plain(c: char) -> impl Iterator<Item = char> {
+    let (first, second) = match c {
+        '\u{FF01}'..='\u{FF5E}' => (char::from((c as u32 - 0xFEE0) as u8), None),
+        '→' | '⟶' => ('-', Some('>')),
+        '≤' | '⩽' => ('<', Some('=')),
+        '≥' | '⩾' => ('>', Some('=')),
+        '≠' => ('!', Some('=')),
+        '−' | '–' => ('-', None),
+        '×' | '·' | '⋅' => ('*', None),
+        '、' => (',', None),
+        '。' => ('.', None),
+        '【' => ('[', None),
+        '】' => (']', None),
+        '“' | '”' => ('"', None),
+        '\r' | '\u{2028}' => ('\n', None),
+        '\u{FEFF}' | '\u{200B}' => (' ', None),
+        _ => (c, None),
+    };
+    [first].into_iter().chain(second)
+}
+
+struct Lexer<'t> {
+    text: &'t str,
+    /// Each plain character, with the offset of the one that was typed.
+    chars: Vec<(char, usize)>,
+    at: usize,
+}
+
+/// Splits `text` into tokens, the last of which is an end. Line breaks end statements only if `by_lines`.
+pub(super) fn tokens(text: &str, by_lines: bool) -> Result<Vec<Token>> {
+    if text.len() > MAX_TEXT {
+        return Err(Error::input(format!("the text has {} bytes, and the limit is 1 MiB", text.len())));
+    }
+    let chars = text.char_indices().flat_map(|(offset, c)| plain(c).map(move |c| (c, offset))).collect();
+    let mut lexer = Lexer { text, chars, at: 0 };
+    let mut tokens: Vec<Token> = Vec::new();
+    let mut open: Vec<Token> = Vec::new();
+    let mut line_broke = false;
+    let end_after = |tokens: &[Token]| {
+        let end = tokens.last().map_or(0, |token| token.span.end);
+        Token { kind: Kind::End, span: Span { start: end, end } }
+    };
+    loop {
+        line_broke |= lexer.skip_space();
+        let after_octal = tokens.last().is_some_and(|token| token.word() == "octal");
+        let Some(token) = lexer.token(after_octal)? else { break };
+        let goes_on = !open.is_empty() || matches!(token.word(), "for" | "if" | "let");
+        if std::mem::take(&mut line_broke) && by_lines && !goes_on {
+            tokens.push(end_after(&tokens));
+        }
+        match_brackets(&token, &mut open)?;
+        tokens.push(token);
+    }
+    tokens.push(end_after(&tokens));
+    match_brackets(&tokens[tokens.len() - 1], &mut open)?;
+    Ok(tokens)
+}
+
+fn match_brackets(token: &Token, open: &mut Vec<Token>) -> Result<()> {
+    let closer = |opener: &Token| match opener.word() {
+        "(" => ")",
+        "[" => "]",
+        _ => "}",
+    };
+    match (token.word(), open.last()) {
+        ("(" | "[" | "{", _) => open.push(token.clone()),
+        (word @ (")" | "]" | "}"), None) => {
+            return Err(Error::input(format!("this `{word}` closes nothing"))
+                .at(token.span)
+                .with_help("remove it"));
+        }
+        (word @ (")" | "]" | "}"), Some(opener)) if closer(opener) == word => drop(open.pop()),
+        (word, Some(opener)) if matches!(word, ")" | "]" | "}") || token.kind == Kind::End => {
+            let error = Error::input(format!("this `{}` is never closed", opener.word()));
+            return Err(error.at(opener.span).with_help(format!("add a `{}`", closer(opener))));
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+impl Lexer<'_> {
+    fn peek(&self, ahead: usize) -> Option<char> {
+        self.chars.get(self.at + ahead).map(|&(c, _)| c)
+    }
+
+    fn offset(&self) -> usize {
+        self.chars.get(self.at).map_or(self.text.len(), |&(_, offset)| offset)
+    }
+
+    fn take_while(&mut self, test: impl Fn(char) -> bool) -> String {
+        let taken: String = self.chars[self.at..].iter().map(|&(c, _)| c).take_while(|&c| test(c)).collect();
+        self.at += taken.chars().count();
+        taken
+    }
+
+    /// Skips white space and comments, and says whether a line ended.
+    fn skip_space(&mut self) -> bool {
+        let mut line_broke = self.take_while(char::is_whitespace).contains('\n');
+        while self.peek(0) == Some('#') {
+            self.take_while(|c| c != '\n');
+            line_broke |= self.take_while(char::is_whitespace).contains('\n');
+        }
+        line_broke
+    }
+
+    fn token(&mut self, after_octal: bool) -> Result<Option<Token>> {
+        let Some(first) = self.peek(0) else { return Ok(None) };
+        let start = self.offset();
+        let kind = self.kind(first, after_octal);
+        // `→` is two plain characters at one offset, and a symbol may end between them.
+        let span = Span::new(start, self.offset().max(self.text.ceil_char_boundary(start + 1)));
+        Ok(Some(Token { kind: kind.map_err(|error| error.at(span))?, span }))
+    }
+
+    fn kind(&mut self, first: char, after_octal: bool) -> Result<Kind> {
+        if after_octal && (first == '.' || first.is_ascii_digit()) {
+            return Ok(Kind::Code(self.take_while(|c| c == '.' || c.is_alphanumeric())));
+        }
+        if first.is_ascii_digit() {
+            return self.number().map(Kind::Number);
+        }
+        if first.is_alphabetic() || first == '_' {
+            let name = self.take_while(is_name_char);
+            return Ok(KEYWORDS
+                .iter()
+                .find(|&&word| word == name)
+                .map_or(Kind::Name(name), |word| Kind::Word(word)));
+        }
+        if first == '"' {
+            return self.quoted();
+        }
+        let comes_next = |symbol: &&&str| symbol.chars().enumerate().all(|(i, c)| self.peek(i) == Some(c));
+        if let Some(symbol) = SYMBOLS.iter().find(comes_next) {
+            self.at += symbol.len();
+            return Ok(Kind::Word(symbol));
+        }
+        self.at += 1;
+        let help = match first {
+            ';' => return Ok(Kind::End),
+            '\'' | '‘' | '’' => "texts go in double quotes, and rules in none",
+            '²' | '³' => "write a power as `k**2`",
+            '…' => "write a range as `1..9`, or `1..9 step 2`",
+            '∈' => "write `in`",
+            '÷' => "write `/`",
+            '⊕' => "write `xor`",
+            _ => "remove it, or start a comment with `#`",
+        };
+        Err(Error::input(format!("`{}` has no meaning here", excerpt(&first.to_string()))).with_help(help))
+    }
+
+    fn quoted(&mut self) -> Result<Kind> {
+        let typed = |lexer: &Self| lexer.text[lexer.offset()..].chars().next();
+        // Between plain quotes, typographic ones are text.
+        let is_plain = typed(self) == Some('"');
+        self.at += 1;
+        let start = self.offset();
+        while let Some(c) = self.peek(0).filter(|&c| c != '\n') {
+            if c == '"' && (!is_plain || typed(self) == Some('"')) {
+                let text = self.text[start..self.offset()].to_owned();
+                self.at += 1;
+                return Ok(Kind::Quoted(text));
+            }
+            self.at += 1 + usize::from(typed(self) == Some('\\') && self.peek(1).is_some());
+        }
+        Err(Error::input("this text has no closing quote")
+            .with_help("add a `\"`; write `\\n` for a line break"))
+    }
+
+    fn number(&mut self) -> Result<Int> {
+        let is_digit = |c: Option<char>| c.is_some_and(|c| c.is_ascii_digit());
+        let typed = self.take_while(|c| c.is_ascii_digit() || c == '_');
+        let mut zeros = 0;
+        if matches!(self.peek(0), Some('e' | 'E')) && is_digit(self.peek(1)) {
+            self.at += 1;
+            zeros = self.take_while(|c| c.is_ascii_digit()).parse().unwrap_or(usize::MAX);
+        }
+        if self.peek(0) == Some('.') && is_digit(self.peek(1)) {
+            self.take_while(|c| c == '.' || c.is_ascii_digit());
+            let help = "write `n * 3 / 2` for 1.5 n, `1..5` for a range, or `octal 0.77` for a code";
+            return Err(Error::input("numbers are integers").with_help(help));
+        }
+        let (digits, name) = (typed.replace('_', ""), self.take_while(is_name_char));
+        if !name.is_empty() {
+            let help = match name.as_str() {
+                _ if digits == "0" => "write numbers in decimal".to_owned(),
+                word if KEYWORDS.contains(&word) => format!("write `{} {word}`", excerpt(&typed)),
+                _ => format!("write `{}*{}`", excerpt(&typed), excerpt(&name)),
+            };
+            return Err(Error::input("a number runs into a name").with_help(help));
+        }
+        if digits.len() > 1 && digits.starts_with('0') {
+            let help = "drop the zero; thousands are grouped as `10_000`";
+            return Err(Error::input("a number cannot start with 0").with_help(help));
+        }
+        match BigInt::parse_bytes(digits.as_bytes(), 10) {
+            Some(value) if digits.len().saturating_add(zeros) <= MAX_DIGITS => {
+                Ok(Int::from_big(value) * Int::small(10).pow(zeros as u32))
+            }
+            _ => Err(Error::input("this number has more than 10,000 digits, which is the limit")),
+        }
+    }
+}
+
+fn is_name_char(c: char) -> bool {
+    c.is_alphabetic() || c.is_ascii_digit() || c == '_'
+}

@@ -1,0 +1,179 @@
+//! A memoised depth-first search over numbered positions, with its own stack.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use crate::budget::{Lease, Meter};
+use crate::error::{Error, ErrorKind, Result};
+use crate::nimber::Mex;
+
+/// The mark of a position on the path from the start.
+const OPEN: u32 = u32::MAX;
+
+/// A game whose positions have numbers. It pays if options tend to have lower ones.
+pub(super) trait Space {
+    /// Tells `sink` every option of a position.
+    fn options(&mut self, key: u64, sink: &mut Sink, meter: &Meter) -> Result<()>;
+
+    /// The error for play that goes through `keys` and back to the first.
+    fn cycle(&mut self, keys: &[u64], meter: &Meter) -> Error;
+
+    /// The memory that numbering the positions takes.
+    fn bytes(&self) -> u64;
+
+    /// A chance to see that play never ends, offered as the path grows long.
+    fn check_ending(&mut self, _key: u64, _meter: &Meter) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// Takes the options of one position, part by part.
+#[derive(Default)]
+pub(super) struct Sink {
+    values: FxHashMap<u64, u32>,
+    unknown: Vec<u64>,
+    reopened: Option<u64>,
+    sum: u32,
+    mex: Mex,
+}
+
+impl Sink {
+    /// A part of the option in hand. Copies cancel in pairs, but must still end.
+    #[inline]
+    pub(super) fn part(&mut self, key: u64, counts: bool) {
+        match self.values.get(&key) {
+            Some(&OPEN) => self.reopened = Some(key),
+            Some(&value) => self.known_part(value, counts),
+            None => self.unknown.push(key),
+        }
+    }
+
+    #[inline]
+    pub(super) fn known_part(&mut self, value: u32, counts: bool) {
+        self.sum ^= if counts { value } else { 0 };
+    }
+
+    #[inline]
+    pub(super) fn end_option(&mut self) {
+        self.mex.insert(std::mem::take(&mut self.sum));
+    }
+
+    /// The memory held by options that are waiting to be searched.
+    pub(super) fn waiting_bytes(&self) -> u64 {
+        32 * self.unknown.len() as u64
+    }
+}
+
+pub(super) struct Memo {
+    sink: Sink,
+    /// Positions to visit, and whether each is open.
+    stack: Vec<(u64, bool)>,
+    lease: Lease,
+}
+
+impl Memo {
+    pub(super) fn new(meter: &Meter) -> Result<Memo> {
+        Ok(Memo { sink: Sink::default(), stack: Vec::new(), lease: meter.lease(0)? })
+    }
+
+    /// The same memo, counted against another budget.
+    pub(super) fn under(self, meter: &Meter) -> Result<Memo> {
+        Ok(Memo { lease: meter.lease(0)?, ..self })
+    }
+
+    pub(super) fn get(&self, key: u64) -> Option<u32> {
+        self.sink.values.get(&key).copied()
+    }
+
+    /// The value of `start`, which is not remembered unless `keep`. After an error, the values found so far stay.
+    pub(super) fn value(&mut self, space: &mut dyn Space, start: u64, keep: bool, meter: &Meter) -> Result<u32> {
+        if let Some(value) = self.get(start) {
+            return Ok(value);
+        }
+        if !keep && let Some(value) = self.mex(space, start, meter)? {
+            return Ok(value);
+        }
+        self.stack.push((start, false));
+        let result = self.descend(space, meter);
+        let reached = self.sink.values.len();
+        for (key, _) in std::mem::take(&mut self.stack).into_iter().filter(|&(_, open)| open) {
+            self.sink.values.remove(&key);
+        }
+        result.map_err(|error| match error.kind() {
+            ErrorKind::Timeout | ErrorKind::Memory => error.reword(|cause| format!("{cause}; the search reached {reached} positions")),
+            _ => error,
+        })?;
+        Ok(self.sink.values[&start])
+    }
+
+    /// The value of a position if those of all its options are known. Otherwise the sink has the others.
+    fn mex(&mut self, space: &mut dyn Space, key: u64, meter: &Meter) -> Result<Option<u32>> {
+        let sink = &mut self.sink;
+        sink.unknown.clear();
+        sink.mex.clear();
+        (sink.reopened, sink.sum) = (None, 0);
+        space.options(key, sink, meter)?;
+        Ok((sink.unknown.is_empty() && sink.reopened.is_none()).then(|| sink.mex.take()))
+    }
+
+    fn descend(&mut self, space: &mut dyn Space, meter: &Meter) -> Result<()> {
+        let (mut depth, mut next_ending_check, mut steps) = (0u64, 256, 0u32);
+        while let Some(&(key, open)) = self.stack.last() {
+            if !open && self.sink.values.contains_key(&key) {
+                self.stack.pop();
+                continue;
+            }
+            // A large table misses the cache.
+            meter.tick(if self.sink.values.len() > 1 << 18 { 150 } else { 40 })?;
+            steps = steps.wrapping_add(1);
+            if steps.is_multiple_of(1 << 12) {
+                meter.report("positions", self.sink.values.len() as u64, None);
+            }
+            if !open {
+                self.claim_memory(space, steps)?;
+                self.sink.values.insert(key, OPEN);
+                self.stack.last_mut().into_iter().for_each(|top| top.1 = true);
+                depth += 1;
+            }
+            if let Some(value) = self.mex(space, key, meter)? {
+                self.sink.values.insert(key, value);
+                self.stack.pop();
+                depth -= 1;
+            } else if let Some(first) = self.sink.reopened {
+                let path = self.stack.iter().filter(|&&(_, open)| open).map(|&(key, _)| key);
+                return Err(space.cycle(&path.skip_while(|&key| key != first).collect::<Vec<_>>(), meter));
+            } else {
+                if depth == next_ending_check {
+                    next_ending_check *= 4;
+                    space.check_ending(key, meter)?;
+                }
+                // Low positions first: then each finds its own options known, and the stack stays short.
+                self.sink.unknown.sort_unstable();
+                self.sink.unknown.dedup();
+                self.stack.extend(self.sink.unknown.iter().rev().map(|&key| (key, false)));
+            }
+        }
+        Ok(())
+    }
+
+    fn claim_memory(&mut self, space: &dyn Space, steps: u32) -> Result<()> {
+        let values = &self.sink.values;
+        // A full table is copied into one of twice the size.
+        let growth = if values.len() == values.capacity() { 3 } else { 1 };
+        if growth == 1 && !steps.is_multiple_of(16) && self.sink.unknown.len() < 64 {
+            return Ok(());
+        }
+        let own = values.capacity() * 20 * growth + self.stack.capacity() * 16 + self.sink.unknown.capacity() * 8;
+        self.lease.resize(own as u64 + space.bytes())
+    }
+}
+
+/// `a → b → a`, shortened in the middle if it is long.
+pub(super) fn spell_cycle(length: usize, name: impl Fn(usize) -> String) -> String {
+    let names = |range: Range<usize>| range.map(|index| name(index % length)).collect::<Vec<_>>().join(" → ");
+    match length {
+        ..=12 => names(0..length + 1),
+        _ => format!("{} → … → {} ({length} moves)", names(0..6), names(length - 3..length + 1)),
+    }
+}

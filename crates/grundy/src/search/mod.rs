@@ -1,0 +1,8 @@
+//! Values from the definition, for only the positions that can be reached.
+
+mod custom;
+mod memo;
+mod rules;
+
+pub use custom::{Impartial, Options, Search};
+pub(crate) use rules::RuleSearch;

@@ -1,0 +1,52 @@
+//! The table of any rules, straight from the definition.
+
+use std::sync::Arc;
+
+use super::{Grid, Kernel, Values, options_near};
+use crate::budget::Meter;
+use crate::error::Result;
+use crate::eval::Mover;
+use crate::lang::Rules;
+use crate::search::RuleSearch;
+
+/// Options that are not yet in the table, or lie outside it, are searched.
+pub(crate) struct Naive {
+    rules: Arc<Rules>,
+    grid: Grid,
+    search: RuleSearch,
+}
+
+impl Naive {
+    pub(crate) fn new(rules: &Arc<Rules>, grid: &Grid, meter: &Meter) -> Result<Self> {
+        Ok(Naive { rules: rules.clone(), grid: grid.clone(), search: RuleSearch::new(rules.clone(), meter)? })
+    }
+
+    /// The value of the cell that comes after `values`.
+    pub(crate) fn next(&mut self, values: &Values, meter: &Meter) -> Result<u32> {
+        let position = self.grid.position(values.len());
+        meter.tick(40)?;
+        if !Mover::new(&self.rules, meter).is_legal(&position)? {
+            return Ok(0);
+        }
+        let known = |option: &[_]| self.grid.index(option).filter(|&index| index < values.len()).map(|index| values.get(index));
+        self.search.next_value(&position, &known, meter)
+    }
+}
+
+impl Kernel for Naive {
+    fn extend(&mut self, values: &mut Values, len: usize, meter: &Meter) -> Result<()> {
+        let mut reported = meter.spent();
+        while values.len() < len {
+            values.push(self.next(values, meter)?)?;
+            if meter.spent() - reported > crate::budget::MILLISECOND {
+                reported = meter.spent();
+                meter.report("positions", values.len() as u64, Some(len as u64));
+            }
+        }
+        Ok(())
+    }
+
+    fn cost(&self, len: f64) -> f64 {
+        len * (60.0 + 45.0 * options_near(&self.rules, &self.grid, len))
+    }
+}

@@ -1,21 +1,33 @@
 //! Solves impartial games by Sprague–Grundy theory.
 #![allow(dead_code, unused_imports)]
 
+mod analysis;
 mod budget;
 mod error;
 mod eval;
+mod game;
 mod graph;
 mod int;
 mod lang;
+mod law;
 mod nimber;
 mod position;
+mod proof;
+mod search;
+mod status;
 mod table;
+#[cfg(test)]
+mod testing;
 mod text;
 
 pub use budget::{Budget, Progress};
 pub use error::{Diagnostic, Error, ErrorKind, Result};
+pub use game::{CatalogueEntry, Game};
 pub use graph::{Graph, GraphFormat, GraphReader, GraphValue, GraphValues, Winner};
 pub use int::Int;
+pub use law::PatternKind;
 pub use nimber::Nimber;
 pub use position::Position;
+pub use search::{Impartial, Options, Search};
+pub use status::Status;
 pub use text::decode;

@@ -12,10 +12,17 @@ pub(crate) fn endless_rule<'r>(rules: &'r Rules, position: &[Int]) -> Option<&'r
     // All the numbers grow, or one grows and the others stay.
     let region = |only: Option<usize>| -> Vec<Interval> {
         let grows = |index| only.is_none_or(|only| only == index);
-        position.iter().enumerate().map(|(i, n)| if grows(i) { beyond(n) } else { Interval::point(n.clone()) }).collect()
+        position
+            .iter()
+            .enumerate()
+            .map(|(i, n)| if grows(i) { beyond(n) } else { Interval::point(n.clone()) })
+            .collect()
     };
     let regions: Vec<_> = (0..position.len()).map(Some).chain([None]).map(region).collect();
-    rules.rules.iter().find(|rule| regions.iter().any(|region| stays_in(rules, rule, region, &meter).is_some()))
+    rules
+        .rules
+        .iter()
+        .find(|rule| regions.iter().any(|region| stays_in(rules, rule, region, &meter).is_some()))
 }
 
 fn stays_in(rules: &Rules, rule: &Rule, region: &[Interval], meter: &Meter) -> Option<()> {
@@ -33,7 +40,11 @@ fn stays_in(rules: &Rules, rule: &Rule, region: &[Interval], meter: &Meter) -> O
         let (local, value) = match clause {
             Clause::If(condition) if range(condition).holds()? => continue,
             Clause::Let(local, value) => (local, range(value)),
-            Clause::For(local, Set::Range { low, high: Some(high), .. }) if range(&(high - low)).at_least(0) => (local, range(low)),
+            Clause::For(local, Set::Range { low, high: Some(high), .. })
+                if range(&(high - low)).at_least(0) =>
+            {
+                (local, range(low))
+            }
             Clause::For(local, Set::Sorted(members)) => (local, Interval::point(members.last()?.clone())),
             Clause::For(local, Set::Items(items)) => (local, range(items.last()?)),
             _ => return None,
@@ -42,8 +53,10 @@ fn stays_in(rules: &Rules, rule: &Rule, region: &[Interval], meter: &Meter) -> O
     }
     let mut returns = false;
     for part in &rule.parts {
-        let numbers: Vec<Interval> = part.position.iter().map(|number| range(number, region, &locals)).collect();
-        let required = rules.requires.iter().all(|require| range(require, &numbers, &[]).holds() == Some(true));
+        let numbers: Vec<Interval> =
+            part.position.iter().map(|number| range(number, region, &locals)).collect();
+        let required =
+            rules.requires.iter().all(|require| range(require, &numbers, &[]).holds() == Some(true));
         (part.is_plain() && required && numbers.iter().all(|number| number.at_least(0))).then_some(())?;
         returns |= numbers.iter().zip(region).all(|(number, side)| side.union(number) == *side);
     }

@@ -70,7 +70,9 @@ impl Interval {
     }
 
     fn truth(known: Option<bool>) -> Interval {
-        known.map_or(Interval::new(Some(Int::ZERO), Some(Int::ONE)), |holds| Interval::point(i64::from(holds).into()))
+        known.map_or(Interval::new(Some(Int::ZERO), Some(Int::ONE)), |holds| {
+            Interval::point(i64::from(holds).into())
+        })
     }
 
     pub(crate) fn as_point(&self) -> Option<&Int> {
@@ -103,12 +105,16 @@ impl Interval {
 
     pub(crate) fn union(&self, other: &Interval) -> Interval {
         let stride = self.stride.gcd(&other.stride).gcd(&(&self.anchor - &other.anchor));
-        let (low, high) = (both(&self.low, &other.low, |a, b| a.min(b).clone()), both(&self.high, &other.high, |a, b| a.max(b).clone()));
+        let (low, high) = (
+            both(&self.low, &other.low, |a, b| a.min(b).clone()),
+            both(&self.high, &other.high, |a, b| a.max(b).clone()),
+        );
         Interval::hull(low, high, self.anchor.clone(), stride)
     }
 
     pub(crate) fn add(&self, other: &Interval) -> Interval {
-        let (low, high) = (both(&self.low, &other.low, |a, b| a + b), both(&self.high, &other.high, |a, b| a + b));
+        let (low, high) =
+            (both(&self.low, &other.low, |a, b| a + b), both(&self.high, &other.high, |a, b| a + b));
         Interval::hull(low, high, &self.anchor + &other.anchor, self.stride.gcd(&other.stride))
     }
 
@@ -145,7 +151,8 @@ impl Interval {
                 let last = index.high.as_ref().map_or(usize::MAX, |high| high.to_f64() as usize);
                 let first = index.low.as_ref().map_or(0, |low| low.to_f64() as usize);
                 let reached = items.iter().enumerate().take(last.saturating_add(1)).skip(first);
-                let values = reached.filter(|(i, _)| index.contains(&Int::from(*i))).map(|(_, item)| of(item));
+                let values =
+                    reached.filter(|(i, _)| index.contains(&Int::from(*i))).map(|(_, item)| of(item));
                 values.reduce(|a, b| a.union(&b)).unwrap_or_else(Interval::all)
             }
             Node::Recur(arguments) => context.call(&arguments.iter().map(of).collect::<Vec<_>>()),
@@ -169,7 +176,10 @@ impl Interval {
             Unary::Abs if self.neg().at_least(0) => self.neg(),
             Unary::Abs => up_to(both(&self.low, &self.high, |low, high| low.abs().max(high.abs()))),
             Unary::Isqrt | Unary::PrimePi => Interval::new(at(&self.low).or(Some(Int::ZERO)), at(&self.high)),
-            Unary::Ctz if !self.anchor.is_zero() && self.anchor.big().trailing_zeros() < self.stride.big().trailing_zeros() => {
+            Unary::Ctz
+                if !self.anchor.is_zero()
+                    && self.anchor.big().trailing_zeros() < self.stride.big().trailing_zeros() =>
+            {
                 Interval::point(self.anchor.big().trailing_zeros().unwrap_or(0).into())
             }
             Unary::Popcount | Unary::Ctz | Unary::BigOmega => up_to(bits),
@@ -184,9 +194,14 @@ impl Interval {
         }
         let natural = self.at_least(0) && other.at_least(0);
         let less = |a: &Interval, b: &Interval, margin| {
-            Interval::truth(if a.is_below(b, margin) { Some(true) } else { b.is_below(a, 1 - margin).then_some(false) })
+            Interval::truth(if a.is_below(b, margin) {
+                Some(true)
+            } else {
+                b.is_below(a, 1 - margin).then_some(false)
+            })
         };
-        let power_of_two = || eval::binary(Binary::Shl, &Int::ONE, other.as_point()?, meter).ok().map(Interval::point);
+        let power_of_two =
+            || eval::binary(Binary::Shl, &Int::ONE, other.as_point()?, meter).ok().map(Interval::point);
         match op {
             Binary::Eq | Binary::Ne => Interval::truth((!self.meets(other)).then_some(op == Binary::Ne)),
             Binary::Lt => less(self, other, 1),
@@ -199,18 +214,31 @@ impl Interval {
             Binary::Div | Binary::Mod if other.at_least(1) => self.divided(op, other, context),
             Binary::Shl if let Some(factor) = power_of_two() => self.times(&factor),
             Binary::Shr if let Some(divisor) = power_of_two() => self.divided(Binary::Div, &divisor, context),
-            Binary::BitAnd if let Some(mask) = other.as_point().filter(|&mask| natural && (mask & (mask + 1)).is_zero()) => {
+            Binary::BitAnd
+                if let Some(mask) =
+                    other.as_point().filter(|&mask| natural && (mask & (mask + 1)).is_zero()) =>
+            {
                 self.divided(Binary::Mod, &Interval::point(mask + 1), context)
             }
-            Binary::Min | Binary::Max if self.is_below(other, 0) => (if op == Binary::Min { self } else { other }).clone(),
-            Binary::Min | Binary::Max if other.is_below(self, 0) => (if op == Binary::Min { other } else { self }).clone(),
-            Binary::Min => Interval::new(at(&self.low, &other.low), self.high.iter().chain(&other.high).min().cloned()),
-            Binary::Max => Interval::new(self.low.iter().chain(&other.low).max().cloned(), at(&self.high, &other.high)),
+            Binary::Min | Binary::Max if self.is_below(other, 0) => {
+                (if op == Binary::Min { self } else { other }).clone()
+            }
+            Binary::Min | Binary::Max if other.is_below(self, 0) => {
+                (if op == Binary::Min { other } else { self }).clone()
+            }
+            Binary::Min => {
+                Interval::new(at(&self.low, &other.low), self.high.iter().chain(&other.high).min().cloned())
+            }
+            Binary::Max => {
+                Interval::new(self.low.iter().chain(&other.low).max().cloned(), at(&self.high, &other.high))
+            }
             Binary::BitAnd | Binary::BitOr | Binary::Xor if natural => self.bitwise(op, other, meter),
             Binary::Shl | Binary::Pow if natural && self.at_least(1) => {
                 Interval::new(at(&self.low, &other.low).or(Some(Int::ONE)), at(&self.high, &other.high))
             }
-            Binary::Pow if natural && other.at_least(1) => Interval::new(Some(Int::ZERO), at(&self.high, &other.high)),
+            Binary::Pow if natural && other.at_least(1) => {
+                Interval::new(Some(Int::ZERO), at(&self.high, &other.high))
+            }
             Binary::Shr | Binary::Iroot | Binary::Ilog if natural => {
                 Interval::new(at(&self.low, &other.high).or(Some(Int::ZERO)), at(&self.high, &other.low))
             }
@@ -226,7 +254,10 @@ impl Interval {
             _ if self.at_least(0) && other.at_least(0) => {
                 // Long products would grow without limit, and say nothing more.
                 let high = both(&self.high, &other.high, |a, b| a * b).filter(|high| high.bits() < 1 << 16);
-                Interval::new(both(&self.low, &other.low, |a, b| a * b).filter(|low| low.bits() < 1 << 16), high)
+                Interval::new(
+                    both(&self.low, &other.low, |a, b| a * b).filter(|low| low.bits() < 1 << 16),
+                    high,
+                )
             }
             _ => match (&self.low, &self.high, &other.low, &other.high) {
                 (Some(a), Some(b), Some(_), Some(_)) if a.bits().max(b.bits()) < 1 << 16 => {
@@ -257,7 +288,9 @@ impl Interval {
             context.unsettled(self, by);
         }
         match (op, block) {
-            (Binary::Div, _) if common == *by => Interval::hull(low, high, self.anchor.div_floor(by), self.stride.div_floor(by)),
+            (Binary::Div, _) if common == *by => {
+                Interval::hull(low, high, self.anchor.div_floor(by), self.stride.div_floor(by))
+            }
             (Binary::Div, _) => Interval::new(low, high),
             (_, Some(quotient)) => self.add(&Interval::point(-(quotient * by))),
             _ => Interval::hull(Some(Int::ZERO), Some(by - 1), self.anchor.clone(), common),
@@ -273,7 +306,9 @@ impl Interval {
         };
         let block = Int::small(2).pow(bits as u32);
         let lows = self.low.as_ref().zip(other.low.as_ref());
-        let Some(sample) = lows.and_then(|(a, b)| eval::binary(op, a, b, meter).ok()) else { return Interval::all() };
+        let Some(sample) = lows.and_then(|(a, b)| eval::binary(op, a, b, meter).ok()) else {
+            return Interval::all();
+        };
         let low = &sample - sample.mod_floor(&block);
         // So are the bits below both strides.
         let stride = self.stride.gcd(&other.stride).gcd(&block);

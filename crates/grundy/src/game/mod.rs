@@ -45,12 +45,19 @@ impl Game {
     }
 
     /// The same game with the members of a set or list parameter.
-    pub fn with_all(&self, parameter: &str, values: impl IntoIterator<Item = impl Into<Int>>) -> Result<Game> {
+    pub fn with_all(
+        &self,
+        parameter: &str,
+        values: impl IntoIterator<Item = impl Into<Int>>,
+    ) -> Result<Game> {
         let index = self.param(parameter)?;
-        let (kind, values) = (self.rules.params[index].kind, values.into_iter().map(Into::into).collect::<Vec<_>>());
+        let (kind, values) =
+            (self.rules.params[index].kind, values.into_iter().map(Into::into).collect::<Vec<_>>());
         if kind == ParamKind::Integer && values.len() != 1 {
-            let message = format!("the parameter `{parameter}` is one number, and it was given {}", values.len());
-            return Err(Error::input(message).with_help(format!("to make it a set, declare `param {parameter} = {{1}}`")));
+            let message =
+                format!("the parameter `{parameter}` is one number, and it was given {}", values.len());
+            return Err(Error::input(message)
+                .with_help(format!("to make it a set, declare `param {parameter} = {{1}}`")));
         }
         let mut game = self.clone();
         game.given[index] = Some(Argument::of(kind, values));
@@ -65,7 +72,10 @@ impl Game {
             Some(inner) if inner.trim().is_empty() => Ok(Vec::new()),
             inner => numbers(inner.unwrap_or(value)),
         };
-        self.with_all(parameter, values.map_err(|error| error.reword(|cause| format!("for `{parameter}`, {cause}")))?)
+        self.with_all(
+            parameter,
+            values.map_err(|error| error.reword(|cause| format!("for `{parameter}`, {cause}")))?,
+        )
     }
 
     fn param(&self, name: &str) -> Result<usize> {
@@ -73,7 +83,9 @@ impl Game {
             let help = match nearest(name, self.parameters(), 1).pop() {
                 Some(near) => format!("did you mean `{near}`?"),
                 None if self.given.is_empty() => "this game has no parameters".to_owned(),
-                None => format!("its parameters are `{}`", self.parameters().collect::<Vec<_>>().join("`, `")),
+                None => {
+                    format!("its parameters are `{}`", self.parameters().collect::<Vec<_>>().join("`, `"))
+                }
             };
             Error::input(format!("the game has no parameter `{}`", excerpt(name))).with_help(help)
         })
@@ -113,7 +125,8 @@ impl Game {
         if !self.rules.misere {
             return Ok(());
         }
-        let help = "misère games can be solved, tabled, judged and played; for anything else, remove `misere`";
+        let help =
+            "misère games can be solved, tabled, judged and played; for anything else, remove `misere`";
         Err(Error::input(format!("{question} has no misère form")).with_help(help))
     }
 }

@@ -23,7 +23,8 @@ impl Game {
             let meter = Budget::new().start().slice(MILLISECOND);
             // Errors are for the question itself to report, and any small value will do for a symbolic parameter.
             let arguments = self.arguments(&meter).unwrap_or_else(|_| self.given.clone());
-            let arguments: Vec<_> = arguments.into_iter().map(|given| given.or(Some(Argument::Integer(Int::small(3))))).collect();
+            let arguments: Vec<_> =
+                arguments.into_iter().map(|given| given.or(Some(Argument::Integer(Int::small(3))))).collect();
             warnings.extend(dropped_split(&self.rules.bind(&arguments), &meter).ok().flatten());
         }
         warnings

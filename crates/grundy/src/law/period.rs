@@ -25,7 +25,9 @@ impl Period {
     /// `value` is asked about the heaps below `start + period`.
     pub(crate) fn least(value: impl Fn(usize) -> u32, start: usize, period: usize, saltus: u32) -> Period {
         let at = |n: usize| match n.checked_sub(start) {
-            Some(past) => u64::from(value(start + past % period)) + (past / period) as u64 * u64::from(saltus),
+            Some(past) => {
+                u64::from(value(start + past % period)) + (past / period) as u64 * u64::from(saltus)
+            }
             None => value(n).into(),
         };
         // The least period divides every other.
@@ -34,7 +36,8 @@ impl Period {
             let times = (period / divisor) as u64;
             u64::from(saltus).is_multiple_of(times).then(|| (divisor, u64::from(saltus) / times))
         });
-        let mut repeating = with_saltus.filter(|&(p, s)| (start..start + period).all(|n| at(n + p) == at(n) + s));
+        let mut repeating =
+            with_saltus.filter(|&(p, s)| (start..start + period).all(|n| at(n + p) == at(n) + s));
         let (least, saltus) = repeating.next().unwrap_or((period, saltus.into()));
         let preperiod = (0..start).rev().find(|&n| at(n + least) != at(n) + saltus).map_or(0, |n| n + 1);
         let values = (0..preperiod + least).map(&value).collect();
@@ -59,7 +62,9 @@ impl Period {
         let (n, period, saltus) = (Expr::position(0), self.period as i64, i64::from(self.saltus));
         // What the periodic part would be at the heaps below the period, so that it is indexed by `n % period`.
         let turns = self.preperiod.div_ceil(self.period) as i64;
-        let cycle: Vec<Int> = (0..period).map(|residue| self.value(&Int::small(turns * period + residue)) - turns * saltus).collect();
+        let cycle: Vec<Int> = (0..period)
+            .map(|residue| self.value(&Int::small(turns * period + residue)) - turns * saltus)
+            .collect();
         let late = match (look_up(&cycle, &n % period), if period == 1 { n.clone() } else { &n / period }) {
             (within, _) if saltus == 0 => within,
             (within, turn) => {
@@ -75,7 +80,11 @@ impl Period {
             return late.into();
         }
         let early: Vec<Int> = self.values[..self.preperiod].iter().map(|&value| value.into()).collect();
-        let is_early = if self.preperiod == 1 { n.clone().binary(Binary::Eq, 0) } else { n.clone().binary(Binary::Lt, self.preperiod as i64) };
+        let is_early = if self.preperiod == 1 {
+            n.clone().binary(Binary::Eq, 0)
+        } else {
+            n.clone().binary(Binary::Lt, self.preperiod as i64)
+        };
         is_early.select(look_up(&early, n), late).into()
     }
 }

@@ -97,15 +97,25 @@ impl<G: Impartial> Search<G> {
     }
 
     /// The parts that a winning move leaves, or `None` if the position is lost.
-    pub fn winning_move(&mut self, position: &G::Position, budget: &Budget) -> Result<Option<Vec<G::Position>>> {
+    pub fn winning_move(
+        &mut self,
+        position: &G::Position,
+        budget: &Budget,
+    ) -> Result<Option<Vec<G::Position>>> {
         self.move_to(position, &Nimber::default(), budget)
     }
 
     /// The parts of a move that leaves `value`. In a sum, the value to leave is that of all the other components.
-    pub fn move_to(&mut self, position: &G::Position, value: &Nimber, budget: &Budget) -> Result<Option<Vec<G::Position>>> {
+    pub fn move_to(
+        &mut self,
+        position: &G::Position,
+        value: &Nimber,
+        budget: &Budget,
+    ) -> Result<Option<Vec<G::Position>>> {
         let meter = budget.start();
         for parts in Options::of(&self.space.game, position).iter() {
-            let sum = parts.iter().try_fold(0, |sum, part| self.metered(part, &meter).map(|value| sum ^ value))?;
+            let sum =
+                parts.iter().try_fold(0, |sum, part| self.metered(part, &meter).map(|value| sum ^ value))?;
             if *value == u64::from(sum) {
                 return Ok(Some(parts.to_vec()));
             }
@@ -131,7 +141,9 @@ impl<G: Impartial> Debug for Search<G> {
 
 impl<G: Impartial> CustomSpace<G> {
     fn key(&mut self, position: &G::Position) -> u64 {
-        self.positions.get_index_of(position).unwrap_or_else(|| self.positions.insert_full(position.clone()).0) as u64
+        self.positions
+            .get_index_of(position)
+            .unwrap_or_else(|| self.positions.insert_full(position.clone()).0) as u64
     }
 }
 

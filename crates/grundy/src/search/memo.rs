@@ -87,7 +87,13 @@ impl Memo {
     }
 
     /// The value of `start`, which is not remembered unless `keep`. After an error, the values found so far stay.
-    pub(super) fn value(&mut self, space: &mut dyn Space, start: u64, keep: bool, meter: &Meter) -> Result<u32> {
+    pub(super) fn value(
+        &mut self,
+        space: &mut dyn Space,
+        start: u64,
+        keep: bool,
+        meter: &Meter,
+    ) -> Result<u32> {
         if let Some(value) = self.get(start) {
             return Ok(value);
         }
@@ -101,7 +107,9 @@ impl Memo {
             self.sink.values.remove(&key);
         }
         result.map_err(|error| match error.kind() {
-            ErrorKind::Timeout | ErrorKind::Memory => error.reword(|cause| format!("{cause}; the search reached {reached} positions")),
+            ErrorKind::Timeout | ErrorKind::Memory => {
+                error.reword(|cause| format!("{cause}; the search reached {reached} positions"))
+            }
             _ => error,
         })?;
         Ok(self.sink.values[&start])
@@ -164,7 +172,8 @@ impl Memo {
         if growth == 1 && !steps.is_multiple_of(16) && self.sink.unknown.len() < 64 {
             return Ok(());
         }
-        let own = values.capacity() * 20 * growth + self.stack.capacity() * 16 + self.sink.unknown.capacity() * 8;
+        let own =
+            values.capacity() * 20 * growth + self.stack.capacity() * 16 + self.sink.unknown.capacity() * 8;
         self.lease.resize(own as u64 + space.bytes())
     }
 }

@@ -58,7 +58,12 @@ impl RuleSearch {
 
     /// The value, if the search has been there.
     pub(crate) fn get(&self, position: &[Int]) -> Option<u32> {
-        let listed = || self.numbering.listed.get_index_of(&Position::from_iter(position)).map(|index| LISTED | index as u64);
+        let listed = || {
+            self.numbering
+                .listed
+                .get_index_of(&Position::from_iter(position))
+                .map(|index| LISTED | index as u64)
+        };
         self.memo.get(pack(position).or_else(listed)?)
     }
 }
@@ -123,10 +128,14 @@ impl Space for RuleSpace<'_> {
         let help = match (&first[..], keys.len()) {
             ([heap], 1) if *heap <= 1 => format!("add the guard `if {} > {heap}`", rules.names[0]),
             (_, 1) => "add a guard, so that every move changes the position".to_owned(),
-            _ => "guard a rule so that play ends, or list the moves as a graph, where endless play is a draw".to_owned(),
+            _ => "guard a rule so that play ends, or list the moves as a graph, where endless play is a draw"
+                .to_owned(),
         };
         let cycle = spell_cycle(keys.len(), |index| position(index).to_string());
-        Error::input(format!("play can go round for ever: {cycle}")).at(span).in_text(&rules.text).with_help(help)
+        Error::input(format!("play can go round for ever: {cycle}"))
+            .at(span)
+            .in_text(&rules.text)
+            .with_help(help)
     }
 
     fn bytes(&self) -> u64 {
@@ -136,8 +145,12 @@ impl Space for RuleSpace<'_> {
     fn check_ending(&mut self, key: u64, _meter: &Meter) -> Result<()> {
         let (rules, position) = (&self.numbering.rules, self.numbering.position(key));
         let Some(rule) = analysis::endless_rule(rules, &position) else { return Ok(()) };
-        let message = format!("play never ends: from {}, this move can be made again and again", rules.describe(&position));
-        let help = format!("bound it with a guard, such as `if {} < 1000`, or with `require`", rules.names[0]);
+        let message = format!(
+            "play never ends: from {}, this move can be made again and again",
+            rules.describe(&position)
+        );
+        let help =
+            format!("bound it with a guard, such as `if {} < 1000`, or with `require`", rules.names[0]);
         Err(Error::input(message).at(rule.span).in_text(&rules.text).with_help(help))
     }
 }

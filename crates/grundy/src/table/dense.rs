@@ -40,13 +40,18 @@ impl Dense {
         if len <= self.values.len() {
             return Ok(());
         }
-        self.values.reserve(len).map_err(|error| error.reword(|cause| format!("a table of {len} positions is too large: {cause}")))?;
+        self.values.reserve(len).map_err(|error| {
+            error.reword(|cause| format!("a table of {len} positions is too large: {cause}"))
+        })?;
         let (mut kernel, earlier) = match self.kernel.take() {
             Some(kernel) => (kernel, None),
             None => {
                 let mut fresh = Values::new(meter)?;
                 fresh.reserve(len)?;
-                (choose::kernel(&self.rules, &self.grid, meter)?.0, Some(std::mem::replace(&mut self.values, fresh)))
+                (
+                    choose::kernel(&self.rules, &self.grid, meter)?.0,
+                    Some(std::mem::replace(&mut self.values, fresh)),
+                )
             }
         };
         let result = kernel.extend(&mut self.values, len, meter);
@@ -76,12 +81,16 @@ impl Dense {
     /// The value of a legal position, if the table has come that far.
     #[inline]
     pub(crate) fn get(&self, position: &[Int]) -> Option<u32> {
-        self.grid.index(position).filter(|&index| index < self.values.len()).map(|index| self.values.get(index))
+        self.grid
+            .index(position)
+            .filter(|&index| index < self.values.len())
+            .map(|index| self.values.get(index))
     }
 
     /// Whether the position of a cell is legal.
     #[inline]
     pub(crate) fn is_legal(&self, index: usize, meter: &Meter) -> Result<bool> {
-        Ok(self.rules.requires.is_empty() || Mover::new(&self.rules, meter).is_legal(&self.grid.position(index))?)
+        Ok(self.rules.requires.is_empty()
+            || Mover::new(&self.rules, meter).is_legal(&self.grid.position(index))?)
     }
 }

@@ -13,7 +13,10 @@ pub(crate) fn options_near(rules: &Rules, grid: &Grid, len: f64) -> f64 {
     // Two neighbours at each place, since many rules turn on parity.
     let samples = [(0.25, 0), (0.25, 1), (0.75, 0), (0.75, 1)].map(|(share, offset)| {
         let sides = [rows].into_iter().chain(grid.sides.iter().map(|&side| side as f64));
-        options_at(rules, &sides.map(|side| Int::from((side * share) as i64 / 2) * 2 + offset).collect::<Vec<_>>())
+        options_at(
+            rules,
+            &sides.map(|side| Int::from((side * share) as i64 / 2) * 2 + offset).collect::<Vec<_>>(),
+        )
     });
     samples.iter().sum::<f64>() / samples.len() as f64
 }
@@ -22,7 +25,8 @@ pub(crate) fn options_near(rules: &Rules, grid: &Grid, len: f64) -> f64 {
 pub(crate) fn options_at(rules: &Rules, position: &[Int]) -> f64 {
     let meter = Budget::new().start().slice(5 * MILLISECOND);
     let of_rule = |rule: &crate::lang::Rule| {
-        let clauses: Vec<&Clause> = rule.clauses.iter().chain(rule.parts.iter().flat_map(|part| &part.clauses)).collect();
+        let clauses: Vec<&Clause> =
+            rule.clauses.iter().chain(rule.parts.iter().flat_map(|part| &part.clauses)).collect();
         match turns(&clauses, position, &mut vec![Int::ZERO; rule.locals.len()], &meter) {
             Err(error) if error.is_setback() => position[0].to_f64(),
             counted => counted.unwrap_or(1.0),
@@ -49,9 +53,12 @@ fn turns(clauses: &[&Clause], position: &[Int], locals: &mut [Int], meter: &Mete
 fn size(members: &Members, limit: Option<&Int>, meter: &Meter) -> Result<(f64, Int)> {
     match members {
         Members::Except(set, _) => return size(set, limit, meter),
-        Members::Upto(set, bound) => return size(set, Some(limit.map_or(bound, |limit| limit.min(bound))), meter),
+        Members::Upto(set, bound) => {
+            return size(set, Some(limit.map_or(bound, |limit| limit.min(bound))), meter);
+        }
         Members::Range { low, step, .. } => {
-            let count = members.greatest(limit, meter)?.map_or(Int::ZERO, |high| (high - low).div_floor(step) + 1);
+            let count =
+                members.greatest(limit, meter)?.map_or(Int::ZERO, |high| (high - low).div_floor(step) + 1);
             return Ok((count.to_f64(), count.div_floor(&Int::small(2)) * step + low));
         }
         _ => {}

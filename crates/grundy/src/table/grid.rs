@@ -17,7 +17,10 @@ impl Grid {
         let cells = corner.iter().fold(Int::ONE, |cells, number| cells * (number + 1));
         let sides: Option<Vec<usize>> = corner[1..].iter().map(|number| (number + 1).to_usize()).collect();
         sides.zip(cells.to_usize()).map(|(sides, cells)| (Grid { sides }, cells)).ok_or_else(|| {
-            Error::new(ErrorKind::Memory, format!("a table of {:.1e} positions does not fit any memory", cells.to_f64()))
+            Error::new(
+                ErrorKind::Memory,
+                format!("a table of {:.1e} positions does not fit any memory", cells.to_f64()),
+            )
         })
     }
 

@@ -1,9 +1,18 @@
 //! Dense tables of Grundy values, one file or folder for each kernel.
 
+mod choose;
+mod dense;
+mod estimate;
+mod grid;
+mod naive;
 mod values;
 
 use crate::budget::Meter;
 use crate::error::Result;
+pub(crate) use dense::Dense;
+pub(crate) use estimate::{options_at, options_near};
+pub(crate) use grid::Grid;
+pub(crate) use naive::Naive;
 pub(crate) use values::Values;
 
 /// A way to fill a table, in lexicographic order of the positions. It can be resumed.

@@ -28,7 +28,9 @@ impl Naive {
         if !Mover::new(&self.rules, meter).is_legal(&position)? {
             return Ok(0);
         }
-        let known = |option: &[_]| self.grid.index(option).filter(|&index| index < values.len()).map(|index| values.get(index));
+        let known = |option: &[_]| {
+            self.grid.index(option).filter(|&index| index < values.len()).map(|index| values.get(index))
+        };
         self.search.next_value(&position, &known, meter)
     }
 }

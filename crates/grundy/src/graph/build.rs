@@ -1,8 +1,9 @@
 //! From edges in any order to a [`Graph`].
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::names::Interner;
+use super::names::{BATCH, Interner};
 use super::{Adjacency, Graph, Inner};
 use crate::budget::{Lease, Meter};
 use crate::error::{Error, Result};
@@ -18,6 +19,17 @@ pub(crate) struct Builder<'m> {
     /// How many edges `lease` covers.
     room: usize,
     lease: Lease,
+    /// Names that wait to be looked up together, end to end.
+    queued_text: String,
+    queued: Vec<(Range<usize>, Role)>,
+    source: u32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Source,
+    /// An option of the last source.
+    Target,
 }
 
 impl<'m> Builder<'m> {
@@ -28,13 +40,56 @@ impl<'m> Builder<'m> {
             meter,
             room: 0,
             lease: meter.lease(0)?,
+            queued_text: String::new(),
+            queued: Vec::new(),
+            source: 0,
         })
     }
 
     /// The vertex of this name, added if it is new.
     #[inline]
     pub(crate) fn vertex(&mut self, name: &str) -> Result<u32> {
+        self.flush()?;
         self.interner.intern(name)
+    }
+
+    /// Adds a vertex, to which [`Builder::option`] then adds edges. This is faster than asking for numbers.
+    #[inline]
+    pub(crate) fn source(&mut self, name: &str) -> Result<()> {
+        self.queue(name, Role::Source)
+    }
+
+    /// Adds an edge from the last [source](Builder::source).
+    #[inline]
+    pub(crate) fn option(&mut self, name: &str) -> Result<()> {
+        self.queue(name, Role::Target)
+    }
+
+    #[inline]
+    fn queue(&mut self, name: &str, role: Role) -> Result<()> {
+        let start = self.queued_text.len();
+        self.queued_text.push_str(name);
+        self.queued.push((start..self.queued_text.len(), role));
+        if self.queued.len() == BATCH { self.flush() } else { Ok(()) }
+    }
+
+    /// Brings `interner` and `edges` up to date.
+    pub(super) fn flush(&mut self) -> Result<()> {
+        if self.queued.is_empty() {
+            return Ok(());
+        }
+        self.interner.names.prefetch(self.queued.iter().map(|(range, _)| &self.queued_text[range.clone()]));
+        for at in 0..self.queued.len() {
+            let (range, role) = self.queued[at].clone();
+            let vertex = self.interner.intern(&self.queued_text[range])?;
+            match role {
+                Role::Source => self.source = vertex,
+                Role::Target => self.edge(self.source, vertex)?,
+            }
+        }
+        self.queued.clear();
+        self.queued_text.clear();
+        Ok(())
     }
 
     #[inline]
@@ -56,7 +111,8 @@ impl<'m> Builder<'m> {
         self.lease.resize(12 * self.room as u64)
     }
 
-    pub(crate) fn finish(self) -> Result<Graph> {
+    pub(crate) fn finish(mut self) -> Result<Graph> {
+        self.flush()?;
         let names = self.interner.names;
         let _lease = self.meter.lease(8 * names.len() as u64)?;
         let mut edges = Adjacency::new(names.len(), self.edges.iter().copied());

@@ -94,11 +94,8 @@ impl Graph {
         let meter = Budget::new().start();
         let mut builder = Builder::new(&meter)?;
         for (from, options) in lists {
-            let from = builder.vertex(from.as_ref())?;
-            for to in options {
-                let to = builder.vertex(to.as_ref())?;
-                builder.edge(from, to)?;
-            }
+            builder.source(from.as_ref())?;
+            options.into_iter().try_for_each(|to| builder.option(to.as_ref()))?;
         }
         builder.finish()
     }

@@ -4,12 +4,15 @@
 //! numerals index an array, and short names are their own keys in the hash table.
 
 use std::hash::BuildHasher;
+use std::hint::black_box;
 
 use rustc_hash::FxBuildHasher;
 
 use crate::budget::{Lease, Meter};
 use crate::error::{Error, Result};
 
+/// How many names are looked up together.
+pub(super) const BATCH: usize = 256;
 const NONE: u32 = u32::MAX;
 /// Set in the key of a name that is too long to be its own key.
 const HASHED: u64 = 1 << 63;
@@ -86,6 +89,33 @@ impl Names {
     #[inline]
     fn indexed(&self, numeral: Option<u32>) -> Option<u32> {
         self.numerals.get(numeral? as usize).copied().filter(|&vertex| vertex != NONE)
+    }
+
+    /// Brings what looking up `names` will read into the cache. The loads of one pass do not wait for each
+    /// other, so their misses overlap; those of look-ups one after another do not.
+    pub(super) fn prefetch<'n>(&self, names: impl Iterator<Item = &'n str>) {
+        let (mut numerals, mut homes) = ([0; BATCH], [0; BATCH]);
+        let (mut indexed, mut hashed, mut long) = (0, 0, false);
+        for name in names.take(BATCH) {
+            if let Some(numeral) = numeral(name).filter(|&numeral| (numeral as usize) < self.numerals.len()) {
+                numerals[indexed] = numeral;
+                indexed += 1;
+            } else {
+                homes[hashed] = home(key(name), self.slots.len());
+                hashed += 1;
+                long |= name.len() >= 8;
+            }
+        }
+        black_box(numerals[..indexed].iter().fold(0, |all, &numeral| all ^ self.numerals[numeral as usize]));
+        let homes = &mut homes[..hashed];
+        homes.iter_mut().for_each(|at| *at = self.slots[*at].vertex as usize);
+        if long {
+            homes.iter_mut().for_each(|at| *at = self.bounds.get(*at).map_or(0, |&start| start as usize));
+            homes
+                .iter_mut()
+                .for_each(|at| *at = self.text.as_bytes().get(*at).map_or(0, |&byte| byte.into()));
+        }
+        black_box(homes);
     }
 
     /// The vertex, or else the free slot where it belongs.

@@ -211,7 +211,7 @@ impl Layout {
             // Joined files repeat the header.
             _ if is_name(self.from) && is_name(self.to) => Ok(()),
             _ if self.lists => {
-                rows.builder.vertex(from)?;
+                rows.builder.source(from)?;
                 let options = to.split(|c| is_blank(c) || matches!(c, ',' | ';'));
                 options.filter(|to| !to.is_empty()).try_for_each(|to| rows.arrow(from, to))
             }

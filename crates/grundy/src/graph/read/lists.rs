@@ -259,7 +259,7 @@ pub(super) fn read_adjacency(source: &mut Source<'_>, rows: &mut Rows<'_, '_>) -
             if brackets {
                 remove_brackets(options);
             }
-            let from = rows.builder.vertex(head)?;
+            rows.builder.source(head)?;
             for option in options {
                 let name = match *option {
                     Piece::Word(word) if word.ends_with(':') || word == "->" => {
@@ -274,8 +274,7 @@ pub(super) fn read_adjacency(source: &mut Source<'_>, rows: &mut Rows<'_, '_>) -
                     other => other.name().unwrap_or_default(),
                 };
                 if !name.is_empty() {
-                    let to = rows.builder.vertex(name)?;
-                    rows.builder.edge(from, to)?;
+                    rows.builder.option(name)?;
                 }
             }
         }

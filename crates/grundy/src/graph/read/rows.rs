@@ -22,6 +22,7 @@ pub(super) struct Rows<'a, 'm> {
     promised: Option<Counts>,
     /// The line of the first edge, if that may be a header instead.
     first_line: Option<u64>,
+    has_edges: bool,
     /// The least and greatest of the names that stand alone, as by [`number`].
     lone_range: (u32, u32),
     /// Names that stand alone and have a separator in them, with their lines.
@@ -45,6 +46,7 @@ impl<'a, 'm> Rows<'a, 'm> {
             notes,
             promised: None,
             first_line: None,
+            has_edges: false,
             lone_range: (u32::MAX, 0),
             suspects: Vec::new(),
         }
@@ -68,7 +70,7 @@ impl<'a, 'm> Rows<'a, 'm> {
     /// A row of two names.
     #[inline]
     pub(super) fn edge(&mut self, line: u64, from: &str, to: &str) -> Result<()> {
-        if self.builder.edges.is_empty() && self.header.is_none() {
+        if !self.has_edges && self.header.is_none() {
             self.first_line = Some(line);
         }
         self.arrow(from, to)
@@ -77,8 +79,9 @@ impl<'a, 'm> Rows<'a, 'm> {
     /// An edge that cannot be a header.
     #[inline]
     pub(super) fn arrow(&mut self, from: &str, to: &str) -> Result<()> {
-        let (from, to) = (self.builder.vertex(from)?, self.builder.vertex(to)?);
-        self.builder.edge(from, to)
+        self.has_edges = true;
+        self.builder.source(from)?;
+        self.builder.option(to)
     }
 
     /// A row of one name.
@@ -93,6 +96,7 @@ impl<'a, 'm> Rows<'a, 'm> {
     }
 
     pub(super) fn finish(mut self) -> Result<()> {
+        self.builder.flush()?;
         self.note_suspects();
         self.note_respelt_numbers();
         if let Some(counts) = self.promised {

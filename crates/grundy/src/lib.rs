@@ -19,6 +19,7 @@ mod table;
 #[cfg(test)]
 mod testing;
 mod text;
+mod threads;
 
 pub use budget::{Budget, Progress};
 pub use error::{Diagnostic, Error, ErrorKind, Result};

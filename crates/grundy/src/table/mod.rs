@@ -1,10 +1,16 @@
 //! Dense tables of Grundy values, one file or folder for each kernel.
 
+mod bits;
+pub(crate) mod breaking;
 mod choose;
 mod dense;
 mod estimate;
 mod grid;
 mod naive;
+pub(crate) mod period;
+pub(crate) mod rays;
+mod simd;
+mod subtraction;
 mod values;
 
 use crate::budget::Meter;

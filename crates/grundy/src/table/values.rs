@@ -1,7 +1,32 @@
 //! Grundy values, stored in the narrowest type that holds them.
 
-use crate::budget::{Lease, Meter};
+use std::ops::BitXor;
+
+use crate::budget::{Lease, MILLISECOND, Meter};
 use crate::error::{Error, ErrorKind, Result};
+
+/// An unsigned integer that holds a value.
+pub(crate) trait Cell: Copy + Default + Ord + BitXor<Output = Self> + Into<u32> + Send + Sync {
+    /// The low bits of `value`.
+    fn narrow(value: u32) -> Self;
+
+    #[inline(always)]
+    fn index(self) -> usize {
+        self.into() as usize
+    }
+}
+
+macro_rules! cell {
+    ($($int:ty),*) => {$(
+        impl Cell for $int {
+            #[inline(always)]
+            fn narrow(value: u32) -> Self {
+                value as $int
+            }
+        }
+    )*};
+}
+cell!(u8, u16, u32);
 
 /// The cells of [`Values`], at their present width.
 pub(crate) enum Cells {
@@ -99,6 +124,42 @@ impl Values {
         Ok(())
     }
 
+    /// Appends `more`, at the speed of a copy.
+    #[inline]
+    pub(crate) fn append<C: Cell>(&mut self, more: &[C]) -> Result<()> {
+        self.widen_for(more.iter().fold(C::default(), |max, &value| max.max(value)).into())?;
+        if self.len() + more.len() > self.capacity() {
+            self.reserve(self.len() + more.len().max(self.len() / 2))?;
+        }
+        with_cells!(&mut self.cells, vec => append(vec, more));
+        Ok(())
+    }
+
+    /// Grows to `len` values, each equal to the one `period` before it.
+    pub(crate) fn repeat(&mut self, period: usize, len: usize, meter: &Meter) -> Result<()> {
+        self.reserve(len)?;
+        let first = self.len() - period;
+        while self.len() < len {
+            let back = (self.len() - first).min(period.max(1 << 16)) / period * period;
+            let (from, count) = (self.len() - back, back.min(len - self.len()));
+            with_cells!(&mut self.cells, vec => vec.extend_from_within(from..from + count));
+            meter.tick(count as u64 / 4)?;
+        }
+        Ok(())
+    }
+
+    /// Tells the observer how far a table of `len` has come, if work was done since the meter stood at `since`.
+    pub(crate) fn report(&self, len: usize, since: &mut u64, meter: &Meter) {
+        if meter.spent() - *since > MILLISECOND {
+            *since = meter.spent();
+            meter.report("positions", self.len() as u64, Some(len as u64));
+        }
+    }
+
+    pub(crate) fn truncate(&mut self, len: usize) {
+        with_cells!(&mut self.cells, vec => vec.truncate(len));
+    }
+
     #[cold]
     fn make_room_and_push(&mut self, value: u32) -> Result<()> {
         self.widen_for(value)?;
@@ -107,6 +168,11 @@ impl Values {
         }
         self.push(value)
     }
+}
+
+#[inline]
+fn append<A: Cell, B: Cell>(vec: &mut Vec<A>, more: &[B]) {
+    vec.extend(more.iter().map(|&value| A::narrow(value.into())));
 }
 
 fn grow<T>(vec: &mut Vec<T>, capacity: usize) -> Result<()> {

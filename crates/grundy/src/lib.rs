@@ -14,6 +14,7 @@ mod nimber;
 mod position;
 mod proof;
 mod search;
+mod shape;
 mod status;
 mod table;
 #[cfg(test)]

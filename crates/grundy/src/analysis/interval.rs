@@ -23,8 +23,8 @@ pub(crate) trait Context {
         Interval::all()
     }
 
-    /// Told of each remainder or quotient by a constant that the stride leaves unsettled.
-    fn unsettled(&self, _dividend: &Interval, _modulus: &Int) {}
+    /// Told of each remainder by a constant that the stride leaves unsettled.
+    fn unsettled(&self, _modulus: &Int) {}
 }
 
 impl<F: Fn(Var) -> Interval> Context for F {
@@ -134,7 +134,7 @@ impl Interval {
         match expr.node() {
             Node::Const(value) => Interval::point(value.clone()),
             Node::Var(var) => context.var(*var),
-            Node::Unary(op, a) => of(a).unary(*op, meter),
+            Node::Unary(op, a) => of(a).unary(*op, context, meter),
             Node::Binary(op @ (Binary::And | Binary::Or), a, b) => {
                 let (decisive, left) = (Some(*op == Binary::Or), of(a).holds());
                 let right = if left == decisive { decisive } else { of(b).holds() };
@@ -160,7 +160,7 @@ impl Interval {
         }
     }
 
-    fn unary(&self, op: Unary, meter: &Meter) -> Interval {
+    fn unary(&self, op: Unary, context: &dyn Context, meter: &Meter) -> Interval {
         let at = |end: &Option<Int>| eval::unary(op, end.as_ref()?, meter).ok();
         if let Some(value) = at(&self.as_point().cloned()) {
             return Interval::point(value);
@@ -182,12 +182,22 @@ impl Interval {
             {
                 Interval::point(self.anchor.big().trailing_zeros().unwrap_or(0).into())
             }
-            Unary::Popcount | Unary::Ctz | Unary::BigOmega => up_to(bits),
+            Unary::Ctz => {
+                context.unsettled(&Int::small(2));
+                up_to(bits)
+            }
+            Unary::Popcount | Unary::BigOmega => up_to(bits),
             Unary::DigitSum | Unary::LeastPrime => up_to(self.high.clone()),
         }
     }
 
-    fn binary(&self, op: Binary, other: &Interval, context: &dyn Context, meter: &Meter) -> Interval {
+    pub(crate) fn binary(
+        &self,
+        op: Binary,
+        other: &Interval,
+        context: &dyn Context,
+        meter: &Meter,
+    ) -> Interval {
         let at = |a: &Option<Int>, b: &Option<Int>| eval::binary(op, a.as_ref()?, b.as_ref()?, meter).ok();
         if let Some(value) = at(&self.as_point().cloned(), &other.as_point().cloned()) {
             return Interval::point(value);
@@ -285,7 +295,7 @@ impl Interval {
         let [low, high] = [&self.low, &self.high].map(|end| end.as_ref().map(|end| end.div_floor(by)));
         let (common, block) = (self.stride.gcd(by), low.clone().filter(|_| low == high));
         if common != *by && block.is_none() && op == Binary::Mod {
-            context.unsettled(self, by);
+            context.unsettled(by);
         }
         match (op, block) {
             (Binary::Div, _) if common == *by => {

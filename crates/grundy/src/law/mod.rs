@@ -1,8 +1,10 @@
 //! Laws: claims about the value of every position. Finders propose them, and `proof` judges them.
 
+mod maximum;
 mod period;
 mod repeats;
 
+pub(crate) use maximum::MaximumNim;
 pub(crate) use period::Period;
 pub(crate) use repeats::repeats;
 

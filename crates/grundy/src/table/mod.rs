@@ -12,6 +12,7 @@ pub(crate) mod rays;
 mod simd;
 mod subtraction;
 mod values;
+mod window;
 
 use crate::budget::Meter;
 use crate::error::Result;

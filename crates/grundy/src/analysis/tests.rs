@@ -1,0 +1,109 @@
+use super::*;
+use crate::eval::Scope;
+use crate::int::Int;
+use crate::lang::{Binary, Expr, Var};
+use crate::testing::{meter, random_expr};
+
+fn at(expr: &Expr, position: &[i64]) -> Option<Int> {
+    Scope::new(&position.iter().map(|&n| n.into()).collect::<Vec<_>>(), &[], &meter()).value(expr).ok()
+}
+
+fn points() -> impl Iterator<Item = [i64; 2]> {
+    let numbers = || (0..9).chain([15, 16, 31, 100]);
+    numbers().flat_map(move |a| numbers().map(move |b| [a, b]))
+}
+
+#[test]
+fn the_normal_form_keeps_every_value() {
+    let mut rng = fastrand::Rng::with_seed(6);
+    for _ in 0..3000 {
+        let expr = random_expr(&mut rng, 2, 4);
+        let (form, position) = (normal(&expr), [rng.i64(0..50), rng.i64(0..50)]);
+        assert!(
+            at(&expr, &position).is_none_or(|value| at(&form, &position) == Some(value)),
+            "{expr:?} became {form:?}"
+        );
+    }
+}
+
+#[test]
+fn spellings_of_a_quotient_have_one_form() {
+    let n = Expr::position(0);
+    let spellings =
+        [&n - (&n + 1) / 2, n.clone().binary(Binary::Shr, 1), &n * 3 / 6, (&n + 2) / 2 - 1, &n * 2 / 2 / 2];
+    assert!(spellings.iter().all(|spelling| normal(spelling) == &n / 2));
+    assert_eq!(normal(&(&n / 2 / 3)), &n / 6);
+}
+
+#[test]
+fn intervals_hold_every_value() {
+    let mut rng = fastrand::Rng::with_seed(7);
+    for _ in 0..4000 {
+        let expr = random_expr(&mut rng, 2, 3);
+        let sides = [0, 1].map(|_| (rng.i64(-5..40), rng.i64(1..9), rng.i64(0..6), rng.u8(..5) > 0));
+        let domains = sides.map(|(low, stride, steps, ends)| {
+            Interval::strided(
+                Some(low.into()),
+                ends.then(|| (low + stride * steps).into()),
+                low.into(),
+                stride.into(),
+            )
+            .unwrap()
+        });
+        let domain = |var| if var == Var::Position(0) { domains[0].clone() } else { domains[1].clone() };
+        let interval = Interval::of(&expr, &domain, &meter());
+        for _ in 0..12 {
+            let position = sides.map(|(low, stride, steps, _)| low + stride * rng.i64(0..=steps));
+            assert!(
+                at(&expr, &position).is_none_or(|value| interval.contains(&value)),
+                "{expr:?} at {position:?}: {interval:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn what_the_facts_imply_is_true() {
+    let (mut rng, mut claims) = (fastrand::Rng::with_seed(8), 0);
+    for _ in 0..4000 {
+        let mut compare = |depth| {
+            let op = rng.choice([Binary::Le, Binary::Lt, Binary::Ge, Binary::Ne]).unwrap();
+            random_expr(&mut rng, 2, depth).binary(op, random_expr(&mut rng, 2, depth - 1))
+        };
+        let (premise, claim) = (compare(2), compare(3));
+        let facts = Facts::default().given(&premise);
+        let (is_total, is_implied) = (facts.is_total(&claim), facts.imply(&claim));
+        claims += usize::from(is_implied);
+        for position in points().filter(|position| is_implied && at(&premise, position) == Some(Int::ONE)) {
+            let value = at(&claim, &position);
+            assert!(
+                value != Some(Int::ZERO) && (value.is_some() || !is_total),
+                "{premise:?}, so {claim:?}, at {position:?}"
+            );
+        }
+    }
+    assert!(claims > 400, "{claims}");
+}
+
+#[test]
+fn rises_are_within_their_bounds() {
+    let (mut rng, mut bounded) = (fastrand::Rng::with_seed(9), 0);
+    for round in 0..4000 {
+        let mut f = random_expr(&mut rng, 1, 3);
+        if round % 4 == 0 {
+            let op = rng.choice([Binary::Le, Binary::Gt, Binary::Eq, Binary::Ne]).unwrap();
+            f = (Expr::position(0) * rng.i64(1..3))
+                .binary(op, rng.i64(0..7))
+                .select(f, random_expr(&mut rng, 1, 1));
+        }
+        if !Facts::default().is_total(&f) {
+            continue;
+        }
+        let rise = rise(&f, &Facts::default());
+        bounded += usize::from(rise.low.is_some() && !f.is_fixed());
+        let values: Vec<Int> =
+            (0..40).map(|n| at(&f, &[n]).unwrap_or_else(|| panic!("{f:?} fails at {n}"))).collect();
+        assert!(values.windows(2).all(|pair| rise.contains(&(&pair[1] - &pair[0]))), "{f:?}: {rise:?}");
+    }
+    assert!(bounded > 600, "{bounded}");
+}

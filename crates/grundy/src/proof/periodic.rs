@@ -1,0 +1,59 @@
+//! Theorems by which a long enough repeat in a table goes on for ever.
+
+use super::{Proof, subtraction};
+use crate::budget::Meter;
+use crate::error::Result;
+use crate::lang::Rules;
+use crate::table::{Dense, Values};
+
+/// A periodicity theorem whose hypotheses the rules meet.
+pub(super) trait Criterion {
+    /// No shorter table can prove anything.
+    fn least_table(&self) -> usize;
+
+    /// A proof, if the values of the first heaps repeat for long enough.
+    fn prove(&self, values: &Values, meter: &Meter) -> Result<Option<Proof>>;
+}
+
+type Recogniser = fn(&Rules, &Meter) -> Result<Option<Box<dyn Criterion>>>;
+
+const THEOREMS: &[Recogniser] = &[subtraction::criterion];
+
+/// The theorems that fit the rules.
+pub(super) fn criteria(rules: &Rules, meter: &Meter) -> Result<Vec<Box<dyn Criterion>>> {
+    // The cell of an illegal heap holds nothing that a theorem could compare.
+    if rules.arity() != 1 || rules.misere || !rules.requires.is_empty() {
+        return Ok(Vec::new());
+    }
+    THEOREMS.iter().filter_map(|recognise| recognise(rules, meter).transpose()).collect()
+}
+
+/// Grows `table` until a theorem proves its period. `None`, at once, if no theorem fits the rules.
+/// It is a setback if the next step would not fit the meter's work or memory; the table can then go on later.
+pub(crate) fn by_table(table: &mut Dense, meter: &Meter) -> Result<Option<Proof>> {
+    by_table_within(table, usize::MAX, meter)
+}
+
+/// Like [`by_table`], but gives `None` once the table has `most` values.
+pub(crate) fn by_table_within(table: &mut Dense, most: usize, meter: &Meter) -> Result<Option<Proof>> {
+    let criteria = criteria(&table.rules, meter)?;
+    let Some(least) = criteria.iter().map(|criterion| criterion.least_table()).min() else { return Ok(None) };
+    let mut len = table.values.len().max(least).max(64);
+    while len < most {
+        if table.cost(len as f64, meter)? > meter.remaining() as f64 {
+            return Err(crate::Error::no_answer(format!(
+                "no period is proved by the first {} heaps",
+                table.values.len()
+            )));
+        }
+        table.extend(len, meter)?;
+        for criterion in &criteria {
+            if let Some(proof) = criterion.prove(&table.values, meter)? {
+                return Ok(Some(proof));
+            }
+        }
+        // Small steps waste little of a long table's work, and the checks still add up to a few passes.
+        len += if len < 1 << 14 { len } else { len / 4 };
+    }
+    Ok(None)
+}

@@ -1,0 +1,123 @@
+use super::*;
+use crate::eval::{Argument, Evaluator, GO_ON, Scope};
+use crate::int::Int;
+use crate::table::{Dense, Grid};
+use crate::testing::{meter, naive, random_take_rules, rules};
+
+/// Compares every form of a proved law with the table of the definition.
+fn assert_holds(proof: &Proof, arguments: &[Option<Argument>], bound: &std::sync::Arc<Rules>, last: usize) {
+    let (table, meter, text) = (naive(bound, &[last]), meter(), &bound.text);
+    let quick = if let Law::Values { quick, .. } = proof.law() { quick.clone() } else { None };
+    let formulas: Vec<_> = proof.law().formula().into_iter().chain(quick).collect();
+    let mut evaluators: Vec<_> = formulas.iter().map(|formula| Evaluator::new(formula, arguments)).collect();
+    let mover = crate::eval::Mover::new(bound, &meter);
+    for (n, &value) in table.iter().enumerate().filter(|&(n, _)| mover.is_legal(&[n.into()]).unwrap()) {
+        let (heap, value) = (Int::from(n), i64::from(value));
+        for evaluator in &mut evaluators {
+            assert_eq!(evaluator.value(&[n.into()], &meter).unwrap(), value, "{text} at {n}");
+        }
+        if let Law::Periodic(period) = proof.law() {
+            assert_eq!(period.value(&heap), value, "{text} at {n}");
+        }
+        let Some((nim, _)) = proof.maximum_nim() else { continue };
+        let scope = Scope::new(&[], arguments, &meter);
+        assert_eq!(nim.value(&heap, scope).unwrap(), value, "{text} at {n}");
+        let wanted = table[n * 2 / 3];
+        let (mut listed, mut found) = (Vec::new(), Vec::new());
+        let walk = mover.for_each(&[n.into()], &mut |parts| {
+            listed.extend(parts[0].position[0].to_usize().filter(|&m| table[m] == wanted));
+            Ok(GO_ON)
+        });
+        let backwards = nim.options_with(&heap, &wanted.into(), scope, &mut |m| {
+            found.extend(m.to_usize());
+            Ok(GO_ON)
+        });
+        assert!(walk.is_ok() && backwards.is_ok());
+        listed.sort_unstable();
+        listed.dedup();
+        assert_eq!(found, listed, "{text}: options of {n} with the value {wanted}");
+    }
+}
+
+#[test]
+fn theorems_cover_their_games_and_print_readable_formulas() {
+    let cases = [
+        ("take 1..n/2", "if n % 2 == 0 then n / 2 else g(n / 2)"),
+        ("take 1..(n-1)/2", "if n < 3 then 0 else if (n - 1) % 2 == 0 then (n - 1) / 2 else g(n / 2)"),
+        ("take 1..n", "n"),
+        ("take 1..isqrt(n)", "if n == 0 or isqrt(n) > isqrt(n - 1) then isqrt(n) else g(n - isqrt(n) - 1)"),
+        ("param k; take 1..n/k", "if n % k == 0 then n / k else g(n - n / k - 1)"),
+        ("param l, r; take l..r", "n % (l + r) / l"),
+        ("param m; take 1..m", "n % (m + 1)"),
+        (
+            "param b; take powers(b)",
+            "if b % 2 == 1 then n % 2 else if n % (b + 1) == b then 2 else n % (b + 1) % 2",
+        ),
+    ];
+    for (text, formula) in cases {
+        let rules = Rules::parse(text).unwrap().bind(&[]);
+        assert_eq!(rules.printer().show(&by_shape(&rules).unwrap().law().formula().unwrap().expr), formula);
+    }
+    for falling in [
+        "take 1..n%7",
+        "take 1..n/2-n/3",
+        "take 1..popcount(n)",
+        "take 1..n/2 if n != 10**12",
+        "misere; take 1..n",
+    ] {
+        assert!(by_shape(&rules(falling)).is_none(), "{falling}");
+    }
+}
+
+#[test]
+fn proved_laws_are_the_values_of_the_definition() {
+    let (mut rng, mut proved) = (fastrand::Rng::with_seed(12), 0);
+    let chosen = [
+        "take 1..n*n/100",
+        "take 1..ilog(n, 2) if n > 0",
+        "take 1..n/10*3+2",
+        "take 1..n/2*2",
+        "take 1..prime_pi(n)",
+        "take 1..n/3 if n > 20",
+    ];
+    for text in chosen {
+        assert_holds(&by_shape(&rules(text)).unwrap(), &[], &rules(text), 400);
+    }
+    for _ in 0..1200 {
+        let rules = rules(&random_take_rules(&mut rng));
+        let mut table = Dense::new(&rules, Grid::default(), &meter()).unwrap();
+        for proof in [by_shape(&rules), by_table_within(&mut table, 2000, &meter()).unwrap()].iter().flatten()
+        {
+            assert_holds(proof, &[], &rules, 160);
+            proved += 1;
+        }
+    }
+    assert!(proved > 250, "{proved}");
+}
+
+#[test]
+fn a_symbolic_law_holds_for_every_value_that_meets_its_conditions() {
+    let games = [
+        "take 1..n/a",
+        "take a..b",
+        "take powers(a)",
+        "take a..",
+        "take 1..(n+1)/a",
+        "take 1..n-a",
+        "take 1..min(n/2, a)",
+        "take 1..a*n/3+b",
+    ];
+    for text in games {
+        let rules = Rules::parse(&format!("param a, b; {text}")).unwrap();
+        let Some(proof) = by_shape(&rules.bind(&[])) else {
+            assert!(text.contains("a*n"), "{text}");
+            continue;
+        };
+        for (a, b) in (-2..7).flat_map(|a| (0..6).map(move |b| (a, b))) {
+            let arguments = [a, b].map(|value| Some(Argument::Integer(Int::small(value))));
+            if proof.conditions().iter().all(|c| Scope::new(&[], &arguments, &meter()).holds(c).unwrap()) {
+                assert_holds(&proof, &arguments, &rules.bind(&arguments).into(), 60);
+            }
+        }
+    }
+}

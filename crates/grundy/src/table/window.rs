@@ -1,0 +1,233 @@
+//! Sliding windows: a count for each value in view, and a bitset of the absent ones.
+
+use super::{Kernel, Values};
+use crate::analysis::Linear;
+use crate::budget::{Lease, Meter};
+use crate::error::Result;
+use crate::eval::Scope;
+use crate::int::Int;
+use crate::lang::Expr;
+use crate::shape::Window;
+
+const BATCH: usize = 4096;
+
+/// A position takes constant time while no window's ends move back. One that does is followed step by step.
+pub(crate) struct Windows {
+    /// The ends of each window's amounts, and the heaps that are in view through it.
+    windows: Vec<([End; 2], std::ops::Range<usize>)>,
+    tally: Tally,
+}
+
+enum End {
+    /// (slope * n + offset) / divisor, which is stepped along without dividing.
+    Quotient {
+        slope: i64,
+        offset: i64,
+        divisor: i64,
+    },
+    Other(Expr),
+}
+
+impl Windows {
+    pub(crate) fn new(windows: &[Window], meter: &Meter) -> Result<Self> {
+        let heap = Expr::position(0);
+        let ends =
+            |window: &Window| ([&window.low, window.high.as_ref().unwrap_or(&heap)].map(End::new), 0..0);
+        let tally = Tally { counts: Vec::new(), absent: Vec::new(), lease: meter.lease(0)? };
+        Ok(Windows { windows: windows.iter().map(ends).collect(), tally })
+    }
+}
+
+impl End {
+    fn new(expr: &Expr) -> End {
+        let small = |number: &Int| number.to_i64().filter(|number| number.abs() < 1 << 20);
+        let quotient = Linear::of(expr).as_quotient().and_then(|(dividend, divisor)| {
+            let (slope, offset) = dividend.without(&Expr::position(0));
+            Some(End::Quotient {
+                slope: small(&slope)?,
+                offset: small(offset.as_const()?)?,
+                divisor: small(&divisor)?,
+            })
+        });
+        quotient.unwrap_or_else(|| End::Other(expr.clone()))
+    }
+
+    /// Its values at the heaps from `first`, saturated to machine words.
+    fn fill(&self, first: usize, out: &mut [i64], meter: &Meter) -> Result<()> {
+        match *self {
+            End::Quotient { slope, offset, divisor } => {
+                let start = slope * first as i64 + offset;
+                let (mut quotient, mut remainder) = (start.div_euclid(divisor), start.rem_euclid(divisor));
+                let (whole, part) = (slope.div_euclid(divisor), slope.rem_euclid(divisor));
+                for end in out {
+                    *end = quotient;
+                    let carry = i64::from(remainder + part >= divisor);
+                    (quotient, remainder) = (quotient + whole + carry, remainder + part - carry * divisor);
+                }
+            }
+            End::Other(ref expr) => {
+                for (end, n) in out.iter_mut().zip(first..) {
+                    let value = Scope::new(&[n.into()], &[], meter).value(expr)?;
+                    *end = value.to_i64().unwrap_or(if value.is_negative() { 0 } else { i64::MAX });
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Kernel for Windows {
+    fn extend(&mut self, values: &mut Values, len: usize, meter: &Meter) -> Result<()> {
+        let batch = (BATCH / self.windows.len().max(1)).clamp(1, len.max(1));
+        let mut ends = vec![0; 2 * batch * self.windows.len()];
+        while values.len() < len {
+            let (first, count) = (values.len(), batch.min(len - values.len()));
+            let all_ends = self.windows.iter().flat_map(|window| &window.0);
+            all_ends
+                .zip(ends.chunks_mut(batch))
+                .try_for_each(|(end, out)| end.fill(first, &mut out[..count], meter))?;
+            let mut moved = 0;
+            for n in first..first + count {
+                for ((_, view), ends) in self.windows.iter_mut().zip(ends.chunks_exact(2 * batch)) {
+                    let (low, high) =
+                        (ends[n - first].clamp(1, n as i64 + 1), ends[batch + n - first].clamp(0, n as i64));
+                    let start = n - high as usize;
+                    moved += self.tally.slide(view, start..start.max(n + 1 - low as usize), values);
+                }
+                values.push(self.tally.mex()?)?;
+                if moved > 1 << 20 {
+                    meter.tick(2 * std::mem::take(&mut moved) as u64)?;
+                }
+            }
+            meter.tick((4 * count + 2 * moved) as u64)?;
+            if first / (64 * BATCH) != values.len() / (64 * BATCH) {
+                meter.report("heaps", values.len() as u64, Some(len as u64));
+            }
+        }
+        Ok(())
+    }
+
+    fn cost(&self, len: f64) -> f64 {
+        let ends = self.windows.iter().flat_map(|window| &window.0);
+        len * (4.0
+            + ends
+                .map(|end| if let End::Other(expr) = end { 8.0 + 2.0 * expr.size() as f64 } else { 2.0 })
+                .sum::<f64>())
+    }
+}
+
+/// How often each value is in view.
+struct Tally {
+    counts: Vec<u32>,
+    /// Level 0 has a bit for each absent value, and each later level one for each non-zero word below.
+    absent: Vec<Vec<u64>>,
+    lease: Lease,
+}
+
+impl Tally {
+    /// Moves `view` to `wanted`, and says how many heaps came or went.
+    #[inline]
+    fn slide(
+        &mut self,
+        view: &mut std::ops::Range<usize>,
+        wanted: std::ops::Range<usize>,
+        values: &Values,
+    ) -> usize {
+        let coming = [wanted.start..wanted.end.min(view.start), view.end.max(wanted.start)..wanted.end];
+        let going = [view.start..view.end.min(wanted.start), wanted.end.max(view.start)..view.end];
+        let moved = coming.iter().chain(&going).map(ExactSizeIterator::len).sum();
+        for heaps in coming {
+            heaps.for_each(|heap| self.add(values.get(heap) as usize));
+        }
+        for heaps in going {
+            heaps.for_each(|heap| self.remove(values.get(heap) as usize));
+        }
+        *view = wanted;
+        moved
+    }
+
+    #[inline]
+    fn add(&mut self, mut place: usize) {
+        self.counts[place] += 1;
+        for level in &mut self.absent {
+            level[place / 64] &= !(1 << (place % 64));
+            if level[place / 64] != 0 {
+                break;
+            }
+            place /= 64;
+        }
+    }
+
+    #[inline]
+    fn remove(&mut self, place: usize) {
+        self.counts[place] -= 1;
+        if self.counts[place] == 0 {
+            self.mark_absent(place);
+        }
+    }
+
+    #[inline]
+    fn mark_absent(&mut self, mut place: usize) {
+        for level in &mut self.absent {
+            level[place / 64] |= 1 << (place % 64);
+            place /= 64;
+        }
+    }
+
+    /// The least absent value. From then on there is a count for it.
+    #[inline]
+    fn mex(&mut self) -> Result<u32> {
+        if self.absent.last().is_none_or(|top| top[0] == 0) {
+            self.grow()?;
+        }
+        Ok(self
+            .absent
+            .iter()
+            .rev()
+            .fold(0, |place, level| place * 64 + level[place].trailing_zeros() as usize) as u32)
+    }
+
+    /// Makes room for more values, when all that there is room for are in view.
+    #[cold]
+    fn grow(&mut self) -> Result<()> {
+        let (old, new) = (self.counts.len(), (self.counts.len() * 5 / 4 + 1).next_multiple_of(64));
+        self.lease.resize(new as u64 * 33 / 8)?;
+        self.counts.reserve_exact(new - old);
+        self.counts.resize(new, 0);
+        let words = std::iter::successors(Some(new / 64), |&words| (words > 1).then(|| words.div_ceil(64)));
+        self.absent = words.map(|words| vec![0; words]).collect();
+        (old..new).for_each(|value| self.mark_absent(value));
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::shape::Heap;
+    use crate::testing::{meter, naive, random_take_rules, rules};
+
+    #[test]
+    fn windows_give_the_values_of_the_definition() {
+        let (mut rng, mut tried) = (fastrand::Rng::with_seed(11), 0);
+        let long = ["take n/7+1..n/2", "take 1..n%100, n/2+1..n/2+70", "take 3..60, 200..210"]
+            .map(|text| (text.to_owned(), 4300));
+        let random: Vec<_> = (0..500).map(|_| (random_take_rules(&mut rng), 150)).collect();
+        for (text, last) in long.into_iter().chain(random) {
+            let rules = rules(&text);
+            let Some(heap) =
+                Heap::of(&rules).filter(|heap| heap.sets.is_empty() && rules.requires.is_empty())
+            else {
+                continue;
+            };
+            let (mut kernel, mut values) =
+                (Windows::new(&heap.windows, &meter()).unwrap(), Values::new(&meter()).unwrap());
+            [rng.usize(..last), last + 1]
+                .iter()
+                .for_each(|&len| kernel.extend(&mut values, len, &meter()).unwrap());
+            assert_eq!(values.iter().collect::<Vec<_>>(), naive(&rules, &[last]), "{text}");
+            tried += 1;
+        }
+        assert!(tried > 100, "{tried}");
+    }
+}

@@ -1,0 +1,147 @@
+"""Times `grundy table` beside ogsolve and beside C++ loops (tables.cpp), and compares checksums.
+
+Usage: python3 bench/tables.py [octal | kernels | general | NAME ...]
+It prints the tables of docs/performance.md, and takes about three minutes in all.
+"""
+
+import json
+import os
+import platform
+import re
+import statistics
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness import Command, Run, compile_peer, grundy, in_turn, need, run
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    game: str
+    last: int
+    """The last heap, or the last of each number of a pair."""
+    arity: int = 1
+    method: str = ""
+    """ogsolve's fastest method for this game. Without one, the peer is the C++ loop."""
+
+    def scaled(self, times: float) -> int:
+        """The corner of a table with so many times the positions."""
+        return round(self.last * float(times ** (1 / self.arity)))
+
+
+def octal(code: str, last: int, method: str) -> Case:
+    return Case(code, code, last, method=method)
+
+
+CUTTING = "(w, h) -> [(a, h), (w - a, h)] for a in 1..w/2; (w, h) -> [(w, a), (w, h - a)] for a in 2..h/2"
+GROUPS = {
+    # Every table stops short of a period that could be proved.
+    "octal": [
+        octal("0.6", 500_000, "rc2"),
+        octal("0.007", 100_000, "rc2s"),
+        octal("0.014", 500_000, "rc2s"),
+        octal("0.161", 1_000_000, "rcs"),
+        octal("0.376", 300_000, "rc2s"),
+        octal("0.354", 3_000_000, "rc"),
+        octal("0.104", 5_000_000, "rc2s"),
+        octal("0.106", 5_000_000, "rc2s"),
+    ],
+    "kernels": [
+        Case("window", "take n/7+1..n/2", 100_000),
+        Case("wythoff", "wythoff", 1000, arity=2),
+        Case("primes", "take primes", 200_000),
+        Case("squares", "take squares", 1_000_000),
+    ],
+    "general": [
+        Case("uneven", "n -> [n - 2*b, n - b] for b in 1..n/2", 60_000),
+        Case("guarded", "take k for k in 1..n if (n xor k) % 5 == 1", 50_000),
+        Case("short", "n -> m for m in {n - 1, n/2, n*2/3} if n > 0", 100_000_000),
+        Case("cutting", CUTTING, 1200, arity=2),
+    ],
+}
+
+
+def table(case: Case, last: int, *flags: str) -> Command:
+    return [grundy(), "table", case.game, "--to", str(last), "--summary", "--json", *flags]
+
+
+def peer(case: Case, folder: Path) -> Command:
+    if case.method:
+        ogsolve = need("ogsolve", "run `cargo install ogsolve --version 0.0.7`")
+        return [ogsolve, case.game, "-n", str(case.last), "-m", case.method]
+    built = folder / "tables"
+    return [built if built.exists() else compile_peer("tables", folder), case.name, str(case.last)]
+
+
+def compare(case: Case, ours: Run, theirs: Run) -> None:
+    checksum = json.loads(ours.output)["checksum"]
+    printed = re.search(r"(?:^|checksum: )([0-9A-F]+)\s", theirs.output)
+    if not printed or int(printed[1], 16) != int(checksum, 16):
+        sys.exit(f"{case.name}: the checksum {checksum} is not the peer's: {theirs.output}")
+
+
+def row(*cells: str) -> None:
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def times(ratio: float) -> str:
+    return f"{ratio:.0f}×" if ratio >= 10 else f"{ratio:.1f}×"
+
+
+def measure(group: str, cases: list[Case], folder: Path) -> None:
+    # Ten times the general rules' tables would take many minutes, so they grow from a tenth.
+    scale = 0.1 if group == "general" else 10
+    name = "ogsolve" if group == "octal" else "C++"
+    growth = "time over that of a tenth" if scale < 1 else "time at 10× the size"
+    columns = ["game", "to", name, "grundy", "one thread", "all threads", "peak memory", growth]
+    row(*columns)
+    row("---", *["---:"] * (len(columns) - 1))
+    ratios = []
+    for case in cases:
+        commands = [peer(case, folder), table(case, case.last, "--threads", "1"), table(case, case.last)]
+        theirs, one, every = in_turn(commands)
+        compare(case, one, theirs)
+        compare(case, every, theirs)
+        other = run(table(case, case.scaled(scale)))
+        small, large = (other, every) if scale < 1 else (every, other)
+        ratios.append([theirs.seconds / one.seconds, theirs.seconds / every.seconds])
+        row(
+            f"`{case.game}`" if len(case.game) < 50 else case.name,
+            " × ".join([f"{case.last:,}"] * case.arity),
+            f"{theirs.seconds:.2f} s",
+            f"{every.seconds:.3f} s",
+            *map(times, ratios[-1]),
+            f"{every.megabytes:.0f} MB",
+            times(large.seconds / small.seconds) + (f", {large.megabytes:.0f} MB" if scale > 1 else ""),
+        )
+    if group != "kernels" and len(cases) > 1:
+        means = [times(statistics.geometric_mean(column)) for column in zip(*ratios, strict=True)]
+        row("geometric mean", "", "", "", *means, "", "")
+    print()
+
+
+def hardware() -> str:
+    info = Path("/proc/cpuinfo")
+    text = info.read_text() if info.exists() else ""
+    model = re.search(r"model name\s*: (.*)", text)
+    vectors = ", AVX-512" if "avx512_vbmi2" in text else ", AVX2" if "avx2" in text else ""
+    return (
+        f"{model[1] if model else platform.machine()}, {os.cpu_count()} cores{vectors}, {platform.system()}"
+    )
+
+
+def main(chosen: set[str], folder: Path) -> None:
+    if unknown := chosen - {*GROUPS, *(case.name for cases in GROUPS.values() for case in cases)}:
+        sys.exit(f"no such benchmark: {', '.join(sorted(unknown))}\n{__doc__}")
+    print(f"Hardware: {hardware()}\n")
+    for group, cases in GROUPS.items():
+        if wanted := [case for case in cases if not chosen or {group, case.name} & chosen]:
+            measure(group, wanted, folder)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(set(sys.argv[1:]), Path(scratch))

@@ -2,6 +2,7 @@
 #![allow(dead_code, unused_imports)]
 
 mod analysis;
+mod automata;
 mod budget;
 mod error;
 mod eval;

@@ -1,12 +1,14 @@
 //! Theorems and decision procedures. Only this module can make a [`Proof`].
 
 mod closed;
+mod induction;
 mod maximum;
 mod periodic;
 mod subtraction;
 #[cfg(test)]
 mod theorem_tests;
 
+pub(crate) use induction::{Decision, Failure, decide};
 pub(crate) use periodic::{by_table, by_table_within};
 
 use crate::lang::{Expr, Rules};

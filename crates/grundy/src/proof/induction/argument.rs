@@ -1,0 +1,149 @@
+//! A decided proof, in words.
+
+use super::ending::Measure;
+use super::equation::Claim;
+use crate::lang::{Clause, Expr, Names, PartRule, Rule};
+
+/// More rules than this are counted instead of listed.
+const MAX_LISTED: usize = 12;
+
+/// What the decision procedure found on the way.
+pub(super) struct Evidence {
+    pub(super) measures: Vec<Measure>,
+    /// Those of the law's automaton, and of the options'.
+    pub(super) states: [usize; 2],
+    pub(super) in_exponents: bool,
+    pub(super) has_runs: bool,
+}
+
+impl Claim<'_> {
+    /// The reason, and the argument.
+    pub(super) fn argue(&self, evidence: &Evidence, conditions: &[Expr]) -> (String, Vec<String>) {
+        let (names, position) = (self.rules.printer(), self.rules.names.join(", "));
+        let mut every = match self.rules.arity() {
+            1 => format!("every legal {position}"),
+            _ => format!("every legal ({position})"),
+        };
+        for (index, &param) in self.symbolic.iter().enumerate() {
+            let bounded = conditions.get(index).map(|condition| names.show(condition));
+            every += &format!(" and every {}", bounded.unwrap_or_else(|| names.params[param].clone()));
+        }
+        let f = format!("f({position})");
+        let (reason, theorem, sentence) = match self.is_outcome() {
+            true => (
+                "exactly the winning positions have a move to a losing one, decided by automata",
+                "Induction: if play always ends and no move splits a position, a set is the losing set when no \
+                 move joins two of its members and every other position has a move into it. Let f be the \
+                 formula, which is 0 on the set.",
+                format!("{f} is 0 exactly when f is 0 at no option"),
+            ),
+            false => (
+                "the mex equation holds everywhere, decided by automata",
+                "Induction: if play always ends, the only function that is everywhere the mex of its values at \
+                 the options is the Grundy function. Let f be the formula.",
+                format!(
+                    "{f} >= 0, no option has the value {f}, and each v with 0 <= v < {f} is the value of an option"
+                ),
+            ),
+        };
+        let mut argument = vec![theorem.to_owned(), ending(&evidence.measures, &self.rules.names)];
+        argument
+            .push(format!("The sentence: for {every}, neither the rules nor f raise an error, {sentence}."));
+        argument.push(self.options());
+        if self.formula.is_recursive() {
+            argument.push(
+                "Each call of the formula goes to smaller natural numbers, so the recurrence has one solution. \
+                 An automaton was found that satisfies it at every position."
+                    .to_owned(),
+            );
+        }
+        if evidence.has_runs {
+            argument.push(
+                "The xor of f over a..b is F(a) xor F(b + 1), where F(0) = 0 and F(i + 1) = F(i) xor f(i). An \
+                 automaton was found that satisfies this for every i."
+                    .to_owned(),
+            );
+        }
+        if evidence.in_exponents {
+            argument.push(
+                "No move splits, so only the order of the values matters: each v is written as 2 ** v."
+                    .to_owned(),
+            );
+        }
+        let [law, options] = evidence.states;
+        argument.push(format!(
+            "Written in binary, the pairs of a position and its f are what an automaton of {law} states accepts, \
+             and those of a position and an option's value what one of {options} states accepts. The automaton \
+             made from them for the positions where the sentence fails accepts nothing."
+        ));
+        (reason.to_owned(), argument)
+    }
+
+    fn options(&self) -> String {
+        let rules = &self.rules.rules;
+        let mut listed: Vec<String> = rules.iter().take(MAX_LISTED).map(|rule| self.option(rule)).collect();
+        if rules.len() > MAX_LISTED {
+            listed.push(format!("and those of {} more rules", rules.len() - MAX_LISTED));
+        }
+        format!("The values of the options, where all their parts are legal, are: {}.", listed.join("; "))
+    }
+
+    /// `f(a) xor f(n - a) for a in 1..n - 1`
+    fn option(&self, rule: &Rule) -> String {
+        let mut names = Names { locals: rule.locals.to_vec(), ..self.rules.printer() };
+        let is_free =
+            !names.position.iter().chain(&names.params).chain(&names.locals).any(|name| name == "k");
+        if let Some(Clause::Take(amount, _)) = rule.clauses.last().filter(|_| is_free) {
+            names.locals[*amount] = "k".to_owned();
+        }
+        let part = |part: &PartRule| {
+            let numbers: Vec<String> = part.position.iter().map(|number| names.show(number)).collect();
+            let mut value = format!("f({})", numbers.join(", "));
+            if !part.clauses.is_empty() {
+                value = format!("(the xor of {value}{})", clauses(&part.clauses, &names));
+            }
+            match &part.copies {
+                Some(copies) => format!("({value} if {} is odd)", names.show(copies)),
+                None => value,
+            }
+        };
+        let parts: Vec<String> = rule.parts.iter().map(part).collect();
+        (if parts.is_empty() { "0".to_owned() } else { parts.join(" xor ") })
+            + &clauses(&rule.clauses, &names)
+    }
+}
+
+fn clauses(clauses: &[Clause], names: &Names) -> String {
+    let clause = |clause: &Clause| match clause {
+        Clause::For(local, set) | Clause::Take(local, set) => {
+            format!(" for {} in {}", names.locals[*local], crate::text::excerpt(&names.set(set)))
+        }
+        Clause::If(condition) => format!(" if {}", names.show(condition)),
+        Clause::Let(local, value) => format!(" with {} = {}", names.locals[*local], names.show(value)),
+    };
+    clauses.iter().map(clause).collect()
+}
+
+fn ending(measures: &[Measure], names: &[String]) -> String {
+    let spell = |measure: &Measure| {
+        let terms =
+            measure.iter().zip(names).filter(|(weight, _)| **weight != 0).map(
+                |(weight, name)| match weight {
+                    1 => name.clone(),
+                    -1 => format!("-{name}"),
+                    _ => format!("{weight} * {name}"),
+                },
+            );
+        terms.collect::<Vec<_>>().join(" + ").replace("+ -", "- ")
+    };
+    let floor = match measures.iter().flatten().any(|&weight| weight < 0) {
+        true => ", and there is no move that lowers it below some fixed floor",
+        false => "",
+    };
+    match measures.iter().map(spell).collect::<Vec<_>>().join(", or the same and a smaller ") {
+        order if order.is_empty() => "Play ends: no move leaves a position.".to_owned(),
+        order => {
+            format!("Play ends: automata show that whatever a move leaves has a smaller {order}{floor}.")
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! Expressions as conditions, and membership in sets.
+
+use super::numbers::exponent_of;
+use super::translator::Translator;
+use crate::automata::{Relation, Sum, Tally};
+use crate::error::{ErrorKind, Result};
+use crate::eval::{GO_ON, STOP, Scope};
+use crate::int::Int;
+use crate::lang::{Binary, Expr, Node, Set, Unary};
+
+/// A constant set that has no automaton of its own is listed, up to this many members.
+const MAX_LISTED: usize = 1 << 12;
+
+/// Whether the value is 0 or 1 by the nature of the outermost operator.
+pub(super) fn is_condition(expr: &Expr) -> bool {
+    match expr.node() {
+        Node::Binary(op, ..) => op.is_comparison() || matches!(op, Binary::And | Binary::Or),
+        node => matches!(node, Node::Unary(Unary::Not, _) | Node::In(..)),
+    }
+}
+
+impl Translator<'_> {
+    /// Where `expr` is not 0.
+    pub(super) fn condition(&mut self, expr: &Expr) -> Result<Relation> {
+        let meter = self.meter;
+        match expr.node() {
+            Node::Unary(Unary::Not, a) => self.condition(a)?.not(meter),
+            Node::Binary(Binary::And, a, b) => {
+                let holds = self.condition(a)?;
+                self.assuming(&holds, |this| this.condition(b))?.and(&holds, meter)
+            }
+            Node::Binary(Binary::Or, a, b) => {
+                let holds = self.condition(a)?;
+                self.assuming(&holds.not(meter)?, |this| this.condition(b))?.or(&holds, meter)
+            }
+            Node::Binary(op, a, b) if op.is_comparison() => self.comparison(*op, a, b),
+            Node::In(member, set) => {
+                let member = self.number(member)?;
+                self.membership(&member, set)
+            }
+            _ => self.comparison(Binary::Ne, expr, &Expr::int(0)),
+        }
+    }
+
+    fn comparison(&mut self, op: Binary, a: &Expr, b: &Expr) -> Result<Relation> {
+        let [a, b] = if self.is_logarithmic(a) || self.is_logarithmic(b) {
+            let (a, b) = (self.logarithm(a)?, self.logarithm(b)?);
+            self.comparable([&a, &b])?
+        } else {
+            [self.compared(a, b)?, self.compared(b, a)?]
+        };
+        match op {
+            Binary::Lt => self.less(&a, &b),
+            Binary::Le => self.at_most(&a, &b),
+            Binary::Gt => self.less(&b, &a),
+            Binary::Ge => self.at_most(&b, &a),
+            Binary::Eq => self.equal(&a, &b),
+            _ => self.equal(&a, &b)?.not(self.meter),
+        }
+    }
+
+    /// A number that compares with `other` as `expr` does: ones need not be counted far past a constant.
+    fn compared(&mut self, expr: &Expr, other: &Expr) -> Result<Sum> {
+        match (expr.node(), other.as_const().and_then(Int::to_i64)) {
+            (Node::Unary(Unary::Popcount, a), Some(bound @ 0..=1000)) => {
+                let a = self.number(a)?;
+                self.ones(&a, Tally::UpTo(bound + 1))
+            }
+            _ => self.number(expr),
+        }
+    }
+
+    /// Where `x` is in `set`. As in `eval`, every expression of the set is evaluated, whatever `x` is.
+    pub(super) fn membership(&mut self, x: &Sum, set: &Set) -> Result<Relation> {
+        let meter = self.meter;
+        let found = match set {
+            Set::Range { low, high, step } => {
+                let (low, step) = (self.number(low)?, self.number(step)?);
+                self.demand_at_least(&step, 1)?;
+                let mut within = self.at_most(&low, x)?;
+                if let Some(high) = high {
+                    let high = self.number(high)?;
+                    within = within.and(&self.at_most(x, &high)?, meter)?;
+                }
+                self.either(&step, &mut |this, step| {
+                    let stepped = Relation::divides(step.max(&Int::ONE), &x.minus(&low), meter)?;
+                    this.close(vec![stepped])?.and(&within, meter)
+                })?
+            }
+            Set::Items(items) => {
+                let each = self.numbers(items)?.into_iter().map(|item| self.equal(x, &item));
+                Some(self.any(each.collect::<Result<Vec<_>>>()?)?)
+            }
+            Set::Sorted(members) => Some(self.among(x, members)?),
+            Set::Powers(base) => match base.as_const().and_then(exponent_of) {
+                Some(exponent) => Some(self.among_powers(x, exponent)?),
+                None => None,
+            },
+            Set::Upto(inner, bound) => match self.list_beyond_automata(set)? {
+                Some(members) => Some(self.among(x, &members)?),
+                None => {
+                    let bound = self.number(bound)?;
+                    Some(self.membership(x, inner)?.and(&self.at_most(x, &bound)?, meter)?)
+                }
+            },
+            Set::Except(set, excluded) => {
+                Some(self.membership(x, set)?.and_not(&self.membership(x, excluded)?, meter)?)
+            }
+            Set::Divisors(_) | Set::Digits(_) => {
+                self.list_beyond_automata(set)?.map(|members| self.among(x, &members)).transpose()?
+            }
+            Set::Named(_) | Set::Param(_) => None,
+        };
+        found.ok_or_else(|| self.outside(&self.names.set(set)))
+    }
+
+    /// A condition that is worked out for each value of `sum`, if the values are few.
+    fn either(
+        &mut self,
+        sum: &Sum,
+        case: &mut dyn FnMut(&mut Self, &Int) -> Result<Relation>,
+    ) -> Result<Option<Relation>> {
+        let Some(cases) = self.cases(sum, case)? else { return Ok(None) };
+        let each = cases.iter().map(|(condition, holds)| holds.and(condition, self.meter));
+        self.any(each.collect::<Result<Vec<_>>>()?).map(Some)
+    }
+
+    fn among(&mut self, x: &Sum, members: &[Int]) -> Result<Relation> {
+        let x = self.name(x)?;
+        self.close(vec![Relation::among(x, members, self.meter)?])
+    }
+
+    /// Where `x` is a power of `2 ** exponent`.
+    pub(super) fn among_powers(&mut self, x: &Sum, exponent: i64) -> Result<Relation> {
+        if exponent == 0 {
+            return self.equal(x, &Sum::int(1));
+        }
+        let (is_positive, meter) = (self.at_least(x, 1)?, self.meter);
+        self.assuming(&is_positive, |this| {
+            let ones = this.ones(x, Tally::UpTo(2))?;
+            let zeros = this.ones(&x.offset(-1), Tally::Modulo(exponent))?;
+            let conjuncts = vec![this.equal(&ones, &Sum::int(1))?, this.equal(&zeros, &Sum::int(0))?];
+            Relation::all(conjuncts, meter)?.and(&is_positive, meter)
+        })
+    }
+
+    /// The members of a short set of constants, unless it is cut from a range, which needs no listing.
+    fn list_beyond_automata(&self, set: &Set) -> Result<Option<Vec<Int>>> {
+        let is_range = matches!(set, Set::Upto(inner, _) if matches!(**inner, Set::Range { .. }));
+        if is_range || !set.all(&|expr| expr.as_const().is_some()) {
+            return Ok(None);
+        }
+        let mut members = Vec::new();
+        let walk = Scope::new(&[], &[], self.meter).members(set).and_then(|set| {
+            set.each(None, self.meter, &mut |member| {
+                members.push(member);
+                Ok(if members.len() > MAX_LISTED { STOP } else { GO_ON })
+            })
+        });
+        match walk {
+            Err(error) if error.kind() == ErrorKind::Input => Ok(None),
+            walk => Ok(walk?.is_continue().then_some(members)),
+        }
+    }
+
+    /// The least or the greatest member, which is an error if there is none.
+    pub(super) fn extreme(&mut self, set: &Set, is_greatest: bool) -> Result<Sum> {
+        let (member, rival, meter) = (self.fresh(), self.fresh(), self.meter);
+        let members = self.membership(&Sum::track(member), set)?;
+        let moved = |relation: &Relation, to| {
+            relation.rename(|track| if track == member { to } else { track }, meter)
+        };
+        let [low, high] = if is_greatest { [member, rival] } else { [rival, member] }.map(Sum::track);
+        let beaten = moved(&members, rival)?.and(&self.less(&low, &high)?, meter)?.project(rival, meter)?;
+        let extreme = members.and_not(&beaten, meter)?;
+        self.demand(&extreme.project(member, meter)?)?;
+        self.define(|_, track| Ok(vec![moved(&extreme, track)?]))
+    }
+}

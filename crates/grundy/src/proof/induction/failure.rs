@@ -1,0 +1,77 @@
+//! A position where the equation fails, and its confirmation by plain evaluation.
+
+use super::Decision;
+use super::equation::Claim;
+use crate::budget::{MILLISECOND, Meter};
+use crate::error::{ErrorKind, Result, attempt};
+use crate::eval::{Arguments, Evaluator, GO_ON, Mover};
+use crate::int::Int;
+use crate::position::Position;
+
+/// The work allowed for listing the options of the position.
+const LISTING: u64 = 20 * MILLISECOND;
+
+/// A legal position where a law breaks the mex equation, is negative, or raises an error.
+#[derive(Clone, Debug)]
+pub(crate) struct Failure {
+    pub(crate) position: Position,
+    /// The values of the symbolic parameters at which it does.
+    pub(crate) arguments: Arguments,
+    /// What the equation gives there from the law's values at the options. For an outcome, 1 is a win.
+    pub(crate) mex: Int,
+    /// Whether the law is right wherever play can go from there, so that `mex` is the true value.
+    pub(crate) is_earliest: bool,
+}
+
+impl Claim<'_> {
+    /// `n = 7`, or `n = 7 with k=3`.
+    pub(super) fn place(&self, position: &[Int], arguments: &Arguments) -> String {
+        match (self.rules.describe(position), self.rules.spell_arguments(arguments)) {
+            (position, arguments) if arguments.is_empty() => position,
+            (position, arguments) => format!("{position} with {arguments}"),
+        }
+    }
+
+    /// The automata also count as a failure a call of `g` that they cannot follow, which evaluation may.
+    pub(super) fn confirm(&self, failure: Failure, meter: &Meter) -> Result<Decision> {
+        let (rules, position) = (self.rules.bind(&failure.arguments), &failure.position);
+        let mut evaluator = Evaluator::new(&self.formula, &failure.arguments);
+        let mut claimed = |position: &[Int], meter: &Meter| match evaluator.value(position, meter) {
+            Ok(value) if self.is_outcome() => Ok(Some(Int::from(i64::from(!value.is_zero())))),
+            Ok(value) => Ok(Some(value).filter(|value| !value.is_negative())),
+            Err(error) if error.kind() == ErrorKind::Input => Ok(None),
+            Err(error) => Err(error),
+        };
+        let own = attempt(meter.within(LISTING, |meter| claimed(position, meter)))?;
+        let listed = attempt(meter.within(LISTING, |meter| {
+            let (mut values, mut are_all_valued) = (Vec::new(), true);
+            let _ = Mover::new(&rules, meter).for_each(position, &mut |parts| {
+                let mut sum = Int::ZERO;
+                for part in parts.iter().filter(|part| part.copies.is_odd()) {
+                    match claimed(&part.position, meter)? {
+                        Some(value) => sum = sum ^ value,
+                        None => are_all_valued = false,
+                    }
+                }
+                values.push(sum);
+                meter.tick(50).map(|()| GO_ON)
+            })?;
+            values.sort_unstable();
+            values.dedup();
+            let mex = values.iter().zip(0..).take_while(|&(value, rank)| *value == rank).count();
+            Ok(are_all_valued.then(|| Int::from(if self.is_outcome() { mex.min(1) } else { mex })))
+        }))?;
+        // Unless the failure is the earliest, an option may be one whose calls the automata cannot follow.
+        let is_sure = |own: &Option<Int>| match listed.flatten() {
+            Some(mex) => mex == failure.mex,
+            None => own.is_none() || failure.is_earliest || !self.formula.is_recursive(),
+        };
+        Ok(match own {
+            Some(own) if own.as_ref() != Some(&failure.mex) && is_sure(&own) => Decision::Refuted(failure),
+            _ => Decision::Undecided(format!(
+                "automata cannot follow the formula at {}; each call of `g` must go to smaller natural numbers",
+                self.place(position, &failure.arguments)
+            )),
+        })
+    }
+}

@@ -1,0 +1,172 @@
+//! The rules as relations: which positions are legal, and what each move leaves.
+
+use super::translator::Translator;
+use crate::automata::{Relation, Sum, Track};
+use crate::error::{Error, Result};
+use crate::int::Int;
+use crate::lang::{Clause, Expr, PartRule, Rule, Set, Var};
+
+/// The moves of one rule.
+pub(super) struct Move {
+    /// Together they hold for the position and the loop variables of each legal move.
+    pub(super) turn: Vec<Relation>,
+    pub(super) parts: Vec<Part>,
+}
+
+pub(super) struct Part {
+    pub(super) copies: Sum,
+    pub(super) heaps: Heaps,
+}
+
+pub(super) enum Heaps {
+    One(Vec<Sum>),
+    /// Each heap from the first to the second, as in a coin-turning game.
+    Run(Sum, Sum),
+}
+
+impl Translator<'_> {
+    /// The legal positions. It notes the faults of the requirements at every tuple of natural numbers.
+    pub(super) fn legal(&mut self, parameters: &Relation) -> Result<Relation> {
+        let mut legal = self.natural()?.and(parameters, self.meter)?;
+        for require in &self.rules.requires {
+            legal = self.assuming(&legal, |this| this.condition(require))?.and(&legal, self.meter)?;
+        }
+        Ok(legal)
+    }
+
+    pub(super) fn moves(&mut self, rule: &Rule, legal: &Relation) -> Result<Move> {
+        self.locals = vec![Sum::default(); rule.locals.len()];
+        self.names.locals = rule.locals.to_vec();
+        self.assuming(legal, |this| {
+            rule.clauses.iter().try_for_each(|clause| this.clause(clause))?;
+            // Every part is evaluated before any is found illegal.
+            let parts = rule.parts.iter().map(|part| this.part(part)).collect::<Result<Vec<_>>>()?;
+            let mut turn = this.context.clone();
+            for part in &parts {
+                turn.push(this.is_legal(part, legal)?);
+            }
+            Ok(Move { turn, parts })
+        })
+    }
+
+    fn clause(&mut self, clause: &Clause) -> Result<()> {
+        match clause {
+            Clause::If(condition) => {
+                let holds = self.condition(condition)?;
+                self.context.push(holds);
+            }
+            Clause::Let(local, value) => self.locals[*local] = self.number(value)?,
+            Clause::For(local, set) | Clause::Take(local, set) => {
+                let member = Sum::track(self.fresh());
+                let is_member = self.membership(&member, set)?;
+                self.context.push(is_member);
+                if matches!(clause, Clause::Take(..)) {
+                    self.context.push(self.at_most(&member, &Sum::track(0))?);
+                    self.demand_at_least(&member, 1)?;
+                }
+                self.locals[*local] = member;
+            }
+        }
+        Ok(())
+    }
+
+    fn part(&mut self, part: &PartRule) -> Result<Part> {
+        let copies = part.copies.as_ref().map_or(Ok(Sum::int(1)), |copies| self.number(copies))?;
+        self.demand_at_least(&copies, 0)?;
+        let heaps = self.assuming(&self.at_least(&copies, 1)?, |this| match &part.clauses[..] {
+            [] => this.numbers(&part.position).map(Heaps::One),
+            [Clause::For(local, Set::Range { low, high: Some(high), step })]
+                if step.is(1) && part.position == [Expr::from(Var::Local(*local))] =>
+            {
+                Ok(Heaps::Run(this.number(low)?, this.number(high)?))
+            }
+            _ => Err(Error::no_answer(
+                "automata cannot add up a list of parts, unless it is `[i for i in a..b]`",
+            )),
+        })?;
+        Ok(Part { copies, heaps })
+    }
+
+    /// Each position that the part leaves: where it does so, and its numbers. For a run they read a new track.
+    pub(super) fn left_by(&mut self, part: &Part) -> Result<(Vec<Relation>, Vec<Sum>, Option<Track>)> {
+        let is_there = self.at_least(&part.copies, 1)?;
+        Ok(match &part.heaps {
+            Heaps::One(position) => (vec![is_there], position.clone(), None),
+            Heaps::Run(low, high) => {
+                let track = self.fresh();
+                let heap = Sum::track(track);
+                (
+                    vec![is_there, self.at_most(low, &heap)?, self.at_most(&heap, high)?],
+                    vec![heap],
+                    Some(track),
+                )
+            }
+        })
+    }
+
+    fn is_legal(&mut self, part: &Part, legal: &Relation) -> Result<Relation> {
+        let (mut conjuncts, position, each) = self.left_by(part)?;
+        conjuncts.push(self.apply(legal, &position, self.value())?.not(self.meter)?);
+        Relation::exists(|track| Some(track) == each, conjuncts, self.meter)?.not(self.meter)
+    }
+
+    /// Relates each position to the values of its options by one rule, if `values` are those of the positions.
+    /// `prefixes` relates n to the xor of the values below n, and is needed only for runs.
+    pub(super) fn options(
+        &mut self,
+        moves: &Move,
+        values: &Relation,
+        prefixes: Option<&Relation>,
+    ) -> Result<Relation> {
+        let (mut conjuncts, value, meter) = (moves.turn.clone(), self.value(), self.meter);
+        let mut total = None;
+        for part in &moves.parts {
+            let own = self.fresh();
+            conjuncts.push(self.part_value(part, values, prefixes, own)?);
+            total = Some(match total {
+                None => own,
+                Some(so_far) => {
+                    let both = self.fresh();
+                    conjuncts.push(Relation::bitwise(|x, y| x ^ y, [so_far, own, both], meter)?);
+                    both
+                }
+            });
+        }
+        let Some(total) = total else {
+            conjuncts.push(self.equal(&Sum::track(value), &Sum::int(i64::from(self.in_exponents)))?);
+            return Relation::exists(|track| track > value, conjuncts, meter);
+        };
+        let options = Relation::exists(|track| track > value && track != total, conjuncts, meter)?;
+        options.rename(|track| if track == total { value } else { track }, meter)
+    }
+
+    /// What the part adds to an option's value, on the track `own`.
+    fn part_value(
+        &mut self,
+        part: &Part,
+        values: &Relation,
+        prefixes: Option<&Relation>,
+        own: Track,
+    ) -> Result<Relation> {
+        let meter = self.meter;
+        let mut counts =
+            self.close(vec![Relation::divides(&Int::small(2), &part.copies.offset(1), meter)?])?;
+        let once = match (&part.heaps, prefixes) {
+            _ if counts.is_empty() => counts.clone(),
+            (Heaps::One(position), _) => self.apply(values, position, own)?,
+            (Heaps::Run(low, high), Some(prefixes)) => {
+                counts = counts.and(&self.at_most(low, high)?, meter)?;
+                let ends = [self.fresh(), self.fresh()];
+                let conjuncts = vec![
+                    self.apply(prefixes, std::slice::from_ref(low), ends[0])?,
+                    self.apply(prefixes, &[high.offset(1)], ends[1])?,
+                    Relation::bitwise(|x, y| x ^ y, [ends[0], ends[1], own], meter)?,
+                ];
+                Relation::exists(|track| ends.contains(&track), conjuncts, meter)?
+            }
+            (Heaps::Run(..), None) => return Err(self.outside("[i for i in a..b]")),
+        };
+        let nothing = self.equal(&Sum::track(own), &Sum::int(0))?.and_not(&counts, meter)?;
+        if nothing.is_empty() { Ok(once) } else { once.and(&counts, meter)?.or(&nothing, meter) }
+    }
+}

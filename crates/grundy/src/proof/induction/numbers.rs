@@ -1,0 +1,246 @@
+//! Expressions as numbers. Each arm mirrors one of `eval`, errors included.
+
+use super::translator::Translator;
+use crate::automata::{Relation, Sum, Tally};
+use crate::error::{ErrorKind, Result};
+use crate::eval;
+use crate::int::Int;
+use crate::lang::{Binary, Expr, List, Node, Unary, Var};
+
+/// The longest shift that is turned into a factor.
+const MAX_SHIFT: usize = 4096;
+/// A list of constants that lie within this of each other becomes one automaton.
+const MAX_SPREAD: u32 = 1 << 16;
+
+/// e, if `number` is 2 to the power of e.
+pub(super) fn exponent_of(number: &Int) -> Option<i64> {
+    (number.is_positive() && (number & (number - 1)).is_zero()).then(|| number.bits() as i64 - 1)
+}
+
+/// 2 to the power of a natural number that is not too large.
+pub(super) fn power_of_two(exponent: &Int) -> Option<Int> {
+    exponent.to_usize().filter(|&exponent| exponent <= MAX_SHIFT).map(|e| Int::small(2).pow(e as u32))
+}
+
+impl Translator<'_> {
+    pub(super) fn number(&mut self, expr: &Expr) -> Result<Sum> {
+        self.meter.tick(300)?;
+        self.try_number(expr)?.ok_or_else(|| self.outside(&self.names.show(expr)))
+    }
+
+    pub(super) fn numbers(&mut self, exprs: &[Expr]) -> Result<Vec<Sum>> {
+        exprs.iter().map(|expr| self.number(expr)).collect()
+    }
+
+    fn try_number(&mut self, expr: &Expr) -> Result<Option<Sum>> {
+        if self.is_logarithmic(expr) {
+            let log = self.logarithm(expr)?;
+            return self.bounded(&log);
+        }
+        Ok(Some(match expr.node() {
+            Node::Const(value) => Sum::int(value),
+            Node::Var(Var::Position(index)) => Sum::track(*index),
+            Node::Var(Var::Param(index)) => Sum::track(self.param(*index)),
+            Node::Var(Var::Local(index)) => return Ok(self.locals.get(*index).cloned()),
+            _ if super::conditions::is_condition(expr) => {
+                let holds = self.condition(expr)?;
+                self.choose(holds, Sum::int(1), Sum::int(0))?
+            }
+            Node::Unary(op, a) => {
+                let a = self.number(a)?;
+                return self.unary(*op, &a);
+            }
+            Node::Binary(op, a, b) => return self.binary(*op, a, b),
+            Node::If(condition, then, otherwise) => {
+                let pieces = self.branches(condition, [then, otherwise], Self::number)?;
+                self.piecewise(&pieces)?
+            }
+            Node::Least(set) => self.extreme(set, false)?,
+            Node::Greatest(set) => self.extreme(set, true)?,
+            Node::Index(List::Items(items), index) => return self.item(items, index),
+            Node::Recur(arguments) => self.call(arguments)?,
+            Node::In(..) | Node::Index(List::Param(_), _) | Node::Len(_) => return Ok(None),
+        }))
+    }
+
+    /// The two sides of an `if`, each with its condition. One that is never taken is left out.
+    pub(super) fn branches<T>(
+        &mut self,
+        condition: &Expr,
+        sides: [&Expr; 2],
+        translate: fn(&mut Self, &Expr) -> Result<T>,
+    ) -> Result<Vec<(Relation, T)>> {
+        let holds = self.condition(condition)?;
+        let fails = holds.not(self.meter)?;
+        let taken = [holds, fails].into_iter().zip(sides).filter(|(condition, _)| !condition.is_empty());
+        taken
+            .map(|(when, side)| self.assuming(&when, |this| translate(this, side)).map(|side| (when, side)))
+            .collect()
+    }
+
+    /// What the value track holds at `g(arguments)`.
+    pub(super) fn call(&mut self, arguments: &[Expr]) -> Result<Sum> {
+        let (arguments, value) = (self.numbers(arguments)?, self.value());
+        let calls = self.calls.clone().ok_or_else(|| self.outside("g(…)"))?;
+        let is_defined = self.apply(&calls.project(value, self.meter)?, &arguments, value)?;
+        self.demand(&is_defined)?;
+        self.define(|this, track| Ok(vec![this.apply(&calls, &arguments, track)?]))
+    }
+
+    /// The result of evaluating constants, or a fault.
+    fn evaluated(&mut self, result: Result<Int>) -> Result<Sum> {
+        match result {
+            Err(error) if error.kind() == ErrorKind::Input => self.fail(),
+            other => other.map(Sum::int),
+        }
+    }
+
+    fn unary(&mut self, op: Unary, a: &Sum) -> Result<Option<Sum>> {
+        match op {
+            Unary::Neg => Ok(Some(a.times(-1))),
+            Unary::Invert => Ok(Some(a.times(-1).offset(-1))),
+            Unary::Abs => self.choose(self.at_least(a, 0)?, a.clone(), a.times(-1)).map(Some),
+            _ => self.by_cases(a, &mut |this, a| this.evaluated(eval::unary(op, a, this.meter))),
+        }
+    }
+
+    fn binary(&mut self, op: Binary, left: &Expr, right: &Expr) -> Result<Option<Sum>> {
+        // Counts of bits have no automaton, but their remainders and their powers of two have.
+        if let Some(modulus) = modulus(op, right).filter(|_| self.counts_bits(left)) {
+            let congruent = self.congruent(left, modulus)?;
+            return self.remainder(&congruent, &modulus.into()).map(Some);
+        }
+        if self.is_logarithmic(right) {
+            match (op, left.as_const()) {
+                (Binary::Shl, Some(factor)) => return Ok(Some(self.power(right)?.times(factor))),
+                (Binary::Pow, Some(base)) if *base == 2 => return self.power(right).map(Some),
+                _ => {}
+            }
+        }
+        let (a, b) = (self.number(left)?, self.number(right)?);
+        if let (Some(a), Some(b)) = (a.as_const(), b.as_const()) {
+            return self.evaluated(eval::binary(op, a, b, self.meter)).map(Some);
+        }
+        let outside = |this: &Self| this.outside(&this.names.show(&left.clone().binary(op, right)));
+        Ok(Some(match op {
+            Binary::Add => a.plus(&b),
+            Binary::Sub => a.minus(&b),
+            Binary::Min => self.choose(self.at_most(&a, &b)?, a, b)?,
+            Binary::Max => self.choose(self.at_most(&a, &b)?, b, a)?,
+            Binary::BitAnd => self.bitwise(|x, y| x & y, &a, &b)?,
+            Binary::BitOr => self.bitwise(|x, y| x | y, &a, &b)?,
+            Binary::Xor => self.bitwise(|x, y| x ^ y, &a, &b)?,
+            Binary::Mul => {
+                let (a, b) = if a.as_const().is_some() { (b, a) } else { (a, b) };
+                return match self.by_cases(&b, &mut |_, b| Ok(a.times(b)))? {
+                    None => self.by_cases(&a, &mut |_, a| Ok(b.times(a))),
+                    product => Ok(product),
+                };
+            }
+            _ => {
+                let mut case =
+                    |this: &mut Self, b: &Int| this.by_constant(op, &a, b)?.ok_or_else(|| outside(this));
+                return self.by_cases(&b, &mut case);
+            }
+        }))
+    }
+
+    fn by_constant(&mut self, op: Binary, a: &Sum, b: &Int) -> Result<Option<Sum>> {
+        match op {
+            Binary::Div | Binary::Mod if b.is_zero() => self.fail().map(Some),
+            Binary::Shl | Binary::Shr if b.is_negative() => self.fail().map(Some),
+            Binary::Div if b.is_negative() => self.quotient(&a.times(-1), &-b).map(Some),
+            Binary::Mod if b.is_negative() => Ok(Some(self.remainder(&a.times(-1), &-b)?.times(-1))),
+            Binary::Div => self.quotient(a, b).map(Some),
+            Binary::Mod => self.remainder(a, b).map(Some),
+            Binary::Shl => Ok(power_of_two(b).map(|power| a.times(power))),
+            Binary::Shr => power_of_two(b).map(|power| self.quotient(a, &power)).transpose(),
+            _ => self.by_cases(a, &mut |this, a| this.evaluated(eval::binary(op, a, b, this.meter))),
+        }
+    }
+
+    pub(super) fn bitwise(&mut self, op: fn(i64, i64) -> i64, a: &Sum, b: &Sum) -> Result<Sum> {
+        let (a, b) = (self.name(a)?, self.name(b)?);
+        self.define(|this, result| Ok(vec![Relation::bitwise(op, [a, b, result], this.meter)?]))
+    }
+
+    /// `divisor` is positive.
+    pub(super) fn quotient(&mut self, a: &Sum, divisor: &Int) -> Result<Sum> {
+        if let Some(a) = a.as_const() {
+            return Ok(Sum::int(a.div_floor(divisor)));
+        }
+        self.define(|this, quotient| {
+            let multiple = Sum::track(quotient).times(divisor);
+            let below = Relation::at_most(&multiple, a, this.meter)?;
+            Ok(vec![below.and(&Relation::less(a, &multiple.offset(divisor), this.meter)?, this.meter)?])
+        })
+    }
+
+    /// `modulus` is positive.
+    fn remainder(&mut self, a: &Sum, modulus: &Int) -> Result<Sum> {
+        if let Some(a) = a.as_const() {
+            return Ok(Sum::int(a.mod_floor(modulus)));
+        }
+        if exponent_of(modulus).is_some() {
+            return self.bitwise(|x, y| x & y, a, &Sum::int(modulus - 1));
+        }
+        self.define(|this, rest| {
+            let rest = Sum::track(rest);
+            let divides = Relation::divides(modulus, &a.minus(&rest), this.meter)?;
+            Ok(vec![divides, this.at_least(&rest, 0)?, this.less(&rest, &Sum::int(modulus))?])
+        })
+    }
+
+    /// The ones of a natural number, tallied.
+    pub(super) fn ones(&mut self, a: &Sum, tally: Tally) -> Result<Sum> {
+        self.demand_at_least(a, 0)?;
+        let a = self.name(a)?;
+        self.define(|this, count| Ok(vec![Relation::ones(a, tally, count, this.meter)?]))
+    }
+
+    fn item(&mut self, items: &[Expr], index: &Expr) -> Result<Option<Sum>> {
+        let Some((least, values)) = close_constants(items) else {
+            let index = self.number(index)?;
+            return self.by_cases(
+                &index,
+                &mut |this, index| match index.to_usize().and_then(|i| items.get(i)) {
+                    Some(item) => this.number(item),
+                    None => this.fail(),
+                },
+            );
+        };
+        let len = values.len() as i64;
+        let (index, is_cyclic) = match index.node() {
+            Node::Binary(Binary::Mod, a, b) if b.is(len) => (self.congruent(a, len)?, true),
+            _ => (self.number(index)?, false),
+        };
+        if !is_cyclic {
+            self.demand_at_least(&index, 0)?;
+            self.demand(&self.less(&index, &Sum::int(len))?)?;
+        }
+        let index = self.name(&index)?;
+        let item = self.define(|this, item| {
+            Ok(vec![Relation::look_up(&values, is_cyclic, [index, item], this.meter)?])
+        })?;
+        Ok(Some(item.offset(least)))
+    }
+}
+
+/// m, if `… op right` is the remainder modulo m.
+fn modulus(op: Binary, right: &Expr) -> Option<i64> {
+    let constant = right.as_const()?.to_i64()?;
+    match op {
+        Binary::Mod => Some(constant).filter(|&modulus| modulus >= 1),
+        Binary::BitAnd => constant.checked_add(1).filter(|&modulus| exponent_of(&modulus.into()).is_some()),
+        _ => None,
+    }
+}
+
+/// The least of some constants, and how far above it each one is.
+fn close_constants(items: &[Expr]) -> Option<(&Int, Vec<u32>)> {
+    let constants = items.iter().map(Expr::as_const).collect::<Option<Vec<_>>>()?;
+    let least = *constants.iter().min()?;
+    let above =
+        |&constant: &&Int| u32::try_from((constant - least).to_u64()?).ok().filter(|&d| d <= MAX_SPREAD);
+    Some((least, constants.iter().map(above).collect::<Option<_>>()?))
+}

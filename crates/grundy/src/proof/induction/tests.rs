@@ -1,0 +1,150 @@
+use super::{Decision, decide};
+use crate::budget::MILLISECOND;
+use crate::int::Int;
+use crate::lang::{Formula, Rules};
+use crate::law::Law;
+use crate::testing::meter;
+
+/// A formula that starts with `wins` is an outcome law.
+fn decision(rules: &str, formula: &str) -> Decision {
+    let rules = Rules::parse(rules).unwrap_or_else(|error| panic!("{rules}: {error}")).bind(&[]);
+    let parse = |text| rules.bind_formula(&Formula::parse(text, &rules).unwrap(), &[]);
+    let law =
+        formula.strip_prefix("wins ").map_or_else(|| Law::values(parse(formula)), |f| Law::Outcome(parse(f)));
+    decide(&rules, &law, &meter().slice(2000 * MILLISECOND)).unwrap()
+}
+
+const LASKER: &str = "take 1..n; n -> [a, n - a] for a in 1..n-1";
+const NIM3: &str = "(a, b, c) -> (a - k, b, c), (a, b - k, c), (a, b, c - k) for k in 1..max(a, b, c)";
+const LATE: &str = "take 1, 2; n -> 0 if n == 10**12 + 2";
+const COWS: &str = "take 1; n -> [n/2] * k if n > 0 and n % 2 == 0";
+
+pub(super) const TRUE_LAWS: &[(&str, &str)] = &[
+    ("take 1..n", "n"),
+    (LASKER, "if n % 4 == 3 then n + 1 else if n % 4 == 0 and n > 0 then n - 1 else n"),
+    (NIM3, "a xor b xor c"),
+    (NIM3, "wins a xor b xor c"),
+    (LATE, "if n < 10**12 + 2 then n % 3 else if n == 10**12 + 2 then 3 else (n - 10**12 - 3) % 3"),
+    (
+        "n -> []; n -> a for a in 0..n-1; n -> [a, b] for b in 1..n-1 for a in 0..b-1",
+        "2 * n + 1 - popcount(n) % 2",
+    ),
+    (
+        "require pass <= 1; (n, pass) -> (m, pass) for m in 0..n-1; (n, pass) -> (n, 0) if pass == 1 and n > 0",
+        "if pass == 0 or n == 0 then n else if n % 2 == 1 then n + 1 else n - 1",
+    ),
+    ("take 1.. except {3, 6}", "n / 9 * 3 + n % 3"),
+    ("take k for k in 1..n if popcount(k) == 1", "n % 3"),
+    ("take powers(4)", "[0, 1, 0, 1, 2][n % 5]"),
+    ("take 1.. step 2", "n & 1"),
+    ("take 3..17", "n % 20 / 3"),
+    (
+        "take 1; n -> [n/2] * 3 if n > 0 and n % 2 == 0",
+        "if n < 5 then [0,1,0,1,2][n] else if n % 2 == 1 then 0 else if g(n / 2) == 1 then 2 else 1",
+    ),
+    ("require n >= 1; n -> [i for i in a..n-1] for a in 1..n-1", "(n & -n) / 2"),
+    ("require n >= 1; n -> [i for i in a..n-1] for a in 1..n", "1 << ctz(n)"),
+    (
+        "require a >= 1 and b >= 1; (a, b) -> (x, a - x) for x in 1..a-1; (a, b) -> (x, b - x) for x in 1..b-1",
+        "ctz(((a - 1) | (b - 1)) + 1)",
+    ),
+    ("n -> m for m in 0..n/2 if n > 0", "if n == 0 then 0 else ilog(n, 2) + 1"),
+    ("n -> m for m in 0..n/2 if n > 0", "if n == 0 then 0 else g(n / 2) + 1"),
+    ("n -> n / 2 if n > 0", "if n == 0 then 0 else 1 - ilog(n, 2) % 2"),
+    ("take 1..n/2", "wins popcount(n + 1) != 1"),
+    ("take max(powers(2) upto n) if n > 0", "popcount(n) % 2"),
+    ("(a, b) -> (a - 1, b + 2), (a, b - 1)", "(a + b) % 2"),
+    ("(a, b) -> (a - k, b + k) for k in 1..a; (a, b) -> (a, b - k) for k in 1..b", "wins b != 0"),
+    ("require n <= 10**18; n -> n + 1, n + 2", "(10**18 - n) % 3"),
+    ("take 1, 2", "if n < 3 then n else g(n - 3)"),
+    ("n -> n / k for k in {2, 4} if n > 0", "if n < 8 then [0,1,2,2,0,0,0,0][n] else g(n / 8)"),
+    (
+        "n -> [a, n - 2 - a] for a in 0..n-2",
+        "if n >= 87 then g(53 + (n - 53) % 34) else [0,0,1,1,2,0,3,1,1,0,3,3,2,2,4,0,5,2,2,3,3,0,1,1,3,0,2,1,1,0,4,5,\
+         2,7,4,0,1,1,2,0,3,1,1,0,3,3,2,2,4,4,5,5,2,3,3,0,1,1,3,0,2,1,1,0,4,5,3,7,4,8,1,1,2,0,3,1,1,0,3,3,2,2,4,4,5,5,9][n]",
+    ),
+    (
+        "take 1..n; n -> [a, b, n - a - b] for a in 1..n for b in 1..n-a-1",
+        "if n % 8 == 7 then n + 1 else if n % 8 == 0 and n > 0 then n - 1 else n",
+    ),
+];
+
+#[test]
+fn true_laws_are_proved() {
+    for (rules, formula) in TRUE_LAWS {
+        let decision = decision(rules, formula);
+        assert!(matches!(decision, Decision::Proved(_)), "{rules}: {formula}: {decision:?}");
+    }
+}
+
+#[test]
+fn a_symbolic_parameter_is_one_more_track() {
+    let cows = "if k % 2 == 0 then (if n < 3 then n else 1 - n % 2) else if n < 5 then [0,1,0,1,2][n] \
+                else if n % 2 == 1 then 0 else if g(n / 2) == 1 then 2 else 1";
+    let cases = [
+        (&*format!("param k; {COWS}"), cows, "[p0 >= 0]"),
+        ("param goal; require n <= goal; n -> n + 1, n + 2", "(goal - n) % 3", "[]"),
+        ("param k; n -> m for m in k..n-1", "max(n - k, 0)", "[p0 >= 0]"),
+    ];
+    for (rules, formula, conditions) in cases {
+        let Decision::Proved(proof) = decision(rules, formula) else { panic!("{rules}") };
+        assert_eq!(format!("{:?}", proof.conditions()), conditions, "{rules}");
+    }
+    let Decision::Refuted(failure) = decision("param k; take 1; take 2 if k == 10**9", "n % 2") else {
+        panic!()
+    };
+    assert_eq!(format!("{} {:?}", failure.position, failure.arguments), "2 [Some(Integer(1000000000))]");
+}
+
+#[test]
+fn false_laws_are_refuted_where_they_first_fail() {
+    let cases = [
+        (LATE, "n % 3", "1000000000002", 3),
+        (LASKER, "n", "3", 4),
+        (NIM3, "(a + b) xor c", "1,1,0", 0),
+        ("take 1..n; n -> [1, n - 1] if n == 10**30 + 1", "n", "1000000000000000000000000000001", -1),
+        ("take 1", "n % 2 - 2 * (n == 77)", "77", 1),
+        ("take 1", "n % 2 + 0 / (if n == 90 then 0 else 1)", "90", 0),
+        ("take 1", "[0, 1, 0, 1][n]", "4", 0),
+        ("take 1", "if n == 0 then 0 else g(n)", "1", 1),
+        ("take 1, 2", "wins n % 3 or n == 300", "300", 0),
+        ("require n <= 1000; n -> n + 1", "n % 2 * (n > 10)", "9", 1),
+    ];
+    for (rules, formula, position, mex) in cases {
+        let decision = decision(rules, formula);
+        let Decision::Refuted(failure) = decision else { panic!("{rules}: {formula}: {decision:?}") };
+        let mex = if mex < 0 { &failure.position[0] + 1 } else { Int::small(mex) };
+        assert_eq!((&*failure.position.to_string(), failure.mex, failure.is_earliest), (position, mex, true));
+    }
+}
+
+#[test]
+fn what_is_not_proved_says_why() {
+    let cases = [
+        ("take squares", "n % 2", "`squares`"),
+        ("take 1..isqrt(n)", "n % 2", "`isqrt(n)`"),
+        ("take 1..n/2", "if n % 2 == 0 then n / 2 else g(n / 2)", "no small automaton"),
+        ("take 1", "n % 2 + 0 * (n / 10**9)", "too many states"),
+        // The equation holds, but the game is not one.
+        ("n -> n + 1", "n % 2", "play ends"),
+        ("n -> n xor 1", "n % 2", "play ends"),
+        ("take 1; n -> [n - 1] + [n] * 2 if n > 0", "n % 2", "play ends"),
+        ("(a, b) -> (a + 1, b), (a, b - 1)", "(a + b) % 2", "play ends"),
+        ("take 1; take 0 if n == 10**9", "n % 2", "error at n = 1000000000"),
+        ("take 1 if 1 / (n != 500)", "n % 2", "error at n = 500"),
+        ("take 1 if [1, 1][n == 7 or 2 * (n == 9)] + [1][n == 11]", "n % 2", "error at n = 11"),
+        ("take 1 if 1 << (if n == 40 then -1 else 0)", "n % 2", "error at n = 40"),
+        ("take 1; n -> [n - 1] * (if n == 6 then -1 else 1)", "n % 2", "error at n = 6"),
+        ("require 1 / (n != 70); take 1", "n % 2", "error at n = 70"),
+        ("take 1", "if n % 2 == 1 then 1 else g(n + 1) - 1", "each call of `g`"),
+        ("octal 0.77", "wins n % 3", "several parts"),
+        ("misere; take 1", "n % 2", "normal play"),
+    ];
+    for (rules, formula, why) in cases {
+        let decision = decision(rules, formula);
+        assert!(
+            matches!(&decision, Decision::Undecided(reason) if reason.contains(why)),
+            "{rules}: {decision:?}"
+        );
+    }
+}

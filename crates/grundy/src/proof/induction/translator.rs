@@ -1,0 +1,242 @@
+//! The state of a translation from the rule language to automata.
+//!
+//! A number becomes a [`Sum`], in which each part that is not linear is a track with a definition. A
+//! condition becomes a [`Relation`]. Either need only be right where the *context* holds (the guards and
+//! branches around it), and where evaluation has raised no error yet. Such errors are kept as *faults*.
+
+use rustc_hash::FxHashMap;
+
+use crate::automata::{Relation, Sum, Track};
+use crate::budget::Meter;
+use crate::error::{Error, Result};
+use crate::int::Int;
+use crate::lang::{Names, Rules};
+use crate::text::excerpt;
+
+/// An operand with at most this many values is taken one value at a time.
+const MAX_CASES: usize = 64;
+
+/// The tracks are the position's numbers, the parameters, a value, and then fresh ones.
+pub(super) struct Translator<'a> {
+    pub(super) rules: &'a Rules,
+    pub(super) meter: &'a Meter,
+    pub(super) names: Names,
+    pub(super) locals: Vec<Sum>,
+    /// What `g(…)` stands for, between a position and the value track.
+    pub(super) calls: Option<Relation>,
+    /// Whether the value track holds 2 to the power of the value.
+    pub(super) in_exponents: bool,
+    pub(super) context: Vec<Relation>,
+    definitions: FxHashMap<Track, Relation>,
+    faults: Vec<Relation>,
+    next_track: Track,
+}
+
+impl<'a> Translator<'a> {
+    pub(super) fn new(rules: &'a Rules, meter: &'a Meter) -> Self {
+        Translator {
+            rules,
+            meter,
+            names: rules.printer(),
+            locals: Vec::new(),
+            calls: None,
+            in_exponents: false,
+            context: Vec::new(),
+            definitions: FxHashMap::default(),
+            faults: Vec::new(),
+            next_track: rules.arity() + rules.params.len() + 1,
+        }
+    }
+
+    pub(super) fn param(&self, index: usize) -> Track {
+        self.rules.arity() + index
+    }
+
+    pub(super) fn value(&self) -> Track {
+        self.param(self.rules.params.len())
+    }
+
+    pub(super) fn fresh(&mut self) -> Track {
+        self.next_track += 1;
+        self.next_track - 1
+    }
+
+    pub(super) fn position(&self) -> Vec<Sum> {
+        (0..self.rules.arity()).map(Sum::track).collect()
+    }
+
+    /// The sum of the position's numbers.
+    pub(super) fn total(&self) -> Sum {
+        self.position().iter().fold(Sum::default(), |total, number| total.plus(number))
+    }
+
+    /// No number of the position is negative.
+    pub(super) fn natural(&self) -> Result<Relation> {
+        let each = self.position().into_iter().map(|number| self.at_least(&number, 0));
+        Relation::all(each.collect::<Result<_>>()?, self.meter)
+    }
+
+    pub(super) fn outside(&self, shown: &str) -> Error {
+        Error::no_answer(format!("automata cannot express `{}`", excerpt(shown)))
+    }
+
+    /// All of `conjuncts`, with the definitions put in for the defined tracks.
+    pub(super) fn close(&self, mut conjuncts: Vec<Relation>) -> Result<Relation> {
+        let mut read: Vec<Track> = conjuncts.iter().flat_map(|relation| relation.tracks().to_vec()).collect();
+        read.sort_unstable();
+        read.dedup();
+        conjuncts.extend(read.iter().filter_map(|track| self.definitions.get(track).cloned()));
+        Relation::exists(|track| self.definitions.contains_key(&track), conjuncts, self.meter)
+    }
+
+    /// A new number, which the conjuncts about its track must fix.
+    pub(super) fn define(
+        &mut self,
+        conjuncts: impl FnOnce(&mut Self, Track) -> Result<Vec<Relation>>,
+    ) -> Result<Sum> {
+        let track = self.fresh();
+        let conjuncts = conjuncts(self, track)?;
+        self.definitions.insert(track, self.close(conjuncts)?);
+        Ok(Sum::track(track))
+    }
+
+    /// A track that holds `sum`.
+    pub(super) fn name(&mut self, sum: &Sum) -> Result<Track> {
+        if let Some(track) = sum.as_track() {
+            return Ok(track);
+        }
+        let track = self.fresh();
+        self.definitions.insert(track, self.equal(&Sum::track(track), sum)?);
+        Ok(track)
+    }
+
+    pub(super) fn equal(&self, a: &Sum, b: &Sum) -> Result<Relation> {
+        self.close(vec![Relation::equal(a, b, self.meter)?])
+    }
+
+    pub(super) fn at_most(&self, a: &Sum, b: &Sum) -> Result<Relation> {
+        self.close(vec![Relation::at_most(a, b, self.meter)?])
+    }
+
+    pub(super) fn less(&self, a: &Sum, b: &Sum) -> Result<Relation> {
+        self.at_most(&a.offset(1), b)
+    }
+
+    pub(super) fn at_least(&self, a: &Sum, least: i64) -> Result<Relation> {
+        self.at_most(&Sum::int(least), a)
+    }
+
+    /// `relation` with `position` in place of the position, and `value` in place of the value track.
+    pub(super) fn apply(&mut self, relation: &Relation, position: &[Sum], value: Track) -> Result<Relation> {
+        let mut targets: Vec<Track> = (0..self.value()).chain([value]).collect();
+        for (index, number) in
+            position.iter().enumerate().filter(|(index, _)| relation.tracks().contains(index))
+        {
+            targets[index] = self.name(number)?;
+        }
+        self.close(vec![relation.rename(|track| targets[track], self.meter)?])
+    }
+
+    /// Translates something that is evaluated only where `condition` holds.
+    pub(super) fn assuming<T>(
+        &mut self,
+        condition: &Relation,
+        inner: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let depth = self.context.len();
+        self.context.push(condition.clone());
+        let result = inner(self);
+        self.context.truncate(depth);
+        result
+    }
+
+    /// Notes that evaluation raises an error here unless `condition` holds.
+    pub(super) fn demand(&mut self, condition: &Relation) -> Result<()> {
+        let mut fault = condition.not(self.meter)?;
+        for assumption in self.context.iter().rev() {
+            if fault.is_empty() {
+                return Ok(());
+            }
+            fault = fault.and(assumption, self.meter)?;
+        }
+        if !fault.is_empty() {
+            self.faults.push(Relation::exists(|track| track >= self.value(), vec![fault], self.meter)?);
+        }
+        Ok(())
+    }
+
+    pub(super) fn demand_at_least(&mut self, number: &Sum, least: i64) -> Result<()> {
+        self.demand(&self.at_least(number, least)?)
+    }
+
+    /// Notes that evaluation always raises an error here. Any number will do for the result.
+    pub(super) fn fail(&mut self) -> Result<Sum> {
+        self.demand(&Relation::constant(false, self.meter)?).map(|()| Sum::int(0))
+    }
+
+    /// The positions and parameters at which something translated since the last call raises an error.
+    pub(super) fn take_faults(&mut self) -> Result<Relation> {
+        let faults = std::mem::take(&mut self.faults);
+        self.any(faults)
+    }
+
+    pub(super) fn any(&self, relations: impl IntoIterator<Item = Relation>) -> Result<Relation> {
+        let mut relations = relations.into_iter();
+        let first = relations.next().map_or_else(|| Relation::constant(false, self.meter), Ok)?;
+        relations.try_fold(first, |any, next| any.or(&next, self.meter))
+    }
+
+    /// The number that is each sum where its condition holds. No two conditions may overlap.
+    pub(super) fn piecewise(&mut self, pieces: &[(Relation, Sum)]) -> Result<Sum> {
+        self.define(|this, track| {
+            let piece = |(condition, sum): &(Relation, Sum)| {
+                this.equal(&Sum::track(track), sum)?.and(condition, this.meter)
+            };
+            Ok(vec![this.any(pieces.iter().map(piece).collect::<Result<Vec<_>>>()?)?])
+        })
+    }
+
+    /// `then` where `condition` holds, and `otherwise` elsewhere.
+    pub(super) fn choose(&mut self, condition: Relation, then: Sum, otherwise: Sum) -> Result<Sum> {
+        self.piecewise(&[(condition.not(self.meter)?, otherwise), (condition, then)])
+    }
+
+    /// The values that `sum` takes in the context, if they are few.
+    pub(super) fn few_values(&mut self, sum: &Sum) -> Result<Option<Vec<Int>>> {
+        if let Some(value) = sum.as_const() {
+            return Ok(Some(vec![value.clone()]));
+        }
+        let track = self.fresh();
+        let conjuncts = self.context.iter().cloned().chain([self.equal(&Sum::track(track), sum)?]).collect();
+        let taken = Relation::exists(|other| other != track, conjuncts, self.meter)?;
+        taken.values(&Sum::track(track), MAX_CASES, self.meter)
+    }
+
+    /// `case` of each value of `sum`, with the condition for that value, if the values are few.
+    pub(super) fn cases<T>(
+        &mut self,
+        sum: &Sum,
+        case: &mut dyn FnMut(&mut Self, &Int) -> Result<T>,
+    ) -> Result<Option<Vec<(Relation, T)>>> {
+        let Some(values) = self.few_values(sum)? else { return Ok(None) };
+        let each = values.iter().map(|value| {
+            let condition = self.equal(sum, &Sum::int(value))?;
+            let result = self.assuming(&condition, |this| case(this, value))?;
+            Ok((condition, result))
+        });
+        each.collect::<Result<_>>().map(Some)
+    }
+
+    /// A number that is worked out for each value of `sum`, if the values are few.
+    pub(super) fn by_cases(
+        &mut self,
+        sum: &Sum,
+        case: &mut dyn FnMut(&mut Self, &Int) -> Result<Sum>,
+    ) -> Result<Option<Sum>> {
+        match self.cases(sum, case)?.as_deref() {
+            None => Ok(None),
+            Some([(_, only)]) => Ok(Some(only.clone())),
+            Some(pieces) => self.piecewise(pieces).map(Some),
+        }
+    }
+}

@@ -1,6 +1,7 @@
 //! Theorems and decision procedures. Only this module can make a [`Proof`].
 
 mod closed;
+mod guy_smith;
 mod induction;
 mod maximum;
 mod periodic;

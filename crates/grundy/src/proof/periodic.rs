@@ -1,6 +1,6 @@
 //! Theorems by which a long enough repeat in a table goes on for ever.
 
-use super::{Proof, subtraction};
+use super::{Proof, guy_smith, subtraction};
 use crate::budget::Meter;
 use crate::error::Result;
 use crate::lang::Rules;
@@ -17,7 +17,7 @@ pub(super) trait Criterion {
 
 type Recogniser = fn(&Rules, &Meter) -> Result<Option<Box<dyn Criterion>>>;
 
-const THEOREMS: &[Recogniser] = &[subtraction::criterion];
+const THEOREMS: &[Recogniser] = &[subtraction::criterion, guy_smith::criterion];
 
 /// The theorems that fit the rules.
 pub(super) fn criteria(rules: &Rules, meter: &Meter) -> Result<Vec<Box<dyn Criterion>>> {

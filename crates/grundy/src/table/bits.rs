@@ -25,6 +25,17 @@ impl Block {
         }
     }
 
+    /// Removes the position `offset + b` for each bit b of `word`.
+    #[inline(always)]
+    pub(super) fn remove_word(&mut self, word: u64, offset: usize) {
+        let halves = [word << (offset % 64), word >> 1 >> (63 - offset % 64)];
+        for (index, half) in (offset / 64..).zip(halves) {
+            if let Some(word) = self.0.get_mut(index) {
+                *word &= !half;
+            }
+        }
+    }
+
     #[inline(always)]
     pub(super) fn is_empty(&self) -> bool {
         self.0.iter().fold(0, |any, word| any | word) == 0

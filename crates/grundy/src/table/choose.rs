@@ -2,21 +2,72 @@
 
 use std::sync::Arc;
 
+use super::breaking::Breaking;
+use super::rays::Rays;
+use super::simd::Simd;
+use super::subtraction::Subtraction;
 use super::window::Windows;
 use super::{Grid, Kernel, Naive};
 use crate::budget::Meter;
 use crate::error::Result;
 use crate::lang::Rules;
-use crate::shape::Heap;
+use crate::shape::{self, Heap};
+
+/// Past this many windows of fixed amounts, sifting by bitmaps beats sliding them.
+const MOST_FIXED_WINDOWS: usize = 4;
+
+type Choice = (Box<dyn Kernel>, String);
 
 /// The fastest kernel that fits the rules, and a sentence that says which and why.
-pub(super) fn kernel(rules: &Arc<Rules>, grid: &Grid, meter: &Meter) -> Result<(Box<dyn Kernel>, String)> {
-    if let Some(heap) = Heap::of(rules)
-        .filter(|heap| heap.sets.is_empty() && heap.windows.iter().any(|w| w.high.as_ref() != Some(&w.low)))
-    {
-        let reason = "the sliding-window kernel, since the options of a heap are a few intervals";
-        return Ok((Box::new(Windows::new(&heap.windows, meter)?), reason.to_owned()));
+pub(super) fn kernel(rules: &Arc<Rules>, grid: &Grid, meter: &Meter) -> Result<Choice> {
+    if let Some(choice) = by_shape(rules, grid, meter)? {
+        return Ok(choice);
     }
     let reason = "the general evaluator, since no kernel fits the rules' shape";
     Ok((Box::new(Naive::new(rules, grid, meter)?), reason.to_owned()))
+}
+
+fn by_shape(rules: &Rules, grid: &Grid, meter: &Meter) -> Result<Option<Choice>> {
+    let simd = Simd::best();
+    let choice = |kernel: Box<dyn Kernel>, name: &str, cause: &str| {
+        Ok(Some((kernel, format!("the {name} kernel ({}), since {cause}", simd.name()))))
+    };
+    if let Some(heap) = if rules.splits() { None } else { Heap::of(rules) } {
+        let slides = heap.sets.is_empty() && heap.windows.iter().any(|w| w.high.as_ref() != Some(&w.low));
+        match heap.subtraction_sets() {
+            Some(sets) if !slides || heap.windows.len() > MOST_FIXED_WINDOWS => {
+                let largest = heap.largest_amount(meter)?.and_then(|largest| largest.to_usize());
+                let source = move |limit: usize, meter: &Meter| {
+                    let lists = sets.iter().map(|set| set.up_to(limit, meter)).collect::<Result<Vec<_>>>()?;
+                    Ok(lists.concat())
+                };
+                let kernel = Subtraction::new(Box::new(source), largest, simd, meter)?;
+                return choice(
+                    Box::new(kernel),
+                    "subtraction",
+                    "the amounts that may be taken do not depend on the heap",
+                );
+            }
+            _ if slides => {
+                let reason = "the sliding-window kernel, since the options of a heap are a few intervals";
+                return Ok(Some((Box::new(Windows::new(&heap.windows, meter)?), reason.to_owned())));
+            }
+            _ => {}
+        }
+    }
+    if let Some(game) = shape::take_and_break(rules) {
+        let cause = match game.code() {
+            Some(code) => format!("the rules are those of the code {code}"),
+            None => "a move takes a bounded amount, and splits the rest with only fixed limits on the parts"
+                .to_owned(),
+        };
+        return choice(Box::new(Breaking::new(game, simd)), "take-and-break", &cause);
+    }
+    match shape::rays(rules).filter(|rays| rays.iter().any(|ray| ray.step != [0, 0])) {
+        Some(rays) => {
+            let cause = "the options of a position lie on a few straight lines";
+            choice(Box::new(Rays::new(rays, grid.row(), simd)), "ray", cause)
+        }
+        None => Ok(None),
+    }
 }

@@ -6,6 +6,8 @@ mod choose;
 mod dense;
 mod estimate;
 mod grid;
+#[cfg(test)]
+mod kernel_tests;
 mod naive;
 pub(crate) mod period;
 pub(crate) mod rays;

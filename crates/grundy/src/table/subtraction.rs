@@ -17,12 +17,12 @@ use crate::error::{Error, ErrorKind, Result};
 /// The work of sifting a block by one bitmap.
 const SIFT: u64 = 4;
 
-/// Gives the amounts in a range, in ascending order. The ranges follow each other, from 1 on.
-pub(crate) type Amounts<'a> = Box<dyn FnMut(Range<usize>, &Meter) -> Result<Vec<usize>> + 'a>;
+/// Gives the amounts up to a limit, in any order and perhaps with repeats.
+pub(crate) type Source = Box<dyn Fn(usize, &Meter) -> Result<Vec<usize>>>;
 
-pub(crate) struct Subtraction<'a> {
+pub(crate) struct Subtraction {
     simd: Simd,
-    source: Amounts<'a>,
+    source: Source,
     /// No amount is larger, if the set is finite.
     largest: Option<usize>,
     /// The amounts below `known`, as a list and as a bitmap with an empty block in front.
@@ -39,13 +39,8 @@ pub(crate) struct Subtraction<'a> {
     lease: Lease,
 }
 
-impl<'a> Subtraction<'a> {
-    pub(crate) fn new(
-        source: Amounts<'a>,
-        largest: Option<usize>,
-        simd: Simd,
-        meter: &Meter,
-    ) -> Result<Self> {
+impl Subtraction {
+    pub(crate) fn new(source: Source, largest: Option<usize>, simd: Simd, meter: &Meter) -> Result<Self> {
         Ok(Subtraction {
             simd,
             source,
@@ -63,24 +58,28 @@ impl<'a> Subtraction<'a> {
     }
 
     /// Learns the amounts below `end`, and forgets the heaps that no amount reaches from `start` on.
-    fn prepare(&mut self, start: usize, end: usize, meter: &Meter) -> Result<()> {
+    fn prepare(&mut self, start: usize, end: usize, len: usize, meter: &Meter) -> Result<()> {
         if u32::try_from(end).is_err() {
             return Err(Error::new(
                 ErrorKind::Memory,
                 "a table of a subtraction game holds at most 2^32 heaps",
             ));
         }
-        let wanted = end.min(self.largest.map_or(usize::MAX, |largest| largest.saturating_add(1)));
-        // Lists may hold twice their length, and the stretch is kept as whole words.
-        self.lease.resize(
-            (9 * wanted + 12 * (end - start) + 8 * self.amounts.len() + 64 * self.heaps.len()) as u64,
-        )?;
+        let limit =
+            self.largest.map_or(usize::MAX, |largest| largest.saturating_add(1)).min(u32::MAX as usize);
+        // The source starts from 1 each time, so it is asked seldom.
+        let wanted =
+            if self.known < end { (4 * end).min(len.max(2 * self.known)).min(limit) } else { self.known };
+        // Lists may hold twice their length, and new amounts come as whole words.
+        let bytes = 8 * end.min(limit) + 17 * (wanted - self.known) + wanted / 4 + 12 * (end - start);
+        self.lease.resize((bytes + 16 * self.amounts.len() + 64 * self.heaps.len()) as u64)?;
         self.amount_bits.resize((wanted + 2 * BLOCK) / 64 + 2, 0);
         if self.known < wanted {
-            for amount in (self.source)(self.known..wanted, meter)? {
-                self.amounts.push(amount as u32);
-                bits::set(&mut self.amount_bits, BLOCK + amount);
-            }
+            self.amounts =
+                (self.source)(wanted - 1, meter)?.into_iter().map(|amount| amount as u32).collect();
+            self.amounts.sort_unstable();
+            self.amounts.dedup();
+            self.amounts.iter().for_each(|&amount| bits::set(&mut self.amount_bits, BLOCK + amount as usize));
             self.known = wanted;
         }
         if let Some(oldest) = self.largest.and_then(|largest| start.checked_sub(largest)) {
@@ -104,6 +103,9 @@ impl<'a> Subtraction<'a> {
         let reach = self.amounts.last().map_or(0, |&amount| amount as usize);
         // The heaps of one value from `oldest` on, after an empty block, once there are `mapped` of them.
         let (oldest, mut heap_bits) = (stretch.start.saturating_sub(reach), Vec::new());
+        let below =
+            |end: usize| &self.amounts[..self.amounts.partition_point(|&amount| (amount as usize) < end)];
+        let short = below(BLOCK);
         let small_amounts = self.amount_bits[BLOCK / 64] | 1;
         for value in 0.. {
             if value == self.heaps.len() {
@@ -114,7 +116,8 @@ impl<'a> Subtraction<'a> {
                 let origin = *origin;
                 let within = |from: usize| heaps.partition_point(|&heap| (heap as usize) < from);
                 let near = &heaps[within(origin.saturating_sub(reach))..];
-                let few = near.len() <= self.amounts.len() + (stretch.end - oldest) / BLOCK;
+                let amounts = below(origin + BLOCK);
+                let few = near.len() <= amounts.len() + (stretch.end - oldest) / BLOCK;
                 let (mut free, sifted) = if few {
                     sift(*open, &self.amount_bits, BLOCK + origin, near)
                 } else {
@@ -127,24 +130,32 @@ impl<'a> Subtraction<'a> {
                         .iter()
                         .for_each(|&heap| bits::set(&mut heap_bits, BLOCK + heap as usize - oldest));
                     mapped = Some(heaps.len());
-                    let amounts = self.amounts.partition_point(|&amount| (amount as usize) < origin + BLOCK);
-                    sift(*open, &heap_bits, BLOCK + origin - oldest, &self.amounts[..amounts])
+                    sift(*open, &heap_bits, BLOCK + origin - oldest, amounts)
                 };
-                let before = heaps.len();
+                let mut work = SIFT * (4 + sifted as u64);
                 for word in 0..if free.is_empty() { 0 } else { BLOCK / 64 } {
-                    let mut bits = free.0[word];
+                    let (mut bits, mut chosen) = (free.0[word], 0u64);
                     while bits != 0 {
-                        let place = 64 * word + bits.trailing_zeros() as usize;
-                        bits &= !(small_amounts << (place % 64));
-                        if reach + place % 64 >= 64 {
-                            free.remove(&self.amount_bits, BLOCK - place);
-                        }
-                        open.0[word] &= !(1 << (place % 64));
-                        values[origin - stretch.start + place] = value as u32;
-                        heaps.push((origin + place) as u32);
+                        let bit = bits.trailing_zeros() as usize;
+                        bits &= !(small_amounts << bit);
+                        chosen |= 1 << bit;
+                        values[origin - stretch.start + 64 * word + bit] = value as u32;
+                        heaps.push((origin + 64 * word + bit) as u32);
                     }
+                    open.0[word] &= !chosen;
+                    let count = chosen.count_ones() as usize;
+                    if short.len() < 4 * count {
+                        short
+                            .iter()
+                            .for_each(|&amount| free.remove_word(chosen, 64 * word + amount as usize));
+                    } else {
+                        for &heap in &heaps[heaps.len() - count..] {
+                            free.remove(&self.amount_bits, BLOCK + origin - heap as usize);
+                        }
+                    }
+                    work += (4 * count + 2 * short.len().min(4 * count)) as u64;
                 }
-                meter.tick(SIFT * (4 + sifted + 2 * (heaps.len() - before)) as u64)?;
+                meter.tick(work)?;
             }
             blocks.retain(|(_, open)| !open.is_empty());
             if blocks.is_empty() {
@@ -171,7 +182,7 @@ fn sift(mut open: Block, bitmap: &[u64], offset: usize, backs: &[u32]) -> (Block
     (open, sifted)
 }
 
-impl Kernel for Subtraction<'_> {
+impl Kernel for Subtraction {
     fn extend(&mut self, values: &mut Values, len: usize, meter: &Meter) -> Result<()> {
         values.reserve(len)?;
         let mut reported = meter.spent();
@@ -186,9 +197,9 @@ impl Kernel for Subtraction<'_> {
                 return values.repeat(period, len, meter);
             }
             // A stretch must outweigh the bitmaps that are made for it.
-            let blocks = (MILLISECOND + 32 * self.known as u64) / self.each / BLOCK as u64;
+            let blocks = (MILLISECOND + 32 * self.known.min(start) as u64) / self.each / BLOCK as u64;
             let end = len.min(start + BLOCK * (blocks as usize).clamp(1, 1 + start / BLOCK / 2));
-            self.prepare(start, end, meter)?;
+            self.prepare(start, end, len, meter)?;
             let (simd, spent) = (self.simd, meter.spent());
             values.append(&simd.run(
                 #[inline(always)]
@@ -225,9 +236,9 @@ mod tests {
         }
         for simd in Simd::all() {
             let meter = Budget::new().start();
-            let source = |range: Range<usize>, _: &Meter| {
-                Ok(amounts.iter().copied().filter(|k| range.contains(k)).collect())
-            };
+            let all = amounts.to_vec();
+            let source =
+                move |limit: usize, _: &Meter| Ok(all.iter().copied().filter(|&k| k <= limit).collect());
             let largest = finite.then(|| amounts.last().copied().unwrap_or(0));
             let mut kernel = Subtraction::new(Box::new(source), largest, simd, &meter).unwrap();
             let mut values = Values::new(&meter).unwrap();

@@ -46,6 +46,8 @@ pub(crate) struct Breaking {
     lags: usize,
     /// The sparse method is not tried again before this heap.
     sparse_from: usize,
+    /// The work for a heap once rare values stop, if they are dying out.
+    prospect: Option<f64>,
 }
 
 impl Breaking {
@@ -63,6 +65,7 @@ impl Breaking {
             period: None,
             review_at: 64,
             lags: 0,
+            prospect: None,
         }
     }
 
@@ -99,7 +102,7 @@ impl Breaking {
         self.sparse.take_if(|(_, since)| n >= *since * 8);
         match &self.sparse {
             Some((sparse, _)) if sparse.cost() > 2.0 * scan_cost => {
-                (self.sparse, self.sparse_from) = (None, 2 * n);
+                (self.sparse, self.sparse_from, self.prospect) = (None, 2 * n, None);
                 return Ok(());
             }
             Some((sparse, _)) if sparse.lags() == self.lags => return Ok(()),
@@ -114,6 +117,7 @@ impl Breaking {
         let wrong = (n - lately..n).filter(|&heap| !mask.is_common(heap, values.get(heap))).count();
         let each = (rare * self.game.leaving(2).len()) as f64 * lag_cost + bound as f64 / 16.0;
         let cost = each * (1.0 + WASTED * wrong as f64 / lately as f64);
+        self.prospect = (16 * wrong < lately).then_some(2.0 * each);
         if cost > scan_cost || bound > 1 << 14 {
             self.sparse = None;
         } else if !self.sparse.as_ref().is_some_and(|(s, _)| s.plan.mask == mask && s.plan.bound == bound) {
@@ -154,6 +158,7 @@ impl Kernel for Breaking {
     }
 
     fn cost(&self, len: f64) -> f64 {
-        len * self.each((len / 2.0).min(1e12) as usize)
+        let each = self.each((len / 2.0).min(1e12) as usize);
+        len * self.prospect.filter(|_| self.sparse.is_none()).map_or(each, |prospect| prospect.min(each))
     }
 }

@@ -232,22 +232,22 @@ impl Scratch {
             }
         }
         let kept = marked..if marked < most { marked + KEPT / steps.len() } else { marked };
-        self.xors.clear();
+        let mut filled = 0;
         if marked < most {
+            self.xors.resize(self.xors.len().max(KEPT.min(most * steps.len())), 0);
             for step in steps {
                 let splits = Splits::known(g, step, n).part(kept.clone());
-                let start = self.xors.len();
-                self.xors.resize(start + splits.rising.len(), 0);
-                for (slot, xor) in self.xors[start..].iter_mut().zip(splits.xors()) {
+                for (slot, xor) in self.xors[filled..].iter_mut().zip(splits.xors()) {
                     *slot = xor.into() as u16;
                 }
+                filled += splits.rising.len();
             }
         }
         'values: for value in missing(seen) {
             if marked >= most {
                 return value;
             }
-            if contains(&self.xors, value as u16) {
+            if contains(&self.xors[..filled], value as u16) {
                 continue;
             }
             for step in steps {

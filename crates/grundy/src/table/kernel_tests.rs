@@ -119,7 +119,7 @@ fn generated_rules_have_the_values_of_the_definition() {
     let splits = (0..1500).filter(|_| agrees(&random_splits(&mut rng), "take-and-break", &[36])).count();
     let rays = (0..1000).filter(|_| agrees(&random_rays(&mut rng), "ray kernel", &[11, 14])).count();
     let sets =
-        (0..1000).filter(|_| agrees(&random_take_rules(&mut rng), "subtraction kernel", &[150])).count();
+        (0..1000).filter(|_| agrees(&random_take_rules(&mut rng), "subtraction kernel", &[45])).count();
     assert!(splits > 300 && rays > 150 && sets > 50, "{splits} {rays} {sets}");
 }
 

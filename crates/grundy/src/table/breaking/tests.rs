@@ -181,3 +181,27 @@ fn a_proved_period_is_the_least_and_holds_far_beyond_its_proof() {
     }
     assert!(proved > 100, "{proved}");
 }
+
+/// No game reaches such values in a quick test, so the earlier values are made up.
+#[test]
+fn a_scan_is_right_at_every_width() {
+    let (mut rng, meter) = (Rng::with_seed(5), Budget::new().start());
+    for top in [200, 255, 256, 5000, 65_535, 65_536, 70_000] {
+        let takes = (1..=top as usize).map(|take| Move::plain(take, 1));
+        let game = TakeAndBreak::new(takes.chain([Move::plain(1, 2)]).collect());
+        // The takes give every value but one, and the splits give only some of those.
+        let gap = rng.u32(top / 2..top) | 1;
+        let mut g: Vec<u32> = (0..2 * top + 3000).map(|_| rng.u32(0..top) & !1).collect();
+        g.extend((1..=top).map(|value| if value == gap { 0 } else { value }));
+        g[..top as usize].fill(0);
+        let mut mex = Mex::default();
+        g.iter().rev().take(top as usize).for_each(|&value| mex.insert(value));
+        (1..=(g.len() - 1) / 2).for_each(|part| mex.insert(g[part] ^ g[g.len() - 1 - part]));
+        let (expected, mut values) = (mex.take(), Values::new(&meter).unwrap());
+        assert!(expected >= top / 2);
+        values.append(&g).unwrap();
+        for simd in Simd::all() {
+            assert_eq!(Scan::new(simd).next(&game, &values), expected, "{simd:?} up to {top}");
+        }
+    }
+}

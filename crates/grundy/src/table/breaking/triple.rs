@@ -128,16 +128,22 @@ impl Triple {
                 }
             }
             // A stride through the sizes meets different values sooner than neighbours do.
-            let (mut first, stride) = (0, (n / 48) | 1);
+            let (mut first, stride) = (0, (n / 96) | 1);
+            // The options by which words are still to be exchanged, as that is costly.
+            let mut unsorted = [[0; WORDS]; WORDS];
             while seen != [u64::MAX; WORDS] && first < stride {
                 for (step, place) in self.steps.iter().filter(|(step, _)| step.parts == 3) {
                     let (rest, columns) = (step.rest(n).unwrap_or(0), &self.pairs[*place].columns);
                     let mut part = step.least + first;
                     while part <= rest / 3 {
                         let value = g[part].index();
-                        join(&mut seen, &columns[chunk ^ (value / CHUNK)][rest - part], value % CHUNK);
-                        (part, work) = (part + stride, work + 12);
+                        let pairs = &columns[chunk ^ (value / CHUNK)][rest - part];
+                        join(&mut unsorted[value / 64 % WORDS], pairs, value % 64);
+                        (part, work) = (part + stride, work + 6);
                     }
+                }
+                for (by, words) in unsorted.iter().enumerate() {
+                    (0..WORDS).for_each(|word| seen[word] |= words[word ^ by]);
                 }
                 first += 1;
             }
@@ -149,17 +155,15 @@ impl Triple {
     }
 }
 
-/// Adds to `seen` each member of `set`, xor `by`.
+/// Adds to `seen` each member of `set`, xor `by`, which is below 64.
 #[inline(always)]
 fn join(seen: &mut Chunk, set: &Chunk, by: usize) {
     const LOW: [u64; 6] =
         [u64::MAX / 3, u64::MAX / 5, u64::MAX / 17, u64::MAX / 257, u64::MAX / 65537, u32::MAX as u64];
-    for word in 0..WORDS {
-        let mut bits = set[(word ^ (by / 64)) % WORDS];
-        for (level, low) in LOW.into_iter().enumerate() {
-            let shift = by & 1 << level;
-            bits = (bits & low) << shift | (bits & !low) >> shift;
-        }
-        seen[word] |= bits;
+    let mut set = *set;
+    for (level, low) in LOW.into_iter().enumerate() {
+        let shift = by & 1 << level;
+        set = set.map(|bits| (bits & low) << shift | (bits & !low) >> shift);
     }
+    (0..WORDS).for_each(|word| seen[word] |= set[word]);
 }

@@ -1,10 +1,14 @@
 //! Theorems and decision procedures. Only this module can make a [`Proof`].
 
+mod all_but;
 mod closed;
 mod guy_smith;
 mod induction;
 mod maximum;
 mod periodic;
+mod residues;
+#[cfg(test)]
+mod soundness;
 mod subtraction;
 #[cfg(test)]
 mod theorem_tests;

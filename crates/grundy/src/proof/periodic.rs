@@ -1,6 +1,6 @@
 //! Theorems by which a long enough repeat in a table goes on for ever.
 
-use super::{Proof, guy_smith, subtraction};
+use super::{Proof, all_but, guy_smith, residues, subtraction};
 use crate::budget::Meter;
 use crate::error::Result;
 use crate::lang::Rules;
@@ -11,13 +11,19 @@ pub(super) trait Criterion {
     /// No shorter table can prove anything.
     fn least_table(&self) -> usize;
 
+    /// No longer table is worth computing for it.
+    fn most_table(&self) -> usize {
+        usize::MAX
+    }
+
     /// A proof, if the values of the first heaps repeat for long enough.
     fn prove(&self, values: &Values, meter: &Meter) -> Result<Option<Proof>>;
 }
 
 type Recogniser = fn(&Rules, &Meter) -> Result<Option<Box<dyn Criterion>>>;
 
-const THEOREMS: &[Recogniser] = &[subtraction::criterion, guy_smith::criterion];
+const THEOREMS: &[Recogniser] =
+    &[subtraction::criterion, guy_smith::criterion, all_but::criterion, residues::criterion];
 
 /// The theorems that fit the rules.
 pub(super) fn criteria(rules: &Rules, meter: &Meter) -> Result<Vec<Box<dyn Criterion>>> {
@@ -28,7 +34,8 @@ pub(super) fn criteria(rules: &Rules, meter: &Meter) -> Result<Vec<Box<dyn Crite
     THEOREMS.iter().filter_map(|recognise| recognise(rules, meter).transpose()).collect()
 }
 
-/// Grows `table` until a theorem proves its period. `None`, at once, if no theorem fits the rules.
+/// Grows `table` until a theorem proves its period. `None`, at once, if no theorem fits the rules,
+/// and after a short table if only the theorem on remainders does.
 /// It is a setback if the next step would not fit the meter's work or memory; the table can then go on later.
 pub(crate) fn by_table(table: &mut Dense, meter: &Meter) -> Result<Option<Proof>> {
     by_table_within(table, usize::MAX, meter)
@@ -36,10 +43,13 @@ pub(crate) fn by_table(table: &mut Dense, meter: &Meter) -> Result<Option<Proof>
 
 /// Like [`by_table`], but gives `None` once the table has `most` values.
 pub(crate) fn by_table_within(table: &mut Dense, most: usize, meter: &Meter) -> Result<Option<Proof>> {
-    let criteria = criteria(&table.rules, meter)?;
-    let Some(least) = criteria.iter().map(|criterion| criterion.least_table()).min() else { return Ok(None) };
-    let mut len = table.values.len().max(least).max(64);
-    while len < most {
+    let mut criteria = criteria(&table.rules, meter)?;
+    let mut len = table.values.len().max(64);
+    while let Some(least) = criteria.iter().map(|criterion| criterion.least_table()).min() {
+        len = len.max(least);
+        if len >= most {
+            break;
+        }
         if table.cost(len as f64, meter)? > meter.remaining() as f64 {
             return Err(crate::Error::no_answer(format!(
                 "no period is proved by the first {} heaps",
@@ -52,6 +62,7 @@ pub(crate) fn by_table_within(table: &mut Dense, most: usize, meter: &Meter) -> 
                 return Ok(Some(proof));
             }
         }
+        criteria.retain(|criterion| len < criterion.most_table());
         // Small steps waste little of a long table's work, and the checks still add up to a few passes.
         len += if len < 1 << 14 { len } else { len / 4 };
     }

@@ -1,16 +1,27 @@
+use std::sync::Arc;
+
+use super::translator::Translator;
 use super::{Decision, decide};
+use crate::automata::Sum;
 use crate::budget::MILLISECOND;
+use crate::eval::{Scope, fold};
 use crate::int::Int;
-use crate::lang::{Formula, Rules};
+use crate::lang::{Binary, Expr, Formula, List, Node, Rules, Set, Unary};
 use crate::law::Law;
-use crate::testing::meter;
+use crate::proof::soundness::Truth;
+use crate::testing::{meter, random_expr};
 
 /// A formula that starts with `wins` is an outcome law.
-fn decision(rules: &str, formula: &str) -> Decision {
+fn parse(rules: &str, formula: &str) -> (Arc<Rules>, Law) {
     let rules = Rules::parse(rules).unwrap_or_else(|error| panic!("{rules}: {error}")).bind(&[]);
     let parse = |text| rules.bind_formula(&Formula::parse(text, &rules).unwrap(), &[]);
     let law =
         formula.strip_prefix("wins ").map_or_else(|| Law::values(parse(formula)), |f| Law::Outcome(parse(f)));
+    (rules.into(), law)
+}
+
+fn decision(rules: &str, formula: &str) -> Decision {
+    let (rules, law) = parse(rules, formula);
     decide(&rules, &law, &meter().slice(2000 * MILLISECOND)).unwrap()
 }
 
@@ -19,7 +30,7 @@ const NIM3: &str = "(a, b, c) -> (a - k, b, c), (a, b - k, c), (a, b, c - k) for
 const LATE: &str = "take 1, 2; n -> 0 if n == 10**12 + 2";
 const COWS: &str = "take 1; n -> [n/2] * k if n > 0 and n % 2 == 0";
 
-pub(super) const TRUE_LAWS: &[(&str, &str)] = &[
+const TRUE_LAWS: &[(&str, &str)] = &[
     ("take 1..n", "n"),
     (LASKER, "if n % 4 == 3 then n + 1 else if n % 4 == 0 and n > 0 then n - 1 else n"),
     (NIM3, "a xor b xor c"),
@@ -147,4 +158,123 @@ fn what_is_not_proved_says_why() {
             "{rules}: {decision:?}"
         );
     }
+}
+
+/// `expr` with one constant moved by one, or one operator swapped for a neighbour, in every way.
+fn mutants(expr: &Expr) -> Vec<Expr> {
+    use Binary::*;
+    let swaps =
+        [(Add, Sub), (Eq, Ne), (Lt, Le), (Gt, Ge), (And, Or), (Xor, BitOr), (BitAnd, Xor), (Div, Mod)];
+    let mut found = match expr.node() {
+        Node::Const(value) => vec![Expr::int(value + 1), Expr::int(value - 1)],
+        Node::Var(_) => vec![expr + 1],
+        Node::Binary(op, a, b) => {
+            let others = swaps.iter().flat_map(|&(x, y)| [(x, y), (y, x)]).filter(|(from, _)| from == op);
+            others.map(|(_, to)| a.clone().binary(to, b)).collect()
+        }
+        _ => Vec::new(),
+    };
+    let mut place = 0;
+    expr.for_each_child(&mut |child| {
+        place += 1;
+        for mutant in mutants(child) {
+            let mut at = 0;
+            found.push(expr.map_children(&mut |child| {
+                at += 1;
+                if at == place { mutant.clone() } else { child.clone() }
+            }));
+        }
+    });
+    found
+}
+
+#[test]
+fn a_proved_formula_changed_in_one_place_is_rejected() {
+    let (mut rng, mut refuted) = (fastrand::Rng::with_seed(6), 0);
+    for (text, formula) in TRUE_LAWS.iter().filter(|(text, _)| !text.contains("10**18")) {
+        let (rules, law) = parse(text, formula);
+        let truth =
+            Truth::of(&rules, [if text.contains("for b") { 40 } else { 130 }, 20, 8][rules.arity() - 1]);
+        assert_eq!(truth.first_miss(&law), None, "{text}");
+        let mut mutants = mutants(&law.formula().unwrap().expr);
+        rng.shuffle(&mut mutants);
+        for mutant in mutants.into_iter().take(40) {
+            let shown = rules.printer().show(&mutant);
+            let law =
+                if let Law::Outcome(_) = law { Law::Outcome(mutant.into()) } else { Law::values(mutant) };
+            let decision = decide(&rules, &law, &meter().slice(30 * MILLISECOND)).unwrap();
+            let objection = truth.objection(&law, &decision, &[Int::small(1_000_000_000_000)]);
+            assert_eq!(objection, None, "{text}: {shown}");
+            refuted += usize::from(matches!(decision, Decision::Refuted(_)));
+        }
+    }
+    assert!(refuted > 300, "{refuted}");
+}
+
+/// Like `random_expr`, with sets, lists and counts of bits on top.
+fn random_formula(rng: &mut fastrand::Rng) -> Expr {
+    let [a, b, c] = [2, 1, 1].map(|depth| random_expr(rng, 2, depth));
+    let (small, other) = (rng.i64(-1..5), rng.i64(1..5));
+    let count = match rng.u8(..4) {
+        0 => a.clone().unary(Unary::Popcount),
+        1 => a.clone().unary(Unary::Ctz) - small,
+        2 => a.clone().binary(Binary::Ilog, 2) + small,
+        _ => c
+            .clone()
+            .select(a.clone().unary(Unary::Ctz), small)
+            .binary(Binary::Max, b.clone().binary(Binary::Ilog, 2)),
+    };
+    let set = match rng.u8(..5) {
+        0 => Set::Range { low: b.clone(), high: Some(c.clone()), step: small.into() },
+        1 => Set::Items(vec![b.clone(), c.clone()]),
+        2 => Set::Upto(Box::new(Set::Powers(other.into())), c.clone()),
+        3 => Set::Upto(Box::new(Set::Powers(small.into())), 30.into()),
+        _ => Set::Except(Box::new(Set::range(small, &b)), Box::new(Set::Items(vec![c.clone()]))),
+    };
+    let list = |items: Vec<Expr>, index| Node::Index(List::Items(items), index).into();
+    match rng.u8(..14) {
+        0 => Node::In(a, Box::new(set)).into(),
+        1 => Node::Least(Box::new(set)).into(),
+        2 => Node::Greatest(Box::new(set)).into(),
+        3 => list(vec![b, c, small.into()], a % other),
+        4 => list([3, small, 0].map(Expr::int).to_vec(), if rng.bool() { a % other } else { a }),
+        5 => (count * small + b) % other,
+        6 => count.binary(Binary::Xor, b).binary(Binary::BitAnd, other),
+        7 => count.binary(rng.choice([Binary::Lt, Binary::Eq, Binary::Ge]).unwrap(), small),
+        8 => Expr::int(small).binary(Binary::Shl, count),
+        9 => count.binary(Binary::Min, other),
+        10 => {
+            a.binary(rng.choice([Binary::Div, Binary::Mod, Binary::Mul, Binary::Shr]).unwrap(), b % other - 1)
+        }
+        _ => random_expr(rng, 2, 3),
+    }
+}
+
+#[test]
+fn an_expression_and_its_automaton_have_the_same_values_and_errors() -> crate::Result<()> {
+    let (mut rng, rules) = (fastrand::Rng::with_seed(7), Rules::parse("(a, b) -> (a - 1, b)")?);
+    let (mut values, mut errors) = (0, 0);
+    for _ in 0..2500 {
+        let (expr, slice, meter) =
+            (fold(&random_formula(&mut rng)), meter().slice(10 * MILLISECOND), meter());
+        let mut t = Translator::new(&rules, &slice);
+        let Ok(graph) = t.function(&expr.clone().into(), &t.natural()?) else { continue };
+        let t = Translator::new(&rules, &meter);
+        for _ in 0..6 {
+            let position =
+                [0, 1].map(|_| Int::from(rng.u64(..1 << 40) >> rng.choice([0, 34, 37, 38]).unwrap()));
+            let [a, b] = [0, 1].map(|i| t.equal(&Sum::track(i), &Sum::int(&position[i])));
+            let found =
+                graph.and(&a?.and(&b?, &meter)?, &meter)?.values(&Sum::track(t.value()), 2, &meter)?;
+            let evaluated = Scope::new(&position, &[], &meter.slice(MILLISECOND)).value(&expr);
+            if evaluated.as_ref().is_err_and(crate::Error::is_setback) {
+                continue;
+            }
+            let expected = Vec::from_iter(evaluated.ok());
+            *(if expected.is_empty() { &mut errors } else { &mut values }) += 1;
+            assert_eq!(found, Some(expected), "{expr:?} at {position:?}");
+        }
+    }
+    assert!(values > 5000 && errors > 500, "{values} {errors}");
+    Ok(())
 }

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::breaking::Breaking;
+use super::general::General;
 use super::rays::Rays;
 use super::simd::Simd;
 use super::subtraction::Subtraction;
 use super::window::Windows;
-use super::{Grid, Kernel, Naive};
+use super::{Grid, Kernel};
 use crate::budget::Meter;
 use crate::error::Result;
 use crate::lang::Rules;
@@ -23,8 +24,9 @@ pub(super) fn kernel(rules: &Arc<Rules>, grid: &Grid, meter: &Meter) -> Result<C
     if let Some(choice) = by_shape(rules, grid, meter)? {
         return Ok(choice);
     }
-    let reason = "the general evaluator, since no kernel fits the rules' shape";
-    Ok((Box::new(Naive::new(rules, grid, meter)?), reason.to_owned()))
+    let simd = Simd::best();
+    let reason = format!("the general evaluator ({}), since no kernel fits the rules' shape", simd.name());
+    Ok((Box::new(General::new(rules, grid, simd, meter)?), reason))
 }
 
 fn by_shape(rules: &Rules, grid: &Grid, meter: &Meter) -> Result<Option<Choice>> {

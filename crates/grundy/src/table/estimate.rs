@@ -50,7 +50,7 @@ fn turns(clauses: &[&Clause], position: &[Int], locals: &mut [Int], meter: &Mete
 }
 
 /// About how many members there are up to `limit`, and one from their middle.
-fn size(members: &Members, limit: Option<&Int>, meter: &Meter) -> Result<(f64, Int)> {
+pub(super) fn size(members: &Members, limit: Option<&Int>, meter: &Meter) -> Result<(f64, Int)> {
     match members {
         Members::Except(set, _) => return size(set, limit, meter),
         Members::Upto(set, bound) => {

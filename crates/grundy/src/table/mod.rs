@@ -5,6 +5,7 @@ pub(crate) mod breaking;
 mod choose;
 mod dense;
 mod estimate;
+mod general;
 mod grid;
 #[cfg(test)]
 mod kernel_tests;

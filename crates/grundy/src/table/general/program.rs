@@ -1,0 +1,169 @@
+//! Rules as steps over registers, each of which holds one number or one for every lane of a batch.
+//!
+//! A mask is 1 in the lanes that are live and 0 in the others. The others may hold anything,
+//! so no step fails or panics on any input.
+
+use super::exact::{Call, Listing};
+use super::lanes::LANES;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Register {
+    Scalar(usize),
+    Vector(usize),
+}
+
+/// What a step reads. A scalar with a slope grows by that much with each turn of the spread loop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Operand {
+    pub(super) register: Register,
+    pub(super) slope: i64,
+}
+
+/// A vector register, or `None` where every lane is live.
+pub(super) type Mask = Option<usize>;
+
+/// Arithmetic that wraps round, and gives anything outside its domain.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Op {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Mod,
+    Min,
+    Max,
+    And,
+    Or,
+    Xor,
+    Shl,
+    Shr,
+    Eq,
+    Ne,
+    Lt,
+    Le,
+    /// The left side where the right is not 0, and 0 elsewhere.
+    Keep,
+    /// Of numbers below [`EXACT_IN_FLOAT`].
+    Gcd,
+    /// Of the left side, below [`EXACT_IN_FLOAT`].
+    Isqrt,
+    /// Of the left side.
+    Popcount,
+}
+
+pub(super) const EXACT_IN_FLOAT: i64 = 1 << 50;
+
+/// A step's vector result goes to a later register than any that it reads.
+pub(super) enum Step {
+    Scalar {
+        op: Op,
+        to: usize,
+        a: usize,
+        b: usize,
+    },
+    Vector {
+        op: Op,
+        to: usize,
+        a: Register,
+        b: Register,
+    },
+    /// Writes out an operand lane by lane.
+    Ramp {
+        to: usize,
+        from: Operand,
+    },
+    /// An item of a constant list.
+    Item {
+        to: Register,
+        list: usize,
+        index: Operand,
+    },
+    /// How many items of an ascending constant list are at most `limit`.
+    Rank {
+        to: Register,
+        list: usize,
+        limit: Operand,
+    },
+    Call {
+        to: Register,
+        call: usize,
+        mask: Register,
+    },
+    /// Makes a list for each lane, and gives its length.
+    List {
+        to: Register,
+        listing: usize,
+        mask: Mask,
+    },
+    /// An item of each lane's own list.
+    Member {
+        to: Register,
+        listing: usize,
+        index: Operand,
+    },
+    /// Leaves the cells of these lanes to the definition.
+    Doubt {
+        mask: Register,
+    },
+    /// Doubts the lanes in which a number is `limit` or more.
+    Below {
+        number: Operand,
+        limit: i64,
+        mask: Mask,
+    },
+    /// Runs the body if a scalar is not 0.
+    If {
+        condition: usize,
+        body: Vec<Step>,
+    },
+    /// Counts a scalar up from 0 for as many turns as any lane asks for.
+    Loop {
+        turn: usize,
+        count: Register,
+        body: Vec<Step>,
+    },
+    /// Runs the body on the turns between two scalars, the second left out, with a turn in each lane.
+    Spread {
+        from: usize,
+        to: usize,
+        body: Vec<Step>,
+    },
+    /// Adds a cell to each lane's option. It must be in the table under `mask`, and counts under `odd`.
+    Part {
+        index: Operand,
+        mask: Mask,
+        odd: Mask,
+    },
+    /// The options of these lanes have an illegal part.
+    Spoil {
+        mask: usize,
+    },
+    /// Ends each lane's option.
+    Mark {
+        mask: Mask,
+    },
+}
+
+#[derive(Default)]
+pub(super) struct Program {
+    pub(super) steps: Vec<Step>,
+    /// The scalars' first values, which constants keep.
+    pub(super) scalars: Vec<i64>,
+    pub(super) vectors: usize,
+    /// Where the caller puts the numbers of the position.
+    pub(super) position: Vec<Register>,
+    pub(super) lists: Vec<Vec<i64>>,
+    pub(super) calls: Vec<Call>,
+    pub(super) listings: Vec<Listing>,
+    /// Whether some vector needs more than 32 bits a lane.
+    pub(super) is_wide: bool,
+}
+
+impl Program {
+    /// The most memory that it takes to run.
+    pub(super) fn bytes(&self) -> usize {
+        let listed: usize = self.lists.iter().map(Vec::len).sum();
+        let kept: usize = self.calls.iter().filter_map(|call| Some(call.kept?.1)).sum();
+        self.vectors * LANES * if self.is_wide { 8 } else { 4 } + 8 * listed + 4 * kept
+    }
+}

@@ -4,6 +4,7 @@
 mod analysis;
 mod automata;
 mod budget;
+mod discover;
 mod error;
 mod eval;
 mod game;
@@ -12,6 +13,7 @@ mod int;
 mod lang;
 mod law;
 mod nimber;
+mod pattern;
 mod position;
 mod proof;
 mod search;
@@ -25,7 +27,7 @@ mod threads;
 
 pub use budget::{Budget, Progress};
 pub use error::{Diagnostic, Error, ErrorKind, Result};
-pub use game::{CatalogueEntry, Game};
+pub use game::{CatalogueEntry, Check, Counterexample, Game, Pattern, Periodicity};
 pub use graph::{Graph, GraphFormat, GraphReader, GraphValue, GraphValues, Winner};
 pub use int::Int;
 pub use law::PatternKind;

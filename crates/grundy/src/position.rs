@@ -51,6 +51,12 @@ impl Part {
     }
 }
 
+impl fmt::Display for Part {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.copies == 1 { self.position.fmt(f) } else { write!(f, "{}:{}", self.position, self.copies) }
+    }
+}
+
 impl Deref for Position {
     type Target = [Int];
 

@@ -1,6 +1,8 @@
 //! A game: its rules, and the values given to its parameters.
 
 mod catalogue;
+mod check;
+mod pattern;
 mod warnings;
 
 use std::fmt;
@@ -8,6 +10,8 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 pub use catalogue::CatalogueEntry;
+pub use check::{Check, Counterexample};
+pub use pattern::{Pattern, Periodicity};
 
 use crate::budget::Meter;
 use crate::error::{Error, Result};

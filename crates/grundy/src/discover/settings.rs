@@ -1,0 +1,163 @@
+//! Small settings of the parameters, from which a formula in them is learnt.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::all_hold;
+use crate::budget::Meter;
+use crate::error::{Result, attempt};
+use crate::eval::{Argument, Arguments, Scope};
+use crate::int::Int;
+use crate::lang::{Binary, Expr, Node, Rules, Var};
+use crate::pattern::attack::constants;
+use crate::pattern::{Sheet, Survey, excuse};
+
+/// The integer parameters that rules still mention.
+pub(crate) fn symbolic(rules: &Rules) -> Vec<usize> {
+    let is_mentioned = |&index: &usize| {
+        let mut found = false;
+        rules.for_each_expr(&mut |expr| found |= expr.mentions(Var::Param(index)));
+        found
+    };
+    (0..rules.params.len()).filter(is_mentioned).collect()
+}
+
+/// Some settings of the parameters: those without a value in `fixed` are free, as far as `conditions` allow.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Region {
+    pub(crate) fixed: Arguments,
+    pub(crate) conditions: Vec<Expr>,
+    /// The conditions fix each free parameter modulo this.
+    pub(crate) stride: i64,
+}
+
+/// One setting, with its rules and its table.
+pub(crate) struct Setting {
+    /// The values of the free parameters alone.
+    pub(crate) arguments: Arguments,
+    pub(crate) rules: Arc<Rules>,
+    pub(crate) sheet: Sheet,
+}
+
+impl Region {
+    pub(crate) fn whole(fixed: Arguments) -> Region {
+        Region { fixed, conditions: Vec::new(), stride: 1 }
+    }
+
+    /// The settings that are like `given`: the `free` parameters keep their order, and their residues
+    /// modulo `stride`.
+    pub(super) fn around(given: &[Option<Argument>], free: &[(usize, &Int)], stride: i64) -> Region {
+        let (mut fixed, mut conditions) = (given.to_vec(), Vec::new());
+        let name = |index: usize| Expr::from(Var::Param(index));
+        for &(index, value) in free {
+            fixed[index] = None;
+            let residue = Expr::int(value.mod_floor(&stride.into()));
+            conditions.extend((stride > 1).then(|| (name(index) % stride).binary(Binary::Eq, residue)));
+        }
+        let mut ascending = free.to_vec();
+        ascending.sort_by_key(|&(index, value)| (value, index));
+        let order = |two: &[(usize, &Int)]| {
+            name(two[0].0).binary(if two[0].1 == two[1].1 { Binary::Eq } else { Binary::Lt }, name(two[1].0))
+        };
+        conditions.extend(ascending.windows(2).map(order));
+        Region { fixed, conditions, stride }
+    }
+
+    /// Up to `count` legal settings of `rules`, which are bound to `fixed`, in ascending order. Each free
+    /// parameter is at least `least` strides, and within `span` more if enough of those are legal.
+    pub(crate) fn draw(
+        &self,
+        rules: &Rules,
+        least: i64,
+        span: i64,
+        count: usize,
+        meter: &Meter,
+    ) -> Result<Vec<Arguments>> {
+        let (free, mut rng) = (symbolic(rules), fastrand::Rng::with_seed(span as u64));
+        let is_about_parameters =
+            |require: &&Expr| !require.any(&|node| matches!(node, Node::Var(Var::Position(_))));
+        let demands: Vec<Expr> =
+            rules.requires.iter().filter(is_about_parameters).chain(&self.conditions).cloned().collect();
+        let residue = |index: usize| {
+            let stated = self.conditions.iter().find_map(|condition| match condition.node() {
+                Node::Binary(Binary::Eq, a, residue) if *a == Expr::from(Var::Param(index)) % self.stride => {
+                    residue.as_const()?.to_i64()
+                }
+                _ => None,
+            });
+            stated.unwrap_or(0)
+        };
+        let spell = |values: &[i64]| {
+            let mut arguments = vec![None; rules.params.len()];
+            free.iter()
+                .zip(values)
+                .for_each(|(&index, &value)| arguments[index] = Some(Argument::Integer(value.into())));
+            arguments
+        };
+        let mut drawn = BTreeSet::new();
+        for turn in 0..60 * count {
+            // The range widens only if the first draws find too few legal settings.
+            let span = if drawn.len() * 2 < count { span << (turn / (10 * count)) } else { span };
+            let values: Vec<i64> = free
+                .iter()
+                .map(|&index| rng.i64(least..least + span) * self.stride + residue(index))
+                .collect();
+            if drawn.len() < count && all_hold(&demands, Scope::new(&[], &spell(&values), meter))? {
+                drawn.insert(values);
+            }
+        }
+        Ok(drawn.iter().map(|values| spell(values)).collect())
+    }
+}
+
+/// The tables of `drawn`, each `length` times as long as its largest number, for about `work` in all.
+/// Settings for which the rules fail are left out.
+pub(crate) fn tabulate(
+    rules: &Rules,
+    drawn: Vec<Arguments>,
+    length: usize,
+    work: u64,
+    meter: &Meter,
+) -> Result<Vec<Setting>> {
+    let (share, mut settings) = (work / drawn.len().max(1) as u64, Vec::new());
+    for arguments in drawn {
+        meter.tick(50_000)?;
+        let rules = Arc::new(rules.bind(&arguments));
+        let largest =
+            constants(&rules).pop().and_then(|largest| largest.to_usize()).unwrap_or(0).clamp(24, 1 << 12);
+        let cells =
+            if rules.arity() == 1 { length * largest } else { (length * largest.min(40)).pow(2) / 48 };
+        let mut survey = Survey::new(rules.clone(), arguments.clone(), meter);
+        if let Some(Some(sheet)) = attempt(excuse(survey.sheet(cells.min(1 << 16), share, meter)))? {
+            settings.push(Setting { arguments, rules, sheet });
+        }
+    }
+    Ok(settings)
+}
+
+/// Which positions the tables hold: "the tables of 30 settings, from k=3 to k=32, with 12000 positions in all".
+pub(crate) fn describe<'s>(rules: &Rules, settings: impl IntoIterator<Item = &'s Setting>) -> String {
+    let mut longest: BTreeMap<Vec<&Int>, &Setting> = BTreeMap::new();
+    for setting in settings {
+        let numbers = setting.arguments.iter().filter_map(|argument| {
+            if let Some(Argument::Integer(value)) = argument { Some(value) } else { None }
+        });
+        let kept = longest.entry(numbers.collect()).or_insert(setting);
+        *kept = if kept.sheet.len() < setting.sheet.len() { setting } else { kept };
+    }
+    let spelt = |setting: &Setting| rules.spell_arguments(&setting.arguments);
+    match longest.values().collect::<Vec<_>>()[..] {
+        [] => "any small setting, since none could be tabulated".to_owned(),
+        [only] if only.arguments.is_empty() => only.sheet.describe(rules),
+        [only] => format!("{} with {}", only.sheet.describe(rules), spelt(only)),
+        [first, .., last] => {
+            let positions: usize = longest.values().map(|setting| setting.sheet.legal().count()).sum();
+            format!(
+                "the tables of {} settings, from {} to {}, with {positions} positions in all",
+                longest.len(),
+                spelt(first),
+                spelt(last)
+            )
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! Parts of the rules that the table says nothing about, because they take effect only beyond it.
+
+use super::probes::{Prober, constants};
+use super::turns::sample;
+use crate::analysis::Facts;
+use crate::budget::{MILLISECOND, Meter};
+use crate::error::{Result, attempt};
+use crate::eval::{GO_ON, Mover, STOP, Scope};
+use crate::int::Int;
+use crate::lang::{Binary, Clause, Expr, Node, Rule, Rules, Set, Var};
+use crate::pattern::build::not;
+use crate::pattern::{Sheet, excuse};
+use crate::position::Position;
+use crate::text::excerpt;
+
+/// A condition in a rule, within the first `depth` clauses.
+struct Watch<'r> {
+    rule: &'r Rule,
+    depth: usize,
+    condition: Expr,
+}
+
+/// The truth values and the signs of left minus right that a condition has shown, as bits.
+#[derive(Clone, Copy, Default)]
+struct Seen {
+    truths: u8,
+    signs: u8,
+}
+
+/// Why the table is no guide to far positions, if it is not.
+pub(crate) fn dormant(rules: &Rules, sheet: &Sheet, meter: &Meter) -> Result<Option<String>> {
+    if sheet.closed.iter().all(|&closed| closed) {
+        return Ok(None);
+    }
+    let moves = Rules { requires: Vec::new(), ..rules.clone() };
+    let limits = Rules {
+        requires: rules.requires.iter().filter(|require| !is_ceiling(require)).cloned().collect(),
+        ..moves.clone()
+    };
+    if let Some(constant) =
+        constants(&limits).pop().filter(|constant| *constant > (sheet.reach() / 3).max(4) as i64)
+    {
+        return Ok(Some(format!(
+            "the rules hold the number {}, which is too large for the table",
+            excerpt(&constant.to_string())
+        )));
+    }
+    let mut prober = Prober { rules, sheet, rng: fastrand::Rng::with_seed(2), meter };
+    let mut probes = None;
+    for watch in watches(rules).iter().take(200) {
+        let near = watch.near(rules, sheet, meter)?;
+        let usual = if near.truths == 0b10 { watch.condition.clone() } else { not(watch.condition.clone()) };
+        if near.truths == 0b11 || Facts::default().given_all(&rules.requires).imply(&usual) {
+            continue;
+        }
+        if probes.is_none() {
+            probes = Some(prober.probes(None, &[])?);
+        }
+        let far = watch.far(probes.as_deref().unwrap_or_default(), meter)?;
+        // Probes can miss a rare event, so it is suspect already if it never happens in the table.
+        let is_rare = !watch.has_locals()
+            && near.truths != 0
+            && usual.any(&|node| {
+                matches!(node, Node::Binary(Binary::Ne, ..) | Node::Unary(crate::lang::Unary::Not, _))
+            });
+        if far.truths & !near.truths != 0 || (far.signs & !near.signs != 0 && watch.is_equality()) || is_rare
+        {
+            let names = crate::lang::Names { locals: watch.rule.locals.to_vec(), ..rules.printer() };
+            return Ok(Some(format!(
+                "`{}` may change beyond the table, and never does within it",
+                excerpt(&names.show(&watch.condition))
+            )));
+        }
+    }
+    Ok(None)
+}
+
+/// `n <= 10**18`: a contest's limit, which changes no value below it unless moves raise numbers.
+fn is_ceiling(require: &Expr) -> bool {
+    matches!(require.node(), Node::Binary(Binary::Lt | Binary::Le, x, bound) if matches!(x.node(), Node::Var(_)) && bound.as_const().is_some())
+}
+
+fn watches(rules: &Rules) -> Vec<Watch<'_>> {
+    let mut watches = Vec::new();
+    for rule in &rules.rules {
+        let mut conditions: Vec<(usize, Expr)> = Vec::new();
+        let mut inside = |depth: usize, expr: &Expr| {
+            expr.walk(&mut |part| match part.node() {
+                Node::Binary(Binary::Min | Binary::Max, a, b) => {
+                    conditions.push((depth, a.clone().binary(Binary::Lt, b)))
+                }
+                Node::Binary(op, ..) if op.is_comparison() || matches!(op, Binary::And | Binary::Or) => {
+                    conditions.push((depth, part.clone()))
+                }
+                Node::In(..) => conditions.push((depth, part.clone())),
+                _ => {}
+            });
+        };
+        for (depth, clause) in rule.clauses.iter().enumerate() {
+            clause.for_each_expr(&mut |expr| inside(depth, expr));
+            match clause {
+                Clause::If(guard) if !matches!(guard.node(), Node::Binary(op, ..) if op.is_comparison()) => {
+                    inside(depth, &guard.clone().binary(Binary::Ne, 0));
+                }
+                Clause::For(_, Set::Range { low, high: Some(high), .. })
+                | Clause::Take(_, Set::Range { low, high: Some(high), .. }) => {
+                    inside(depth, &low.clone().binary(Binary::Le, high));
+                }
+                _ => {}
+            }
+        }
+        for part in rule.parts.iter().filter(|part| part.clauses.is_empty()) {
+            part.position.iter().chain(&part.copies).for_each(|expr| inside(rule.clauses.len(), expr));
+            // A move whose part is always negative in the table has not been seen at all.
+            part.position
+                .iter()
+                .for_each(|expr| inside(rule.clauses.len(), &expr.clone().binary(Binary::Ge, 0)));
+        }
+        conditions.sort();
+        conditions.dedup();
+        let varying = conditions.into_iter().filter(|(_, condition)| !condition.is_fixed());
+        watches.extend(varying.map(|(depth, condition)| Watch { rule, depth, condition }));
+    }
+    watches
+}
+
+impl Watch<'_> {
+    fn has_locals(&self) -> bool {
+        self.condition.any(&|node| matches!(node, Node::Var(Var::Local(_))))
+    }
+
+    fn is_equality(&self) -> bool {
+        matches!(self.condition.node(), Node::Binary(Binary::Eq | Binary::Ne, ..))
+    }
+
+    fn note(&self, scope: Scope, seen: &mut Seen) -> Result<()> {
+        seen.truths |= 1 << u8::from(scope.holds(&self.condition)?);
+        if let (true, Node::Binary(_, a, b)) = (self.is_equality(), self.condition.node()) {
+            seen.signs |= 1 << (scope.value(a)?.cmp(&scope.value(b)?) as i8 + 1);
+        }
+        Ok(())
+    }
+
+    /// What it shows in the table, as far as a little work goes, until it has both held and failed.
+    fn near(&self, rules: &Rules, sheet: &Sheet, meter: &Meter) -> Result<Seen> {
+        let (mut seen, clauses) =
+            (Seen::default(), &self.rule.clauses[..if self.has_locals() { self.depth } else { 0 }]);
+        let locals = &mut vec![Int::ZERO; self.rule.locals.len()];
+        // The first cells, then cells from all over the box.
+        let spread = (0..sheet.len()).map(|turn| turn * 7919 % sheet.len());
+        let cells = (0..sheet.len().min(300)).chain(spread).filter(|&index| sheet.value(index).is_some());
+        let look = |meter: &Meter| {
+            for (turn, index) in cells.enumerate() {
+                let (position, mover) = (sheet.position(index), Mover::new(rules, meter));
+                let scope = Scope::new(&position, &[], meter);
+                if turn < 60 {
+                    excuse(mover.turns(self.rule, clauses, &position, locals, &mut |locals| {
+                        self.note(scope.with_locals(locals), &mut seen)
+                            .map(|()| if seen.truths == 0b11 { STOP } else { GO_ON })
+                    }))?;
+                } else {
+                    let rng = &mut fastrand::Rng::with_seed(turn as u64);
+                    excuse(sample(clauses, scope, locals, 12, rng, &mut |locals| {
+                        self.note(scope.with_locals(locals), &mut seen)
+                    }))?;
+                }
+                if seen.truths == 0b11 {
+                    break;
+                }
+            }
+            Ok(())
+        };
+        attempt(meter.within(if clauses.is_empty() { 8 * MILLISECOND } else { MILLISECOND }, look))?;
+        Ok(seen)
+    }
+
+    fn far(&self, probes: &[Position], meter: &Meter) -> Result<Seen> {
+        let (mut seen, clauses) =
+            (Seen::default(), &self.rule.clauses[..if self.has_locals() { self.depth } else { 0 }]);
+        let (locals, rng) = (&mut vec![Int::ZERO; self.rule.locals.len()], &mut fastrand::Rng::with_seed(3));
+        let look = |meter: &Meter| {
+            for position in probes {
+                attempt(meter.within(MILLISECOND / 20, |meter| {
+                    let scope = Scope::new(position, &[], meter);
+                    excuse(sample(clauses, scope, locals, 6, rng, &mut |locals| {
+                        self.note(scope.with_locals(locals), &mut seen)
+                    }))
+                }))?;
+                meter.tick(100)?;
+            }
+            Ok(())
+        };
+        attempt(meter.within(2 * MILLISECOND, look))?;
+        Ok(seen)
+    }
+}

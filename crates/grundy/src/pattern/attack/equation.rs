@@ -1,0 +1,100 @@
+//! The mex equation at one position, with the law's own values for the options.
+
+use rustc_hash::FxHashSet;
+
+use super::turns::sample;
+use crate::budget::Meter;
+use crate::error::{Error, Result};
+use crate::eval::{GO_ON, Mover, STOP, Scope};
+use crate::int::Int;
+use crate::lang::Rules;
+use crate::law::Law;
+use crate::pattern::Claim;
+use crate::position::{Part, Position};
+use crate::table::options_at;
+
+/// How many options are tried where they cannot all be listed.
+const SAMPLED: usize = 90;
+
+/// How a law fails at a position.
+#[derive(Clone, Debug)]
+pub(crate) enum Flaw {
+    /// This option has the position's own value, or is a loss as the position is.
+    Repeated(Vec<Part>),
+    /// No option has this smaller value, or none is a loss.
+    Missing(Int),
+    /// The value is below 0.
+    Negative,
+    /// The formula has no value there, or at an option.
+    Undefined(Error),
+}
+
+pub(super) enum Reading {
+    Holds,
+    /// No fault showed in a sample of the options.
+    Sampled,
+    Fails(Flaw),
+}
+
+/// Tests `law` at a legal position, on all its options if there are at most `most`.
+pub(super) fn read(
+    rules: &Rules,
+    law: &Law,
+    position: &Position,
+    most: f64,
+    rng: &mut fastrand::Rng,
+    meter: &Meter,
+) -> Result<Reading> {
+    let (mut claim, mover) = (Claim::new(law, &[]), Mover::new(rules, meter));
+    let is_outcome = matches!(law, Law::Outcome(_));
+    let mut value = |position: &Position| match claim.value(position, meter) {
+        Err(error) if error.kind() == crate::ErrorKind::Input => Ok(Err(Flaw::Undefined(error))),
+        other => other.map(Ok),
+    };
+    let claimed = match value(position)? {
+        Ok(claimed) if claimed.is_negative() => return Ok(Reading::Fails(Flaw::Negative)),
+        Ok(claimed) => claimed,
+        Err(flaw) => return Ok(Reading::Fails(flaw)),
+    };
+    let (mut seen, mut flaw, mut is_whole) = (FxHashSet::default(), None, true);
+    let mut visit = |parts: &[Part]| {
+        let (mut sum, mut nonzero) = (Int::ZERO, 0);
+        for part in parts.iter().filter(|part| part.copies.is_odd()) {
+            match value(&part.position)? {
+                Ok(value) => (nonzero, sum) = (nonzero + usize::from(!value.is_zero()), sum ^ value),
+                Err(undefined) => flaw = Some(undefined),
+            }
+        }
+        meter.tick(40)?;
+        // Who wins each of two winning parts does not say who wins their sum.
+        if is_outcome && nonzero > 1 {
+            is_whole = false;
+        } else if sum == claimed && !(is_outcome && claimed == 1) {
+            flaw.get_or_insert_with(|| Flaw::Repeated(parts.to_vec()));
+        } else if sum < claimed {
+            seen.insert(sum);
+        }
+        let is_settled = is_outcome && !seen.is_empty();
+        Ok(if flaw.is_some() || is_settled { STOP } else { GO_ON })
+    };
+    meter.tick(3000)?;
+    let is_listed = options_at(rules, position) <= most;
+    if is_listed {
+        let _ = mover.for_each(position, &mut visit)?;
+    }
+    let mut parts = Vec::new();
+    for rule in rules.rules.iter().filter(|_| !is_listed) {
+        let locals = &mut vec![Int::ZERO; rule.locals.len()];
+        sample(&rule.clauses, Scope::new(position, &[], meter), locals, SAMPLED, rng, &mut |locals| {
+            mover.parts(rule, position, locals, &mut parts)?;
+            if mover.all_legal(&parts)? { visit(&parts).map(drop) } else { Ok(()) }
+        })?;
+    }
+    let missing = (0..).map(Int::small).find(|value| !seen.contains(value)).filter(|least| *least < claimed);
+    Ok(match (flaw, missing) {
+        (Some(flaw), _) => Reading::Fails(flaw),
+        (None, Some(missing)) if is_listed && is_whole => Reading::Fails(Flaw::Missing(missing)),
+        (None, None) if is_listed && is_whole || is_outcome && claimed == 1 => Reading::Holds,
+        _ => Reading::Sampled,
+    })
+}

@@ -1,0 +1,263 @@
+//! The far positions at which a law is likeliest to fail.
+
+use crate::budget::{MILLISECOND, Meter};
+use crate::error::{Result, attempt};
+use crate::eval::{GO_ON, Members, Mover, STOP, Scope};
+use crate::int::Int;
+use crate::lang::{Clause, Expr, Named, Node, Rules, Set, Var};
+use crate::pattern::{Sheet, excuse};
+use crate::position::Position;
+
+/// Probes have up to this many bits, unless a constant or a query is larger.
+const BITS: u64 = 62;
+
+pub(super) fn random_below(bound: &Int, rng: &mut fastrand::Rng) -> Int {
+    let words = 0..bound.bits() / 64 + 2;
+    words.fold(Int::ZERO, |high, _| high * Int::from(1u128 << 64) + Int::from(rng.u64(..))).mod_floor(bound)
+}
+
+fn power(base: i64, exponent: u64) -> Int {
+    Int::small(base).pow(exponent as u32)
+}
+
+/// Visits every expression and set of the rules, however deep.
+fn walk(rules: &Rules, expr: &mut dyn FnMut(&Expr), set: &mut dyn FnMut(&Set)) {
+    fn simple(whole: &Set, visit: &mut dyn FnMut(&Set)) {
+        match whole {
+            Set::Upto(set, _) => simple(set, visit),
+            Set::Except(set, excluded) => [set, excluded].into_iter().for_each(|set| simple(set, visit)),
+            _ => visit(whole),
+        }
+    }
+    rules.for_each_expr(&mut |outer| {
+        outer.walk(&mut |inner| {
+            expr(inner);
+            if let Node::In(_, found) | Node::Least(found) | Node::Greatest(found) = inner.node() {
+                simple(found, set);
+            }
+        });
+    });
+    for rule in &rules.rules {
+        for clause in rule.clauses.iter().chain(rule.parts.iter().flat_map(|part| &part.clauses)) {
+            if let Clause::For(_, found) | Clause::Take(_, found) = clause {
+                simple(found, set);
+            }
+        }
+    }
+}
+
+/// The sizes of the numbers written in the rules, ascending.
+pub(crate) fn constants(rules: &Rules) -> Vec<Int> {
+    let (mut written, mut listed) = (Vec::new(), Vec::new());
+    walk(rules, &mut |expr| written.extend(expr.as_const().map(Int::abs)), &mut |set| {
+        if let Set::Sorted(members) = set {
+            listed.extend(members.iter().map(Int::abs));
+        }
+    });
+    Set::ascending(written.into_iter().chain(listed)).to_vec()
+}
+
+pub(super) struct Prober<'p> {
+    pub(super) rules: &'p Rules,
+    pub(super) sheet: &'p Sheet,
+    pub(super) rng: fastrand::Rng,
+    pub(super) meter: &'p Meter,
+}
+
+impl Prober<'_> {
+    /// Legal positions beyond the table: first those that the queries, the rules and `formula` point to,
+    /// taking turns with others of every size and sort.
+    pub(super) fn probes(&mut self, formula: Option<&Expr>, queried: &[Position]) -> Result<Vec<Position>> {
+        let mut pointed = self.boundaries(formula)?;
+        for number in self.landmarks()? {
+            pointed.extend(self.around(&number));
+        }
+        for position in queried.iter().take(8) {
+            for (axis, shift) in (0..position.len()).flat_map(|axis| (-3..=3).map(move |shift| (axis, shift)))
+            {
+                pointed.push(with(position, axis, &position[axis] + shift));
+            }
+        }
+        let mut others = Vec::new();
+        for number in self.numbers()? {
+            others.extend(self.around(&number));
+        }
+        self.rng.shuffle(&mut pointed);
+        self.rng.shuffle(&mut others);
+        let turns =
+            (0..pointed.len().max(others.len())).flat_map(|turn| [pointed.get(turn), others.get(turn)]);
+        self.keep_far(queried.iter().take(64).chain(turns.flatten()).cloned())
+    }
+
+    /// Positions a little beyond the table, whose options can still be listed.
+    pub(super) fn near(&mut self) -> Result<Vec<Position>> {
+        let reach = Int::from(self.sheet.reach());
+        let numbers: Vec<Int> =
+            (0..24).map(|turn| &reach + random_below(&(&reach * (1 << (turn / 4))), &mut self.rng)).collect();
+        let positions: Vec<Position> = numbers.iter().flat_map(|number| self.around(number)).collect();
+        self.keep_far(positions.into_iter())
+    }
+
+    fn keep_far(&self, positions: impl Iterator<Item = Position>) -> Result<Vec<Position>> {
+        let (mover, mut kept) = (Mover::new(self.rules, self.meter), indexmap::IndexSet::new());
+        for position in positions {
+            let is_far = position.iter().zip(&self.sheet.sides).any(|(number, &side)| *number >= side as i64);
+            if is_far && excuse(mover.is_legal(&position))? == Some(true) {
+                kept.insert(position);
+            }
+        }
+        Ok(kept.into_iter().collect())
+    }
+
+    /// Numbers of every size: random ones, and those with few bits, few factors or many.
+    fn numbers(&mut self) -> Result<Vec<Int>> {
+        let mut numbers = Vec::new();
+        let least = u64::from(self.sheet.reach().ilog2()).min(BITS);
+        for bits in (least..=BITS).chain([70, 100]) {
+            let (two, rng) = (power(2, bits), &mut self.rng);
+            let random = &two + random_below(&two, rng);
+            let mut smooth = Int::ONE;
+            while smooth < two {
+                smooth = smooth * [2, 2, 2, 3, 3, 5, 7][rng.usize(..7)];
+            }
+            let odd = Int::small(2 * rng.i64(1..8) + 1);
+            numbers.extend([
+                &two - 1,
+                &two * odd,
+                &two + power(2, rng.u64(..bits.max(1))),
+                smooth,
+                &random + 1,
+            ]);
+            numbers.extend([power(3, bits * 5 / 8), power(10, bits * 3 / 10), power(10, bits * 3 / 10) - 1]);
+            let named = [Named::Primes, Named::Squares, Named::Fibonacci, Named::Triangulars, Named::Primes]
+                [bits as usize % 5];
+            let member = Members::Named(named).greatest(Some(&random), self.meter)?;
+            numbers.extend(member.into_iter().flat_map(|member| [&member * 2, member]).chain([two, random]));
+        }
+        Ok(numbers)
+    }
+
+    /// Numbers around the rules' constants, their multiples and sums, and the members of their sparse sets.
+    fn landmarks(&mut self) -> Result<Vec<Int>> {
+        let large: Vec<Int> =
+            constants(self.rules).into_iter().rev().filter(|constant| *constant > 16).take(6).collect();
+        let mut centres = Vec::new();
+        for constant in &large {
+            centres.extend((1..=8).chain([12, 60, self.rng.i64(9..1000)]).map(|times| constant * times));
+            centres.extend((0..8).map(|times| constant * times + random_below(constant, &mut self.rng)));
+            centres.extend(large.iter().flat_map(|other| {
+                [constant + other, constant - other, constant * other, constant * 2 + other]
+            }));
+        }
+        let mut sets = Vec::new();
+        walk(self.rules, &mut |_| {}, &mut |set| {
+            if matches!(set, Set::Powers(_) | Set::Named(Named::Factorials | Named::Fibonacci))
+                && set.all(&Expr::is_fixed)
+            {
+                sets.push(set.clone());
+            }
+        });
+        let mut landmarks: Vec<Int> =
+            centres.iter().flat_map(|centre| (-4..=8).map(move |shift| centre + shift)).collect();
+        for set in sets.iter().take(4) {
+            let Some(members) = excuse(Scope::new(&[], &[], self.meter).members(set))? else { continue };
+            let _ = members.each(None, self.meter, &mut |member| {
+                landmarks.extend((-1..=2).map(|shift| &member + shift));
+                Ok(if member.bits() > BITS { STOP } else { GO_ON })
+            })?;
+        }
+        Ok(landmarks)
+    }
+
+    /// Positions in which `number` stands beside others that are small, close to it, or of its size.
+    fn around(&mut self, number: &Int) -> Vec<Position> {
+        let open: Vec<usize> = (0..self.sheet.arity()).filter(|&axis| !self.sheet.closed[axis]).collect();
+        let count = if self.sheet.arity() == 1 { 1 } else { 2 };
+        let (sheet, rng) = (self.sheet, &mut self.rng);
+        let mut one = || {
+            let (own, style) = (*rng.choice(&open)?, rng.u8(..8));
+            let other = |axis: usize| match if open.len() > 2 && rng.bool() { rng.u8(..8) } else { style } {
+                _ if axis == own => number.clone(),
+                _ if sheet.closed[axis] => rng.usize(..sheet.sides[axis]).into(),
+                0 => rng.i64(0..4).into(),
+                1 => rng.i64(0..200).into(),
+                2 => number + rng.i64(-3..=3),
+                3 => number * rng.i64(1..=3) + rng.i64(-1..=1),
+                4 => random_below(&power(2, rng.u64(..=number.bits())), rng),
+                _ => random_below(&(number.abs() * 2 + 1), rng),
+            };
+            Some((0..sheet.arity()).map(other).collect())
+        };
+        (0..count).filter_map(|_| one()).collect()
+    }
+
+    /// Positions on both sides of each comparison in the rules and the formula.
+    fn boundaries(&mut self, formula: Option<&Expr>) -> Result<Vec<Position>> {
+        let mut gaps = indexmap::IndexSet::new();
+        let mut note = |expr: &Expr| {
+            let is_open = |node: &Node| matches!(node, Node::Var(Var::Local(_)) | Node::Recur(_));
+            if let Node::Binary(op, a, b) = expr.node()
+                && op.is_comparison()
+                && !expr.any(&is_open)
+            {
+                gaps.insert(a - b);
+            }
+        };
+        walk(self.rules, &mut note, &mut |_| {});
+        formula.iter().for_each(|formula| formula.walk(&mut note));
+        let reach = u64::from(self.sheet.reach().ilog2()) + 1;
+        let sizes =
+            (0..if self.sheet.arity() == 1 { 1 } else { 16 }).map(|turn| (reach + turn * turn / 4).min(BITS));
+        let numbers: Vec<Int> =
+            sizes.map(|bits| power(2, bits) + random_below(&power(2, bits), &mut self.rng)).collect();
+        let bases: Vec<Position> = numbers.iter().flat_map(|number| self.around(number)).collect();
+        let mut found = Vec::new();
+        for gap in gaps.iter().take(40) {
+            let search = |meter: &Meter| {
+                for base in &bases {
+                    let axis = self.rng.usize(..base.len());
+                    crossings(gap, base, axis, meter, &mut found)?;
+                }
+                Ok(())
+            };
+            attempt(self.meter.within(2 * MILLISECOND, search))?;
+        }
+        Ok(found)
+    }
+}
+
+fn with(position: &Position, axis: usize, number: Int) -> Position {
+    let mut changed = position.clone();
+    changed.0[axis] = number;
+    changed
+}
+
+/// Adds the positions around the first few changes of the sign of `gap`, as one number of `base` grows.
+fn crossings(
+    gap: &Expr,
+    base: &Position,
+    axis: usize,
+    meter: &Meter,
+    found: &mut Vec<Position>,
+) -> Result<()> {
+    let sign = |number: &Int| {
+        let value = excuse(Scope::new(&with(base, axis, number.clone()), &[], meter).value(gap))?;
+        Ok::<_, crate::Error>(value.map(|value| value.cmp(&Int::ZERO)))
+    };
+    let last = if base.len() == 1 { 200 } else { 70 };
+    let grid = (2..last).step_by(3).map(|bits| power(2, bits) - 1).chain(base.iter().cloned());
+    let mut crossed = 0;
+    for pair in Set::ascending(grid).windows(2) {
+        let (mut low, mut high, before) = (pair[0].clone(), pair[1].clone(), sign(&pair[0])?);
+        if crossed == 3 || sign(&high)? == before {
+            continue;
+        }
+        while &low + 1 < high {
+            let middle = (&low + &high).div_floor(&Int::small(2));
+            if sign(&middle)? == before { low = middle } else { high = middle }
+        }
+        found.extend((-1..=2).map(|shift| with(base, axis, &high + shift)));
+        crossed += 1;
+    }
+    Ok(())
+}

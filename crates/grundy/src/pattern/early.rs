@@ -1,0 +1,71 @@
+//! A few early exceptions are normal. This lists them in front of a formula.
+
+use std::collections::BTreeMap;
+
+use super::build::{among, below, chain, equals, length, look_up};
+use super::word::Point;
+use super::{Sheet, terms};
+use crate::budget::Meter;
+use crate::error::Result;
+use crate::lang::{Binary, Expr};
+
+const MAX_EXCEPTIONS: usize = 64;
+
+/// `expr` behind its exceptions, if they are few, and so early that the rest of the table speaks for it.
+pub(super) fn mend(expr: &Expr, sheets: &[Sheet], meter: &Meter) -> Result<Option<Expr>> {
+    let mut misfits = Vec::new();
+    for sheet in sheets {
+        let found = sheet.misfits(expr, MAX_EXCEPTIONS + 1, meter)?;
+        let bound = if sheet.arity() == 1 { sheet.reach() / 8 } else { sheet.reach() / 4 }.max(3) as i64;
+        let is_late =
+            |point: &Point| point.iter().zip(&sheet.closed).any(|(&x, closed)| x >= bound && !closed);
+        if found.len() > MAX_EXCEPTIONS || found.iter().any(|(point, _)| is_late(point)) {
+            return Ok(None);
+        }
+        misfits.extend(found.into_iter().map(|(point, _)| point));
+    }
+    misfits.sort();
+    misfits.dedup();
+    let fronts: Vec<Expr> = sheets.iter().map(|sheet| with_exceptions(expr, sheet, &misfits)).collect();
+    if fronts.iter().all(|front| *front == fronts[0]) {
+        return Ok(fronts.into_iter().next());
+    }
+    // The exceptions depend on the parameters, so each gets a formula of its own.
+    if misfits.len() > 8 {
+        return Ok(None);
+    }
+    let mut cases = Vec::new();
+    for point in &misfits {
+        let Some(value) = terms::of_parameters(sheets, |sheet| sheet.at(point), meter)? else {
+            return Ok(None);
+        };
+        cases.push((is_at(point), value));
+    }
+    Ok(Some(chain(cases, expr.clone())))
+}
+
+/// `expr`, but with the sheet's own values at `points`, which ascend.
+pub(super) fn with_exceptions(expr: &Expr, sheet: &Sheet, points: &[Point]) -> Expr {
+    let Some(last) = points.last() else { return expr.clone() };
+    let mut by_value: BTreeMap<i64, Vec<&Point>> = BTreeMap::new();
+    points.iter().for_each(|point| by_value.entry(sheet.at(point).unwrap_or(0)).or_default().push(point));
+    let n = Expr::position(0);
+    let condition = |points: &[&Point]| match last.len() {
+        1 => Some(among(n.clone(), &points.iter().map(|point| point[0]).collect::<Vec<_>>())),
+        _ => Expr::join(Binary::Or, &points.iter().map(|point| is_at(point)).collect::<Vec<_>>()),
+    };
+    let cases = by_value.iter().filter_map(|(&value, points)| Some((condition(points)?, Expr::int(value))));
+    let one_by_one = chain(cases, expr.clone());
+    if last.len() > 1 {
+        return one_by_one;
+    }
+    let first_legal = (0..).find_map(|heap| sheet.value(heap).or((heap >= sheet.len()).then_some(0)));
+    let start: Vec<i64> = (0..=last[0]).map(|heap| sheet.at(&[heap]).or(first_legal).unwrap_or(0)).collect();
+    let listed = below(&n, last[0] + 1).select(look_up(&start, n.clone()), expr);
+    if length(&listed) < length(&one_by_one) { listed } else { one_by_one }
+}
+
+fn is_at(point: &[i64]) -> Expr {
+    let numbers = point.iter().enumerate().map(|(index, &number)| equals(Expr::position(index), number));
+    numbers.reduce(|all, next| all.binary(Binary::And, next)).unwrap_or_else(|| Expr::int(1))
+}

@@ -1,0 +1,125 @@
+//! Periods of positions of several numbers: steps along an axis or a diagonal that keep the value, or
+//! add a constant to it, until every position is brought into a small box.
+
+use super::Sheet;
+use super::build::{call, linear, look_up};
+use super::word::Point;
+use crate::budget::Meter;
+use crate::error::Result;
+use crate::lang::{Binary, Expr, Node, Var};
+
+const MAX_LISTED: i64 = 2500;
+
+/// g(x + step) = g(x) + saltus wherever the numbers that the step changes are at least `start`.
+struct Shift {
+    step: Point,
+    start: i64,
+    saltus: i64,
+}
+
+pub(super) fn find(sheet: &Sheet, meter: &Meter) -> Result<Option<Expr>> {
+    meter.tick(30 * sheet.len() as u64)?;
+    let _lease = meter.lease(56 * sheet.len() as u64)?;
+    let mut cells: Vec<(Point, i64)> = sheet.cells().rev().collect();
+    let (steps, mut shifts) = (steps(sheet), Vec::new());
+    loop {
+        let extent = |axis: usize| cells.iter().map(|cell| cell.0[axis] + 1).max().unwrap_or(1);
+        let sides: Point = (0..sheet.arity()).map(extent).collect();
+        if (0..sheet.arity()).all(|axis| sheet.closed[axis] || 2 * sides[axis] <= sheet.sides[axis] as i64) {
+            let listed = (sides.iter().product::<i64>() <= MAX_LISTED).then(|| list(sheet, &sides));
+            return Ok(listed.map(|inner| shifts.iter().rev().fold(inner, |inner, shift| wrap(shift, inner))));
+        }
+        let mut fitting = steps.iter().filter_map(|step| fit(sheet, &cells, step, meter).transpose());
+        let Some(shift) = fitting.next().transpose()? else { return Ok(None) };
+        cells.retain(|(point, _)| room(point, &shift.step) < shift.start);
+        shifts.push(shift);
+    }
+}
+
+/// The steps to try, those along an axis first.
+fn steps(sheet: &Sheet) -> Vec<Point> {
+    let open: Vec<usize> = (0..sheet.arity()).filter(|&axis| !sheet.closed[axis]).collect();
+    let along = |axes: &[(usize, i64)]| {
+        let mut step = Point::from_elem(0, sheet.arity());
+        axes.iter().for_each(|&(axis, size)| step[axis] = size);
+        step
+    };
+    let longest = (sheet.reach() as i64 / 5).min(1200);
+    let mut steps: Vec<Point> = Vec::new();
+    for &axis in &open {
+        steps.extend((1..=longest).map(|size| along(&[(axis, size)])));
+    }
+    if open.len() >= 2 {
+        steps.extend(
+            (1..=longest).map(|size| along(&open.iter().map(|&axis| (axis, size)).collect::<Vec<_>>())),
+        );
+    }
+    for (index, &first) in open.iter().enumerate() {
+        for &second in &open[index + 1..] {
+            let sizes = 1..=longest.min(16);
+            steps.extend(
+                sizes.clone().flat_map(|a| sizes.clone().map(move |b| along(&[(first, a), (second, b)]))),
+            );
+        }
+    }
+    steps
+}
+
+/// The least number that a step back leaves, among those that it changes.
+fn room(point: &[i64], step: &[i64]) -> i64 {
+    point.iter().zip(step).filter(|(_, size)| **size > 0).map(|(x, size)| x - size).min().unwrap_or(-1)
+}
+
+fn fit(sheet: &Sheet, cells: &[(Point, i64)], step: &Point, meter: &Meter) -> Result<Option<Shift>> {
+    let latest = sheet.reach() as i64 / 3 - step.iter().max().unwrap_or(&0);
+    let rise = |(point, value): &(Point, i64)| {
+        Some(value - sheet.at(&point.iter().zip(step).map(|(x, size)| x - size).collect::<Point>())?)
+    };
+    let (mut start, mut saltus) = (0, None);
+    let is_far = |cell: &&(Point, i64)| room(&cell.0, step) >= 2 * latest.max(0);
+    for cell in cells.iter().filter(is_far).take(1).chain(cells) {
+        meter.tick(20)?;
+        let room = room(&cell.0, step);
+        if saltus.is_none() && (!is_far(&cell) || rise(cell).is_none_or(i64::is_negative)) {
+            return Ok(None);
+        }
+        if room >= start && rise(cell) != *saltus.get_or_insert(rise(cell)) {
+            start = room + 1;
+            if start > latest {
+                return Ok(None);
+            }
+        }
+    }
+    Ok(saltus.flatten().map(|saltus| Shift { step: step.clone(), start, saltus }))
+}
+
+fn list(sheet: &Sheet, sides: &[i64]) -> Expr {
+    let value = |mut index: i64| {
+        let mut point = Point::from_slice(sides);
+        point.iter_mut().rev().for_each(|side| (*side, index) = (index % *side, index / *side));
+        sheet.at(&point).unwrap_or(0)
+    };
+    let values: Vec<i64> = (0..sides.iter().product()).map(value).collect();
+    let varying = sides.iter().enumerate().filter(|(_, side)| **side > 1);
+    look_up(&values, varying.fold(Expr::int(0), |index, (axis, &side)| index * side + Expr::position(axis)))
+}
+
+/// Takes as many steps back at once as there is room for, and leaves the rest to `inner`.
+fn wrap(Shift { step, start, saltus }: &Shift, inner: Expr) -> Expr {
+    let moved: Vec<(usize, i64)> = step.iter().copied().enumerate().filter(|(_, size)| *size > 0).collect();
+    let past = |axis: usize| linear(1, Expr::position(axis), -start);
+    let turns = moved.iter().map(|&(axis, size)| past(axis) / size).reduce(|a, b| a.binary(Binary::Min, b));
+    let turns = turns.unwrap_or_else(|| Expr::int(0));
+    let back = |axis: usize| match moved[..] {
+        _ if step[axis] == 0 => Expr::position(axis),
+        [(_, size)] => past(axis) % size + *start,
+        _ => Expr::position(axis) - &turns * step[axis],
+    };
+    let rise = linear(*saltus, turns.clone(), 0);
+    if *start == 0 && moved.len() == 1 && !inner.any(&|node| matches!(node, Node::Recur(_))) {
+        return inner.replace(Var::Position(moved[0].0), &back(moved[0].0)) + rise;
+    }
+    let has_room = moved.iter().map(|&(axis, size)| Expr::position(axis).binary(Binary::Ge, start + size));
+    let has_room = has_room.reduce(|a, b| a.binary(Binary::And, b)).unwrap_or_else(|| Expr::int(0));
+    has_room.select(call((0..step.len()).map(back)) + rise, inner)
+}

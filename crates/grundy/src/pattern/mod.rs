@@ -1,0 +1,113 @@
+//! From a table to candidate laws, one file or folder for each finder, and the attack on a candidate.
+//!
+//! The finders know no game. They see [`Sheet`]s of values, and only `steps` also reads the rules.
+
+pub(crate) mod attack;
+mod beatty;
+mod build;
+mod claim;
+mod digits;
+mod early;
+mod lattice;
+mod periods;
+mod ratio;
+mod sheet;
+mod simplify;
+pub(crate) mod steps;
+mod survey;
+mod terms;
+mod word;
+
+pub(crate) use claim::{Claim, excuse};
+pub(crate) use periods::shorten;
+pub(crate) use sheet::Sheet;
+pub(crate) use simplify::simplify;
+pub(crate) use survey::Survey;
+
+use crate::budget::{MILLISECOND, Meter};
+use crate::error::{Result, attempt};
+use crate::lang::Expr;
+use crate::law::Law;
+
+/// Which finders run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Effort {
+    /// Those that take time in proportion to the table, and so suit a long one.
+    Linear,
+    /// Those, and a search of the short expressions.
+    Quick,
+    /// Those, and a search of about a second.
+    Deep,
+}
+
+/// What a law is to tell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Aim {
+    Values,
+    Outcomes,
+}
+
+/// The period of a line of values, if they have one.
+pub(crate) fn period(sheet: &Sheet, meter: &Meter) -> Result<Option<Law>> {
+    Ok(if sheet.arity() == 1 { periods::find(sheet, meter)?.map(Law::Periodic) } else { None })
+}
+
+/// Formulas that fit all the sheets, the shortest first. There is a sheet for each setting of the parameters.
+pub(crate) fn propose(sheets: &[Sheet], aim: Aim, effort: Effort, meter: &Meter) -> Result<Vec<Law>> {
+    let outcomes: Vec<Sheet> = sheets.iter().filter(|_| aim == Aim::Outcomes).map(Sheet::outcomes).collect();
+    let sheets = if aim == Aim::Outcomes { &outcomes } else { sheets };
+    let (mut found, mut hints) = (Vec::new(), Vec::new());
+    if let [sheet] = sheets {
+        attempt(meter.within(400 * MILLISECOND, |meter| special(sheet, aim, &mut found, &mut hints, meter)))?;
+    }
+    let is_needed =
+        effort == Effort::Quick || found.is_empty() && (effort == Effort::Deep || !hints.is_empty());
+    if is_needed {
+        let (effort, work) = if effort == Effort::Deep {
+            (effort, 1500 * MILLISECOND)
+        } else {
+            (Effort::Quick, 200 * MILLISECOND)
+        };
+        found.extend(
+            attempt(meter.within(work, |meter| terms::find(sheets, effort, &hints, meter)))?.flatten(),
+        );
+    }
+    let tidy = if aim == Aim::Outcomes { simplify::as_condition } else { simplify };
+    let mut found: Vec<Expr> = found.iter().map(tidy).collect();
+    found.sort_by_cached_key(build::length);
+    found.dedup();
+    Ok(found
+        .into_iter()
+        .map(|expr| if aim == Aim::Outcomes { Law::Outcome(expr.into()) } else { Law::values(expr) })
+        .collect())
+}
+
+/// Runs the finders that each know one form. What fits only a part of the sheet goes to `hints`.
+fn special(
+    sheet: &Sheet,
+    aim: Aim,
+    found: &mut Vec<Expr>,
+    hints: &mut Vec<Expr>,
+    meter: &Meter,
+) -> Result<()> {
+    if sheet.arity() == 1 {
+        if aim == Aim::Outcomes
+            && let Some(period) = periods::find(sheet, meter)?
+        {
+            found.extend(shorten(&period, meter)?.formula().map(|formula| formula.expr));
+        }
+        found.extend(digits::find(sheet, meter)?);
+        return Ok(());
+    }
+    if aim == Aim::Outcomes && sheet.closed == [false, false] {
+        meter.tick(150 * sheet.len() as u64)?;
+        for expr in beatty::find(sheet).into_iter().chain(ratio::find(sheet)) {
+            match early::mend(&expr, std::slice::from_ref(sheet), meter)? {
+                Some(mended) => found.push(mended),
+                None => hints.push(expr),
+            }
+        }
+    }
+    found.extend(lattice::find(sheet, meter)?);
+    Ok(())
+}

@@ -1,0 +1,98 @@
+//! Periods and arithmetic periods, and the shortest way to write one.
+
+use std::collections::BTreeMap;
+
+use super::build::{among, chain, length, linear, look_up};
+use super::word::Point;
+use super::{Sheet, early, simplify, terms};
+use crate::budget::{MILLISECOND, Meter};
+use crate::error::{Result, attempt};
+use crate::lang::{Binary, Expr};
+use crate::law::{Period, repeats};
+
+/// Longer periods are only listed.
+const MAX_SHORTENED: usize = 400;
+
+/// The period that explains most of a line of values, if it is seen often enough to believe.
+pub(super) fn find(sheet: &Sheet, meter: &Meter) -> Result<Option<Period>> {
+    let len = sheet.len();
+    meter.tick(12 * len as u64)?;
+    let _lease = meter.lease(4 * len as u64)?;
+    let at = |n: usize| sheet.value(n).unwrap_or(0);
+    let Some(steps) = len.checked_sub(1) else { return Ok(None) };
+    let shifts = repeats(steps, |n| at(n + 1) - at(n)).take(len / 3);
+    let Some((period, start)) = shifts.min_by_key(|&(period, start)| start + period) else { return Ok(None) };
+    let Ok(saltus) = u32::try_from(at(start + period) - at(start)) else { return Ok(None) };
+    if 2 * start + 3 * period + 8 > len {
+        return Ok(None);
+    }
+    // Heaps below the first legal one may have any value, so they get the one that fits.
+    let mut values: Vec<u32> = (0..start + 2 * period).map(|n| at(n) as u32).collect();
+    for n in (0..start).rev().filter(|&n| sheet.value(n).is_none()) {
+        values[n] = values[n + period].saturating_sub(saltus);
+    }
+    Ok(Some(Period::least(|n| values[n], start, period, saltus)))
+}
+
+/// The same period, with a closed form if there is one that is shorter than the list.
+pub(crate) fn shorten(period: &Period, meter: &Meter) -> Result<Period> {
+    if period.short.is_some() || period.values.len() > MAX_SHORTENED {
+        return Ok(period.clone());
+    }
+    let line = (0..period.preperiod + 2 * period.period).map(|n| period.value(&n.into()).to_u64());
+    let sheet = Sheet::line(line.map(|value| u32::try_from(value?).ok()));
+    let mut best = (0, period.listed().expr);
+    best.0 = length(&best.1) + period.period.min(8);
+    for late in forms(period, meter)? {
+        // Each form repeats as the values do, so agreeing with them over one period is agreeing for ever.
+        let misfits: Vec<Point> =
+            sheet.misfits(&late, usize::MAX, meter)?.into_iter().map(|cell| cell.0).collect();
+        if misfits.iter().all(|point| point[0] < period.preperiod as i64) {
+            let whole = simplify(&early::with_exceptions(&late, &sheet, &misfits));
+            let lists = whole.any(&|node| matches!(node, crate::lang::Node::Index(..)));
+            let weight = length(&whole) + if lists { period.period.min(8) } else { 0 };
+            best = if weight < best.0 { (weight, whole) } else { best };
+        }
+    }
+    let is_new = best.1 != period.listed().expr;
+    Ok(Period { short: is_new.then(|| best.1.into()), ..period.clone() })
+}
+
+/// Expressions f with f(n + period) = f(n) + saltus, that may give the repeating values.
+fn forms(period: &Period, meter: &Meter) -> Result<Vec<Expr>> {
+    let (n, p, saltus) = (Expr::position(0), period.period as i64, i64::from(period.saltus));
+    let turns = period.preperiod.div_ceil(period.period) as i64;
+    let at =
+        |residue: i64| period.value(&(turns * p + residue).into()).to_i64().unwrap_or(0) - turns * saltus;
+    let cycle: Vec<i64> = (0..p).map(at).collect();
+    let mut within = vec![look_up(&cycle, &n % p), by_residue(&cycle, Expr::int)];
+    let search = |meter: &Meter| terms::of_index(&cycle, &n % p, meter);
+    within.extend(attempt(meter.within(60 * MILLISECOND, search))?.flatten());
+    let mut forms: Vec<Expr> = within.into_iter().map(|part| linear(saltus, &n / p, 0) + part).collect();
+    if saltus > 0 {
+        let common = num_integer::gcd(saltus, p);
+        let (slope, divisor) = (saltus / common, p / common);
+        let least = cycle.iter().zip(0..).map(|(value, residue)| value * divisor - slope * residue).max();
+        forms.extend(least.map(|shift| linear(slope, n.clone(), shift) / divisor));
+    }
+    if saltus > 0 && saltus % p == 0 {
+        let offsets: Vec<i64> =
+            cycle.iter().zip(0..).map(|(value, residue)| value - saltus / p * residue).collect();
+        forms.push(by_residue(&offsets, |offset| linear(saltus / p, n.clone(), offset)));
+    }
+    if saltus == p && period.period.is_power_of_two() {
+        forms.extend((0..p).contains(&cycle[0]).then(|| n.binary(Binary::Xor, cycle[0])));
+    }
+    Ok(forms)
+}
+
+/// One case for each key, with the commonest last.
+fn by_residue(keys: &[i64], branch: impl Fn(i64) -> Expr) -> Expr {
+    let mut residues: BTreeMap<i64, Vec<i64>> = BTreeMap::new();
+    keys.iter().zip(0..).for_each(|(&key, residue)| residues.entry(key).or_default().push(residue));
+    let mut groups: Vec<(i64, Vec<i64>)> = residues.into_iter().collect();
+    groups.sort_by_key(|(key, residues)| (residues.len(), -key));
+    let last = branch(groups.pop().map_or(0, |group| group.0));
+    let residue = Expr::position(0) % keys.len() as i64;
+    chain(groups.iter().map(|(key, residues)| (among(residue.clone(), residues), branch(*key))), last)
+}

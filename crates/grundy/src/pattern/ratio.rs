@@ -1,0 +1,71 @@
+//! Outcomes that turn on the ratio of two numbers, as in Euclid's game.
+
+use super::Sheet;
+use super::build::linear;
+use crate::lang::{Binary, Expr};
+
+/// A fraction with a positive denominator.
+type Ratio = (i64, i64);
+
+fn compare(a: &Ratio, b: &Ratio) -> std::cmp::Ordering {
+    (a.0 * b.1).cmp(&(b.0 * a.1))
+}
+
+/// Conditions that give the outcomes off the edges and the diagonal: for the larger number over the
+/// smaller, or for either over the other.
+pub(super) fn find(sheet: &Sheet) -> Vec<Expr> {
+    let (a, b) = (Expr::position(0), Expr::position(1));
+    let [low, high] = [Binary::Min, Binary::Max].map(|op| a.clone().binary(op, &b));
+    let inner = || {
+        sheet
+            .cells()
+            .map(|(point, value)| ((point[0], point[1]), value))
+            .filter(|((a, b), _)| a != b && *a.min(b) > 0)
+    };
+    let sorted = inner().map(|((a, b), value)| ((a.max(b), a.min(b)), value));
+    if let Some(condition) = threshold(sorted, &high, &low) {
+        return vec![condition];
+    }
+    let upper = inner().filter(|((a, b), _)| a > b);
+    let lower = inner().filter(|((a, b), _)| a < b).map(|((a, b), value)| ((b, a), value));
+    [threshold(upper, &a, &b), threshold(lower, &b, &a)].into_iter().flatten().collect()
+}
+
+/// The simplest rational or quadratic bound on `top / bottom` that parts the wins from the losses.
+fn threshold(cells: impl Iterator<Item = (Ratio, i64)>, top: &Expr, bottom: &Expr) -> Option<Expr> {
+    let (losses, wins): (Vec<_>, Vec<_>) = cells.partition(|cell| cell.1 == 0);
+    let ends = |cells: &[(Ratio, i64)]| {
+        let ratios = || cells.iter().map(|cell| cell.0);
+        ratios().min_by(compare).zip(ratios().max_by(compare))
+    };
+    let (losses, wins) = (ends(&losses)?, ends(&wins)?);
+    let wins_above = compare(&losses.1, &wins.0).is_lt();
+    let (under, over) = if wins_above { (losses.1, wins.0) } else { (wins.1, losses.0) };
+    compare(&under, &over).is_lt().then_some(())?;
+    // The bound is a root of p x² - q x - r, and p is 0 for a rational one, whose q is then negative.
+    let mut forms: Vec<[i64; 3]> =
+        (0..=4).flat_map(|p| (-12..=12).flat_map(move |q| (-12..=24).map(move |r| [p, q, r]))).collect();
+    forms.sort_by_key(|[p, q, r]| 3 * p + q.abs() + r.abs());
+    forms.into_iter().find_map(|[p, q, r]| {
+        let sign =
+            |(x, y): Ratio| if p == 0 { -q * x - r * y } else { p * x * x - q * x * y - r * y * y }.signum();
+        let op = match (sign(under), sign(over)) {
+            _ if p == 0 && q >= 0 || p > 0 && p - q - r > 0 => return None,
+            (..=0, 1) => Binary::Gt,
+            (-1, 0) => Binary::Ge,
+            _ => return None,
+        };
+        let op = if wins_above { op } else { op.opposite()? };
+        let times = |factor: i64, x: Expr| linear(factor, x, 0);
+        if p == 0 {
+            return Some(times(-q, top.clone()).binary(op, times(r, bottom.clone())));
+        }
+        let square = |x: &Expr| x.clone().binary(Binary::Pow, 2);
+        let (mut left, mut right) = (times(p, square(top)), Expr::int(0));
+        for (factor, term) in [(q, top * bottom), (r, square(bottom))] {
+            let side = if factor < 0 { &mut left } else { &mut right };
+            *side = &*side + times(factor.abs(), term);
+        }
+        Some(left.binary(op, right))
+    })
+}

@@ -1,0 +1,184 @@
+//! Rewrites a formula as a person would write it. Every step keeps the value wherever there was one.
+
+use super::build::{linear, not};
+use crate::eval::fold;
+use crate::int::Int;
+use crate::lang::{Binary, Expr, Node, Set, Unary};
+
+pub(crate) fn simplify(expr: &Expr) -> Expr {
+    tidy(&fold(expr))
+}
+
+/// A formula whose values are 0 and 1, written as a condition.
+pub(super) fn as_condition(expr: &Expr) -> Expr {
+    fn truth(expr: &Expr) -> Expr {
+        match expr.node() {
+            _ if is_truth(expr) => expr.clone(),
+            Node::If(condition, then, otherwise) => condition.clone().select(truth(then), truth(otherwise)),
+            Node::Binary(Binary::Sub, one, rest) if one.is(1) => {
+                rest.clone().binary(Binary::Eq, 1).unary(Unary::Not)
+            }
+            Node::Binary(Binary::Min, rest, one) | Node::Binary(Binary::Min, one, rest) if one.is(1) => {
+                rest.clone().binary(Binary::Gt, 0)
+            }
+            _ => expr.clone().binary(Binary::Ne, 0),
+        }
+    }
+    simplify(&truth(expr))
+}
+
+/// Whether its only values are 0 and 1, by its form.
+fn is_truth(expr: &Expr) -> bool {
+    match expr.node() {
+        Node::Const(_) => expr.is(0) || expr.is(1),
+        Node::Binary(op, ..) => op.is_comparison() || matches!(op, Binary::And | Binary::Or),
+        Node::Unary(op, _) => matches!(op, Unary::Not | Unary::IsPrime),
+        Node::In(..) => true,
+        _ => false,
+    }
+}
+
+fn tidy(expr: &Expr) -> Expr {
+    let expr = expr.map_children(&mut tidy);
+    step(&expr).map_or(expr, |better| tidy(&better))
+}
+
+fn step(expr: &Expr) -> Option<Expr> {
+    match expr.node() {
+        Node::Unary(Unary::Not, inner) => negated(inner),
+        Node::Binary(op, a, b) if op.is_comparison() => comparison(*op, a, b),
+        Node::Binary(Binary::Or, a, b) => {
+            let ((x, first), (y, second)) = (listed(a)?, listed(b)?);
+            (x == y).then(|| Node::In(x, Box::new(Set::sorted(first.into_iter().chain(second)))).into())
+        }
+        Node::Binary(op, a, b) => arithmetic(*op, a, b),
+        Node::If(condition, then, otherwise) => choice(condition, then, otherwise),
+        _ => None,
+    }
+}
+
+/// `x == c` or `x in {…}`, as x and the constants.
+fn listed(condition: &Expr) -> Option<(Expr, Vec<Int>)> {
+    match condition.node() {
+        Node::Binary(Binary::Eq, x, constant) => Some((x.clone(), vec![constant.as_const()?.clone()])),
+        Node::In(x, set) if let Set::Sorted(members) = &**set => Some((x.clone(), members.to_vec())),
+        _ => None,
+    }
+}
+
+fn negated(inner: &Expr) -> Option<Expr> {
+    match inner.node() {
+        Node::Unary(Unary::Not, twice) if is_truth(twice) => Some(twice.clone()),
+        Node::Binary(Binary::And, a, b) => Some(not(a.clone()).binary(Binary::Or, not(b.clone()))),
+        Node::Binary(Binary::Or, a, b) => Some(not(a.clone()).binary(Binary::And, not(b.clone()))),
+        Node::Binary(op, a, b) => Some(a.clone().binary(op.opposite()?, b)),
+        _ => None,
+    }
+}
+
+fn small(expr: &Expr) -> Option<i64> {
+    expr.as_const()?.to_i64().filter(|value| value.unsigned_abs() < 1 << 30)
+}
+
+/// `x + c` or `x - c`, as x and the signed constant.
+fn shifted(expr: &Expr) -> Option<(&Expr, i64)> {
+    match expr.node() {
+        Node::Binary(Binary::Add, x, c) => Some((x, small(c)?)),
+        Node::Binary(Binary::Sub, x, c) => Some((x, -small(c)?)),
+        _ => None,
+    }
+}
+
+fn comparison(op: Binary, a: &Expr, b: &Expr) -> Option<Expr> {
+    use Binary::{Eq, Ge, Gt, Le, Lt, Mod, Ne, Sub, Xor};
+    let is_equality = matches!(op, Eq | Ne);
+    if a.as_const().is_some() && b.as_const().is_none() {
+        let mirrored = [(Lt, Gt), (Gt, Lt), (Le, Ge), (Ge, Le)].into_iter().find(|pair| pair.0 == op);
+        return Some(b.clone().binary(mirrored.map_or(op, |pair| pair.1), a));
+    }
+    match (shifted(a), shifted(b), small(b)) {
+        (Some((x, shift)), _, Some(bound)) => return Some(x.clone().binary(op, bound - shift)),
+        (_, Some((y, 1)), _) | (Some((y, -1)), ..) if matches!(op, Lt | Ge) => {
+            let (a, b) = if shifted(b) == Some((y, 1)) { (a, y) } else { (y, b) };
+            return Some(a.clone().binary(if op == Lt { Le } else { Gt }, b));
+        }
+        _ => {}
+    }
+    match (a.node(), small(b)?) {
+        (Node::Binary(Mod, _, two), parity @ (0 | 1)) if op == Ne && two.is(2) => {
+            Some(a.clone().binary(Eq, 1 - parity))
+        }
+        (Node::Binary(Mod, x, by), residue) if is_equality => {
+            let ((x, shift), by) = (shifted(x)?, small(by).filter(|by| (0..*by).contains(&residue))?);
+            Some((x % by).binary(op, (residue - shift).rem_euclid(by)))
+        }
+        (Node::Binary(Sub, x, y), 0) => Some(x.clone().binary(op, y)),
+        (Node::Binary(Xor, x, y), 0) if is_equality && a.operands(Xor).len() == 2 => {
+            Some(x.clone().binary(op, y))
+        }
+        (Node::Unary(Unary::Abs, x), 0) if is_equality => Some(x.clone().binary(op, 0)),
+        (_, truth @ (0 | 1)) if is_equality && is_truth(a) && a.as_const().is_none() => {
+            Some(if (op == Eq) == (truth == 1) { a.clone() } else { not(a.clone()) })
+        }
+        _ => None,
+    }
+}
+
+fn arithmetic(op: Binary, a: &Expr, b: &Expr) -> Option<Expr> {
+    use Binary::{Add, Div, Max, Min, Mod, Mul, Sub};
+    match (op, small(a), small(b)) {
+        (Add | Sub, _, Some(0)) | (Mul | Div, _, Some(1)) => Some(a.clone()),
+        (Mul, Some(1), _) => Some(b.clone()),
+        (Mul, Some(0), _) | (Mul, _, Some(0)) | (Mod, _, Some(1)) => Some(Expr::int(0)),
+        (Add | Min | Max, Some(_), None) if b.as_const().is_none() => Some(b.clone().binary(op, a)),
+        (Add | Sub, None, Some(c)) if a.as_const().is_none() => {
+            let c = if op == Add { c } else { -c };
+            match shifted(a) {
+                Some((x, shift)) => Some(linear(1, x.clone(), shift + c)),
+                None => small(b).is_some_and(i64::is_negative).then(|| linear(1, a.clone(), c)),
+            }
+        }
+        (Add, ..) if a == b => Some(Expr::int(2) * a),
+        (Add | Sub, None, None) => match (shifted(a), shifted(b)) {
+            (_, Some((y, shift))) => {
+                Some(linear(1, a.clone().binary(op, y), if op == Add { shift } else { -shift }))
+            }
+            (Some((x, shift)), _) if op == Add => Some(linear(1, x + b, shift)),
+            _ => None,
+        },
+        (Mul, None, Some(_)) if matches!(a.node(), Node::Var(_)) => Some(b * a),
+        (Div | Mod, _, Some(outer @ 1..)) => match a.node() {
+            Node::Binary(inner_op, x, inner) if *inner_op == op => {
+                let inner = small(inner).filter(|&inner| inner > 0)?;
+                if op == Div { Some(x / (inner * outer)) } else { (inner % outer == 0).then(|| x % outer) }
+            }
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+fn choice(condition: &Expr, then: &Expr, otherwise: &Expr) -> Option<Expr> {
+    let join = |first: Expr, op, rest: &Expr| {
+        rest.operands(op).into_iter().fold(first, |all, next| all.binary(op, next))
+    };
+    let is_constant = |expr: &Expr| expr.as_const().is_some();
+    match otherwise.node() {
+        _ if then == otherwise => Some(then.clone()),
+        Node::If(second, same, rest) if same == then => {
+            Some(join(condition.clone(), Binary::Or, second).select(then, rest))
+        }
+        Node::If(second, other, same) if same == then && is_constant(then) => {
+            Some(join(not(condition.clone()), Binary::And, second).select(other, then))
+        }
+        _ if !(is_truth(condition) && is_truth(then) && is_truth(otherwise)) => None,
+        _ if is_constant(then) && is_constant(otherwise) => {
+            Some(if then.is(1) { condition.clone() } else { not(condition.clone()) })
+        }
+        _ if then.is(1) => Some(join(condition.clone(), Binary::Or, otherwise)),
+        _ if then.is(0) => Some(join(not(condition.clone()), Binary::And, otherwise)),
+        _ if otherwise.is(0) => Some(join(condition.clone(), Binary::And, then)),
+        _ if otherwise.is(1) => Some(join(not(condition.clone()), Binary::Or, then)),
+        _ => None,
+    }
+}

@@ -1,0 +1,104 @@
+//! Tables for the finders, each as large as a fixed amount of work allows.
+
+use std::sync::Arc;
+
+use super::Sheet;
+use super::sheet::ILLEGAL;
+use crate::analysis::Interval;
+use crate::budget::Meter;
+use crate::error::{Error, Result, attempt};
+use crate::eval::Arguments;
+use crate::int::Int;
+use crate::lang::{Rules, Var};
+use crate::table::{Dense, Grid};
+
+/// A number that cannot reach this is a small state.
+const MAX_STATES: usize = 33;
+
+/// The tables of rules whose parameters are bound.
+pub(crate) struct Survey {
+    pub(crate) rules: Arc<Rules>,
+    /// The values of those parameters that a formula may mention.
+    arguments: Arguments,
+    /// How many values each number has, if it is a small state.
+    states: Vec<Option<usize>>,
+    table: Option<Dense>,
+}
+
+impl Survey {
+    pub(crate) fn new(rules: Arc<Rules>, arguments: Arguments, meter: &Meter) -> Survey {
+        let count = |axis: usize| {
+            (1..=MAX_STATES).find(|&count| {
+                let range = |var| {
+                    Interval::new(Some(Int::from(if var == Var::Position(axis) { count } else { 0 })), None)
+                };
+                rules
+                    .requires
+                    .iter()
+                    .any(|require| Interval::of(require, &range, meter).holds() == Some(false))
+            })
+        };
+        Survey { states: (0..rules.arity()).map(count).collect(), rules, arguments, table: None }
+    }
+
+    /// The table of a game of one number, which the periodicity theorems may grow too.
+    pub(crate) fn line(&mut self, meter: &Meter) -> Result<&mut Dense> {
+        let table = self.table.take().map_or_else(|| Dense::new(&self.rules, Grid::default(), meter), Ok)?;
+        Ok(self.table.insert(table))
+    }
+
+    /// The sides of a box of about `cells` positions.
+    fn sides(&self, cells: f64) -> Vec<usize> {
+        let open = self.states.iter().filter(|state| state.is_none()).count().max(1);
+        let states: f64 = self.states.iter().flatten().map(|&count| count as f64).product();
+        let side = ((cells / states.sqrt()).powf(1.0 / open as f64).round() as usize).max(2);
+        self.states.iter().map(|state| state.unwrap_or(side)).collect()
+    }
+
+    /// A box of at most about `cells` positions, that takes about `work` at most.
+    pub(crate) fn sheet(&mut self, cells: usize, work: u64, meter: &Meter) -> Result<Sheet> {
+        let mut cells = cells as f64;
+        loop {
+            let sides = self.sides(cells);
+            let (len, is_least) = (sides.iter().product::<usize>(), cells < 32.0);
+            let grid = Grid { sides: sides[1..].to_vec() };
+            let mut table = match self.table.take() {
+                Some(table) if table.grid == grid => table,
+                _ => Dense::new(&self.rules, grid, meter)?,
+            };
+            let excess = table.cost(len as f64, meter)? / work as f64;
+            let tried = excess <= 1.0 || is_least;
+            if tried {
+                attempt(meter.within(3 * work, |meter| table.extend(len, meter)))?;
+            }
+            // An estimate can be far too low, above all where moves raise numbers. A line is of use as far as it came.
+            let reached = table.values.len().min(len);
+            let sheet = match reached {
+                _ if reached == len => Some(self.copy(&table, sides, meter)?),
+                32.. if tried && sides.len() == 1 => Some(self.copy(&table, vec![reached], meter)?),
+                _ => None,
+            };
+            self.table = Some(table);
+            match sheet {
+                Some(sheet) => return Ok(sheet),
+                None if is_least => return Err(Error::no_answer("even a small table takes too much work")),
+                None if tried => cells /= 8.0,
+                None => cells /= excess.cbrt().clamp(1.2, 8.0),
+            }
+        }
+    }
+
+    fn copy(&self, table: &Dense, sides: Vec<usize>, meter: &Meter) -> Result<Sheet> {
+        let len: usize = sides.iter().product();
+        meter.tick(3 * len as u64)?;
+        meter.lease(8 * len as u64)?;
+        let value = |index| Ok(if table.is_legal(index, meter)? { table.values.get(index) } else { ILLEGAL });
+        let closed = self.states.iter().zip(&sides).map(|(state, &side)| *state == Some(side)).collect();
+        Ok(Sheet {
+            arguments: self.arguments.clone(),
+            sides,
+            closed,
+            values: (0..len).map(value).collect::<Result<_>>()?,
+        })
+    }
+}

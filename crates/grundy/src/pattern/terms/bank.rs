@@ -1,0 +1,205 @@
+//! Terms, enumerated from the cheapest up, one for each vector of values on a sample of rows.
+
+use rustc_hash::FxHashSet;
+
+use super::operators::{BINARY, UNARY};
+use crate::budget::Meter;
+use crate::error::Result;
+use crate::lang::Expr;
+
+/// How many rows are evaluated together: one for each bit of a word.
+pub(super) const LANES: usize = 64;
+/// The lane of a row where a term has no value.
+pub(super) const NONE: i32 = i32::MIN;
+pub(super) type Lanes = [i32; LANES];
+
+/// The constants, with their costs.
+const CONSTANTS: [(i32, u8); 10] =
+    [(1, 1), (2, 1), (3, 2), (4, 2), (5, 3), (6, 3), (7, 3), (8, 3), (9, 3), (10, 3)];
+
+#[derive(Clone, Copy)]
+enum Term {
+    Column(usize),
+    Constant(i32),
+    Unary(u8, u32),
+    Binary(u8, u32, u32),
+}
+
+/// Terms in order of cost. Column i is written as [`Expr::position`] i.
+pub(super) struct Bank {
+    terms: Vec<(Term, u8)>,
+    /// Only the terms below this are operands of others.
+    operands: usize,
+}
+
+/// A hash that is linear, so that the hash of a sum is the sum of the hashes.
+pub(super) fn hash(lanes: &Lanes) -> u64 {
+    static WEIGHTS: std::sync::LazyLock<[u64; LANES]> = std::sync::LazyLock::new(|| {
+        let mut rng = fastrand::Rng::with_seed(1);
+        std::array::from_fn(|_| rng.u64(..))
+    });
+    lanes
+        .iter()
+        .zip(&*WEIGHTS)
+        .fold(0, |sum, (&lane, weight)| sum.wrapping_add((lane as u64).wrapping_mul(*weight)))
+}
+
+/// One bit for each lane that passes.
+#[inline]
+pub(super) fn mask(test: impl Fn(usize) -> bool) -> u64 {
+    let bytes: [u8; LANES] = std::array::from_fn(|lane| u8::from(test(lane)));
+    // The product gathers the low bits of eight bytes into the top byte.
+    let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    bytes.as_chunks::<8>().0.iter().rev().fold(0, |bits, eight| bits << 8 | gather(eight))
+}
+
+struct Builder<'b> {
+    bank: Bank,
+    limit: usize,
+    lanes: Vec<Lanes>,
+    seen: FxHashSet<u64>,
+    columns: &'b [Lanes],
+    meter: &'b Meter,
+}
+
+impl Builder<'_> {
+    fn add(&mut self, term: Term, cost: u8) -> Result<()> {
+        if self.bank.terms.len() >= self.limit {
+            return Ok(());
+        }
+        self.meter.tick(term.work() + 90)?;
+        let lanes = term.lanes(self.columns, &self.lanes);
+        let is_leaf = matches!(term, Term::Column(_) | Term::Constant(_));
+        let is_useful = || {
+            lanes.iter().filter(|&&lane| lane == NONE).count() < LANES / 2
+                && lanes.iter().any(|&lane| lane != lanes[0])
+        };
+        if (is_leaf || is_useful()) && (self.seen.insert(hash(&lanes)) || is_leaf) {
+            self.bank.terms.push((term, cost));
+            if self.lanes.len() < self.bank.operands {
+                self.lanes.push(lanes);
+            }
+        }
+        Ok(())
+    }
+
+    /// The operands of one cost.
+    fn level(&self, cost: Option<u8>) -> std::ops::Range<u32> {
+        let terms = &self.bank.terms[..self.lanes.len()];
+        let end = |cost: u8| terms.partition_point(|term| term.1 <= cost) as u32;
+        cost.filter(|&cost| cost > 0).map_or(0..0, |cost| end(cost - 1)..end(cost))
+    }
+
+    fn grow(&mut self, cost: u8) -> Result<()> {
+        for (op, unary) in (0..).zip(&UNARY) {
+            for a in self.level(cost.checked_sub(unary.cost)) {
+                if !self.bank.is_constant(a as usize) {
+                    self.add(Term::Unary(op, a), cost)?;
+                }
+            }
+        }
+        for (op, binary) in (0..).zip(&BINARY) {
+            for left in (1..cost.saturating_sub(binary.cost)).rev() {
+                let rights = self.level(Some(cost - binary.cost - left));
+                for a in self.level(Some(left)) {
+                    for b in rights.clone().filter(|&b| !binary.commutes || b < a) {
+                        if self.bank.terms.len() >= self.limit {
+                            return Ok(());
+                        }
+                        let (a, b) = if binary.commutes && self.bank.cost(b as usize) == left.into() {
+                            (b, a)
+                        } else {
+                            (a, b)
+                        };
+                        if !(self.bank.is_constant(a as usize) && self.bank.is_constant(b as usize)) {
+                            self.add(Term::Binary(op, a, b), cost)?;
+                        }
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Term {
+    #[inline]
+    fn lanes(self, columns: &[Lanes], earlier: &[Lanes]) -> Lanes {
+        match self {
+            Term::Column(index) => columns[index],
+            Term::Constant(value) => [value; LANES],
+            Term::Unary(op, a) => (UNARY[op as usize].lanes)(&earlier[a as usize]),
+            Term::Binary(op, a, b) => (BINARY[op as usize].lanes)(&earlier[a as usize], &earlier[b as usize]),
+        }
+    }
+
+    fn work(self) -> u64 {
+        match self {
+            Term::Unary(op, _) => UNARY[op as usize].work,
+            Term::Binary(op, ..) => BINARY[op as usize].work,
+            _ => 20,
+        }
+    }
+}
+
+impl Bank {
+    /// The first `limit` terms over columns with these costs, told apart by their values in `columns`.
+    pub(super) fn new(costs: &[u8], columns: &[Lanes], limit: usize, meter: &Meter) -> Result<Bank> {
+        let bank = Bank { terms: Vec::new(), operands: limit / 3 };
+        let mut builder =
+            Builder { bank, limit, lanes: Vec::new(), seen: FxHashSet::default(), columns, meter };
+        for cost in 1..=12 {
+            for index in (0..costs.len()).filter(|&index| costs[index] == cost) {
+                builder.add(Term::Column(index), cost)?;
+            }
+            for (value, _) in CONSTANTS.into_iter().filter(|constant| constant.1 == cost) {
+                builder.add(Term::Constant(value), cost)?;
+            }
+            builder.grow(cost)?;
+        }
+        Ok(builder.bank)
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.terms.len()
+    }
+
+    pub(super) fn cost(&self, index: usize) -> u32 {
+        self.terms[index].1.into()
+    }
+
+    pub(super) fn is_constant(&self, index: usize) -> bool {
+        matches!(self.terms[index].0, Term::Constant(_))
+    }
+
+    /// Shows `visit` the first `count` terms on other rows, and returns those that are operands.
+    pub(super) fn evaluate(
+        &self,
+        count: usize,
+        columns: &[Lanes],
+        meter: &Meter,
+        mut visit: impl FnMut(usize, &Lanes),
+    ) -> Result<Vec<Lanes>> {
+        let mut earlier = Vec::with_capacity(self.operands.min(count));
+        for (index, (term, _)) in self.terms.iter().take(count).enumerate() {
+            meter.tick(term.work() + 40)?;
+            let lanes = term.lanes(columns, &earlier);
+            visit(index, &lanes);
+            if index < self.operands {
+                earlier.push(lanes);
+            }
+        }
+        Ok(earlier)
+    }
+
+    pub(super) fn expr(&self, index: usize) -> Expr {
+        match self.terms[index].0 {
+            Term::Column(column) => Expr::position(column),
+            Term::Constant(value) => Expr::int(value),
+            Term::Unary(op, a) => (UNARY[op as usize].expr)(self.expr(a as usize)),
+            Term::Binary(op, a, b) => {
+                (BINARY[op as usize].expr)(self.expr(a as usize), self.expr(b as usize))
+            }
+        }
+    }
+}

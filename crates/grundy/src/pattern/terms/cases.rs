@@ -1,0 +1,222 @@
+//! Puts terms and conditions together into `if … then … else …`, by a beam search over the rows left.
+
+use rustc_hash::FxHashSet;
+
+use crate::budget::Meter;
+use crate::error::Result;
+
+/// The most chunks of rows that the search looks at.
+pub(super) const WORDS: usize = 10;
+/// One bit for each row.
+pub(super) type Bits = [u64; WORDS];
+
+const MAX_CASES: usize = 6;
+/// What one more case costs, beyond its condition and its term.
+const CASE_COST: u32 = 2;
+
+/// A term, and the rows where it gives the target.
+pub(super) struct Leaf<T> {
+    pub(super) source: T,
+    pub(super) cost: u32,
+    pub(super) fits: Bits,
+}
+
+/// A condition, and the rows where it holds and where it fails.
+pub(super) struct Fork<C> {
+    pub(super) source: C,
+    pub(super) cost: u32,
+    pub(super) sides: [Bits; 2],
+}
+
+/// Indices into the leaves and forks.
+#[derive(Clone)]
+pub(super) enum Tree {
+    Leaf(usize),
+    /// The first branch is for the side of the fork that is named.
+    Fork(usize, usize, Box<[Tree; 2]>),
+}
+
+/// Leaves and forks, both in order of cost.
+pub(super) struct Cases<T, C> {
+    pub(super) leaves: Vec<Leaf<T>>,
+    pub(super) forks: Vec<Fork<C>>,
+}
+
+/// A list of cases (fork, side, leaf), and the rows that none of them takes.
+#[derive(Clone)]
+pub(super) struct Partial {
+    cases: Vec<(usize, usize, usize)>,
+    cost: u32,
+    left: Bits,
+}
+
+impl Partial {
+    /// The fork and the side of each case.
+    pub(super) fn forks(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
+        self.cases.iter().map(|&(fork, side, _)| (fork, side))
+    }
+}
+
+pub(super) fn count(bits: &Bits) -> u32 {
+    bits.iter().map(|word| word.count_ones()).sum()
+}
+
+pub(super) fn both(a: &Bits, b: &Bits) -> Bits {
+    std::array::from_fn(|word| a[word] & b[word])
+}
+
+fn without(a: &Bits, b: &Bits) -> Bits {
+    std::array::from_fn(|word| a[word] & !b[word])
+}
+
+#[inline]
+fn disjoint(a: &Bits, b: &Bits) -> bool {
+    a.iter().zip(b).all(|(a, b)| a & b == 0)
+}
+
+impl<T, C> Cases<T, C> {
+    /// The cheapest list of cases for `rows` that costs less than `bound`. `stuck` gets the most
+    /// promising beginnings.
+    pub(super) fn list(
+        &self,
+        rows: &Bits,
+        mut bound: u32,
+        width: usize,
+        stuck: &mut Vec<Partial>,
+        meter: &Meter,
+    ) -> Result<Option<(Tree, u32)>> {
+        let start = Partial { cases: Vec::new(), cost: 0, left: *rows };
+        let mut best = self.finish(&start, &mut bound, meter)?;
+        let (mut beam, mut seen) = (vec![start], FxHashSet::default());
+        for depth in 0..MAX_CASES {
+            let mut next = Vec::new();
+            for partial in &beam {
+                next.extend(self.extend(partial, bound, count(rows), meter)?);
+            }
+            next.sort_by_key(|(score, _)| *score);
+            next.retain(|(_, partial)| seen.insert(partial.left));
+            for (_, partial) in next.iter().take(12 * width) {
+                best = self.finish(partial, &mut bound, meter)?.or(best);
+            }
+            beam = next.into_iter().map(|(_, partial)| partial).take(width).collect();
+            stuck.extend(beam.iter().take(if depth < 3 { 1 } else { 0 }).cloned());
+        }
+        Ok(best.map(|tree| (tree, bound)))
+    }
+
+    /// Ends the list with one term, if that beats `bound`, which then becomes its cost.
+    fn finish(&self, partial: &Partial, bound: &mut u32, meter: &Meter) -> Result<Option<Tree>> {
+        let cheap = &self.leaves[..self.leaves.partition_point(|leaf| partial.cost + leaf.cost < *bound)];
+        meter.tick(3 * cheap.len() as u64)?;
+        let covers =
+            |leaf: &Leaf<T>| partial.left.iter().zip(&leaf.fits).all(|(left, fits)| left & !fits == 0);
+        let Some(last) = cheap.iter().position(covers) else { return Ok(None) };
+        *bound = partial.cost + cheap[last].cost;
+        let wrap = |rest, &(fork, side, leaf)| Tree::Fork(fork, side, Box::new([Tree::Leaf(leaf), rest]));
+        Ok(Some(partial.cases.iter().rev().fold(Tree::Leaf(last), wrap)))
+    }
+
+    /// The leaves worth a case: the very cheap ones, and those that fit more rows than any cheaper.
+    fn promising(&self, left: &Bits, meter: &Meter) -> Result<Vec<usize>> {
+        meter.tick(16 * self.leaves.len() as u64)?;
+        let (mut chosen, mut seen, mut record, mut first) = (Vec::new(), FxHashSet::default(), 0, 0);
+        for level in self.leaves.chunk_by(|a, b| a.cost == b.cost) {
+            let is_cheap = level[0].cost <= 2;
+            let fitting =
+                level.iter().zip(first..).map(|(leaf, index)| (count(&both(&leaf.fits, left)), index));
+            let least = if is_cheap { 0 } else { record * 3 / 4 };
+            let mut fitting: Vec<(u32, usize)> = fitting.filter(|&(rows, _)| rows > least).collect();
+            fitting.sort_by_key(|&(rows, index)| (std::cmp::Reverse(rows), index));
+            record = record.max(fitting.first().map_or(0, |top| top.0));
+            let new = fitting
+                .iter()
+                .map(|pair| pair.1)
+                .filter(|&index| seen.insert(both(&self.leaves[index].fits, left)));
+            chosen.extend(new.take(if is_cheap { 12 } else { 4 }));
+            first += level.len();
+        }
+        Ok(chosen)
+    }
+
+    /// The lists that are one case longer, each with a guess at its final cost.
+    fn extend(
+        &self,
+        partial: &Partial,
+        bound: u32,
+        total: u32,
+        meter: &Meter,
+    ) -> Result<Vec<(u32, Partial)>> {
+        if partial.cost + CASE_COST + 4 >= bound {
+            return Ok(Vec::new());
+        }
+        let (left, mut longer) = (&partial.left, Vec::new());
+        let leaves = self.promising(left, meter)?;
+        for &leaf in &leaves {
+            let (wrong, cost) =
+                (without(left, &self.leaves[leaf].fits), partial.cost + CASE_COST + self.leaves[leaf].cost);
+            let forks = &self.forks[..self.forks.partition_point(|fork| cost + fork.cost + 1 < bound)];
+            meter.tick(6 * forks.len() as u64)?;
+            // Forks come cheapest first, so each of these takes more rows than any cheaper one.
+            let mut records: Vec<(u32, usize, usize)> = Vec::new();
+            for (index, fork) in forks.iter().enumerate() {
+                for side in (0..2).filter(|&side| disjoint(&wrong, &fork.sides[side])) {
+                    meter.tick(20)?;
+                    let taken = count(&both(left, &fork.sides[side]));
+                    if taken > records.last().map_or(0, |record| record.0)
+                        && taken + count(&both(left, &fork.sides[1 - side])) == count(left)
+                    {
+                        records.push((taken, index, side));
+                    }
+                }
+            }
+            for &(_, fork, side) in records.iter().rev().take(4) {
+                let left = without(left, &forks[fork].sides[side]);
+                let unexplained =
+                    leaves.iter().map(|&other| count(&without(&left, &self.leaves[other].fits))).min();
+                let share = f64::from(3 * unexplained.unwrap_or(0) + count(&left)) / f64::from(4 * total);
+                let cases = [&partial.cases[..], &[(fork, side, leaf)]].concat();
+                let cost = cost + forks[fork].cost;
+                longer.push((10 * cost + (500.0 * share.sqrt()) as u32, Partial { cases, cost, left }));
+            }
+        }
+        Ok(longer)
+    }
+
+    /// Splits the rows by one of `forks` and finds a list for each side, or splits one side again.
+    pub(super) fn split(
+        &self,
+        rows: &Bits,
+        forks: &[usize],
+        bound: u32,
+        depth: usize,
+        meter: &Meter,
+    ) -> Result<Option<(Tree, u32)>> {
+        let mut halves = Vec::new();
+        for &index in forks {
+            let fork = &self.forks[index];
+            let sides = fork.sides.map(|side| both(&side, rows));
+            if sides.iter().any(|side| count(side) == 0) || count(&sides[0]) + count(&sides[1]) < count(rows)
+            {
+                continue;
+            }
+            let bound = bound.saturating_sub(fork.cost + CASE_COST);
+            let solve = |side: usize| self.list(&sides[side], bound * 2 / 3, 2, &mut Vec::new(), meter);
+            match [solve(0)?, solve(1)?] {
+                [Some(a), Some(b)] => return Ok(Some(join(index, fork.cost, 0, a, b))),
+                [Some(solved), None] => halves.push((index, 0, solved, sides[1])),
+                [None, Some(solved)] => halves.push((index, 1, solved, sides[0])),
+                [None, None] => {}
+            }
+        }
+        halves.sort_by_key(|half| count(&half.3));
+        let Some((index, side, solved, rest)) = halves.into_iter().next().filter(|_| depth > 1) else {
+            return Ok(None);
+        };
+        let other = self.split(&rest, forks, bound.saturating_sub(solved.1 / 2), depth - 1, meter)?;
+        Ok(other.map(|other| join(index, self.forks[index].cost, side, solved, other)))
+    }
+}
+
+fn join(fork: usize, cost: u32, side: usize, first: (Tree, u32), second: (Tree, u32)) -> (Tree, u32) {
+    (Tree::Fork(fork, side, Box::new([first.0, second.0])), cost + CASE_COST + first.1 + second.1)
+}

@@ -1,0 +1,120 @@
+//! What the terms for a table are built from: its variables, their usual combinations, the remainders that
+//! its periods suggest, and earlier values.
+
+use super::rows::{Column, Rows};
+use super::{TINY, search};
+use crate::budget::Meter;
+use crate::error::Result;
+use crate::lang::{Binary, Expr, Named, Node, Set, Unary, Var};
+use crate::law::repeats;
+use crate::pattern::Sheet;
+use crate::pattern::build::call;
+
+pub(super) fn column(expr: Expr, cost: u8) -> Column {
+    Column { expr, cost }
+}
+
+/// The least legal value of each number.
+pub(super) fn lows(sheets: &[Sheet]) -> Vec<i64> {
+    let mut lows = vec![i64::MAX; sheets[0].arity()];
+    for (point, _) in sheets.iter().flat_map(|sheet| sheet.cells().take(1 << 12)) {
+        lows.iter_mut().zip(point).for_each(|(low, number)| *low = number.min(*low));
+    }
+    lows
+}
+
+pub(super) fn columns(sheets: &[Sheet], is_deep: bool, meter: &Meter) -> Result<Vec<Column>> {
+    let (sheet, lows) = (&sheets[0], lows(sheets));
+    let open: Vec<usize> = (0..sheet.arity()).filter(|&axis| !sheet.closed[axis]).collect();
+    let numbers: Vec<Expr> = open.iter().map(|&axis| Expr::position(axis)).collect();
+    let parameters = sheet.parameters().into_iter().map(|index| Expr::from(Var::Param(index)));
+    let mut columns: Vec<Column> =
+        (0..sheet.arity()).map(Expr::position).chain(parameters).map(|x| column(x, 1)).collect();
+    if open.len() >= 2 {
+        columns.extend(combinations(&numbers));
+        let shifted: Vec<Expr> = open.iter().map(|&axis| Expr::position(axis) - lows[axis]).collect();
+        if open.iter().all(|&axis| lows[axis] > 0) {
+            let bitwise = [Binary::Xor, Binary::BitOr, Binary::BitAnd].map(|op| Expr::join(op, &shifted));
+            columns.extend(bitwise.into_iter().flatten().map(|expr| column(expr, 3)));
+        }
+    }
+    for &axis in &open {
+        columns.extend(remainders(sheets, axis, meter)?.into_iter().map(|expr| column(expr, 2)));
+    }
+    let with = |axes: &[usize], change: &dyn Fn(Expr) -> Expr| {
+        let number =
+            |axis| if axes.contains(&axis) { change(Expr::position(axis)) } else { Expr::position(axis) };
+        call((0..sheet.arity()).map(number))
+    };
+    columns.push(column(with(&open, &|x| x / 2), 3));
+    if is_deep {
+        columns.push(column(with(&open, &|x| x / 3), 4));
+        columns.push(column(with(&open, &|x| (x + 1) / 2), 4));
+        for index in sheet.parameters() {
+            columns.push(column(with(&open, &|x| x / Expr::from(Var::Param(index))), 4));
+        }
+        for &axis in open.iter().filter(|_| open.len() <= 2) {
+            let greatest = |x: &Expr| {
+                Node::Greatest(Box::new(Set::Upto(Box::new(Set::Named(Named::Fibonacci)), x.clone())))
+            };
+            columns.push(column(with(&[axis], &|x| &x - Expr::from(greatest(&x))), 4));
+        }
+    }
+    Ok(columns)
+}
+
+fn combinations(numbers: &[Expr]) -> Vec<Column> {
+    let all = |op| Expr::join(op, numbers).unwrap_or_else(|| Expr::int(0));
+    let mut columns: Vec<Column> =
+        [Binary::Min, Binary::Max, Binary::Xor, Binary::Add].map(|op| column(all(op), 2)).into();
+    columns.extend([Binary::BitOr, Binary::BitAnd, Binary::Gcd].map(|op| column(all(op), 3)));
+    if let [a, b] = numbers {
+        columns.push(column((a - b).unary(Unary::Abs), 2));
+        columns.push(column(
+            (a.clone().binary(Binary::Pow, 2) - b.clone().binary(Binary::Pow, 2)).unary(Unary::Abs),
+            4,
+        ));
+        return columns;
+    }
+    let parities: Vec<Expr> = numbers.iter().map(|x| x % 2).collect();
+    columns.extend(Expr::join(Binary::Add, &parities).map(|odd| column(odd, 3)));
+    if numbers.len() == 3 {
+        columns.push(column(all(Binary::Add) - all(Binary::Min) - all(Binary::Max), 3));
+    }
+    for (index, a) in numbers.iter().enumerate().filter(|_| numbers.len() <= 4) {
+        columns.extend(numbers[index + 1..].iter().map(|b| column(a.clone().binary(Binary::Xor, b), 3)));
+    }
+    columns
+}
+
+/// `x % p`, where p is a formula for the period along `axis`, in the other numbers and the parameters.
+fn remainders(sheets: &[Sheet], axis: usize, meter: &Meter) -> Result<Vec<Expr>> {
+    let others = (0..sheets[0].arity()).filter(|&other| other != axis).map(Expr::position);
+    let parameters = sheets[0].parameters().into_iter().map(|index| Expr::from(Var::Param(index)));
+    let mut rows = Rows::new(others.chain(parameters).map(|x| column(x, 1)).collect());
+    let mut periods = Vec::new();
+    for sheet in sheets {
+        let (len, stride) = (sheet.sides[axis], sheet.sides[axis + 1..].iter().product::<usize>());
+        let starts = (0..sheet.len()).filter(|start| start / stride % len == 0);
+        for start in starts.take(if sheets.len() > 1 { 4 } else { 64 }) {
+            meter.tick(20 * len as u64)?;
+            let at = |x: usize| sheet.value(start + x * stride);
+            let steps = repeats(len.saturating_sub(1), |x| at(x + 1).unwrap_or(0) - at(x).unwrap_or(0));
+            let best = steps.min_by_key(|&(period, from)| from + period);
+            if let Some((period, _)) =
+                best.filter(|&(period, from)| period > 1 && 2 * (from + period) + period / 2 < len)
+            {
+                let point = sheet.point(start);
+                rows.push(|x| sheet.evaluate(x, &point), period as i64, true);
+                periods.push(period as i64);
+            }
+        }
+    }
+    let mut moduli = Vec::new();
+    if periods.len() >= 4 && periods.iter().all(|&period| period == periods[0]) {
+        moduli.push(Expr::int(periods[0]));
+    } else if periods.len() >= 4 {
+        moduli = search::common_terms(&rows, TINY, meter)?;
+    }
+    Ok(moduli.into_iter().map(|modulus| Expr::position(axis) % modulus).collect())
+}

@@ -1,0 +1,115 @@
+//! Closed expressions with cases, in the numbers of a position and the parameters.
+//!
+//! Terms are enumerated from the cheapest up (`bank`), joined in pairs (`pairs`), and put together under
+//! conditions (`cases`), on a sample of the table that grows by counterexamples (`search`).
+
+mod bank;
+mod cases;
+mod columns;
+mod conditions;
+mod operators;
+mod pairs;
+mod rows;
+mod search;
+
+use super::{Effort, Sheet, early};
+use crate::budget::Meter;
+use crate::error::Result;
+use crate::lang::{Expr, Var};
+use columns::column;
+use rows::Rows;
+use search::Limits;
+
+const TINY: Limits = Limits { terms: 1500, conditions: 600, paired: 60, width: 2, splits: 0, cost: 20 };
+const QUICK: Limits = Limits { terms: 9000, conditions: 4000, paired: 400, width: 4, splits: 0, cost: 32 };
+const DEEP: Limits =
+    Limits { terms: 90_000, conditions: 24_000, paired: 2500, width: 6, splits: 6, cost: 48 };
+
+/// The most rows that a formula is fitted to. It is then tried on all the others.
+const MAX_ROWS: usize = 12_000;
+
+/// A formula for all the sheets. It may use `hints`, which other finders found to fit in part.
+pub(super) fn find(sheets: &[Sheet], effort: Effort, hints: &[Expr], meter: &Meter) -> Result<Option<Expr>> {
+    let is_deep = effort != Effort::Quick;
+    let mut columns = columns::columns(sheets, is_deep, meter)?;
+    columns.extend(hints.iter().map(|hint| column(hint.clone(), 2)));
+    let (lows, first) = (columns::lows(sheets), &sheets[0]);
+    // Positions nearer than this to the first one may be exceptions.
+    let early = match first.closed.iter().filter(|&&closed| !closed).count() {
+        1 if sheets.len() == 1 => (first.reach() as i64 / 16).min(if is_deep { 24 } else { 10 }),
+        1 => 5,
+        _ => (first.reach() as i64 / 8).min(5),
+    };
+    let mut cells = Vec::new();
+    let mut rng = fastrand::Rng::with_seed(3);
+    for sheet in sheets {
+        meter.tick(60 * sheet.len() as u64)?;
+        let past = |point: &[i64]| -> Vec<i64> {
+            (0..point.len())
+                .filter(|&axis| !sheet.closed[axis])
+                .map(|axis| point[axis] - lows[axis])
+                .collect()
+        };
+        // Rare values are all kept, and so are small positions.
+        let share = MAX_ROWS / sheets.len();
+        let mut counts = [0; 8];
+        sheet.cells().for_each(|(_, value)| counts[value.min(7) as usize] += 1);
+        for (point, value) in sheet.cells() {
+            let past = past(&point);
+            let size = past.iter().copied().max().unwrap_or(early);
+            let is_small = (size as f64).powi(past.len() as i32) < share as f64 / 3.0;
+            let is_kept = is_small
+                || rng.usize(..sheet.len()) < share / 2
+                || rng.usize(..counts[value.min(7) as usize]) < share / 24;
+            if size >= early && is_kept {
+                let is_inner = past.iter().all(|&x| x > 0) && (past.len() != 2 || point[0] != point[1]);
+                cells.push((size, sheet, point, value, is_inner));
+            }
+        }
+    }
+    cells.sort_by_key(|cell| cell.0);
+    let mut rows = Rows::new(columns);
+    for (_, sheet, point, value, is_inner) in cells {
+        meter.tick(100 + 25 * rows.columns.len() as u64)?;
+        rows.push(|expr| sheet.evaluate(expr, &point), value, is_inner);
+    }
+    match search::fit(&rows, if is_deep { DEEP } else { QUICK }, meter)? {
+        Some(expr) => early::mend(&expr, sheets, meter),
+        None => Ok(None),
+    }
+}
+
+/// A short formula in the parameters for a number that each sheet may have.
+pub(super) fn of_parameters(
+    sheets: &[Sheet],
+    number: impl Fn(&Sheet) -> Option<i64>,
+    meter: &Meter,
+) -> Result<Option<Expr>> {
+    let parameters = sheets[0].parameters().into_iter().map(|index| column(Var::Param(index).into(), 1));
+    let mut rows = Rows::new(parameters.collect());
+    for (sheet, number) in sheets.iter().filter_map(|sheet| Some((sheet, number(sheet)?))) {
+        rows.push(|expr| sheet.evaluate(expr, &[]), number, true);
+    }
+    search::fit(&rows, Limits { cost: (rows.targets.len() as u32).min(TINY.cost), ..TINY }, meter)
+}
+
+/// A short formula for `values[index]`.
+pub(super) fn of_index(values: &[i64], index: Expr, meter: &Meter) -> Result<Option<Expr>> {
+    let mut rows = Rows::new(vec![column(index, 1)]);
+    values.iter().zip(0..).for_each(|(&value, place)| rows.push(|_| Some(place), value, true));
+    // A formula that is nearly as long as the list is only a coincidence.
+    let found = search::fit(&rows, Limits { cost: (4 + values.len() as u32).min(18), ..TINY }, meter)?;
+    Ok(found.filter(|expr| !expr.any(&is_exotic)))
+}
+
+/// Whether a reader would be surprised to find this in the formula of a period.
+fn is_exotic(node: &crate::lang::Node) -> bool {
+    use crate::lang::{Binary::*, Node};
+    match node {
+        Node::Binary(Div | Mod, _, by) => by.as_const().is_none(),
+        Node::Binary(op, ..) => !(op.is_comparison() || matches!(op, Add | Sub | Min | Max | Mul)),
+        Node::Unary(op, _) => *op != crate::lang::Unary::Not,
+        Node::In(..) => true,
+        _ => false,
+    }
+}

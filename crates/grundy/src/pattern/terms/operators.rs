@@ -1,0 +1,109 @@
+//! The vocabulary of terms: what each operator costs, what it computes, and how it is written.
+
+use super::bank::{Lanes, NONE};
+use crate::eval::{binary_word, unary_word};
+use crate::lang::Binary::{Add, BitAnd, BitOr, Div, Gcd, Ilog, Max, Min, Mod, Mul, Pow, Shl, Shr, Sub, Xor};
+use crate::lang::Unary::{Abs, BigOmega, Ctz, DigitSum, Isqrt, LeastPrime, Neg, Popcount, PrimePi};
+use crate::lang::{Binary, Expr, Unary};
+
+pub(super) struct Function {
+    pub(super) cost: u8,
+    /// The meter's charge for all the lanes.
+    pub(super) work: u64,
+    pub(super) lanes: fn(&Lanes) -> Lanes,
+    pub(super) expr: fn(Expr) -> Expr,
+}
+
+pub(super) struct Operator {
+    pub(super) cost: u8,
+    pub(super) work: u64,
+    pub(super) commutes: bool,
+    pub(super) lanes: fn(&Lanes, &Lanes) -> Lanes,
+    pub(super) expr: fn(Expr, Expr) -> Expr,
+}
+
+#[inline(always)]
+fn narrow(value: Option<i64>) -> i32 {
+    value.and_then(|value| value.try_into().ok()).unwrap_or(NONE)
+}
+
+#[inline(always)]
+fn each(a: &Lanes, apply: impl Fn(i64) -> Option<i64>) -> Lanes {
+    std::array::from_fn(|lane| if a[lane] == NONE { NONE } else { narrow(apply(a[lane].into())) })
+}
+
+#[inline(always)]
+fn pairwise(a: &Lanes, b: &Lanes, apply: impl Fn(i64, i64) -> Option<i64>) -> Lanes {
+    std::array::from_fn(|lane| match (a[lane], b[lane]) {
+        (NONE, _) | (_, NONE) => NONE,
+        (a, b) => narrow(apply(a.into(), b.into())),
+    })
+}
+
+/// Factoring is kept to the small sieve.
+fn sieved(op: Unary, x: i64) -> Option<i64> {
+    (x < 1 << 16).then(|| unary_word(op, x))?
+}
+
+/// A negative divisor adds nothing that a person would write.
+#[inline(always)]
+fn divided(op: Binary, a: i64, b: i64) -> Option<i64> {
+    (b > 0).then(|| binary_word(op, a, b))?
+}
+
+macro_rules! function {
+    ($cost:expr, $work:expr, |$x:ident| $word:expr, $expr:expr) => {
+        Function { cost: $cost, work: $work, lanes: |a| each(a, |$x| $word), expr: |$x| $expr }
+    };
+}
+
+macro_rules! operator {
+    ($cost:expr, $work:expr, $commutes:expr, $op:ident) => {
+        operator!($cost, $work, $commutes, |a, b| binary_word($op, a, b), a.binary($op, b))
+    };
+    ($cost:expr, $work:expr, $commutes:expr, |$a:ident, $b:ident| $word:expr, $expr:expr) => {
+        Operator {
+            cost: $cost,
+            work: $work,
+            commutes: $commutes,
+            lanes: |a, b| pairwise(a, b, |$a, $b| $word),
+            expr: |$a, $b| $expr,
+        }
+    };
+}
+
+pub(super) static UNARY: [Function; 17] = [
+    function!(1, 50, |x| Some(x + 1), x + 1),
+    function!(1, 50, |x| Some(x - 1), x - 1),
+    function!(2, 60, |x| Some(x * x), x.binary(Pow, 2)),
+    function!(2, 80, |x| unary_word(Ctz, x), x.unary(Ctz)),
+    function!(2, 120, |x| unary_word(Popcount, x), x.unary(Popcount)),
+    function!(2, 80, |x| x.checked_ilog2().map(i64::from), x.binary(Ilog, 2)),
+    function!(2, 300, |x| unary_word(Isqrt, x), x.unary(Isqrt)),
+    function!(2, 60, |x| Some(x & -x), x.clone().binary(BitAnd, x.unary(Neg))),
+    function!(2, 1500, |x| sieved(BigOmega, x), x.unary(BigOmega)),
+    function!(3, 80, |x| binary_word(Shr, x, unary_word(Ctz, x)?), x.clone().binary(Shr, x.unary(Ctz))),
+    function!(3, 80, |x| binary_word(Shl, 1, x), Expr::int(2).binary(Pow, x)),
+    function!(3, 1500, |x| sieved(LeastPrime, x), x.unary(LeastPrime)),
+    function!(3, 2500, |x| sieved(PrimePi, sieved(LeastPrime, x)?), x.unary(LeastPrime).unary(PrimePi)),
+    function!(3, 300, |x| unary_word(DigitSum, x), x.unary(DigitSum)),
+    function!(3, 300, |x| Some((unary_word(Isqrt, 8 * x + 1)? - 1) / 2), ((x * 8 + 1).unary(Isqrt) - 1) / 2),
+    function!(4, 1200, |x| sieved(PrimePi, x), x.unary(PrimePi)),
+    function!(4, 500, |x| binary_word(Binary::Iroot, x, 3), x.binary(Binary::Iroot, 3)),
+];
+
+pub(super) static BINARY: [Operator; 13] = [
+    operator!(1, 200, false, |a, b| divided(Mod, a, b), a % b),
+    operator!(1, 200, false, |a, b| divided(Div, a, b), a / b),
+    operator!(1, 70, true, Add),
+    operator!(1, 70, false, Sub),
+    operator!(1, 70, true, Mul),
+    operator!(2, 60, true, Xor),
+    operator!(2, 60, true, Min),
+    operator!(2, 60, true, Max),
+    operator!(2, 60, true, BitAnd),
+    operator!(2, 60, true, BitOr),
+    operator!(2, 70, true, |a, b| Some((a - b).abs()), (a - b).unary(Abs)),
+    operator!(2, 400, false, Ilog),
+    operator!(3, 1200, true, Gcd),
+];

@@ -1,0 +1,297 @@
+//! Fits a formula to a sample of the rows, then adds the rows that it gets wrong, until there are none.
+
+use rustc_hash::FxHashSet;
+
+use super::bank::{Bank, LANES, mask};
+use super::cases::{Bits, Cases, Fork, Leaf, Partial, Tree, WORDS, count};
+use super::conditions::{Condition, conditions};
+use super::pairs::Pairs;
+use super::rows::{Chunk, Rows};
+use crate::budget::Meter;
+use crate::error::Result;
+use crate::lang::{Binary, Expr, Node, Var};
+use crate::pattern::build::not;
+
+/// How hard to look.
+#[derive(Clone, Copy)]
+pub(super) struct Limits {
+    pub(super) terms: usize,
+    pub(super) conditions: usize,
+    /// How many terms are tried in pairs.
+    pub(super) paired: usize,
+    /// The width of the beam.
+    pub(super) width: usize,
+    /// How many conditions may split the rows into two lists of cases.
+    pub(super) splits: usize,
+    /// Formulas must cost less.
+    pub(super) cost: u32,
+}
+
+#[derive(Clone)]
+enum Source {
+    Term(usize),
+    Condition(usize, usize),
+    Other(Expr),
+}
+
+/// Some rows, and what the terms and conditions do there.
+struct Sampled {
+    chunk: Chunk,
+    fits: Vec<u64>,
+    sides: Vec<[u64; 2]>,
+}
+
+struct Search<'s> {
+    rows: &'s Rows,
+    limits: Limits,
+    bank: Bank,
+    conditions: Vec<Condition>,
+    samples: Vec<Sampled>,
+    /// Terms beyond the bank, with their costs.
+    extras: Vec<(Expr, u32)>,
+    rng: fastrand::Rng,
+    meter: &'s Meter,
+}
+
+/// A cheap formula that fits every row, in the game's variables.
+pub(super) fn fit(rows: &Rows, limits: Limits, meter: &Meter) -> Result<Option<Expr>> {
+    let (all, mut rng) = (rows.all(), fastrand::Rng::with_seed(7));
+    if all.is_empty() {
+        return Ok(None);
+    }
+    let _lease = meter.lease(600 * (limits.terms + limits.conditions) as u64)?;
+    let sample = rows.sample(&all, all.len().div_ceil(LANES).min(4) * LANES, &mut rng);
+    let first = rows.chunk(&sample);
+    let costs: Vec<u8> = rows.columns.iter().map(|column| column.cost).collect();
+    let bank = Bank::new(&costs, &first.columns, limits.terms, meter)?;
+    let lanes = bank.evaluate(limits.conditions / 4, &first.columns, meter, |_, _| {})?;
+    meter.tick(200 * limits.conditions as u64)?;
+    let conditions = conditions(&bank, &lanes, limits.conditions);
+    let mut search =
+        Search { rows, limits, bank, conditions, samples: Vec::new(), extras: Vec::new(), rng, meter };
+    sample.chunks(LANES).try_for_each(|rows| search.add_rows(rows))?;
+    Ok(search.run(&all)?.map(|term| rows.spell(&term)))
+}
+
+impl Search<'_> {
+    fn run(&mut self, all: &[usize]) -> Result<Option<Expr>> {
+        self.add_pair(all)?;
+        if self.extras.is_empty() && self.rows.inner.len() < all.len() {
+            self.add_pair(&self.rows.inner)?;
+        }
+        let mut has_dug = false;
+        loop {
+            let (cases, mut stuck) = (self.cases()?, Vec::new());
+            let sampled: Bits = std::array::from_fn(|word| if word < self.samples.len() { !0 } else { 0 });
+            let mut found =
+                cases.list(&sampled, self.limits.cost, self.limits.width, &mut stuck, self.meter)?;
+            let splitters = self.splitters(&cases);
+            if found.is_none() && has_dug {
+                found = cases.split(&sampled, &splitters, self.limits.cost + 10, 2, self.meter)?;
+            }
+            let Some((tree, _)) = found else {
+                if has_dug || self.limits.splits == 0 {
+                    return Ok(None);
+                }
+                has_dug = true;
+                self.dig(&cases, &splitters, &stuck, all)?;
+                continue;
+            };
+            let term = self.term(&cases, &tree);
+            let wrong = self.rows.select(all, &term, self.meter, |row| !self.rows.fits(&term, row))?;
+            if wrong.is_empty() || self.samples.len() == WORDS {
+                return Ok(wrong.is_empty().then_some(term));
+            }
+            let mut more = self.rows.sample(&wrong, wrong.len().min(LANES / 2), &mut self.rng);
+            more.extend(self.rows.sample(all, LANES - more.len(), &mut self.rng));
+            self.add_rows(&more)?;
+        }
+    }
+
+    fn add_rows(&mut self, rows: &[usize]) -> Result<()> {
+        let (chunk, mut fits) = (self.rows.chunk(rows), Vec::with_capacity(self.bank.len()));
+        let lanes = self.bank.evaluate(usize::MAX, &chunk.columns, self.meter, |_, lanes| {
+            fits.push(mask(|lane| lanes[lane] == chunk.targets[lane]));
+        })?;
+        self.meter.tick(90 * self.conditions.len() as u64)?;
+        let sides = self.conditions.iter().map(|condition| condition.lanes(&lanes)).collect();
+        self.samples.push(Sampled { chunk, fits, sides });
+        Ok(())
+    }
+
+    fn add_pair(&mut self, subset: &[usize]) -> Result<()> {
+        self.add_pair_within(subset, [self.limits.terms, self.limits.paired])
+    }
+
+    fn add_pair_within(&mut self, subset: &[usize], counts: [usize; 2]) -> Result<()> {
+        if !subset.is_empty() {
+            self.extras.extend(Pairs::search(&self.bank, self.rows, subset, counts, self.meter)?);
+        }
+        Ok(())
+    }
+
+    /// Looks for longer terms on the parts of the rows that a case might be about.
+    fn dig(
+        &mut self,
+        cases: &Cases<Source, Source>,
+        splitters: &[usize],
+        stuck: &[Partial],
+        all: &[usize],
+    ) -> Result<()> {
+        let counts = [self.limits.terms / 6, self.limits.paired / 4];
+        for partial in stuck {
+            let taken: Vec<Expr> =
+                partial.forks().map(|(fork, side)| self.side(&cases.forks[fork].source, side)).collect();
+            let Some(taken) = Expr::join(Binary::Or, &taken) else { continue };
+            let left =
+                self.rows.select(all, &taken, self.meter, |row| self.rows.value(&taken, row) == Some(0))?;
+            self.add_pair_within(&left, counts)?;
+        }
+        for &fork in splitters {
+            let condition = self.side(&cases.forks[fork].source, 0);
+            for truth in [1, 0] {
+                let is_on_side = |row| self.rows.value(&condition, row) == Some(truth);
+                self.add_pair_within(
+                    &self.rows.select(&self.rows.inner, &condition, self.meter, is_on_side)?,
+                    counts,
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The forks that are likeliest to part two laws: remainders, and comparisons of plain variables.
+    fn splitters(&self, cases: &Cases<Source, Source>) -> Vec<usize> {
+        let rank = |fork: &Fork<Source>| {
+            let condition = self.rows.spell(&self.side(&fork.source, 0));
+            let Node::Binary(op, a, b) = condition.node() else { return None };
+            let is_plain = |x: &Expr| matches!(x.node(), Node::Var(_) | Node::Const(_));
+            let fits = match a.node() {
+                Node::Binary(Binary::Mod, x, by) => {
+                    *op == Binary::Eq && is_plain(x) && by.as_const().is_some() && b.as_const().is_some()
+                }
+                _ => is_plain(a) && is_plain(b),
+            };
+            let is_even =
+                fork.sides.iter().all(|side| count(side) as usize * 8 >= self.samples.len() * LANES);
+            let mentions_position = condition.any(&|node| matches!(node, Node::Var(Var::Position(_))));
+            (fits && is_even).then_some(fork.cost + 2 * u32::from(mentions_position))
+        };
+        let cheap =
+            cases.forks.iter().enumerate().take_while(|(_, fork)| fork.cost <= 6 && self.limits.splits > 0);
+        let mut ranked: Vec<(u32, usize)> =
+            cheap.filter_map(|(index, fork)| Some((rank(fork)?, index))).collect();
+        ranked.sort_unstable();
+        ranked.into_iter().map(|(_, index)| index).take(self.limits.splits).collect()
+    }
+
+    fn gather(&self, word: impl Fn(&Sampled) -> u64) -> Bits {
+        std::array::from_fn(|index| self.samples.get(index).map_or(0, &word))
+    }
+
+    /// The leaves and forks that differ on the sampled rows.
+    fn cases(&self) -> Result<Cases<Source, Source>> {
+        self.meter.tick(60 * self.bank.len() as u64 + 300 * self.conditions.len() as u64)?;
+        let valued = |term: &Expr, value: i64| {
+            self.gather(|sampled| mask(|lane| self.rows.value(term, sampled.chunk.rows[lane]) == Some(value)))
+        };
+        let mut forks: Vec<Fork<Source>> = Vec::new();
+        for (index, condition) in self.conditions.iter().enumerate() {
+            let sides = [0, 1].map(|side| self.gather(|sampled| sampled.sides[index][side]));
+            forks.push(Fork { source: Source::Condition(index, 0), cost: condition.cost, sides });
+        }
+        for (term, cost) in &self.extras {
+            if matches!(term.node(), Node::Binary(op, ..) if op.is_comparison()) {
+                forks.push(Fork {
+                    source: Source::Other(term.clone()),
+                    cost: *cost,
+                    sides: [valued(term, 1), valued(term, 0)],
+                });
+            }
+        }
+        forks.sort_by_key(|fork| fork.cost);
+        let mut seen = FxHashSet::default();
+        forks.retain(|Fork { sides: [a, b], .. }| {
+            *a != [0; WORDS] && *b != [0; WORDS] && seen.insert([*a.min(b), *a.max(b)])
+        });
+
+        let having = |value: i32| self.gather(|sampled| mask(|lane| sampled.chunk.targets[lane] == value));
+        let constants =
+            (0..16).map(|value| (Source::Other(Expr::int(value)), 1 + u32::from(value > 4), having(value)));
+        let terms = (0..self.bank.len()).map(|index| {
+            (Source::Term(index), self.bank.cost(index), self.gather(|sampled| sampled.fits[index]))
+        });
+        let extras = self.extras.iter().map(|(term, cost)| {
+            (
+                Source::Other(term.clone()),
+                *cost,
+                self.gather(|sampled| mask(|lane| self.rows.fits(term, sampled.chunk.rows[lane]))),
+            )
+        });
+        // Where all the targets are 0 or 1, a condition is a term too.
+        let (zeros, ones) = (having(0), having(1));
+        let is_truth = (count(&zeros) + count(&ones)) as usize == self.samples.len() * LANES;
+        let truths =
+            forks.iter().filter(|_| is_truth).flat_map(|fork| [0, 1].map(|side| (fork, side))).filter_map(
+                |(fork, side)| {
+                    let Source::Condition(index, _) = fork.source else { return None };
+                    let fits = std::array::from_fn(|word| {
+                        fork.sides[side][word] & ones[word] | fork.sides[1 - side][word] & zeros[word]
+                    });
+                    Some((Source::Condition(index, side), fork.cost, fits))
+                },
+            );
+        let all = constants.chain(truths).chain(terms).chain(extras);
+        // A costly term that fits only a few rows does so by chance.
+        let worthy = all.filter(|(_, cost, fits)| count(fits) > if *cost <= 3 { 0 } else { 2 * cost });
+        let mut leaves: Vec<Leaf<Source>> =
+            worthy.map(|(source, cost, fits)| Leaf { source, cost, fits }).collect();
+        leaves.sort_by_key(|leaf| leaf.cost);
+        let mut seen = FxHashSet::default();
+        leaves.retain(|leaf| seen.insert(leaf.fits));
+        Ok(Cases { leaves, forks })
+    }
+
+    /// What `source` stands for, or for side 1 its negation.
+    fn side(&self, source: &Source, side: usize) -> Expr {
+        let (expr, own) = match source {
+            Source::Term(index) => (self.bank.expr(*index), 0),
+            Source::Condition(index, own) => (self.conditions[*index].expr(&self.bank), *own),
+            Source::Other(expr) => (expr.clone(), 0),
+        };
+        if own == side { expr } else { not(expr) }
+    }
+
+    fn term(&self, cases: &Cases<Source, Source>, tree: &Tree) -> Expr {
+        match tree {
+            Tree::Leaf(leaf) => self.side(&cases.leaves[*leaf].source, 0),
+            Tree::Fork(fork, side, branches) => self
+                .side(&cases.forks[*fork].source, *side)
+                .select(self.term(cases, &branches[0]), self.term(cases, &branches[1])),
+        }
+    }
+}
+
+/// Up to three terms that each give the target on many rows that the others miss.
+pub(super) fn common_terms(rows: &Rows, limits: Limits, meter: &Meter) -> Result<Vec<Expr>> {
+    let all = rows.all();
+    let chunk = rows.chunk(&rows.sample(&all, LANES, &mut fastrand::Rng::with_seed(7)));
+    let costs: Vec<u8> = rows.columns.iter().map(|column| column.cost).collect();
+    let (bank, mut fits) = (Bank::new(&costs, &chunk.columns, limits.terms, meter)?, Vec::new());
+    bank.evaluate(usize::MAX, &chunk.columns, meter, |_, lanes| {
+        fits.push(mask(|lane| lanes[lane] == chunk.targets[lane]))
+    })?;
+    // With few rows the lanes repeat them, and only the first of each counts.
+    let (mut left, mut terms) = (mask(|lane| lane < all.len()), Vec::new());
+    while terms.len() < 3 {
+        let gain = |index: usize| 2 * (fits[index] & left).count_ones() as i32 - bank.cost(index) as i32;
+        let Some(best) =
+            (0..bank.len()).rev().max_by_key(|&index| gain(index)).filter(|&index| gain(index) >= 3)
+        else {
+            break;
+        };
+        left &= !fits[best];
+        terms.push(rows.spell(&bank.expr(best)));
+    }
+    Ok(terms)
+}

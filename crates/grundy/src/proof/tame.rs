@@ -1,0 +1,13 @@
+//! Games whose misère values are their normal ones with 0 and 1 swapped.
+//!
+//! That holds if no move splits, and every position of value 0 that has a move has one to value 1.
+//! Subtraction games have that by Ferguson's pairing, and maximum Nim since its options hold every smaller value.
+
+use super::maximum;
+use crate::lang::Rules;
+use crate::shape::Heap;
+
+/// Whether a theorem shows it for these bound rules. Every position is then fickle or firm.
+pub(crate) fn swaps_in_misere_play(rules: &Rules) -> bool {
+    Heap::of(rules).is_some_and(|heap| heap.subtraction_sets().is_some() || maximum::prove(rules, &heap).is_some())
+}

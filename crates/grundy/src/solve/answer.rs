@@ -1,0 +1,76 @@
+//! What solving gives back.
+
+use std::sync::Arc;
+
+use super::Component;
+use crate::graph::{GraphValue, Winner};
+use crate::int::Int;
+use crate::nimber::Nimber;
+use crate::status::Status;
+
+/// What one position is worth, played alone.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// Who wins it.
+    pub winner: Winner,
+    /// Its Grundy value, or its misère value in misère play. `None` if only the winner is known.
+    pub value: Option<GraphValue>,
+    /// How certain that is.
+    pub status: Status,
+    pub(crate) reason: Arc<str>,
+    /// Its first few options with their values, if [`Sum::explain`](super::Sum::explain) asked for them.
+    pub options: Vec<(Move, Option<GraphValue>)>,
+    /// Whether `options` lists every option.
+    pub lists_all_options: bool,
+}
+
+impl Evaluation {
+    /// `value` is `None` for a win of unknown value.
+    pub(crate) fn finite(value: Option<Int>, status: Status, reason: Arc<str>) -> Evaluation {
+        let winner = if value.as_ref().is_some_and(Int::is_zero) { Winner::Second } else { Winner::First };
+        let value = value.map(|value| GraphValue::Finite(Nimber(value)));
+        Evaluation { winner, value, status, reason, options: Vec::new(), lists_all_options: false }
+    }
+
+    /// The value, if it is known and finite.
+    pub fn nimber(&self) -> Option<&Nimber> {
+        if let Some(GraphValue::Finite(value)) = &self.value { Some(value) } else { None }
+    }
+
+    /// The evidence for the status: the method, the theorem, or how far a conjecture was tested.
+    pub fn reason(&self) -> &str {
+        &self.reason
+    }
+}
+
+/// A move in a sum: one copy of a component gives way to some parts.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Move {
+    /// The index of the component, from 0.
+    pub component: usize,
+    /// What it leaves, in ascending order, with equal parts merged.
+    pub to: Vec<Component>,
+}
+
+/// The answer for a sum.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Solution {
+    /// Who wins with best play.
+    pub winner: Winner,
+    /// The value of the sum, unless it is infinite or only the winner is known.
+    pub value: Option<Nimber>,
+    /// The weakest status among the components.
+    pub status: Status,
+    /// One copy of each component, played alone.
+    pub components: Vec<Evaluation>,
+    /// A move that keeps the win or the draw, or all of them if [`Sum::all_moves`](super::Sum::all_moves) asked.
+    /// The first is always one that makes progress.
+    pub moves: Vec<Move>,
+    /// Why `moves` has fewer moves than were asked for, if it has.
+    pub shortfall: Option<String>,
+    /// Whether the last player to move loses.
+    pub is_misere: bool,
+}

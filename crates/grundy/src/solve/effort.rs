@@ -1,0 +1,50 @@
+//! A deterministic estimate of what a search would cost.
+
+use rustc_hash::FxHashSet;
+
+use crate::budget::{MILLISECOND, Meter};
+use crate::error::{Result, attempt};
+use crate::eval::{GO_ON, Mover, STOP};
+use crate::int::Int;
+use crate::lang::Rules;
+use crate::position::Position;
+use crate::table::options_at;
+
+/// The work of listing one option, which a search does twice.
+const PER_OPTION: f64 = 80.0;
+const PROBED_MOVES: usize = 48;
+const LISTED_OPTIONS: usize = 300;
+
+/// Roughly the least work that a search from `start` takes: the positions on the slowest way down, or
+/// one step down, times the options of each. It errs low where moves raise numbers.
+pub(super) fn of_search(rules: &Rules, start: &Position, meter: &Meter) -> Result<f64> {
+    let size = |position: &Position| position.iter().fold(Int::ZERO, |sum, number| sum + number);
+    let own = options_at(rules, start).max(1.0);
+    let probe = attempt(meter.within(2 * MILLISECOND, |meter| {
+        let mut parts = some_parts(rules, start, meter)?;
+        parts.sort_by_key(size);
+        let below = parts.get(parts.len() / 2).map_or(0.0, |part| parts.len() as f64 * options_at(rules, part));
+        let mut at = start.clone();
+        for _ in 0..PROBED_MOVES {
+            let Some(next) = parts.into_iter().max_by_key(size) else { return Ok(below) };
+            at = next;
+            parts = some_parts(rules, &at, meter)?;
+        }
+        // Only a descent that is still slow after these moves is taken to go on as it began.
+        let (fall, height) = ((size(start) - size(&at)).to_f64(), size(start).to_f64());
+        Ok(if fall > 0.0 { below.max(PROBED_MOVES as f64 * height / fall * own / 2.0) } else { below })
+    }));
+    // Rules that fail on the way are for the search itself to report.
+    let probe = probe.or_else(|error| if error.kind() == crate::ErrorKind::Input { Ok(Some(0.0)) } else { Err(error) })?;
+    Ok(PER_OPTION * probe.unwrap_or(0.0).max(own))
+}
+
+fn some_parts(rules: &Rules, position: &Position, meter: &Meter) -> Result<Vec<Position>> {
+    let (mut seen, mut listed) = (FxHashSet::default(), 0);
+    let walk = Mover::new(rules, meter).for_each(position, &mut |parts| {
+        seen.extend(parts.iter().map(|part| part.position.clone()));
+        listed += 1;
+        Ok(if listed < LISTED_OPTIONS { GO_ON } else { STOP })
+    });
+    walk.map(|_| seen.into_iter().collect())
+}

@@ -1,0 +1,240 @@
+//! Tables as callers see them.
+
+mod summary;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use summary::Summary;
+
+use crate::budget::{Budget, MILLISECOND, Meter};
+use crate::error::{Error, Result, attempt};
+use crate::eval::Mover;
+use crate::game::Game;
+use crate::int::Int;
+use crate::lang::Rules;
+use crate::law::{Law, Period, repeats};
+use crate::nimber::Nimber;
+use crate::position::Position;
+use crate::proof;
+use crate::solve::{Component, Engines, Misere, Need};
+use crate::status::Status;
+use crate::table::{Dense, Grid};
+
+/// The values of all legal positions in a box.
+///
+/// ```
+/// use grundy::{Budget, Game};
+///
+/// let table = Game::parse("take 1..n/2")?.table(7, &Budget::new())?;
+/// let values: Vec<String> = table.iter().map(|(_, value)| value.to_string()).collect();
+/// assert_eq!(values.join(" "), "0 0 1 0 2 1 3 0");
+/// # Ok::<(), grundy::Error>(())
+/// ```
+pub struct Table {
+    /// The rules, bound.
+    pub(crate) rules: Arc<Rules>,
+    from: Position,
+    to: Position,
+    /// The box, moved to the origin, and its number of cells.
+    grid: Grid,
+    cells: usize,
+    /// A bit for each cell, set if it is legal. Empty if all are.
+    legal: Vec<u64>,
+    store: Store,
+    status: Status,
+    method: String,
+}
+
+enum Store {
+    /// A table from the origin, in which 0 and 1 are swapped for misère play.
+    Dense { values: crate::table::Values, grid: Grid, swapped: bool },
+    /// A value for each cell of the box.
+    Listed(Vec<Int>),
+}
+
+/// How a table's values repeat: g(n + period) = g(n) + saltus for all n from the preperiod on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Repetition {
+    /// The least heap from which they repeat.
+    pub preperiod: usize,
+    /// The least period.
+    pub period: usize,
+    /// What each period adds.
+    pub saltus: u32,
+    /// Proved by a theorem, or else conjectured from this table alone.
+    pub status: Status,
+}
+
+impl Game {
+    /// The values from the origin to `corner`, inclusive. One number stands for a square: `10` for `10,10`.
+    pub fn table(&self, corner: impl Into<Position>, budget: &Budget) -> Result<Table> {
+        self.table_between(0, corner, budget)
+    }
+
+    /// The values from `from` to `to`, inclusive. Far from the origin they come from a pattern: see [`Table::status`].
+    pub fn table_between(&self, from: impl Into<Position>, to: impl Into<Position>, budget: &Budget) -> Result<Table> {
+        let meter = budget.start();
+        let rules = self.bound(&meter)?;
+        let (from, to) = (corner(&rules, from.into(), &meter)?, corner(&rules, to.into(), &meter)?);
+        let sides: Vec<Int> = to.iter().zip(from.iter()).map(|(to, from)| to - from).collect();
+        if sides.iter().any(Int::is_negative) {
+            return Err(Error::input(format!("the table would start at {from}, beyond its end at {to}")));
+        }
+        let (grid, cells) = Grid::up_to(&sides)?;
+        let mut table = Table { rules, from, to, grid, cells, legal: Vec::new(), store: Store::Listed(Vec::new()), status: Status::Computed, method: String::new() };
+        table.fill(self, &meter)?;
+        Ok(table)
+    }
+}
+
+fn corner(rules: &Rules, given: Position, meter: &Meter) -> Result<Position> {
+    let corner = if given.len() == 1 { std::iter::repeat_n(&given[0], rules.arity()).collect() } else { given };
+    Rules { requires: Vec::new(), ..rules.clone() }.check_position(&corner, &[], meter).map(|()| corner)
+}
+
+impl Table {
+    fn fill(&mut self, game: &Game, meter: &Meter) -> Result<()> {
+        let mut misere = Misere::new(meter)?;
+        let swapped = self.rules.misere && misere.swaps_values(&Component::new(game, &self.to), meter)?;
+        let needs_search = self.rules.misere && !swapped;
+        if !needs_search && let Some(dense) = self.dense(meter)? {
+            (self.method, self.store) = (dense.method, Store::Dense { values: dense.values, grid: dense.grid, swapped });
+            return self.mark_legal(meter);
+        }
+        let _lease = meter.lease((self.cells as u64).saturating_mul(256))?;
+        self.mark_legal(meter)?;
+        let cells: Vec<usize> = self.legal_cells().collect();
+        let positions: Vec<Position> = cells.iter().map(|&cell| self.position(cell)).collect();
+        let mut values = vec![Int::ZERO; self.cells];
+        if needs_search {
+            for (done, (cell, position)) in cells.iter().zip(positions).enumerate() {
+                let reached = |error: Error| error.reword(|cause| format!("{cause}; the table stopped at {}", self.rules.describe(&position)));
+                values[*cell] = misere.value(&Component::new(game, &position), meter).map_err(reached)?;
+                meter.report("positions", done as u64, Some(cells.len() as u64));
+            }
+            "a search of misère play, since no theorem shows that the game is tame".clone_into(&mut self.method);
+        } else {
+            let evaluations = Engines::default().evaluate(game, &positions, Need { certain: false, values: true }, meter)?;
+            for (cell, value) in cells.iter().zip(evaluations.iter().filter_map(|evaluation| evaluation.nimber())) {
+                values[*cell] = &value.0 ^ i64::from(swapped && value.0 <= 1);
+            }
+            if let Some(weakest) = evaluations.iter().min_by_key(|evaluation| evaluation.status) {
+                (self.status, self.method) = (weakest.status, weakest.reason().to_owned());
+            }
+        }
+        self.store = Store::Listed(values);
+        Ok(())
+    }
+
+    /// The table from the origin, unless the box is a small part of one that would take long.
+    fn dense(&self, meter: &Meter) -> Result<Option<Dense>> {
+        let rules = Arc::new(Rules { misere: false, ..(*self.rules).clone() });
+        let is_small_part = |cells: usize| self.cells < cells / 16;
+        let Some((grid, cells)) = attempt(Grid::up_to(&self.to))? else { return Ok(None) };
+        let mut dense = Dense::new(&rules, grid, meter)?;
+        if is_small_part(cells) && dense.cost(cells as f64, meter)? > 100.0 * MILLISECOND as f64 {
+            return Ok(None);
+        }
+        dense.extend(cells, meter).map(|()| Some(dense))
+    }
+
+    fn mark_legal(&mut self, meter: &Meter) -> Result<()> {
+        if !self.rules.requires.is_empty() {
+            let (mover, mut legal) = (Mover::new(&self.rules, meter), vec![0; self.cells.div_ceil(64)]);
+            for cell in 0..self.cells {
+                legal[cell / 64] |= u64::from(mover.is_legal(&self.position(cell))?) << (cell % 64);
+            }
+            self.legal = legal;
+        }
+        Ok(())
+    }
+
+    fn is_legal(&self, cell: usize) -> bool {
+        self.legal.get(cell / 64).is_none_or(|word| word >> (cell % 64) & 1 == 1)
+    }
+
+    fn legal_cells(&self) -> impl Iterator<Item = usize> + '_ {
+        (0..self.cells).filter(|&cell| self.is_legal(cell))
+    }
+
+    fn starts_at_origin(&self) -> bool {
+        self.from.iter().all(Int::is_zero)
+    }
+
+    fn position(&self, cell: usize) -> Position {
+        let mut position = self.grid.position(cell);
+        position.0.iter_mut().zip(self.from.iter()).for_each(|(number, from)| *number = &*number + from);
+        position
+    }
+
+    #[inline]
+    fn value(&self, cell: usize) -> Int {
+        match &self.store {
+            Store::Listed(values) => values[cell].clone(),
+            Store::Dense { values, grid, swapped } => {
+                let index = if self.starts_at_origin() { Some(cell) } else { grid.index(&self.position(cell)) };
+                let value = index.map_or(0, |index| values.get(index));
+                Int::from(value ^ u32::from(*swapped && value <= 1))
+            }
+        }
+    }
+
+    /// The corners of the box, both included.
+    pub fn corners(&self) -> (&Position, &Position) {
+        (&self.from, &self.to)
+    }
+
+    /// The value of a position, if it is legal and in the box.
+    pub fn get(&self, position: impl Into<Position>) -> Option<Nimber> {
+        let position = Some(position.into()).filter(|position| position.len() == self.from.len())?;
+        let offset: Position = position.iter().zip(self.from.iter()).map(|(number, from)| number - from).collect();
+        self.grid.index(&offset).filter(|&cell| cell < self.cells && self.is_legal(cell)).map(|cell| Nimber(self.value(cell)))
+    }
+
+    /// The legal positions in lexicographic order, with their values.
+    pub fn iter(&self) -> impl Iterator<Item = (Position, Nimber)> + '_ {
+        self.legal_cells().map(|cell| (self.position(cell), Nimber(self.value(cell))))
+    }
+
+    /// How certain the values are. A table from the origin is always computed.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// What gave the values, and why it was chosen: a kernel, a theorem or a conjecture.
+    pub fn method(&self) -> &str {
+        &self.method
+    }
+
+    /// How the values repeat, in a game of one number whose table starts at 0, if a quick look finds that they do.
+    pub fn repetition(&self) -> Option<Repetition> {
+        let Store::Dense { values, swapped, .. } = &self.store else { return None };
+        (self.rules.arity() == 1 && self.starts_at_origin()).then_some(())?;
+        let meter = Budget::new().start().slice(20 * MILLISECOND);
+        let rules = Arc::new(Rules { misere: false, ..(*self.rules).clone() });
+        let by_table = || proof::by_table(&mut Dense::new(&rules, Grid::default(), &meter).ok()?, &meter).ok()?;
+        let of = |period: &Period, status| Repetition { preperiod: period.preperiod, period: period.period, saltus: period.saltus, status };
+        let repetition = match proof::by_shape(&rules).or_else(by_table).as_ref().map(|proof| proof.law()) {
+            Some(Law::Periodic(period)) => of(period, Status::Proved),
+            Some(_) => return None,
+            None => {
+                // Four turns that fill the later half are not chance.
+                let len = values.len().min(1 << 22).checked_sub(1).filter(|&len| len >= 16)?;
+                let rise = |n: usize| i64::from(values.get(n + 1)) - i64::from(values.get(n));
+                let (period, start) = repeats(len, rise).find(|&(period, start)| start <= len / 2 && start + 4 * period <= len)?;
+                let saltus = values.get(start + period).checked_sub(values.get(start))?;
+                (start..values.len() - period).all(|n| values.get(n + period) == values.get(n) + saltus).then_some(())?;
+                of(&Period::least(|n| values.get(n), start, period, saltus), Status::Conjectured)
+            }
+        };
+        (repetition.saltus == 0 || !swapped).then_some(repetition)
+    }
+}
+
+impl fmt::Debug for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Table").field("from", &self.from).field("to", &self.to).finish_non_exhaustive()
+    }
+}

@@ -190,6 +190,11 @@ impl Meter {
         self.shared.budget.memory.saturating_sub(self.shared.leased.load(Relaxed))
     }
 
+    /// Whether more than a quarter of the memory is leased.
+    pub(crate) fn is_memory_tight(&self) -> bool {
+        self.shared.leased.load(Relaxed) > self.shared.budget.memory / 4
+    }
+
     /// Claims memory, before it is allocated, until the lease is dropped.
     pub(crate) fn lease(&self, bytes: u64) -> Result<Lease> {
         let mut lease = Lease { shared: self.shared.clone(), bytes: 0 };

@@ -93,7 +93,10 @@ impl<T: Into<Int>> FromIterator<T> for Position {
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.iter().map(Int::to_string).collect::<Vec<_>>().join(","))
+        match &self[..] {
+            [number] => fmt::Display::fmt(number, f),
+            numbers => f.pad(&numbers.iter().map(Int::to_string).collect::<Vec<_>>().join(",")),
+        }
     }
 }
 

@@ -75,6 +75,16 @@ impl Interval {
         })
     }
 
+    /// The members that are not negative.
+    pub(crate) fn natural(&self) -> Option<Interval> {
+        Interval::strided(
+            self.low.clone().max(Some(Int::ZERO)),
+            self.high.clone(),
+            self.anchor.clone(),
+            self.stride.clone(),
+        )
+    }
+
     pub(crate) fn as_point(&self) -> Option<&Int> {
         self.stride.is_zero().then_some(&self.anchor)
     }

@@ -20,8 +20,7 @@ pub(crate) use build::Builder;
 pub(crate) use labels::Labels;
 use names::Names;
 pub use read::{GraphFormat, GraphReader};
-#[allow(unused_imports)]
-pub(crate) use tokens::{Token, TokenMove, Verdict, solve_tokens};
+pub(crate) use tokens::{Token, Verdict, solve_tokens};
 pub use values::{GraphValue, GraphValues, Winner};
 
 /// A directed graph with named vertices, as the board of a token game. It may have cycles; endless play is
@@ -152,6 +151,11 @@ impl Graph {
     #[inline]
     pub(crate) fn successors(&self, vertex: u32) -> &[u32] {
         self.0.edges.of(vertex)
+    }
+
+    /// Whether both are clones of one graph.
+    pub(crate) fn is_same(&self, other: &Graph) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
     pub(crate) fn vertices(&self) -> std::ops::Range<u32> {

@@ -49,11 +49,18 @@ impl<'m> Cases<'m> {
         for &param in read {
             rules.params[param].default = None;
             if game.given[param].is_some() {
-                let message = format!("`{}` is read from the input, so it cannot be given a value too", rules.params[param].name);
-                return Err(Error::input(message).with_help("drop the value, or write `_` for it in the layout"));
+                let message = format!(
+                    "`{}` is read from the input, so it cannot be given a value too",
+                    rules.params[param].name
+                );
+                return Err(
+                    Error::input(message).with_help("drop the value, or write `_` for it in the layout")
+                );
             }
         }
-        if let Some(missing) = (0..rules.params.len()).find(|p| !read.contains(p) && game.given[*p].is_none() && rules.params[*p].default.is_none()) {
+        if let Some(missing) = (0..rules.params.len())
+            .find(|p| !read.contains(p) && game.given[*p].is_none() && rules.params[*p].default.is_none())
+        {
             let name = &rules.params[missing].name;
             let help = format!("give it one, such as `{name}=3`, or read it in the layout");
             return Err(Error::input(format!("the parameter `{name}` has no value")).with_help(help));
@@ -61,7 +68,13 @@ impl<'m> Cases<'m> {
         let texts = rules.output.clone().unwrap_or_else(Template::defaults);
         let shows = |piece: Piece| texts.iter().any(|text| text.0.contains(&piece));
         let moves = if shows(Piece::Moves) { Moves::All } else { Moves::None };
-        let question = Question { misere: rules.misere, certain, explain: false, needs_value: shows(Piece::Value), moves };
+        let question = Question {
+            misere: rules.misere,
+            certain,
+            explain: false,
+            needs_value: shows(Piece::Value),
+            moves,
+        };
         let game = Game { rules: Arc::new(rules), given: game.given.clone() };
         let arguments = game.arguments(meter)?;
         let rules = game.rules.bind(&arguments);
@@ -73,7 +86,18 @@ impl<'m> Cases<'m> {
         let mut solver = Solver::default();
         solver.engines.shares_patience = true;
         let judgement = Judgement { cases: 0, status: Status::Computed, conjecture: None };
-        Ok(Cases { game, shortcut, xor: Int::ZERO, components: Vec::new(), lease: meter.lease(0)?, solver, question, texts, meter, judgement })
+        Ok(Cases {
+            game,
+            shortcut,
+            xor: Int::ZERO,
+            components: Vec::new(),
+            lease: meter.lease(0)?,
+            solver,
+            question,
+            texts,
+            meter,
+            judgement,
+        })
     }
 
     #[inline]
@@ -88,7 +112,9 @@ impl<'m> Cases<'m> {
     pub(super) fn add(&mut self, position: Position) -> Result<()> {
         if let Some(Shortcut { law, conditions, applies, rules }) = &mut self.shortcut {
             let scope = Scope::new(&[], &law.arguments, self.meter);
-            if *applies.get_or_insert_with(|| conditions.iter().all(|condition| scope.holds(condition).unwrap_or(false))) {
+            if *applies.get_or_insert_with(|| {
+                conditions.iter().all(|condition| scope.holds(condition).unwrap_or(false))
+            }) {
                 rules.check_position(&position, &law.arguments, self.meter)?;
                 if let Some(value) = law.value(&position, self.meter)? {
                     self.xor = &self.xor ^ &value;
@@ -99,7 +125,10 @@ impl<'m> Cases<'m> {
         }
         // The line of an illegal position is known only now.
         let arguments = self.game.rules.with_defaults(self.game.given.clone(), self.meter)?;
-        self.game.rules.check_position(&position, &arguments, self.meter).or_else(|error| self.game.arguments(self.meter).and(Err(error)))?;
+        self.game
+            .rules
+            .check_position(&position, &arguments, self.meter)
+            .or_else(|error| self.game.arguments(self.meter).and(Err(error)))?;
         self.components.push(Component::new(&self.game, position));
         self.lease.resize(400 * self.components.len() as u64)
     }
@@ -109,7 +138,8 @@ impl<'m> Cases<'m> {
         let (components, xor) = (std::mem::take(&mut self.components), std::mem::take(&mut self.xor));
         let (mut wins, mut value, mut moves) = (!xor.is_zero(), xor.clone(), Int::ZERO);
         if !components.is_empty() || self.question.misere {
-            let question = Question { needs_value: self.question.needs_value || !xor.is_zero(), ..self.question };
+            let question =
+                Question { needs_value: self.question.needs_value || !xor.is_zero(), ..self.question };
             let solution = self.solver.solve(&components, question, self.meter)?;
             if let Some(cause) = solution.shortfall {
                 return Err(Error::no_answer(format!("the winning moves cannot be counted: {cause}")));
@@ -117,10 +147,12 @@ impl<'m> Cases<'m> {
             let own = solution.value.map(|own| own.0 ^ xor);
             wins = own.as_ref().map_or(solution.winner == Winner::First, |value| !value.is_zero());
             value = own.unwrap_or_default();
-            moves = solution.moves.iter().fold(moves, |count, made| count + &components[made.component].copies);
+            moves =
+                solution.moves.iter().fold(moves, |count, made| count + &components[made.component].copies);
             self.judgement.status = self.judgement.status.min(solution.status);
             let guess = solution.components.iter().find(|component| !component.status.is_certain());
-            self.judgement.conjecture = self.judgement.conjecture.take().or(guess.map(|guess| guess.reason().to_owned()));
+            self.judgement.conjecture =
+                self.judgement.conjecture.take().or(guess.map(|guess| guess.reason().to_owned()));
         }
         self.judgement.cases += 1;
         let mut line = String::new();

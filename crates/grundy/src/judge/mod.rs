@@ -61,10 +61,17 @@ impl Game {
     /// assert_eq!(output, b"2\n1\n2\n");
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn judge(&self, mut input: impl Read, mut output: impl Write, certain: bool, budget: &Budget) -> io::Result<Result<Judgement>> {
+    pub fn judge(
+        &self,
+        mut input: impl Read,
+        mut output: impl Write,
+        certain: bool,
+        budget: &Budget,
+    ) -> io::Result<Result<Judgement>> {
         let (meter, mut failure) = (budget.start(), None);
         let mut write = |line: &str, flush: bool| {
-            let written = output.write_all(line.as_bytes()).and_then(|()| if flush { output.flush() } else { Ok(()) });
+            let written =
+                output.write_all(line.as_bytes()).and_then(|()| if flush { output.flush() } else { Ok(()) });
             written.map_err(|error| {
                 failure = Some(error);
                 Error::input("the output cannot be written")

@@ -34,7 +34,16 @@ fn is_space(byte: u8) -> bool {
 
 impl<'r> Numbers<'r> {
     pub(super) fn new(source: &'r mut dyn Read) -> Self {
-        Numbers { source, decoder: None, buffer: Vec::new(), at: 0, has_ended: false, line: 1, ahead: VecDeque::new(), last_line: 1 }
+        Numbers {
+            source,
+            decoder: None,
+            buffer: Vec::new(),
+            at: 0,
+            has_ended: false,
+            line: 1,
+            ahead: VecDeque::new(),
+            last_line: 1,
+        }
     }
 
     #[inline]
@@ -66,7 +75,10 @@ impl<'r> Numbers<'r> {
     fn skip_space(&mut self) {
         while let Some(&byte) = self.buffer.get(self.at).filter(|&&byte| is_space(byte)) {
             self.at += 1;
-            self.line += u64::from(byte == b'\n' || (byte == b'\r' && self.buffer.get(self.at).is_some_and(|&next| next != b'\n')));
+            self.line += u64::from(
+                byte == b'\n'
+                    || (byte == b'\r' && self.buffer.get(self.at).is_some_and(|&next| next != b'\n')),
+            );
         }
     }
 
@@ -99,8 +111,12 @@ impl<'r> Numbers<'r> {
         self.at += length;
         // Text copied from a web page has spaces that are not ASCII.
         let word = if word.is_ascii() { String::from_utf8_lossy(word) } else { decode(word) };
-        for word in word.split(|c: char| c.is_whitespace() || c == '\u{FEFF}').filter(|word| !word.is_empty()) {
-            self.ahead.push_back((parse(word).map_err(|error| error.reword(|cause| format!("line {}: {cause}", self.line)))?, self.line));
+        for word in word.split(|c: char| c.is_whitespace() || c == '\u{FEFF}').filter(|word| !word.is_empty())
+        {
+            self.ahead.push_back((
+                parse(word).map_err(|error| error.reword(|cause| format!("line {}: {cause}", self.line)))?,
+                self.line,
+            ));
         }
         Ok(length > 0)
     }
@@ -111,7 +127,10 @@ impl<'r> Numbers<'r> {
         let length = loop {
             match self.source.read(&mut into[start..]) {
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                other => break other.map_err(|error| Error::input(format!("the input cannot be read: {error}")))?,
+                other => {
+                    break other
+                        .map_err(|error| Error::input(format!("the input cannot be read: {error}")))?;
+                }
             }
         };
         into.truncate(start + length);
@@ -143,12 +162,18 @@ impl<'r> Numbers<'r> {
 fn parse(word: &str) -> Result<Int> {
     let digits = word.strip_prefix(['+', '-']).unwrap_or(word);
     if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        let value = Some(digits.trim_start_matches('0')).filter(|digits| !digits.is_empty()).map_or(Ok(Int::ZERO), str::parse)?;
+        let value = Some(digits.trim_start_matches('0'))
+            .filter(|digits| !digits.is_empty())
+            .map_or(Ok(Int::ZERO), str::parse)?;
         return Ok(if word.starts_with('-') { -value } else { value });
     }
     let is_spelt_out = digits.bytes().all(|byte| byte.is_ascii_digit() || matches!(byte, b'e' | b'E' | b'_'));
     word.parse().ok().filter(|_| is_spelt_out).ok_or_else(|| {
-        let help = if word.contains([',', ';']) { "separate the numbers with white space, and do not group their digits" } else { "the input is integers, with white space between them" };
+        let help = if word.contains([',', ';']) {
+            "separate the numbers with white space, and do not group their digits"
+        } else {
+            "the input is integers, with white space between them"
+        };
         Error::input(format!("`{}` is not an integer", excerpt(word))).with_help(help)
     })
 }

@@ -31,7 +31,13 @@ struct Reader<'r> {
     meter: &'r Meter,
 }
 
-pub(super) fn run(game: &Game, input: &mut dyn Read, write: Write, certain: bool, meter: &Meter) -> Result<Judgement> {
+pub(super) fn run(
+    game: &Game,
+    input: &mut dyn Read,
+    write: Write,
+    certain: bool,
+    meter: &Meter,
+) -> Result<Judgement> {
     let (rules, standard) = (&*game.rules, Layout::standard(game.rules.arity()));
     let layout = rules.input.as_ref().unwrap_or(&standard);
     let cases = Cases::new(game, &layout.params, certain, meter)?;
@@ -41,8 +47,12 @@ pub(super) fn run(game: &Game, input: &mut dyn Read, write: Write, certain: bool
     reader.items(&layout.items)?;
     if let Some(extra) = reader.numbers.next()? {
         let (line, cases) = (reader.numbers.last_line, reader.cases.judgement.cases);
-        let message = format!("line {line}: numbers are left over, from {extra} on, after the layout has ended with case {cases}");
-        return Err(Error::input(message).with_help("check the counts in the input, and that the layout fits it"));
+        let message = format!(
+            "line {line}: numbers are left over, from {extra} on, after the layout has ended with case {cases}"
+        );
+        return Err(
+            Error::input(message).with_help("check the counts in the input, and that the layout fits it")
+        );
     }
     Ok(reader.cases.judgement)
 }
@@ -55,7 +65,11 @@ impl Reader<'_> {
         self.numbers.next()?.ok_or_else(|| {
             let message = match self.taken {
                 1 => format!("the input is empty, and `{name}` was expected"),
-                _ => format!("the input ends after line {}, where case {} still needs `{name}`", self.numbers.last_line, self.cases.judgement.cases + 1),
+                _ => format!(
+                    "the input ends after line {}, where case {} still needs `{name}`",
+                    self.numbers.last_line,
+                    self.cases.judgement.cases + 1
+                ),
             };
             Error::input(message).with_help("check the counts in the input, and that the layout fits it")
         })
@@ -76,7 +90,8 @@ impl Reader<'_> {
         let (rules, layout) = (self.rules, self.layout);
         match item {
             Item::Number(index) => {
-                let (number, waiting) = (self.number(&rules.names[*index])?, self.waiting[*index].len() as u64);
+                let (number, waiting) =
+                    (self.number(&rules.names[*index])?, self.waiting[*index].len() as u64);
                 self.waiting[*index].push((number, self.numbers.last_line));
                 if waiting % 4096 == 4095 {
                     self.lease.resize(48 * waiting * rules.arity() as u64)?;
@@ -88,7 +103,12 @@ impl Reader<'_> {
             }
             Item::Count(index) => {
                 let (name, count) = (&layout.counts[*index], self.number(&layout.counts[*index])?);
-                let refusal = || Error::input(format!("line {}: `{name}` is a count, so it cannot be {count}", self.numbers.last_line));
+                let refusal = || {
+                    Error::input(format!(
+                        "line {}: `{name}` is a count, so it cannot be {count}",
+                        self.numbers.last_line
+                    ))
+                };
                 self.counts[*index] = count.to_u64().ok_or_else(refusal)?;
             }
             Item::Skip => drop(self.number("_")?),
@@ -102,7 +122,9 @@ impl Reader<'_> {
                 }
             }
             Item::Fill(count, param) => {
-                let members = (0..self.times(*count)).map(|_| self.number(&rules.params[*param].name)).collect::<Result<_>>()?;
+                let members = (0..self.times(*count))
+                    .map(|_| self.number(&rules.params[*param].name))
+                    .collect::<Result<_>>()?;
                 self.cases.set(*param, Argument::of(rules.params[*param].kind, members));
             }
             Item::Rest(item, until) => self.rest(item, until)?,
@@ -129,7 +151,10 @@ impl Reader<'_> {
             let before = self.taken;
             self.item(item)?;
             if self.taken == before {
-                return Err(Error::input(format!("line {}: a count of 0 leaves the layout nothing to read", self.numbers.last_line)));
+                return Err(Error::input(format!(
+                    "line {}: a count of 0 leaves the layout nothing to read",
+                    self.numbers.last_line
+                )));
             }
         }
         Ok(())
@@ -159,7 +184,10 @@ impl Reader<'_> {
 
     #[cold]
     fn in_case(&self, error: Error, line: Option<u64>) -> Error {
-        let line = line.filter(|_| error.kind() == ErrorKind::Input).map(|line| format!("line {line}, ")).unwrap_or_default();
+        let line = line
+            .filter(|_| error.kind() == ErrorKind::Input)
+            .map(|line| format!("line {line}, "))
+            .unwrap_or_default();
         error.reword(|cause| format!("{line}case {}: {cause}", self.cases.judgement.cases + 1))
     }
 }

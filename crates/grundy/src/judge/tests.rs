@@ -9,18 +9,42 @@ fn judge_bytes(rules: &str, input: impl std::io::Read) -> Result<String, String>
 #[test]
 fn every_layout_is_read() {
     let cases = [
-        ("halving", "5 1 1 3 10 11 12 5 1 2 3 4 5 2 4 9 3 1 3 9", "Case 1: Bob|Case 2: Alice|Case 3: Alice|Case 4: Bob|Case 5: Alice"),
+        (
+            "halving",
+            "5 1 1 3 10 11 12 5 1 2 3 4 5 2 4 9 3 1 3 9",
+            "Case 1: Bob|Case 2: Alice|Case 3: Alice|Case 4: Bob|Case 5: Alice",
+        ),
         ("osho", "3 1 2 3 1 7 3 2 6 11 3 2", "2|1|2"),
         ("wythoff", "2 1 3 5 2 1 1 0 0", "Second|First"),
         ("param b; take powers(b); input case(G G*(n b))", "2 11 6 2 3", "Second"),
         ("param l, r; take l..r; input *case(N l r N*n)", "3 1 2 2 3 3  2 5 4 9 1", "First|Second"),
         ("param k; take 1..k; input case(N N*n k); output \"{value}\" else \"-\"", "2 7 9 4", "6"),
-        ("take 1..n; input *case(3*n) until 0 0 0; output \"{moves}\" else \"0\"", "7 11 13 0 0 1 1 2 3 0 0 0", "3|1|0"),
-        ("param S = {1}; take S; input *(K K*S M M*case(L L*n)) until 0", "2 2 5 2 2 5 12 3 2 4 7 1 1 1 1 2 0", "Second|First|Second"),
+        (
+            "take 1..n; input *case(3*n) until 0 0 0; output \"{moves}\" else \"0\"",
+            "7 11 13 0 0 1 1 2 3 0 0 0",
+            "3|1|0",
+        ),
+        (
+            "param S = {1}; take S; input *(K K*S M M*case(L L*n)) until 0",
+            "2 2 5 2 2 5 12 3 2 4 7 1 1 1 1 2 0",
+            "Second|First|Second",
+        ),
         ("param m; take 1..m; input m *case(_ n) until -1", "3 9 4 9 5 -1", "Second|First"),
-        ("(a, b) -> (k, b) for k in 0..a-1; input case(N N*a N*b); output \"{{{value}}}\" else \"\"", "2 1 2 9 9", "{3}"),
-        ("param a, b = a + 1; take a..b; input *case(a n); output \"{value}\" else \"0\"", "2 9 1e9 3e9+0", "Err"),
-        ("param a, b = a + 1; take a..b; input *case(a n); output \"{value}\" else \"0\"", "2 9 1e9 4000000001", "2|2"),
+        (
+            "(a, b) -> (k, b) for k in 0..a-1; input case(N N*a N*b); output \"{{{value}}}\" else \"\"",
+            "2 1 2 9 9",
+            "{3}",
+        ),
+        (
+            "param a, b = a + 1; take a..b; input *case(a n); output \"{value}\" else \"0\"",
+            "2 9 1e9 3e9+0",
+            "Err",
+        ),
+        (
+            "param a, b = a + 1; take a..b; input *case(a n); output \"{value}\" else \"0\"",
+            "2 9 1e9 4000000001",
+            "2|2",
+        ),
         ("misere; take 1..n", "3 2 1 1 1 1 0", "First|Second|First"),
     ];
     for (rules, input, output) in cases {
@@ -43,7 +67,11 @@ fn bad_input_names_its_line() {
         let error = judge_bytes("halving", input.as_bytes()).unwrap_err();
         assert!(error.contains(cause), "{input:?}: {error}");
     }
-    assert!(judge_bytes("osho", "1 1 0 5".as_bytes()).unwrap_err().contains("the base of `powers` must be at least 1"));
+    assert!(
+        judge_bytes("osho", "1 1 0 5".as_bytes())
+            .unwrap_err()
+            .contains("the base of `powers` must be at least 1")
+    );
 }
 
 /// Gives one byte at a time, so that every boundary falls inside a number or a character.
@@ -58,8 +86,14 @@ impl std::io::Read for Trickle<'_> {
 #[test]
 fn files_as_people_save_them_read_like_clean_ones() {
     let text = "\u{FEFF}2\r\n\r\n 2\t+004\u{A0}9\r\n1\r\n100000000000000000000\r\n\u{1A}";
-    let wide = |bytes: fn(u16) -> [u8; 2], text: &str| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
-    let files = [text.as_bytes().to_vec(), wide(u16::to_le_bytes, text), wide(u16::to_be_bytes, text), wide(u16::to_le_bytes, &text[3..])];
+    let wide =
+        |bytes: fn(u16) -> [u8; 2], text: &str| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
+    let files = [
+        text.as_bytes().to_vec(),
+        wide(u16::to_le_bytes, text),
+        wide(u16::to_be_bytes, text),
+        wide(u16::to_le_bytes, &text[3..]),
+    ];
     for file in files {
         assert_eq!(judge_bytes("halving", &file[..]).unwrap(), "Case 1: Bob|Case 2: Alice");
         assert_eq!(judge_bytes("halving", Trickle(&file)).unwrap(), "Case 1: Bob|Case 2: Alice");

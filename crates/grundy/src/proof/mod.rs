@@ -10,11 +10,13 @@ mod residues;
 #[cfg(test)]
 mod soundness;
 mod subtraction;
+mod tame;
 #[cfg(test)]
 mod theorem_tests;
 
 pub(crate) use induction::{Decision, Failure, decide};
 pub(crate) use periodic::{by_table, by_table_within};
+pub(crate) use tame::swaps_in_misere_play;
 
 use crate::lang::{Expr, Rules};
 use crate::law::{Law, MaximumNim};

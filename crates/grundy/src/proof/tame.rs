@@ -9,5 +9,6 @@ use crate::shape::Heap;
 
 /// Whether a theorem shows it for these bound rules. Every position is then fickle or firm.
 pub(crate) fn swaps_in_misere_play(rules: &Rules) -> bool {
-    Heap::of(rules).is_some_and(|heap| heap.subtraction_sets().is_some() || maximum::prove(rules, &heap).is_some())
+    Heap::of(rules)
+        .is_some_and(|heap| heap.subtraction_sets().is_some() || maximum::prove(rules, &heap).is_some())
 }

@@ -12,7 +12,7 @@ use crate::nimber::Mex;
 const OPEN: u32 = u32::MAX;
 
 /// A game whose positions have numbers. It pays if options tend to have lower ones.
-pub(super) trait Space {
+pub(crate) trait Space {
     /// Tells `sink` every option of a position.
     fn options(&mut self, key: u64, sink: &mut Sink, meter: &Meter) -> Result<()>;
 
@@ -30,7 +30,7 @@ pub(super) trait Space {
 
 /// Takes the options of one position, part by part.
 #[derive(Default)]
-pub(super) struct Sink {
+pub(crate) struct Sink {
     values: FxHashMap<u64, u32>,
     unknown: Vec<u64>,
     reopened: Option<u64>,
@@ -41,7 +41,7 @@ pub(super) struct Sink {
 impl Sink {
     /// A part of the option in hand. Copies cancel in pairs, but must still end.
     #[inline]
-    pub(super) fn part(&mut self, key: u64, counts: bool) {
+    pub(crate) fn part(&mut self, key: u64, counts: bool) {
         match self.values.get(&key) {
             Some(&OPEN) => self.reopened = Some(key),
             Some(&value) => self.known_part(value, counts),
@@ -55,7 +55,7 @@ impl Sink {
     }
 
     #[inline]
-    pub(super) fn end_option(&mut self) {
+    pub(crate) fn end_option(&mut self) {
         self.mex.insert(std::mem::take(&mut self.sum));
     }
 
@@ -65,7 +65,7 @@ impl Sink {
     }
 }
 
-pub(super) struct Memo {
+pub(crate) struct Memo {
     sink: Sink,
     /// Positions to visit, and whether each is open.
     stack: Vec<(u64, bool)>,
@@ -73,7 +73,7 @@ pub(super) struct Memo {
 }
 
 impl Memo {
-    pub(super) fn new(meter: &Meter) -> Result<Memo> {
+    pub(crate) fn new(meter: &Meter) -> Result<Memo> {
         Ok(Memo { sink: Sink::default(), stack: Vec::new(), lease: meter.lease(0)? })
     }
 
@@ -87,7 +87,7 @@ impl Memo {
     }
 
     /// The value of `start`, which is not remembered unless `keep`. After an error, the values found so far stay.
-    pub(super) fn value(
+    pub(crate) fn value(
         &mut self,
         space: &mut dyn Space,
         start: u64,
@@ -179,7 +179,7 @@ impl Memo {
 }
 
 /// `a → b → a`, shortened in the middle if it is long.
-pub(super) fn spell_cycle(length: usize, name: impl Fn(usize) -> String) -> String {
+pub(crate) fn spell_cycle(length: usize, name: impl Fn(usize) -> String) -> String {
     let names = |range: Range<usize>| range.map(|index| name(index % length)).collect::<Vec<_>>().join(" → ");
     match length {
         ..=12 => names(0..length + 1),

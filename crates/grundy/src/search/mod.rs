@@ -5,4 +5,5 @@ mod memo;
 mod rules;
 
 pub use custom::{Impartial, Options, Search};
+pub(crate) use memo::{Memo, Sink, Space, spell_cycle};
 pub(crate) use rules::RuleSearch;

@@ -19,6 +19,7 @@ pub struct Evaluation {
     /// How certain that is.
     pub status: Status,
     pub(crate) reason: Arc<str>,
+    pub(crate) method: Option<Arc<str>>,
     /// Its first few options with their values, if [`Sum::explain`](super::Sum::explain) asked for them.
     pub options: Vec<(Move, Option<GraphValue>)>,
     /// Whether `options` lists every option.
@@ -30,12 +31,25 @@ impl Evaluation {
     pub(crate) fn finite(value: Option<Int>, status: Status, reason: Arc<str>) -> Evaluation {
         let winner = if value.as_ref().is_some_and(Int::is_zero) { Winner::Second } else { Winner::First };
         let value = value.map(|value| GraphValue::Finite(Nimber(value)));
-        Evaluation { winner, value, status, reason, options: Vec::new(), lists_all_options: false }
+        Evaluation {
+            winner,
+            value,
+            status,
+            reason,
+            method: None,
+            options: Vec::new(),
+            lists_all_options: false,
+        }
     }
 
     /// The value, if it is known and finite.
     pub fn nimber(&self) -> Option<&Nimber> {
         if let Some(GraphValue::Finite(value)) = &self.value { Some(value) } else { None }
+    }
+
+    /// What gave the value: the kernel of a table and why it was chosen, a search, or else the [reason](Self::reason).
+    pub fn method(&self) -> &str {
+        self.method.as_ref().unwrap_or(&self.reason)
     }
 
     /// The evidence for the status: the method, the theorem, or how far a conjecture was tested.

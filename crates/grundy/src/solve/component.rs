@@ -31,9 +31,12 @@ impl Component {
 
     /// A position as people type it, where `7:3` is three copies of 7.
     pub fn parse(game: &Game, text: &str) -> Result<Component> {
-        let Some((position, copies)) = text.split_once(':') else { return Ok(Component::new(game, text.parse::<Position>()?)) };
+        let Some((position, copies)) = text.split_once(':') else {
+            return Ok(Component::new(game, text.parse::<Position>()?));
+        };
         let within = |error: Error| error.reword(|cause| format!("in `{}`, {cause}", excerpt(text)));
-        Component::new(game, position.parse::<Position>().map_err(within)?).times(copies.parse::<Int>().map_err(within)?)
+        Component::new(game, position.parse::<Position>().map_err(within)?)
+            .times(copies.parse::<Int>().map_err(within)?)
     }
 
     /// A token on the vertex of this name.
@@ -45,7 +48,8 @@ impl Component {
     pub fn times(self, copies: impl Into<Int>) -> Result<Component> {
         let copies = copies.into();
         if !copies.is_positive() {
-            return Err(Error::input(format!("there cannot be {copies} copies of {self}")).with_help("give a number from 1"));
+            return Err(Error::input(format!("there cannot be {copies} copies of {self}"))
+                .with_help("give a number from 1"));
         }
         Ok(Component { copies, ..self })
     }
@@ -69,7 +73,9 @@ impl Component {
     pub(super) fn beside(&self, part: &Part) -> Component {
         let place = match &self.place {
             Place::Rules(game, _) => Place::Rules(game.clone(), part.position.clone()),
-            Place::Token(graph, _) => Place::Token(graph.clone(), part.position[0].to_u64().unwrap_or(0) as u32),
+            Place::Token(graph, _) => {
+                Place::Token(graph.clone(), part.position[0].to_u64().unwrap_or(0) as u32)
+            }
         };
         Component { place, copies: part.copies.clone() }
     }

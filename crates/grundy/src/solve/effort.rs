@@ -15,6 +15,13 @@ const PER_OPTION: f64 = 80.0;
 const PROBED_MOVES: usize = 48;
 const LISTED_OPTIONS: usize = 300;
 
+/// A search that is estimated above this would run for hours.
+pub(super) const HOPELESS: f64 = 1e13;
+
+pub(super) fn is_hopeless(rules: &Rules, start: &Position, meter: &Meter) -> Result<bool> {
+    Ok(start.iter().any(|number| number.bits() > 16) && of_search(rules, start, meter)? > HOPELESS)
+}
+
 /// Roughly the least work that a search from `start` takes: the positions on the slowest way down, or
 /// one step down, times the options of each. It errs low where moves raise numbers.
 pub(super) fn of_search(rules: &Rules, start: &Position, meter: &Meter) -> Result<f64> {
@@ -23,7 +30,8 @@ pub(super) fn of_search(rules: &Rules, start: &Position, meter: &Meter) -> Resul
     let probe = attempt(meter.within(2 * MILLISECOND, |meter| {
         let mut parts = some_parts(rules, start, meter)?;
         parts.sort_by_key(size);
-        let below = parts.get(parts.len() / 2).map_or(0.0, |part| parts.len() as f64 * options_at(rules, part));
+        let below =
+            parts.get(parts.len() / 2).map_or(0.0, |part| parts.len() as f64 * options_at(rules, part));
         let mut at = start.clone();
         for _ in 0..PROBED_MOVES {
             let Some(next) = parts.into_iter().max_by_key(size) else { return Ok(below) };
@@ -35,7 +43,8 @@ pub(super) fn of_search(rules: &Rules, start: &Position, meter: &Meter) -> Resul
         Ok(if fall > 0.0 { below.max(PROBED_MOVES as f64 * height / fall * own / 2.0) } else { below })
     }));
     // Rules that fail on the way are for the search itself to report.
-    let probe = probe.or_else(|error| if error.kind() == crate::ErrorKind::Input { Ok(Some(0.0)) } else { Err(error) })?;
+    let probe = probe
+        .or_else(|error| if error.kind() == crate::ErrorKind::Input { Ok(Some(0.0)) } else { Err(error) })?;
     Ok(PER_OPTION * probe.unwrap_or(0.0).max(own))
 }
 

@@ -38,7 +38,11 @@ struct Engine {
 
 impl Engines {
     fn entry(&mut self, game: &Game, meter: &Meter) -> Result<(&mut Valuer, &mut Lore)> {
-        let index = self.engines.iter().position(|engine| Arc::ptr_eq(&engine.rules, &game.rules)).unwrap_or(self.engines.len());
+        let index = self
+            .engines
+            .iter()
+            .position(|engine| Arc::ptr_eq(&engine.rules, &game.rules))
+            .unwrap_or(self.engines.len());
         if index == self.engines.len() {
             let lore = Lore::new(&game.rules, self.shares_patience);
             self.engines.push(Engine { rules: game.rules.clone(), lore, valuers: IndexMap::default() });
@@ -56,7 +60,13 @@ impl Engines {
     }
 
     /// The normal-play worth of positions of one game. It is an error if one is illegal.
-    pub(crate) fn evaluate(&mut self, game: &Game, positions: &[Position], need: Need, meter: &Meter) -> Result<Vec<Evaluation>> {
+    pub(crate) fn evaluate(
+        &mut self,
+        game: &Game,
+        positions: &[Position],
+        need: Need,
+        meter: &Meter,
+    ) -> Result<Vec<Evaluation>> {
         let (valuer, lore) = self.entry(game, meter)?;
         positions.iter().try_for_each(|position| valuer.rules.check_position(position, &[], meter))?;
         valuer.prepare(positions, need, lore, meter)?;
@@ -75,7 +85,11 @@ impl Engines {
         let mut groups: IndexMap<_, (&Game, Vec<usize>, Vec<Position>), FxBuildHasher> = IndexMap::default();
         for (index, component) in components.iter().enumerate().filter(|&(index, _)| wanted(index)) {
             if let Place::Rules(game, position) = &component.place {
-                let group = groups.entry((Arc::as_ptr(&game.rules), &game.given)).or_insert((game, Vec::new(), Vec::new()));
+                let group = groups.entry((Arc::as_ptr(&game.rules), &game.given)).or_insert((
+                    game,
+                    Vec::new(),
+                    Vec::new(),
+                ));
                 group.1.push(index);
                 group.2.push(position.clone());
             }

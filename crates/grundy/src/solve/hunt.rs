@@ -19,7 +19,12 @@ pub(super) trait Goal {
 
     /// False only if no option with parts in these ranges meets the goal. Each part comes with its copies.
     /// It may put in `modulus` one whose residue classes it could judge better.
-    fn may_be_met(&self, parts: &[(Vec<Interval>, Interval)], modulus: &Cell<Option<i64>>, meter: &Meter) -> Result<bool>;
+    fn may_be_met(
+        &self,
+        parts: &[(Vec<Interval>, Interval)],
+        modulus: &Cell<Option<i64>>,
+        meter: &Meter,
+    ) -> Result<bool>;
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,7 +39,13 @@ enum Order {
 /// Visits the options of `position` that meet `goal`, some of them twice. It goes on only if there are no more.
 ///
 /// No one rule or order suits every game, so they take turns, with allowances that grow.
-pub(super) fn hunt(rules: &Rules, position: &[Int], goal: &dyn Goal, meter: &Meter, visit: &mut dyn FnMut(&[Part]) -> Result<Flow>) -> Result<Flow> {
+pub(super) fn hunt(
+    rules: &Rules,
+    position: &[Int],
+    goal: &dyn Goal,
+    meter: &Meter,
+    visit: &mut dyn FnMut(&[Part]) -> Result<Flow>,
+) -> Result<Flow> {
     let (mut open, mut allowance): (Vec<&Rule>, u64) = (rules.rules.iter().collect(), MILLISECOND / 4);
     while !open.is_empty() {
         for order in [Order::Rising, Order::ByResidue, Order::Falling, Order::Scattered] {
@@ -74,7 +85,9 @@ struct Hunt<'h> {
 /// The range that a set is cut from, up to `limit`.
 fn range_of(members: &Members, limit: Option<&Int>) -> Option<(Int, Int, Int)> {
     match members {
-        Members::Range { low, high, step } => Some((low.clone(), high.iter().chain(limit).min()?.clone(), step.clone())),
+        Members::Range { low, high, step } => {
+            Some((low.clone(), high.iter().chain(limit).min()?.clone(), step.clone()))
+        }
         Members::Upto(set, bound) => range_of(set, Some(limit.map_or(bound, |limit| limit.min(bound)))),
         Members::Except(set, _) => range_of(set, limit),
         _ => None,
@@ -88,24 +101,44 @@ impl Hunt<'_> {
         let Some(clause) = rule.clauses.get(index) else {
             let mut parts = Vec::new();
             mover.parts(rule, position, locals, &mut parts)?;
-            return if mover.all_legal(&parts)? && self.goal.is_met(&parts, self.meter)? { (self.visit)(&parts) } else { Ok(GO_ON) };
+            return if mover.all_legal(&parts)? && self.goal.is_met(&parts, self.meter)? {
+                (self.visit)(&parts)
+            } else {
+                Ok(GO_ON)
+            };
         };
         if let Clause::For(local, set) | Clause::Take(local, set) = clause
             && let Ok(members) = Scope::new(position, &[], self.meter).with_locals(locals).members(set)
-            && let Some((low, high, step)) = range_of(&members, matches!(clause, Clause::Take(..)).then(|| &position[0]))
+            && let Some((low, high, step)) =
+                range_of(&members, matches!(clause, Clause::Take(..)).then(|| &position[0]))
             && &high - &low > &step * FEW
         {
-            let low = if matches!(clause, Clause::Take(..)) && !low.is_positive() { &step - (-low).mod_floor(&step) } else { low };
+            let low = if matches!(clause, Clause::Take(..)) && !low.is_positive() {
+                &step - (-low).mod_floor(&step)
+            } else {
+                low
+            };
             let domain = Interval::strided(Some(low.clone()), Some(high), low, step);
             return self.bisect(index, *local, &members, domain, locals);
         }
-        mover.turns(rule, &rule.clauses[index..=index], position, locals, &mut |locals| self.follow(index + 1, locals))
+        mover.turns(rule, &rule.clauses[index..=index], position, locals, &mut |locals| {
+            self.follow(index + 1, locals)
+        })
     }
 
-    fn bisect(&mut self, index: usize, local: usize, members: &Members, domain: Option<Interval>, locals: &mut [Int]) -> Result<Flow> {
+    fn bisect(
+        &mut self,
+        index: usize,
+        local: usize,
+        members: &Members,
+        domain: Option<Interval>,
+        locals: &mut [Int],
+    ) -> Result<Flow> {
         let mut pending: Vec<Interval> = domain.into_iter().collect();
         while let Some(domain) = pending.pop() {
-            let (Some(low), Some(high), stride) = (&domain.low, &domain.high, &domain.stride) else { continue };
+            let (Some(low), Some(high), stride) = (&domain.low, &domain.high, &domain.stride) else {
+                continue;
+            };
             if low == high {
                 locals[local] = low.clone();
                 if members.contains(low, self.meter)? && self.follow(index + 1, locals)?.is_break() {
@@ -117,12 +150,26 @@ impl Hunt<'_> {
             if !is_short && !self.may_be_met(index, local, &domain, locals, &modulus)? {
                 continue;
             }
-            let part = |low: Int, high: Int, stride: Int| Interval::strided(Some(low.clone()), Some(high), low, stride);
-            let mut parts: Vec<Interval> = match modulus.get().filter(|_| self.order == Order::ByResidue).or(is_short.then_some(FEW + 1)) {
-                Some(classes) => (0..classes).filter_map(|class| part(low + stride * class, high.clone(), stride * classes)).collect(),
+            let part = |low: Int, high: Int, stride: Int| {
+                Interval::strided(Some(low.clone()), Some(high), low, stride)
+            };
+            let mut parts: Vec<Interval> = match modulus
+                .get()
+                .filter(|_| self.order == Order::ByResidue)
+                .or(is_short.then_some(FEW + 1))
+            {
+                Some(classes) => (0..classes)
+                    .filter_map(|class| part(low + stride * class, high.clone(), stride * classes))
+                    .collect(),
                 None => {
                     let middle = low + (high - low).div_floor(&(stride * 2)) * stride;
-                    [part(low.clone(), middle.clone(), stride.clone()), part(middle + stride, high.clone(), stride.clone())].into_iter().flatten().collect()
+                    [
+                        part(low.clone(), middle.clone(), stride.clone()),
+                        part(middle + stride, high.clone(), stride.clone()),
+                    ]
+                    .into_iter()
+                    .flatten()
+                    .collect()
                 }
             };
             self.coin = self.coin.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
@@ -136,7 +183,14 @@ impl Hunt<'_> {
     }
 
     /// Runs the rest of the rule on intervals, with `domain` for the loop at `index`.
-    fn may_be_met(&self, index: usize, local: usize, domain: &Interval, locals: &[Int], modulus: &Cell<Option<i64>>) -> Result<bool> {
+    fn may_be_met(
+        &self,
+        index: usize,
+        local: usize,
+        domain: &Interval,
+        locals: &[Int],
+        modulus: &Cell<Option<i64>>,
+    ) -> Result<bool> {
         let mut ranges: Vec<Interval> = locals.iter().cloned().map(Interval::point).collect();
         ranges[local] = domain.clone();
         let here: Vec<Interval> = self.position.iter().cloned().map(Interval::point).collect();
@@ -155,7 +209,9 @@ impl Hunt<'_> {
                 Clause::If(_) => continue,
                 Clause::Let(local, value) => (local, Some(range(value)?)),
                 Clause::For(local, set) | Clause::Take(local, set) => match set {
-                    Set::Range { low, high: Some(high), .. } => (local, Interval::strided(range(low)?.low, range(high)?.high, Int::ZERO, Int::ONE)),
+                    Set::Range { low, high: Some(high), .. } => {
+                        (local, Interval::strided(range(low)?.low, range(high)?.high, Int::ZERO, Int::ONE))
+                    }
                     _ => (local, Some(Interval::all())),
                 },
             };
@@ -167,10 +223,18 @@ impl Hunt<'_> {
         }
         let mut parts = Vec::new();
         for part in &self.rule.parts {
-            let copies = part.copies.as_ref().map_or(Ok(Interval::point(Int::ONE)), |copies| range(copies, &here, &ranges))?;
+            let copies = part
+                .copies
+                .as_ref()
+                .map_or(Ok(Interval::point(Int::ONE)), |copies| range(copies, &here, &ranges))?;
             let numbers = part.position.iter().map(|number| Ok(range(number, &here, &ranges)?.natural()));
             let numbers: Option<Vec<Interval>> = numbers.collect::<Result<_>>()?;
-            let fails = |numbers: &Vec<Interval>| self.rules.requires.iter().any(|r| range(r, numbers, &[]).is_ok_and(|r| r.holds() == Some(false)));
+            let fails = |numbers: &Vec<Interval>| {
+                self.rules
+                    .requires
+                    .iter()
+                    .any(|r| range(r, numbers, &[]).is_ok_and(|r| r.holds() == Some(false)))
+            };
             match numbers.filter(|numbers| !fails(numbers)) {
                 Some(numbers) => parts.push((numbers, copies)),
                 None if copies.at_least(1) => return Ok(false),

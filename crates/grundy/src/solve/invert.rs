@@ -45,10 +45,18 @@ impl KnownLaw {
         let stated = match (short.map(|formula| rules.printer().show(&formula.expr)), &law) {
             (Some(condition), Law::Outcome(_)) => format!("the first player wins if {condition}"),
             (Some(value), _) => format!("g({}) = {value}", rules.names.join(", ")),
-            (None, Law::Periodic(period)) => format!("the period is {} from {} on", period.period, period.preperiod),
+            (None, Law::Periodic(period)) => {
+                format!("the period is {} from {} on", period.period, period.preperiod)
+            }
             (None, _) => "a long formula".to_owned(),
         };
-        KnownLaw { law, maximum: None, arguments, status: Status::Conjectured, reason: format!("{stated}; {}", conjecture.tested).into() }
+        KnownLaw {
+            law,
+            maximum: None,
+            arguments,
+            status: Status::Conjectured,
+            reason: format!("{stated}; {}", conjecture.tested).into(),
+        }
     }
 
     pub(super) fn has_values(&self) -> bool {
@@ -60,16 +68,25 @@ impl KnownLaw {
     pub(crate) fn value(&self, position: &[Int], meter: &Meter) -> Result<Option<Int>> {
         let of = |formula| Evaluator::new(formula, &self.arguments).value(position, meter);
         let value = match (&self.law, &self.maximum) {
-            (_, Some((nim, false))) => nim.value(&position[0], Scope::new(&[], &self.arguments, meter)).map(Some),
+            (_, Some((nim, false))) => {
+                nim.value(&position[0], Scope::new(&[], &self.arguments, meter)).map(Some)
+            }
             (Law::Values { formula, quick, .. }, _) => of(quick.as_ref().unwrap_or(formula)).map(Some),
             (Law::Outcome(formula), _) => of(formula).map(|wins| wins.is_zero().then_some(Int::ZERO)),
             (Law::Periodic(period), _) => Ok(Some(period.value(&position[0]))),
         };
         // The user wrote no formula, so a fault in one is no fault of the input.
         match value {
-            Ok(Some(value)) if value.is_negative() => Err(Error::no_answer("the pattern gives a negative value here, so it is wrong")),
-            Err(error) if error.kind() == ErrorKind::Input => Err(Error::no_answer(format!("the pattern gives no value: {}", error.message()))),
-            Err(error) if error.kind() == ErrorKind::Timeout => Err(error.reword(|cause| format!("{cause}; the formula is known, but takes too many steps here"))),
+            Ok(Some(value)) if value.is_negative() => {
+                Err(Error::no_answer("the pattern gives a negative value here, so it is wrong"))
+            }
+            Err(error) if error.kind() == ErrorKind::Input => {
+                Err(Error::no_answer(format!("the pattern gives no value: {}", error.message())))
+            }
+            Err(error) if error.kind() == ErrorKind::Timeout => {
+                Err(error
+                    .reword(|cause| format!("{cause}; the formula is known, but takes too many steps here")))
+            }
             value => value,
         }
     }
@@ -120,16 +137,35 @@ struct HasValue<'a> {
 impl HasValue<'_> {
     fn values(&self, position: &[Interval], modulus: &Cell<Option<i64>>, meter: &Meter) -> Result<Interval> {
         let formula = match (&self.known.law, &position[0].low, &position[0].high) {
-            (Law::Values { formula, .. } | Law::Outcome(formula) | Law::Periodic(Period { short: Some(formula), .. }), ..) => formula,
+            (
+                Law::Values { formula, .. }
+                | Law::Outcome(formula)
+                | Law::Periodic(Period { short: Some(formula), .. }),
+                ..,
+            ) => formula,
             (Law::Periodic(period), Some(low), high) if *low >= period.preperiod as i64 => {
-                let rise = |heap: &Int| (heap - Int::from(period.preperiod)).div_floor(&period.period.into()) * i64::from(period.saltus);
+                let rise = |heap: &Int| {
+                    (heap - Int::from(period.preperiod)).div_floor(&period.period.into())
+                        * i64::from(period.saltus)
+                };
                 let [least, greatest] = self.extremes.map(i64::from);
-                return Ok(Interval::new(Some(rise(low) + least), high.as_ref().map(|high| rise(high) + greatest)));
+                return Ok(Interval::new(
+                    Some(rise(low) + least),
+                    high.as_ref().map(|high| rise(high) + greatest),
+                ));
             }
             _ => return Ok(Interval::new(Some(Int::ZERO), None)),
         };
         let calls = Cell::new(0);
-        let values = OnIntervals { formula, position, arguments: &self.known.arguments, calls: &calls, modulus, meter }.values();
+        let values = OnIntervals {
+            formula,
+            position,
+            arguments: &self.known.arguments,
+            calls: &calls,
+            modulus,
+            meter,
+        }
+        .values();
         meter.tick(60 * formula.expr.size() as u64 * u64::from(calls.get() + 1))?;
         Ok(values.natural().unwrap_or(values))
     }
@@ -140,7 +176,12 @@ impl Goal for HasValue<'_> {
         Ok(self.known.sum(parts, meter)?.as_ref() == Some(self.wanted))
     }
 
-    fn may_be_met(&self, parts: &[(Vec<Interval>, Interval)], modulus: &Cell<Option<i64>>, meter: &Meter) -> Result<bool> {
+    fn may_be_met(
+        &self,
+        parts: &[(Vec<Interval>, Interval)],
+        modulus: &Cell<Option<i64>>,
+        meter: &Meter,
+    ) -> Result<bool> {
         let mut sum: Option<Interval> = None;
         for (position, copies) in parts {
             let zero = Interval::point(Int::ZERO);
@@ -149,7 +190,10 @@ impl Goal for HasValue<'_> {
                 Some(false) => continue,
                 None => self.values(position, modulus, meter)?.union(&zero),
             };
-            sum = Some(sum.map_or(values.clone(), |sum| sum.binary(Binary::Xor, &values, &|_| Interval::all(), meter)));
+            sum =
+                Some(sum.map_or(values.clone(), |sum| {
+                    sum.binary(Binary::Xor, &values, &|_| Interval::all(), meter)
+                }));
         }
         Ok(sum.map_or(self.wanted.is_zero(), |sum| sum.contains(self.wanted)))
     }
@@ -175,7 +219,9 @@ impl Context for OnIntervals<'_> {
     fn var(&self, var: Var) -> Interval {
         match var {
             Var::Position(index) => self.position[index].clone(),
-            Var::Param(index) if let Some(Some(Argument::Integer(value))) = self.arguments.get(index) => Interval::point(value.clone()),
+            Var::Param(index) if let Some(Some(Argument::Integer(value))) = self.arguments.get(index) => {
+                Interval::point(value.clone())
+            }
             _ => Interval::all(),
         }
     }

@@ -31,6 +31,16 @@ pub(crate) enum Moves {
     All,
 }
 
+impl Moves {
+    pub(super) fn most(self) -> usize {
+        match self {
+            Moves::None => 0,
+            Moves::One => 1,
+            Moves::All => usize::MAX,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Question {
     pub(crate) misere: bool,
@@ -44,7 +54,8 @@ pub(crate) struct Question {
 impl Sum {
     /// The sum of these components. It is misère if their rules say so.
     pub fn new(components: impl IntoIterator<Item = Component>) -> Sum {
-        let question = Question { misere: false, certain: false, explain: false, needs_value: false, moves: Moves::One };
+        let question =
+            Question { misere: false, certain: false, explain: false, needs_value: false, moves: Moves::One };
         Sum { components: components.into_iter().collect(), question }
     }
 
@@ -105,7 +116,9 @@ impl Sum {
     }
 
     fn component(&self, index: usize) -> Result<&Component> {
-        self.components.get(index).ok_or_else(|| Error::input(format!("the sum has only {} components", self.components.len())))
+        self.components
+            .get(index)
+            .ok_or_else(|| Error::input(format!("the sum has only {} components", self.components.len())))
     }
 
     /// The sum that a move of this one leaves. The parts take the component's place.
@@ -114,7 +127,13 @@ impl Sum {
         let mut components = Vec::new();
         for (index, component) in self.components.iter().enumerate() {
             if index == made.component {
-                components.extend(component.clone().times(component.copies() - 1).into_iter().chain(made.to.iter().cloned()));
+                components.extend(
+                    component
+                        .clone()
+                        .times(component.copies() - 1)
+                        .into_iter()
+                        .chain(made.to.iter().cloned()),
+                );
             } else {
                 components.push(component.clone());
             }
@@ -150,7 +169,11 @@ impl Game {
     /// assert_eq!((solution.moves[0].component, solution.moves[0].to[0].to_string()), (1, "6".to_owned()));
     /// # Ok::<(), grundy::Error>(())
     /// ```
-    pub fn solve(&self, positions: impl IntoIterator<Item = impl Into<Position>>, budget: &Budget) -> Result<Solution> {
+    pub fn solve(
+        &self,
+        positions: impl IntoIterator<Item = impl Into<Position>>,
+        budget: &Budget,
+    ) -> Result<Solution> {
         Sum::new(positions.into_iter().map(|position| Component::new(self, position))).solve(budget)
     }
 }
@@ -163,7 +186,12 @@ pub(crate) struct Solver {
 }
 
 impl Solver {
-    pub(crate) fn solve(&mut self, components: &[Component], question: Question, meter: &Meter) -> Result<Solution> {
+    pub(crate) fn solve(
+        &mut self,
+        components: &[Component],
+        question: Question,
+        meter: &Meter,
+    ) -> Result<Solution> {
         self.engines.tidy(meter);
         if !question.misere {
             return normal::solve(&mut self.engines, components, question, meter);

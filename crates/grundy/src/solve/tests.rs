@@ -14,18 +14,25 @@ fn spelt(made: &Move) -> String {
 }
 
 fn all_moves(sum: &Sum) -> Vec<Move> {
-    (0..sum.components().len()).flat_map(|index| sum.moves(index, usize::MAX, &Budget::new()).unwrap()).collect()
+    (0..sum.components().len())
+        .flat_map(|index| sum.moves(index, usize::MAX, &Budget::new()).unwrap())
+        .collect()
 }
 
 /// Whether the player to move wins, by playing the whole sum out.
 fn wins(sum: &Sum, misere: bool, memo: &mut HashMap<Vec<String>, bool>) -> bool {
-    let mut key: Vec<String> = sum.components().iter().map(|c| format!("{:?} {c}", c.game().map(Game::text))).collect();
+    let mut key: Vec<String> =
+        sum.components().iter().map(|c| format!("{:?} {c}", c.game().map(Game::text))).collect();
     key.sort();
     if let Some(&known) = memo.get(&key) {
         return known;
     }
     let moves = all_moves(sum);
-    let result = if moves.is_empty() { misere } else { moves.iter().any(|made| !wins(&sum.after(made), misere, memo)) };
+    let result = if moves.is_empty() {
+        misere
+    } else {
+        moves.iter().any(|made| !wins(&sum.after(made), misere, memo))
+    };
     memo.insert(key, result);
     result
 }
@@ -33,7 +40,8 @@ fn wins(sum: &Sum, misere: bool, memo: &mut HashMap<Vec<String>, bool>) -> bool 
 fn assert_exact(sum: &Sum, misere: bool, memo: &mut HashMap<Vec<String>, bool>) {
     let solution = sum.clone().misere(misere).all_moves(true).solve(&Budget::new()).unwrap();
     assert_eq!(solution.winner == Winner::First, wins(sum, misere, memo), "{sum:?}");
-    let good: BTreeSet<String> = all_moves(sum).iter().filter(|made| !wins(&sum.after(made), misere, memo)).map(spelt).collect();
+    let good: BTreeSet<String> =
+        all_moves(sum).iter().filter(|made| !wins(&sum.after(made), misere, memo)).map(spelt).collect();
     assert_eq!(solution.moves.iter().map(spelt).collect::<BTreeSet<_>>(), good, "{sum:?}");
     assert_eq!(solution.moves.len(), good.len());
     let one = sum.clone().misere(misere).solve(&Budget::new()).unwrap().moves;
@@ -43,8 +51,25 @@ fn assert_exact(sum: &Sum, misere: bool, memo: &mut HashMap<Vec<String>, bool>) 
 #[test]
 fn sums_agree_with_playing_them_out() {
     let mut rng = fastrand::Rng::with_seed(13);
-    let graph = Graph::from_edges([("a", "b"), ("a", "c"), ("b", "c"), ("d", "a"), ("e", "d"), ("e", "c"), ("e", "b")]).unwrap();
-    let rules = ["take 1..n", "take 1..n/2", "take 2, 3", "octal 0.77", "octal 0.07", "take 1; n -> [n/2] * 2 if n > 1", "n -> n/2, n/3 if n > 0"];
+    let graph = Graph::from_edges([
+        ("a", "b"),
+        ("a", "c"),
+        ("b", "c"),
+        ("d", "a"),
+        ("e", "d"),
+        ("e", "c"),
+        ("e", "b"),
+    ])
+    .unwrap();
+    let rules = [
+        "take 1..n",
+        "take 1..n/2",
+        "take 2, 3",
+        "octal 0.77",
+        "octal 0.07",
+        "take 1; n -> [n/2] * 2 if n > 1",
+        "n -> n/2, n/3 if n > 0",
+    ];
     let games = rules.map(|rules| Game::parse(rules).unwrap());
     for misere in [false, true] {
         let mut memo = HashMap::new();
@@ -104,7 +129,11 @@ fn huge_heaps_are_proved_and_their_winning_moves_are_legal_and_win() {
         let solution = sum.solve(&budget).unwrap();
         assert_eq!(solution.status, Status::Proved, "{rules}");
         // From a loss any move leads to a win, so every case has a winning move to test.
-        let sum = if solution.winner == Winner::First { sum } else { sum.after(&sum.moves(0, 1, &budget).unwrap()[0]) };
+        let sum = if solution.winner == Winner::First {
+            sum
+        } else {
+            sum.after(&sum.moves(0, 1, &budget).unwrap()[0])
+        };
         let made = sum.solve(&budget).unwrap().moves.pop().unwrap_or_else(|| panic!("{rules} has no move"));
         assert!(sum.find_move(made.component, &[&made.to[0].to_string()], &budget).is_ok(), "{rules}");
         assert_eq!(sum.after(&made).solve(&budget).unwrap().winner, Winner::Second, "{rules}");
@@ -138,14 +167,20 @@ fn faults_in_play_name_their_cause() {
     for (rules, position, cause, fix) in cases {
         let error = sum(rules, &[position]).solve(&Budget::new()).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Input, "{rules}: {error}");
-        assert!(error.message().contains(cause) && error.help().unwrap_or("").contains(fix), "{rules}: {error}");
+        assert!(
+            error.message().contains(cause) && error.help().unwrap_or("").contains(fix),
+            "{rules}: {error}"
+        );
     }
 }
 
 #[test]
 fn a_described_move_is_found_among_too_many_to_list() {
     let (budget, lasker) = (Budget::new(), sum("take 1..n; n -> [a, n - a] for a in 1..n-1", &["1e18"]));
-    assert_eq!(spelt(&lasker.find_move(0, &["7e17", "3e17"], &budget).unwrap()), "0 [\"300000000000000000\", \"700000000000000000\"]");
+    assert_eq!(
+        spelt(&lasker.find_move(0, &["7e17", "3e17"], &budget).unwrap()),
+        "0 [\"300000000000000000\", \"700000000000000000\"]"
+    );
     assert_eq!(spelt(&lasker.find_move(0, &[], &budget).unwrap()), "0 [\"0\"]");
     assert!(lasker.find_move(0, &["7e17", "2e17"], &budget).unwrap_err().message().contains("no rule"));
 }

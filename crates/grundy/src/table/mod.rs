@@ -14,7 +14,7 @@ pub(crate) mod period;
 pub(crate) mod rays;
 mod simd;
 mod subtraction;
-mod values;
+pub(crate) mod values;
 mod window;
 
 use crate::budget::Meter;
@@ -23,7 +23,7 @@ pub(crate) use dense::Dense;
 pub(crate) use estimate::{options_at, options_near};
 pub(crate) use grid::Grid;
 pub(crate) use naive::Naive;
-pub(crate) use values::Values;
+pub(crate) use values::{Cell, Values, with_cells};
 
 /// A way to fill a table, in lexicographic order of the positions. It can be resumed.
 pub(crate) trait Kernel {

@@ -74,7 +74,12 @@ impl Game {
     }
 
     /// The values from `from` to `to`, inclusive. Far from the origin they come from a pattern: see [`Table::status`].
-    pub fn table_between(&self, from: impl Into<Position>, to: impl Into<Position>, budget: &Budget) -> Result<Table> {
+    pub fn table_between(
+        &self,
+        from: impl Into<Position>,
+        to: impl Into<Position>,
+        budget: &Budget,
+    ) -> Result<Table> {
         let meter = budget.start();
         let rules = self.bound(&meter)?;
         let (from, to) = (corner(&rules, from.into(), &meter)?, corner(&rules, to.into(), &meter)?);
@@ -83,14 +88,25 @@ impl Game {
             return Err(Error::input(format!("the table would start at {from}, beyond its end at {to}")));
         }
         let (grid, cells) = Grid::up_to(&sides)?;
-        let mut table = Table { rules, from, to, grid, cells, legal: Vec::new(), store: Store::Listed(Vec::new()), status: Status::Computed, method: String::new() };
+        let mut table = Table {
+            rules,
+            from,
+            to,
+            grid,
+            cells,
+            legal: Vec::new(),
+            store: Store::Listed(Vec::new()),
+            status: Status::Computed,
+            method: String::new(),
+        };
         table.fill(self, &meter)?;
         Ok(table)
     }
 }
 
 fn corner(rules: &Rules, given: Position, meter: &Meter) -> Result<Position> {
-    let corner = if given.len() == 1 { std::iter::repeat_n(&given[0], rules.arity()).collect() } else { given };
+    let corner =
+        if given.len() == 1 { std::iter::repeat_n(&given[0], rules.arity()).collect() } else { given };
     Rules { requires: Vec::new(), ..rules.clone() }.check_position(&corner, &[], meter).map(|()| corner)
 }
 
@@ -100,7 +116,8 @@ impl Table {
         let swapped = self.rules.misere && misere.swaps_values(&Component::new(game, &self.to), meter)?;
         let needs_search = self.rules.misere && !swapped;
         if !needs_search && let Some(dense) = self.dense(meter)? {
-            (self.method, self.store) = (dense.method, Store::Dense { values: dense.values, grid: dense.grid, swapped });
+            (self.method, self.store) =
+                (dense.method, Store::Dense { values: dense.values, grid: dense.grid, swapped });
             return self.mark_legal(meter);
         }
         let _lease = meter.lease((self.cells as u64).saturating_mul(256))?;
@@ -110,14 +127,26 @@ impl Table {
         let mut values = vec![Int::ZERO; self.cells];
         if needs_search {
             for (done, (cell, position)) in cells.iter().zip(positions).enumerate() {
-                let reached = |error: Error| error.reword(|cause| format!("{cause}; the table stopped at {}", self.rules.describe(&position)));
+                let reached = |error: Error| {
+                    error.reword(|cause| {
+                        format!("{cause}; the table stopped at {}", self.rules.describe(&position))
+                    })
+                };
                 values[*cell] = misere.value(&Component::new(game, &position), meter).map_err(reached)?;
                 meter.report("positions", done as u64, Some(cells.len() as u64));
             }
-            "a search of misère play, since no theorem shows that the game is tame".clone_into(&mut self.method);
+            "a search of misère play, since no theorem shows that the game is tame"
+                .clone_into(&mut self.method);
         } else {
-            let evaluations = Engines::default().evaluate(game, &positions, Need { certain: false, values: true }, meter)?;
-            for (cell, value) in cells.iter().zip(evaluations.iter().filter_map(|evaluation| evaluation.nimber())) {
+            let evaluations = Engines::default().evaluate(
+                game,
+                &positions,
+                Need { certain: false, values: true },
+                meter,
+            )?;
+            for (cell, value) in
+                cells.iter().zip(evaluations.iter().filter_map(|evaluation| evaluation.nimber()))
+            {
                 values[*cell] = &value.0 ^ i64::from(swapped && value.0 <= 1);
             }
             if let Some(weakest) = evaluations.iter().min_by_key(|evaluation| evaluation.status) {
@@ -174,7 +203,8 @@ impl Table {
         match &self.store {
             Store::Listed(values) => values[cell].clone(),
             Store::Dense { values, grid, swapped } => {
-                let index = if self.starts_at_origin() { Some(cell) } else { grid.index(&self.position(cell)) };
+                let index =
+                    if self.starts_at_origin() { Some(cell) } else { grid.index(&self.position(cell)) };
                 let value = index.map_or(0, |index| values.get(index));
                 Int::from(value ^ u32::from(*swapped && value <= 1))
             }
@@ -189,8 +219,12 @@ impl Table {
     /// The value of a position, if it is legal and in the box.
     pub fn get(&self, position: impl Into<Position>) -> Option<Nimber> {
         let position = Some(position.into()).filter(|position| position.len() == self.from.len())?;
-        let offset: Position = position.iter().zip(self.from.iter()).map(|(number, from)| number - from).collect();
-        self.grid.index(&offset).filter(|&cell| cell < self.cells && self.is_legal(cell)).map(|cell| Nimber(self.value(cell)))
+        let offset: Position =
+            position.iter().zip(self.from.iter()).map(|(number, from)| number - from).collect();
+        self.grid
+            .index(&offset)
+            .filter(|&cell| cell < self.cells && self.is_legal(cell))
+            .map(|cell| Nimber(self.value(cell)))
     }
 
     /// The legal positions in lexicographic order, with their values.
@@ -214,8 +248,14 @@ impl Table {
         (self.rules.arity() == 1 && self.starts_at_origin()).then_some(())?;
         let meter = Budget::new().start().slice(20 * MILLISECOND);
         let rules = Arc::new(Rules { misere: false, ..(*self.rules).clone() });
-        let by_table = || proof::by_table(&mut Dense::new(&rules, Grid::default(), &meter).ok()?, &meter).ok()?;
-        let of = |period: &Period, status| Repetition { preperiod: period.preperiod, period: period.period, saltus: period.saltus, status };
+        let by_table =
+            || proof::by_table(&mut Dense::new(&rules, Grid::default(), &meter).ok()?, &meter).ok()?;
+        let of = |period: &Period, status| Repetition {
+            preperiod: period.preperiod,
+            period: period.period,
+            saltus: period.saltus,
+            status,
+        };
         let repetition = match proof::by_shape(&rules).or_else(by_table).as_ref().map(|proof| proof.law()) {
             Some(Law::Periodic(period)) => of(period, Status::Proved),
             Some(_) => return None,
@@ -223,9 +263,12 @@ impl Table {
                 // Four turns that fill the later half are not chance.
                 let len = values.len().min(1 << 22).checked_sub(1).filter(|&len| len >= 16)?;
                 let rise = |n: usize| i64::from(values.get(n + 1)) - i64::from(values.get(n));
-                let (period, start) = repeats(len, rise).find(|&(period, start)| start <= len / 2 && start + 4 * period <= len)?;
+                let (period, start) = repeats(len, rise)
+                    .find(|&(period, start)| start <= len / 2 && start + 4 * period <= len)?;
                 let saltus = values.get(start + period).checked_sub(values.get(start))?;
-                (start..values.len() - period).all(|n| values.get(n + period) == values.get(n) + saltus).then_some(())?;
+                (start..values.len() - period)
+                    .all(|n| values.get(n + period) == values.get(n) + saltus)
+                    .then_some(())?;
                 of(&Period::least(|n| values.get(n), start, period, saltus), Status::Conjectured)
             }
         };

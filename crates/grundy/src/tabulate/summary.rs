@@ -32,23 +32,32 @@ impl Table {
     pub fn summary(&self, budget: &Budget) -> Result<Summary> {
         let meter = budget.start();
         let histogram = |max: u64| meter.lease(8 * (max + 1)).map(|_| vec![0; max as usize + 1]);
-        if let (Store::Dense { values, swapped: false, .. }, true) = (&self.store, self.legal.is_empty() && self.starts_at_origin()) {
+        if let (Store::Dense { values, swapped: false, .. }, true) =
+            (&self.store, self.legal.is_empty() && self.starts_at_origin())
+        {
             return with_cells!(&values.cells, cells => {
                 let max = cells.iter().copied().max().unwrap_or_default();
                 let first = cells.iter().position(|&value| value == max).unwrap_or(0);
-                let mut histogram = histogram(max.into())?;
+                let mut histogram = histogram(u64::from(Into::<u32>::into(max)))?;
                 count(cells, &mut histogram);
                 let max = Some((Nimber(max.into()), self.position(first)));
                 Ok(Summary { count: cells.len() as u64, max, losing: histogram[0], checksum: checksum(cells), histogram })
             });
         }
-        let max = self.legal_cells().map(|cell| (self.value(cell), cell)).reduce(|best, next| if next.0 > best.0 { next } else { best });
+        let max = self
+            .legal_cells()
+            .map(|cell| (self.value(cell), cell))
+            .reduce(|best, next| if next.0 > best.0 { next } else { best });
         let small = max.as_ref().and_then(|max| max.0.to_u64()).filter(|&max| max <= MAX_HISTOGRAM);
         let mut histogram = small.map(histogram).transpose()?.unwrap_or_default();
         let (mut count, mut losing, mut a, mut b) = (0, 0, 0u16, 0u16);
         for value in self.legal_cells().map(|cell| self.value(cell)) {
             (count, losing) = (count + 1, losing + u64::from(value.is_zero()));
-            value.to_usize().and_then(|value| histogram.get_mut(value)).into_iter().for_each(|times| *times += 1);
+            value
+                .to_usize()
+                .and_then(|value| histogram.get_mut(value))
+                .into_iter()
+                .for_each(|times| *times += 1);
             a = a.wrapping_add((value & Int::small(0xFFFF)).to_u64().unwrap_or(0) as u16);
             b = b.wrapping_add(a);
         }
@@ -68,7 +77,10 @@ fn count<C: Cell>(cells: &[C], histogram: &mut [u64]) {
         lanes.iter_mut().zip(block).for_each(|(lane, &value)| lane[value.into() as usize % 256] += 1);
     }
     rest.iter().for_each(|&value| lanes[0][value.into() as usize] += 1);
-    histogram.iter_mut().enumerate().for_each(|(value, times)| *times = lanes.iter().map(|lane| lane[value]).sum());
+    histogram
+        .iter_mut()
+        .enumerate()
+        .for_each(|(value, times)| *times = lanes.iter().map(|lane| lane[value]).sum());
 }
 
 /// Each value adds to b once for itself and once for every later one, which lets a block be summed as vectors.
@@ -76,7 +88,9 @@ fn checksum<C: Cell>(cells: &[C]) -> u32 {
     let (a, b) = cells.chunks(1024).fold((0u16, 0u16), |(a, b), block| {
         let weighted = block.iter().map(|&value| value.into() as u16).zip((1..=block.len() as u16).rev());
         let start = (a, b.wrapping_add(a.wrapping_mul(block.len() as u16)));
-        weighted.fold(start, |(a, b), (value, weight)| (a.wrapping_add(value), b.wrapping_add(value.wrapping_mul(weight))))
+        weighted.fold(start, |(a, b), (value, weight)| {
+            (a.wrapping_add(value), b.wrapping_add(value.wrapping_mul(weight)))
+        })
     });
     u32::from(b) << 16 | u32::from(a)
 }
@@ -88,23 +102,41 @@ mod tests {
     #[test]
     fn both_ways_give_the_summary_that_ogsolve_prints() {
         for rules in ["octal 0.6", "octal 0.6; require n < 1000"] {
-            let summary = Game::parse(rules).unwrap().table(300, &Budget::new()).unwrap().summary(&Budget::new()).unwrap();
+            let summary = Game::parse(rules)
+                .unwrap()
+                .table(300, &Budget::new())
+                .unwrap()
+                .summary(&Budget::new())
+                .unwrap();
             assert_eq!((summary.count, summary.losing, summary.checksum), (301, 12, 0x68D6_04B6));
             assert_eq!(summary.max, Some((15.into(), 278.into())));
             assert_eq!((summary.histogram.len(), summary.histogram.iter().sum::<u64>()), (16, 301));
         }
-        let of = |rules: &str| format!("{:?}", Game::parse(rules).unwrap().table(5000, &Budget::new()).unwrap().summary(&Budget::new()));
+        let of = |rules: &str| {
+            format!(
+                "{:?}",
+                Game::parse(rules).unwrap().table(5000, &Budget::new()).unwrap().summary(&Budget::new())
+            )
+        };
         assert_eq!(of("take 1..n/2"), of("take 1..n/2; require n < 10000"));
     }
 
     #[test]
     fn a_box_has_the_values_of_the_whole_table() {
         let (budget, wythoff) = (Budget::new(), Game::named("wythoff").unwrap());
-        let (whole, part) = (wythoff.table(9, &budget).unwrap(), wythoff.table_between([2, 5], [4, 9], &budget).unwrap());
-        assert_eq!(part.iter().filter(|(position, value)| whole.get(position).as_ref() == Some(value)).count(), 15);
+        let (whole, part) =
+            (wythoff.table(9, &budget).unwrap(), wythoff.table_between([2, 5], [4, 9], &budget).unwrap());
+        assert_eq!(
+            part.iter().filter(|(position, value)| whole.get(position).as_ref() == Some(value)).count(),
+            15
+        );
         assert_eq!((part.get([1, 5]), part.get([2, 10])), (None, None));
-        let far = Game::named("halving").unwrap().table_between(10u64.pow(18), 10u64.pow(18) + 2, &budget).unwrap();
-        assert_eq!((far.status(), far.get(10u64.pow(18) + 2).unwrap()), (Status::Proved, (10u64.pow(18) / 2 + 1).into()));
+        let far =
+            Game::named("halving").unwrap().table_between(10u64.pow(18), 10u64.pow(18) + 2, &budget).unwrap();
+        assert_eq!(
+            (far.status(), far.get(10u64.pow(18) + 2).unwrap()),
+            (Status::Proved, (10u64.pow(18) / 2 + 1).into())
+        );
     }
 
     /// The misère values of Kayles and of Nim are from CGSuite's tests.
@@ -112,7 +144,10 @@ mod tests {
     fn misere_tables_have_the_published_values() {
         for (name, values) in [("kayles", "1 0 2 3 0 1"), ("nim", "1 0 2 3 4 5")] {
             let table = Game::named(name).unwrap().misere().table(5, &Budget::new()).unwrap();
-            assert_eq!(table.iter().map(|(_, value)| value.to_string()).collect::<Vec<_>>().join(" "), values);
+            assert_eq!(
+                table.iter().map(|(_, value)| value.to_string()).collect::<Vec<_>>().join(" "),
+                values
+            );
         }
     }
 }

@@ -45,12 +45,15 @@ impl Atoms {
             _ => false,
         };
         // Inputs with very many settings seldom return to an early one, and a second board for it does no harm.
-        if let Some(index) = (0..self.boards.len()).rev().take(256).find(|&index| is_same(&self.boards[index])) {
+        if let Some(index) =
+            (0..self.boards.len()).rev().take(256).find(|&index| is_same(&self.boards[index]))
+        {
             return Ok(index);
         }
         let rules = component.game().map(|game| game.bound(meter)).transpose()?;
         let is_tame_by_theorem = rules.as_deref().is_some_and(proof::swaps_in_misere_play);
-        let rules = rules.map(|rules| Ok::<_, Error>((rules.clone(), RuleSearch::new(rules, meter)?))).transpose()?;
+        let rules =
+            rules.map(|rules| Ok::<_, Error>((rules.clone(), RuleSearch::new(rules, meter)?))).transpose()?;
         self.boards.push(Board { sample: component.clone(), rules, is_tame_by_theorem });
         Ok(self.boards.len() - 1)
     }
@@ -66,15 +69,24 @@ impl Atoms {
             (Place::Rules(_, position), Some((rules, search))) => {
                 rules.check_position(position, &[], meter)?;
                 if crate::solve::effort::is_hopeless(rules, position, meter)? {
-                    let message = format!("{position} is too large for misère play: no theorem shows that this game is tame, so it must be searched");
+                    let message = format!(
+                        "{position} is too large for misère play: no theorem shows that this game is tame, so it must be searched"
+                    );
                     return Err(Error::no_answer(message));
                 }
                 search.value(position, meter).map(drop)
             }
-            (Place::Token(graph, vertex), _) if !graph.labels(meter)?.is_acyclic() => graph.cycle_from(*vertex, meter)?.map_or(Ok(()), |cycle| {
-                let cycle = spell_cycle(cycle.len(), |index| crate::text::excerpt(graph.name(cycle[index] as usize)));
-                Err(Error::input(format!("misère play needs a game that ends, and play can go round: {cycle}")).with_help("use normal play"))
-            }),
+            (Place::Token(graph, vertex), _) if !graph.labels(meter)?.is_acyclic() => {
+                graph.cycle_from(*vertex, meter)?.map_or(Ok(()), |cycle| {
+                    let cycle = spell_cycle(cycle.len(), |index| {
+                        crate::text::excerpt(graph.name(cycle[index] as usize))
+                    });
+                    Err(Error::input(format!(
+                        "misère play needs a game that ends, and play can go round: {cycle}"
+                    ))
+                    .with_help("use normal play"))
+                })
+            }
             _ => Ok(()),
         }
     }
@@ -87,18 +99,30 @@ impl Atoms {
 
     fn number(&mut self, board: usize, parts: &[Part]) -> Result<Parts> {
         let known = self.atoms.len();
-        let parts = parts.iter().map(|part| (self.atoms.insert_full((board, part.position.clone())).0 as u32, part.copies.clone())).collect();
+        let parts = parts
+            .iter()
+            .map(|part| {
+                (self.atoms.insert_full((board, part.position.clone())).0 as u32, part.copies.clone())
+            })
+            .collect();
         if self.atoms.len() / 64 != known / 64 {
             self.lease.resize(200 * self.atoms.len() as u64)?;
         }
         Ok(parts)
     }
 
-    pub(super) fn for_each_option(&mut self, atom: u32, meter: &Meter, visit: &mut dyn FnMut(Parts) -> Result<Flow>) -> Result<()> {
+    pub(super) fn for_each_option(
+        &mut self,
+        atom: u32,
+        meter: &Meter,
+        visit: &mut dyn FnMut(Parts) -> Result<Flow>,
+    ) -> Result<()> {
         let (board, position) = self.atoms[atom as usize].clone();
         let Board { sample, rules, .. } = &self.boards[board];
-        let (component, rules) = (sample.beside(&Part::single(position)), rules.as_ref().map(|rules| rules.0.clone()));
-        let visit_parts = &mut |parts: &[Part]| meter.tick(60).and_then(|()| visit(self.number(board, parts)?));
+        let (component, rules) =
+            (sample.beside(&Part::single(position)), rules.as_ref().map(|rules| rules.0.clone()));
+        let visit_parts =
+            &mut |parts: &[Part]| meter.tick(60).and_then(|()| visit(self.number(board, parts)?));
         moves::for_each(&component, rules.as_deref(), meter, visit_parts).map(drop)
     }
 

@@ -61,16 +61,39 @@ impl Misere {
     }
 }
 
-pub(super) fn solve(search: &mut Misere, engines: &mut Engines, components: &[Component], question: Question, meter: &Meter) -> Result<Solution> {
-    let by_theorem = components.iter().map(|component| search.swaps_values(component, meter)).collect::<Result<Vec<_>>>()?;
-    let normal = engines.evaluate_all(components, |index| by_theorem[index], Need { certain: question.certain, values: true }, meter)?;
+pub(super) fn solve(
+    search: &mut Misere,
+    engines: &mut Engines,
+    components: &[Component],
+    question: Question,
+    meter: &Meter,
+) -> Result<Solution> {
+    let by_theorem = components
+        .iter()
+        .map(|component| search.swaps_values(component, meter))
+        .collect::<Result<Vec<_>>>()?;
+    let normal = engines.evaluate_all(
+        components,
+        |index| by_theorem[index],
+        Need { certain: question.certain, values: true },
+        meter,
+    )?;
     let (mut genera, mut evaluations) = (Vec::new(), Vec::new());
     for (component, normal) in components.iter().zip(&normal) {
-        let (genus, value, status, reason) = match normal.as_ref().and_then(|normal| Some((normal, normal.nimber()?))) {
+        let (genus, value, status, reason) = match normal
+            .as_ref()
+            .and_then(|normal| Some((normal, normal.nimber()?)))
+        {
             Some((normal, value)) => {
                 let genus = Genus::swapped(value.0.clone());
-                let how = if normal.status == Status::Computed { String::new() } else { format!("{}; ", normal.reason) };
-                let reason = format!("{how}the game is tame, so the misère value is the normal one with 0 and 1 swapped");
+                let how = if normal.status == Status::Computed {
+                    String::new()
+                } else {
+                    format!("{}; ", normal.reason)
+                };
+                let reason = format!(
+                    "{how}the game is tame, so the misère value is the normal one with 0 and 1 swapped"
+                );
                 (Some(genus.clone()), genus.misere_value(), normal.status.min(Status::Proved), reason.into())
             }
             None => {
@@ -93,18 +116,28 @@ pub(super) fn solve(search: &mut Misere, engines: &mut Engines, components: &[Co
         for option in options {
             let parts: Vec<Part> = option.to.iter().map(Component::as_part).collect();
             let value = match &component.place {
-                Place::Rules(game, position) if by_theorem[index] => {
-                    engines.valuer(game, meter)?.option_value(position, &parts, meter)?.map(|value| Genus::swapped(value).misere_value())
-                }
+                Place::Rules(game, position) if by_theorem[index] => engines
+                    .valuer(game, meter)?
+                    .option_value(position, &parts, meter)?
+                    .map(|value| Genus::swapped(value).misere_value()),
                 _ => Some(search.value_of(component, &parts, meter)?),
             };
             evaluations[index].options.push((option, value.map(|value| GraphValue::Finite(Nimber(value)))));
         }
     }
-    let shortfall = collector.shortfall.filter(|_| question.moves == Moves::All || collector.moves.is_empty());
+    let shortfall =
+        collector.shortfall.filter(|_| question.moves == Moves::All || collector.moves.is_empty());
     let winner = if value.is_zero() { Winner::Second } else { Winner::First };
     let (status, moves) = (weakest(&evaluations), collector.moves);
-    Ok(Solution { winner, value: Some(Nimber(value)), status, components: evaluations, moves, shortfall, is_misere: true })
+    Ok(Solution {
+        winner,
+        value: Some(Nimber(value)),
+        status,
+        components: evaluations,
+        moves,
+        shortfall,
+        is_misere: true,
+    })
 }
 
 /// Tame games add as Nim heaps do. `normal` has the normal worth of those that are tame by a theorem.
@@ -120,46 +153,69 @@ fn solve_tame(
     if total.misere_value().is_zero() {
         return Ok(Int::ZERO);
     }
-    let firm = genera.iter().zip(components).filter(|(genus, _)| !genus.is_fickle).fold(Int::ZERO, |count, (_, c)| count + &c.copies);
+    let firm = genera
+        .iter()
+        .zip(components)
+        .filter(|(genus, _)| !genus.is_fickle)
+        .fold(Int::ZERO, |count, (_, c)| count + &c.copies);
     let mut targets = Vec::new();
     for (index, (component, genus)) in components.iter().zip(genera).enumerate() {
-        let rest = Genus { value: &total.value ^ &genus.value, is_fickle: firm == i64::from(!genus.is_fickle) };
+        let rest =
+            Genus { value: &total.value ^ &genus.value, is_fickle: firm == i64::from(!genus.is_fickle) };
         if normal[index].is_some() {
             // Such a game's options are fickle exactly when their value is 0 or 1.
             targets.push((index, rest.misere_value()));
         } else if !collector.is_full() {
-            let walk = moves::for_each(component, None, meter, &mut |parts| match search.genus(component, parts, meter)? {
-                Some(left) if Genus::sum([(&left, &Int::ONE), (&rest, &Int::ONE)]).misere_value().is_zero() => collector.add(index, component, parts),
+            let walk = moves::for_each(component, None, meter, &mut |parts| match search
+                .genus(component, parts, meter)?
+            {
+                Some(left)
+                    if Genus::sum([(&left, &Int::ONE), (&rest, &Int::ONE)]).misere_value().is_zero() =>
+                {
+                    collector.add(index, component, parts)
+                }
                 _ => Ok(GO_ON),
             });
             collector.tolerate(walk)?;
         }
     }
     let stand_in = Evaluation::finite(None, Status::Computed, "".into());
-    let mut evaluations: Vec<Evaluation> = normal.iter().map(|normal| normal.clone().unwrap_or(stand_in.clone())).collect();
+    let mut evaluations: Vec<Evaluation> =
+        normal.iter().map(|normal| normal.clone().unwrap_or(stand_in.clone())).collect();
     // From 0 to 1 is the one move that raises a value and is sure to exist, so it must not get a mere glance.
-    for (index, _) in targets.iter().filter(|(index, target)| *target == 1 && genera[*index].value.is_zero()) {
+    for (index, _) in targets.iter().filter(|(index, target)| *target == 1 && genera[*index].value.is_zero())
+    {
         evaluations[*index].value = None;
     }
     add_moves_to(engines, components, &evaluations, &targets, collector, meter)?;
     Ok(total.misere_value())
 }
 
-fn solve_whole(search: &mut Misere, components: &[Component], collector: &mut Collector, meter: &Meter) -> Result<Int> {
+fn solve_whole(
+    search: &mut Misere,
+    components: &[Component],
+    collector: &mut Collector,
+    meter: &Meter,
+) -> Result<Int> {
     let mut all = Vec::new();
     for component in components {
         all.extend(search.atoms.of(component, &[component.as_part()], meter)?);
     }
     let value = search.whole.value(&mut search.atoms, &all, meter).map_err(|error| match error.kind() {
         crate::ErrorKind::Input => error,
-        _ => error.reword(|cause| format!("{cause}; a component is not tame, so the whole sum must be searched")),
+        _ => error
+            .reword(|cause| format!("{cause}; a component is not tame, so the whole sum must be searched")),
     })?;
     for (index, component) in components.iter().enumerate() {
         if value != 0 && !collector.is_full() {
             let walk = moves::for_each(component, None, meter, &mut |parts| {
                 let mut left = [all.clone(), search.atoms.of(component, parts, meter)?].concat();
                 left[index].1 = &left[index].1 - 1;
-                if search.whole.value(&mut search.atoms, &left, meter)? == 0 { collector.add(index, component, parts) } else { Ok(GO_ON) }
+                if search.whole.value(&mut search.atoms, &left, meter)? == 0 {
+                    collector.add(index, component, parts)
+                } else {
+                    Ok(GO_ON)
+                }
             });
             collector.tolerate(walk)?;
         }

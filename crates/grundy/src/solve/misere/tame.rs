@@ -43,15 +43,26 @@ pub(super) struct Tameness {
 
 impl Tameness {
     /// The genus of parts from which play is known to end.
-    pub(super) fn of_sum(&mut self, atoms: &mut Atoms, parts: &Parts, meter: &Meter) -> Result<Option<Genus>> {
-        let (mut stack, mut lease): (Vec<u32>, _) = (parts.iter().map(|part| part.0).collect(), meter.lease(0)?);
+    pub(super) fn of_sum(
+        &mut self,
+        atoms: &mut Atoms,
+        parts: &Parts,
+        meter: &Meter,
+    ) -> Result<Option<Genus>> {
+        let (mut stack, mut lease): (Vec<u32>, _) =
+            (parts.iter().map(|part| part.0).collect(), meter.lease(0)?);
         while let Some(&atom) = stack.last() {
             if self.known.contains_key(&atom) {
                 stack.pop();
                 continue;
             }
             let (options, waiting) = (atoms.options(atom, meter)?, stack.len());
-            let mut unknown: Vec<u32> = options.iter().flatten().map(|part| part.0).filter(|part| !self.known.contains_key(part)).collect();
+            let mut unknown: Vec<u32> = options
+                .iter()
+                .flatten()
+                .map(|part| part.0)
+                .filter(|part| !self.known.contains_key(part))
+                .collect();
             unknown.sort_unstable();
             unknown.dedup();
             stack.extend(unknown);

@@ -52,8 +52,12 @@ impl Whole {
 
 fn merged(mut parts: Vec<(u32, u32)>) -> State {
     parts.sort_unstable();
-    let counted = parts.chunk_by(|a, b| a.0 == b.0).map(|run| (run[0].0, run.iter().map(|part| part.1).sum::<u32>()));
-    counted.map(|(atom, count)| (atom, if atom == ONE { count % 2 } else { count })).filter(|part| part.1 > 0).collect()
+    let counted =
+        parts.chunk_by(|a, b| a.0 == b.0).map(|run| (run[0].0, run.iter().map(|part| part.1).sum::<u32>()));
+    counted
+        .map(|(atom, count)| (atom, if atom == ONE { count % 2 } else { count }))
+        .filter(|part| part.1 > 0)
+        .collect()
 }
 
 impl Sums<'_> {
@@ -96,8 +100,15 @@ impl Sums<'_> {
         let mut live = Vec::new();
         for (atom, copies) in parts {
             let Some(role) = self.role(*atom, meter)? else { continue };
-            let copies = if role == ONE { Some(copies.is_odd().into()) } else { copies.to_u64().filter(|&copies| copies < 1 << 10) };
-            live.push((role, copies.ok_or_else(|| Error::no_answer("there are too many copies to search"))? as u32));
+            let copies = if role == ONE {
+                Some(copies.is_odd().into())
+            } else {
+                copies.to_u64().filter(|&copies| copies < 1 << 10)
+            };
+            live.push((
+                role,
+                copies.ok_or_else(|| Error::no_answer("there are too many copies to search"))? as u32,
+            ));
         }
         Ok(merged(live))
     }

@@ -1,0 +1,111 @@
+//! `grundy judge`
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::Args;
+use grundy::{Budget, Game};
+use serde_json::json;
+
+use crate::failure::{self, Failure, Result};
+use crate::game_arg::{self, GAME_HELP};
+use crate::limits::{Limits, Patience};
+
+/// Read a contest's input and print its output
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  grundy judge halving < stones.in
+  grundy judge osho powers.in
+  grundy judge 'param l, r; take l..r' --input 'case(N l r N*n)' --output First Second")]
+pub(crate) struct Judge {
+    #[arg(help = GAME_HELP)]
+    game: String,
+    /// The input's file [default: stdin], and parameters that the input does not give, such as b=6
+    #[arg(value_name = "FILE | PARAMETER")]
+    words: Vec<String>,
+    #[command(flatten)]
+    formats: Formats,
+    /// The last player to move loses
+    #[arg(long)]
+    misere: bool,
+    /// Rest no answer on a conjecture
+    #[arg(long)]
+    certain: bool,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+/// The flags that stand in for the `input` and `output` statements.
+#[derive(Args)]
+pub(crate) struct Formats {
+    /// The order of the input's numbers [default: the game's own, or 'T T*case(N N*n)']
+    #[arg(long, value_name = "LAYOUT")]
+    pub(crate) input: Option<String>,
+    /// The lines for a first-player win and for a loss; they may hold {case}, {value} and {moves}
+    #[arg(long, num_args = 2, value_names = ["FIRST", "SECOND"], allow_hyphen_values = true, action = clap::ArgAction::Set)]
+    pub(crate) output: Vec<String>,
+}
+
+impl Formats {
+    pub(crate) fn apply(&self, game: Game) -> Result<Game> {
+        let game = self.input.iter().try_fold(game, |game, layout| game.with_input(layout))?;
+        Ok(if let [first, second] = &self.output[..] { game.with_output(first, second)? } else { game })
+    }
+}
+
+impl Judge {
+    pub(crate) fn run(self, out: &mut dyn Write) -> Result {
+        let is_parameter =
+            |word: &&String| game_arg::assignment(word).is_some() && !Path::new(word).is_file();
+        let (parameters, files): (Vec<_>, Vec<_>) = self.words.iter().partition(is_parameter);
+        let game = self.formats.apply(game_arg::load_with(&self.game, &parameters)?)?;
+        let game = if self.misere { game.misere() } else { game };
+        let input: Box<dyn Read> = match files[..] {
+            [path] if path != "-" => {
+                Box::new(File::open(path).map_err(|error| Failure::unreadable(Path::new(path), &error))?)
+            }
+            [] | [_] => Box::new(io::stdin().lock()),
+            [_, extra, ..] => {
+                return Err(Failure::usage(
+                    format!("`{extra}` is a second input"),
+                    "judge one file at a time",
+                ));
+            }
+        };
+        let mut lines = Vec::new();
+        let judge = |budget: &Budget| {
+            game.judge(
+                input,
+                if self.limits.json { &mut lines as &mut dyn Write } else { &mut *out },
+                self.certain,
+                budget,
+            )
+        };
+        // A bar would get in the way of answers or typing on the same terminal.
+        let judgement = match io::stdout().is_terminal() || (files.is_empty() && io::stdin().is_terminal()) {
+            true => judge(&self.limits.budget(Patience::Unlimited)),
+            false => self.limits.run(Patience::Unlimited, judge),
+        }??;
+        if let Some(conjecture) = &judgement.conjecture {
+            failure::note(format!("some answers are conjectured: {conjecture}"));
+        } else if self.limits.verbose {
+            failure::note(format!(
+                "{} cases, all {}",
+                judgement.cases,
+                if judgement.status == grundy::Status::Computed { "computed" } else { "computed or proved" }
+            ));
+        }
+        if self.limits.json {
+            let lines: Vec<String> = String::from_utf8_lossy(&lines).lines().map(str::to_owned).collect();
+            writeln!(
+                out,
+                "{}",
+                json!({"status": judgement.status.to_string(), "cases": judgement.cases.to_string(), "lines": lines})
+            )?;
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,103 @@
+//! Errors, warnings and notes on stderr, and the exit codes.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::{Mutex, PoisonError};
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use grundy::{Diagnostic, ErrorKind};
+
+const BAD_INPUT: u8 = 2;
+const NO_ANSWER: u8 = 3;
+
+pub(crate) type Result<T = ExitCode> = std::result::Result<T, Failure>;
+
+pub(crate) enum Failure {
+    Library(grundy::Error),
+    /// A fault in the command line or in a file that it names, and the fix.
+    Usage(String, Option<String>),
+    Output(io::Error),
+}
+
+/// The texts of the rule files that were read, with their paths.
+static FILES: Mutex<Vec<(String, String)>> = Mutex::new(Vec::new());
+
+/// Lets messages that point into `text` name its file.
+pub(crate) fn name_text(text: &str, path: &str) {
+    FILES.lock().unwrap_or_else(PoisonError::into_inner).push((text.to_owned(), path.to_owned()));
+}
+
+impl Failure {
+    pub(crate) fn usage(message: impl Into<String>, help: impl Into<String>) -> Failure {
+        Failure::Usage(message.into(), Some(help.into()))
+    }
+
+    pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Failure {
+        Failure::Usage(format!("`{}` cannot be read: {error}", path.display()), None)
+    }
+
+    /// Tells the user, and gives the exit code.
+    pub(crate) fn report(&self) -> ExitCode {
+        match self {
+            Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+            Failure::Output(error) => {
+                show(Level::ERROR, &format!("the output cannot be written: {error}"), None, None)
+            }
+            Failure::Usage(message, help) => show(Level::ERROR, message, None, help.as_deref()),
+            Failure::Library(error) => {
+                let advice = match error.kind() {
+                    ErrorKind::Timeout => {
+                        Some("allow more time with `--timeout SECONDS`, or ask about a smaller position")
+                    }
+                    ErrorKind::Memory => {
+                        Some("allow more with `--memory SIZE`, or ask about a smaller position")
+                    }
+                    ErrorKind::NoAnswer => Some(
+                        "ask about a smaller position, or look at the values with `grundy table` or `grundy plot`",
+                    ),
+                    _ => None,
+                };
+                show(Level::ERROR, error.message(), Some(error), error.help().or(advice));
+                if error.kind() != ErrorKind::Input {
+                    return ExitCode::from(NO_ANSWER);
+                }
+            }
+        }
+        ExitCode::from(BAD_INPUT)
+    }
+}
+
+impl From<grundy::Error> for Failure {
+    fn from(error: grundy::Error) -> Failure {
+        Failure::Library(error)
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Failure {
+        Failure::Output(error)
+    }
+}
+
+pub(crate) fn warn(warning: &Diagnostic) {
+    show(Level::WARNING, warning.message(), Some(warning), warning.help());
+}
+
+pub(crate) fn note(message: impl Display) {
+    show(Level::NOTE, &message.to_string(), None, None);
+}
+
+fn show(level: Level, message: &str, pointing: Option<&Diagnostic>, help: Option<&str>) {
+    let files = FILES.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut group = Group::with_title(level.primary_title(message));
+    if let Some((text, range)) = pointing.and_then(Diagnostic::place) {
+        let path = files.iter().find(|file| file.0 == text).map(|file| file.1.as_str());
+        group =
+            group.element(Snippet::source(text).path(path).annotation(AnnotationKind::Primary.span(range)));
+    }
+    let group = group.elements(help.map(|help| Level::HELP.message(help)));
+    // With stderr closed there is nobody left to tell.
+    let _ = writeln!(anstream::stderr(), "{}", Renderer::styled().render(&[group]));
+}

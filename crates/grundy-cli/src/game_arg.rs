@@ -1,0 +1,86 @@
+//! The GAME argument, and the words that give its parameters.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use grundy::Game;
+
+use crate::failure::{self, Failure, Result};
+
+/// The help for a GAME argument.
+pub(crate) const GAME_HELP: &str =
+    "Rules as text, a .game file, an octal code such as 0.77, or a name from `grundy games`";
+
+/// Reading stops here: it is more than the longest rules take in any encoding.
+const MAX_FILE_BYTES: u64 = 3 << 20;
+
+pub(crate) fn load(word: &str) -> Result<Game> {
+    let is_word = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-.'/\\".contains(c));
+    let is_code = word.split_once('.').is_some_and(|(whole, places)| {
+        whole.bytes().all(|byte| byte.is_ascii_digit())
+            && places.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    });
+    if word.to_ascii_lowercase().ends_with(".game") {
+        let mut bytes = Vec::new();
+        let read = File::open(word).and_then(|file| file.take(MAX_FILE_BYTES).read_to_end(&mut bytes));
+        read.map_err(|error| Failure::unreadable(Path::new(word), &error))?;
+        let text = grundy::decode(&bytes);
+        failure::name_text(&text, word);
+        Ok(Game::parse(&text)?)
+    } else if is_code {
+        Ok(Game::parse(&format!("octal {word}"))?)
+    } else if word == "take" || word == "octal" {
+        Err(Failure::usage(
+            format!("the rules stop at `{word}`"),
+            "put them in quotes, as one word: 'take 1..n/2'",
+        ))
+    } else if is_word {
+        Game::named(word).map_err(|error| match Path::new(word).is_file() {
+            true => Failure::usage(
+                format!("`{word}` is a file, but not a `.game` file"),
+                "rules go in a file that ends in `.game`; a graph follows `--graph`",
+            ),
+            false => error.into(),
+        })
+    } else if assignment(word).is_some() && !word.contains(' ') {
+        Err(Failure::usage(
+            format!("`{word}` comes before the game"),
+            "name the game first, and then its parameters",
+        ))
+    } else {
+        Ok(Game::parse(word)?)
+    }
+}
+
+/// The name and the value of a word like `b=6`.
+pub(crate) fn assignment(word: &str) -> Option<(&str, &str)> {
+    word.split_once('=')
+        .filter(|(name, _)| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_'))
+}
+
+pub(crate) fn unused(word: &str) -> Failure {
+    let help = "a value holds for the positions after it; write a set as `S=1,3,4`, since a shell expands braces that are not quoted";
+    Failure::usage(format!("no position uses `{word}`"), help)
+}
+
+/// Loads a game and gives it the parameters in `words`, for a command that takes nothing else. It shows the warnings.
+pub(crate) fn load_with(word: &str, words: &[impl AsRef<str>]) -> Result<Game> {
+    let mut game = load(word)?;
+    let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
+    for (index, word) in words.iter().enumerate() {
+        let stray = || {
+            Failure::usage(
+                format!("`{word}` is not expected here"),
+                "only parameters, such as `b=6`, can follow the game",
+            )
+        };
+        let (name, value) = assignment(word).ok_or_else(stray)?;
+        if words[index + 1..].iter().any(|later| assignment(later).is_some_and(|later| later.0 == name)) {
+            return Err(unused(word));
+        }
+        game = game.with_text(name, value)?;
+    }
+    game.warnings().iter().for_each(failure::warn);
+    Ok(game)
+}

@@ -1,0 +1,136 @@
+//! `GAME POSITION… + GAME POSITION…`, for `solve` and `play`.
+
+use std::path::PathBuf;
+
+use clap::{ArgMatches, Args};
+use grundy::{Budget, Component, Graph, Sum};
+
+use crate::failure::{self, Failure, Result};
+use crate::game_arg;
+use crate::graph_file::GraphArgs;
+
+#[derive(Args)]
+pub(crate) struct SumArgs {
+    /// A game, then its parameters (b=6) and positions (10, 3,5, or 7:3 for three copies); `+` starts another game.
+    /// A game is rules as text, a .game file, an octal code such as 0.77, or a name from `grundy games`
+    #[arg(value_name = "GAME POSITION", allow_negative_numbers = true)]
+    words: Vec<String>,
+    /// Vertex names that could be taken for something else, such as `+`
+    #[arg(last = true, value_name = "VERTEX")]
+    literal: Vec<String>,
+    /// A graph's file in place of a game, or - for stdin; its positions are vertex names
+    #[arg(long, value_name = "FILE")]
+    graph: Vec<PathBuf>,
+    /// The last player to move loses
+    #[arg(long)]
+    misere: bool,
+    #[command(flatten)]
+    graph_args: GraphArgs,
+}
+
+/// What stands between two plus signs.
+#[derive(Default)]
+struct Summand<'a> {
+    graphs: Vec<&'a PathBuf>,
+    words: Vec<&'a str>,
+}
+
+impl SumArgs {
+    pub(crate) fn reads_stdin(&self) -> bool {
+        self.graph.iter().any(|path| path.as_os_str() == "-")
+    }
+
+    /// `matches` says where each `--graph` stood among the words.
+    pub(crate) fn sum(&self, matches: &ArgMatches, budget: &Budget) -> Result<Sum> {
+        let places = |id| matches.indices_of(id).into_iter().flatten();
+        let pluses: Vec<usize> = places("words")
+            .zip(&self.words)
+            .filter(|(_, word)| *word == "+")
+            .map(|(place, _)| place)
+            .collect();
+        let mut summands: Vec<Summand> = (0..=pluses.len()).map(|_| Summand::default()).collect();
+        let summand = |place| pluses.partition_point(|&plus| plus < place);
+        places("graph").zip(&self.graph).for_each(|(place, path)| summands[summand(place)].graphs.push(path));
+        let words = places("words").zip(&self.words).filter(|(_, word)| *word != "+");
+        words.for_each(|(place, word)| summands[summand(place)].words.push(word));
+        summands[pluses.len()].words.extend(self.literal.iter().map(String::as_str));
+
+        let (mut components, mut graphs) = (Vec::new(), Vec::<(&PathBuf, Graph)>::new());
+        for Summand { graphs: paths, words } in summands {
+            match (&paths[..], &words[..]) {
+                ([], []) => {
+                    return Err(Failure::usage(
+                        "a game is missing",
+                        "name a game and its positions, as in `nim 3 4 5 + kayles 7`",
+                    ));
+                }
+                ([], [game, words @ ..]) => components.extend(positions(game, words)?),
+                ([_], []) => {
+                    return Err(Failure::usage(
+                        "the graph has no tokens",
+                        "name the vertex of each token after the file",
+                    ));
+                }
+                (&[path], names) => {
+                    if graphs.iter().all(|known| known.0 != path) {
+                        graphs.push((path, self.load_graph(path, budget)?));
+                    }
+                    for (_, graph) in graphs.iter().filter(|known| known.0 == path) {
+                        components.extend(
+                            names
+                                .iter()
+                                .map(|name| Component::token(graph, name))
+                                .collect::<grundy::Result<Vec<_>>>()?,
+                        );
+                    }
+                }
+                _ => {
+                    return Err(Failure::usage(
+                        "two graphs share their tokens",
+                        "put a `+` before the second `--graph`",
+                    ));
+                }
+            }
+        }
+        Ok(Sum::new(components).misere(self.misere))
+    }
+
+    fn load_graph(&self, path: &PathBuf, budget: &Budget) -> Result<Graph> {
+        let (graph, notes) =
+            self.graph_args.load(path, budget).map_err(|error| Failure::unreadable(path, &error))??;
+        notes.iter().for_each(failure::note);
+        Ok(graph)
+    }
+}
+
+fn positions(word: &str, words: &[&str]) -> Result<Vec<Component>> {
+    let (mut game, mut components) = (game_arg::load(word)?, Vec::new());
+    let mut waiting: Vec<(&str, &str)> = Vec::new();
+    for &word in words {
+        if let Some((name, value)) = game_arg::assignment(word) {
+            game = game.with_text(name, value)?;
+            if let Some((_, earlier)) = waiting.iter().find(|earlier| earlier.0 == name) {
+                return Err(game_arg::unused(earlier));
+            }
+            waiting.push((name, word));
+        } else {
+            if components.is_empty() {
+                game.warnings().iter().for_each(failure::warn);
+            }
+            components.push(Component::parse(&game, word)?);
+            waiting.clear();
+        }
+    }
+    if components.is_empty() {
+        let example = if game.position_names().len() == 1 {
+            "10 11 12".to_owned()
+        } else {
+            vec!["5"; game.position_names().len()].join(",")
+        };
+        return Err(Failure::usage(
+            "the game has no position",
+            format!("give one or more after it, such as `{example}`"),
+        ));
+    }
+    waiting.first().map_or(Ok(components), |(_, word)| Err(game_arg::unused(word)))
+}

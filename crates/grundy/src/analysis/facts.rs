@@ -145,6 +145,10 @@ impl Facts {
     pub(crate) fn is_total(&self, expr: &Expr) -> bool {
         match expr.node() {
             Node::Const(_) | Node::Var(_) => true,
+            // A constant with too many digits fails at every position.
+            Node::Binary(_, a, b) if a.as_const().and(b.as_const()).is_some() => {
+                crate::eval::fold(expr).as_const().is_some()
+            }
             Node::Unary(op, a) => {
                 self.is_total(a)
                     && match op {

@@ -4,7 +4,7 @@ use crate::analysis::{Facts, conjuncts, normal};
 use crate::lang::{Binary, Clause, Expr, Node, Rule, Rules, Set, Var};
 
 /// Rules past these sizes are left to the general evaluator.
-const MAX_FAMILIES: usize = 4096;
+const MAX_FAMILIES: usize = 40_004;
 const MAX_SIZE: usize = 300;
 /// A listed set up to this size becomes one family for each member.
 const MAX_UNROLLED: usize = 16;

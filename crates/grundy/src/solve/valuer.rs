@@ -105,7 +105,8 @@ impl Valuer {
                 return Ok(());
             }
         }
-        if self.findings.is_none() {
+        // A conjecture is put to the test again at each new position.
+        if self.findings.is_none() || self.law.as_ref().is_some_and(|law| !law.status.is_certain()) {
             self.discover(positions, lore, meter)?;
         }
         if !self.law_meets(need) && lore.shared_patience.take().is_some() {
@@ -252,10 +253,9 @@ impl Valuer {
     }
 
     fn discover(&mut self, positions: &[Position], lore: &mut Lore, meter: &Meter) -> Result<()> {
-        let mut queried: Vec<Position> = self.open(positions).into_iter().cloned().collect();
-        queried.truncate(16);
+        let queried: Vec<Position> = self.open(positions).into_iter().cloned().collect();
         let finding = lore.discoverer.find(&self.arguments, &queried, meter);
-        self.findings = Some(String::new());
+        (self.law, self.findings) = (None, Some(String::new()));
         match self.survive(finding)? {
             Some(Finding::Proved(proof)) => self.law = Some(KnownLaw::proved(&proof, self.arguments.clone())),
             Some(Finding::Conjectured(conjecture)) => {

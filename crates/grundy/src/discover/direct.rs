@@ -8,8 +8,8 @@ use crate::error::{ErrorKind, Result, attempt};
 use crate::int::Int;
 use crate::lang::{Binary, Expr, Rules};
 use crate::law::{Law, PatternKind};
-use crate::pattern::attack::{Attack, Tally, dormant};
-use crate::pattern::{self, Aim, Effort, Sheet, Survey, excuse, steps};
+use crate::pattern::attack::{Attack, Tally, constants, dormant};
+use crate::pattern::{self, Aim, Claim, Effort, Sheet, Survey, excuse, steps};
 use crate::position::Position;
 use crate::proof::{self, Decision, Proof};
 
@@ -18,6 +18,8 @@ pub(super) const LEVELS: [(usize, u64); 3] =
     [(1 << 12, 12 * MILLISECOND), (1 << 17, 120 * MILLISECOND), (1 << 20, 800 * MILLISECOND)];
 /// The most cells that the deep search looks at.
 const DEEP_CELLS: usize = 1 << 14;
+/// A number of a queried position is small up to this.
+const STRIP: usize = 12;
 const ATTACK_WORK: u64 = 90 * MILLISECOND;
 
 pub(super) struct Direct<'d> {
@@ -25,6 +27,8 @@ pub(super) struct Direct<'d> {
     queried: &'d [Position],
     survey: Survey,
     sheets: Vec<Arc<Sheet>>,
+    /// What keeps the positions within the table's short sides, if they are not the rules' own.
+    strip: Vec<Expr>,
     prover_work: u64,
     /// The laws that failed, which need not be tried again.
     fallen: Vec<Expr>,
@@ -40,6 +44,7 @@ impl<'d> Direct<'d> {
             queried,
             survey,
             sheets: Vec::new(),
+            strip: Vec::new(),
             prover_work: PROVER_WORK,
             fallen: Vec::new(),
             setback: None,
@@ -79,7 +84,7 @@ impl<'d> Direct<'d> {
     pub(super) fn find(&mut self, meter: &Meter) -> Result<Finding> {
         match self.search(meter) {
             Ok(Some(finding)) => Ok(finding),
-            Ok(None) => Ok(Finding::Nothing(self.seen())),
+            Ok(None) => Ok(self.in_strip(meter)?.unwrap_or_else(|| Finding::Nothing(self.seen()))),
             Err(error) if error.is_setback() => Ok(Finding::Nothing(error.message().to_owned())),
             Err(error) => Err(error),
         }
@@ -133,55 +138,78 @@ impl<'d> Direct<'d> {
     }
 
     fn values(&mut self, sheet: &Sheet, effort: Effort, meter: &Meter) -> Result<Option<Finding>> {
-        let stepped = if effort == Effort::Quick { self.steps(sheet, meter)? } else { None };
-        if stepped.is_none()
-            && let Some(law) = pattern::period(sheet, meter)?
+        if effort == Effort::Quick
+            && let Some(finding) = self.steps(sheet, meter)?
+        {
+            return Ok(Some(finding));
+        }
+        if let Some(law) = pattern::period(sheet, meter)?
             && let Some(finding) = self.trial(law, Vec::new(), sheet, meter)?
         {
             return Ok(Some(finding));
         }
-        let Some((law, conditions)) = stepped else { return self.propose(sheet, Aim::Values, effort, meter) };
-        let Some(finding) = self.trial(law, conditions, sheet, meter)? else {
-            return self.propose(sheet, Aim::Values, effort, meter);
-        };
-        Ok(Some(finding))
+        self.propose(sheet, Aim::Values, effort, meter)
     }
 
-    fn steps(&self, sheet: &Sheet, meter: &Meter) -> Result<Option<(Law, Vec<Expr>)>> {
+    fn steps(&mut self, sheet: &Sheet, meter: &Meter) -> Result<Option<Finding>> {
         let largest = self.queried.iter().map(|position| &position[0] + 1).max().unwrap_or_default();
         let climb = |horizon: &Int| {
             let found =
-                meter.within(1500 * MILLISECOND, |meter| steps::find(&self.rules, sheet, horizon, meter));
+                meter.within(1000 * MILLISECOND, |meter| steps::find(&self.rules, sheet, horizon, meter));
             Ok::<_, crate::Error>(attempt(excuse(found))?.flatten().flatten())
         };
         let horizon = Int::small(10).pow(19);
-        let mut found = climb(&horizon)?;
-        if largest > horizon && found.as_ref().is_some_and(|(_, end)| end.is_some()) {
-            found = climb(&largest)?;
+        let Some(mut stairs) = climb(&horizon)? else { return Ok(None) };
+        if largest > horizon && stairs.end.is_some() {
+            let Some(higher) = climb(&largest)? else { return Ok(None) };
+            stairs = higher;
         }
-        Ok(found.map(|(expr, end)| {
-            let law = Law::Values {
-                kind: PatternKind::Steps,
-                formula: pattern::simplify(&expr).into(),
-                quick: None,
-            };
-            (law, end.map(|end| Expr::position(0).binary(Binary::Lt, Expr::int(end))).into_iter().collect())
-        }))
+        // A closed form reads better than steps, if it has the same ones.
+        let mut closed: Vec<Law> = pattern::period(sheet, meter)?.into_iter().collect();
+        closed.extend(pattern::propose(std::slice::from_ref(sheet), Aim::Values, Effort::Quick, meter)?);
+        for law in closed.into_iter().filter(|law| law.kind() != PatternKind::Recurrence) {
+            let (mut claim, mut agrees) = (Claim::new(&law, &[]), true);
+            let lasts = stairs.steps.windows(2).map(|two| (&two[1].0 - 1, two[0].1));
+            for (heap, value) in stairs.steps.iter().cloned().chain(lasts) {
+                agrees = agrees && claim.try_value(&[heap], meter)? == Some(value.into());
+            }
+            if agrees && let Some(finding) = self.trial(law, Vec::new(), sheet, meter)? {
+                return Ok(Some(finding));
+            }
+        }
+        let law = Law::Values {
+            kind: PatternKind::Steps,
+            formula: pattern::simplify(&stairs.formula).into(),
+            quick: None,
+        };
+        let end = stairs.end.map(|end| Expr::position(0).binary(Binary::Lt, Expr::int(end)));
+        let mut finding = self.trial(law, end.into_iter().collect(), sheet, meter)?;
+        if let Some(Finding::Conjectured(conjecture)) = &mut finding {
+            conjecture.tested +=
+                &format!("; bisection on the rules' bounds finds these {} steps", stairs.steps.len());
+        }
+        Ok(finding)
     }
 
-    /// The first candidate that is proved, or else the first that stands.
+    /// The shortest candidate that stands, unless the prover confirms a longer one and not it.
     fn propose(&mut self, sheet: &Sheet, aim: Aim, effort: Effort, meter: &Meter) -> Result<Option<Finding>> {
         let mut best = None;
         for law in pattern::propose(std::slice::from_ref(sheet), aim, effort, meter)? {
-            match self.trial(law, Vec::new(), sheet, meter)? {
-                proved @ Some(Finding::Proved(_)) => return Ok(proved),
-                standing => best = best.or(standing),
+            match best {
+                None => best = self.trial(law, Vec::new(), sheet, meter)?,
+                Some(Finding::Conjectured(_)) => {
+                    if let Decision::Proved(proof) = decide(&self.rules, &law, &mut self.prover_work, meter)?
+                    {
+                        best = Some(Finding::Proved(proof));
+                    }
+                }
+                Some(_) => break,
             }
         }
         Ok(best)
     }
 
-    /// Tests a law that fits `fitted` on a longer table and far out, and then tries to prove it.
+    /// Tests a law that fits `fitted` on a longer table, tries to prove it, and attacks it far out.
     fn trial(
         &mut self,
         law: Law,
@@ -193,19 +221,27 @@ impl<'d> Direct<'d> {
         if key.as_ref().is_some_and(|key| self.fallen.contains(key)) {
             return Ok(None);
         }
+        let conditions = [conditions, self.strip.clone()].concat();
         let mut sheet = self.sheet(1, meter)?;
-        if 2 * sheet.reach() < 3 * fitted.reach() {
-            sheet = self.sheet(2, meter)?;
-        }
-        let mut failure = sheet.first_misfit(&law, meter)?.map(|index| sheet.position(index));
+        let misfit = |sheet: &Sheet| {
+            Ok::<_, crate::Error>(sheet.first_misfit(&law, meter)?.map(|index| sheet.position(index)))
+        };
+        let mut failure = misfit(&sheet)?;
         let (mut tally, mut undecided) =
-            (Tally::default(), "the steps were followed only this far".to_owned());
+            (Tally::default(), "it is claimed only for some positions".to_owned());
         if failure.is_none() && conditions.is_empty() {
             match decide(&rules, &law, &mut self.prover_work, meter)? {
                 Decision::Proved(proof) => return Ok(Some(Finding::Proved(proof))),
                 Decision::Refuted(refuted) => failure = Some(refuted.position),
                 Decision::Undecided(why) => undecided = why,
             }
+        }
+        if failure.is_none()
+            && (2 * sheet.reach() < 3 * fitted.reach()
+                || constants(&rules).last().is_some_and(|largest| largest * 3 > sheet.reach() as i64))
+        {
+            sheet = self.sheet(2, meter)?;
+            failure = misfit(&sheet)?;
         }
         if failure.is_none() {
             let attack = Attack { rules: &rules, law: &law, conditions: &conditions };
@@ -226,6 +262,29 @@ impl<'d> Direct<'d> {
         let table = format!("it matches {}", sheet.describe(&rules));
         let tested = tally.describe().map_or(table.clone(), |far| format!("{table}; {far}"));
         Ok(Some(Finding::Conjectured(Conjecture { law, tested, conditions, undecided })))
+    }
+
+    /// A period that holds only where some numbers are as small as those of the queried positions.
+    fn in_strip(&self, meter: &Meter) -> Result<Option<Finding>> {
+        let largest = |axis: usize| {
+            self.queried
+                .iter()
+                .map(|position| position[axis].to_usize())
+                .try_fold(0, |all, next| Some(next?.max(all)))
+        };
+        let small: Vec<(usize, usize)> = (0..self.rules.arity())
+            .filter_map(|axis| Some((axis, largest(axis).filter(|&largest| largest <= STRIP)?)))
+            .collect();
+        if small.len() + 1 != self.rules.arity() || small.is_empty() {
+            return Ok(None);
+        }
+        let mut narrow = Direct::new(self.rules.clone(), self.queried, meter);
+        for (axis, largest) in small {
+            narrow.survey.confine(axis, largest + 1);
+            narrow.strip.push(Expr::position(axis).binary(Binary::Le, largest as i64));
+        }
+        let Some(sheet) = attempt(narrow.sheet(1, meter))? else { return Ok(None) };
+        narrow.propose(&sheet.cropped(DEEP_CELLS), Aim::Values, Effort::Quick, meter)
     }
 
     /// What was tried, how far, and what the table showed.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::settings::{Region, Setting, describe, symbolic, tabulate};
-use super::{Conjecture, Finding, PROVER_WORK, SMALL, all_hold, bind_law, decide, spot_check};
+use super::{Conjecture, Finding, PROVER_WORK, SMALL, all_hold, bind_law, decide, spot_check, stretched};
 use crate::budget::{MILLISECOND, Meter};
 use crate::error::{Result, attempt};
 use crate::eval::{Argument, Arguments, Scope};
@@ -13,7 +13,7 @@ use crate::int::Int;
 use crate::lang::{Binary, Expr, Rules, Var};
 use crate::law::Law;
 use crate::pattern::attack::{Attack, Tally, dormant};
-use crate::pattern::{self, Aim, Effort, Sheet};
+use crate::pattern::{self, Aim, Effort, Sheet, Survey};
 use crate::position::Position;
 use crate::proof::Decision;
 
@@ -32,6 +32,8 @@ const ATTEMPTS: [(Aim, Effort); 4] = [
 pub(super) struct Families {
     rules: Arc<Rules>,
     regions: FxHashMap<Region, Family>,
+    /// For the values of all parameters but one, the laws of some classes of that one.
+    classes: FxHashMap<Arguments, Vec<Conjecture>>,
 }
 
 /// The small settings of a region, and what each of [`ATTEMPTS`] made of them.
@@ -47,7 +49,7 @@ struct Family {
 
 impl Families {
     pub(super) fn new(rules: Arc<Rules>) -> Families {
-        Families { rules, regions: FxHashMap::default() }
+        Families { rules, regions: FxHashMap::default(), classes: FxHashMap::default() }
     }
 
     fn learn(&mut self, region: &Region, attempt: usize, meter: &Meter) -> Result<Option<Conjecture>> {
@@ -102,19 +104,26 @@ impl Families {
             return Ok(None);
         }
         let (rules, mut prover_work) = (self.rules.bind(arguments), PROVER_WORK);
-        // A formula for one class of the parameters is often simpler than one for all.
-        for (stride, attempt) in [(1, 0), (12, 0), (1, 1), (12, 1), (1, 2), (12, 2), (1, 3)] {
-            let region = Region::around(arguments, &free, stride);
-            let Some(mut conjecture) = self.learn(&region, attempt, meter)? else { continue };
+        // A formula for one class of a parameter is often simpler than one for all.
+        let quick = if free.len() == 1 { [12, 1] } else { [1, 12] }.map(|stride| Some((stride, 0)));
+        let deep = [(1, 1), (12, 1), (1, 2), (12, 2), (1, 3)].map(Some);
+        for plan in quick.into_iter().chain([None]).chain(deep) {
+            let learnt = match plan {
+                Some((stride, attempt)) => {
+                    self.learn(&Region::around(arguments, &free, stride), attempt, meter)?
+                }
+                None => self.stretched(arguments, meter)?,
+            };
+            let Some(mut conjecture) = learnt else { continue };
             if !all_hold(&conjecture.conditions, Scope::new(&[], arguments, meter))? {
                 continue;
             }
             let (law, mut tally) = (bind_law(&self.rules, &conjecture.law, arguments), Tally::default());
-            let (attack, sheet) = (
-                Attack { rules: &rules, law: &law, conditions: &[] },
-                &self.regions[&region].fitted[0].sheet,
-            );
-            if attack.run(sheet, queried, 90 * MILLISECOND, &mut tally, meter)?.is_some() {
+            let attack = Attack { rules: &rules, law: &law, conditions: &[] };
+            if attack
+                .run(&Survey::outline(&rules, meter), queried, 90 * MILLISECOND, &mut tally, meter)?
+                .is_some()
+            {
                 continue;
             }
             match decide(&rules, &law, &mut prover_work, meter)? {
@@ -126,6 +135,23 @@ impl Families {
             return Ok(Some(Finding::Conjectured(Conjecture { conditions: Vec::new(), ..conjecture })));
         }
         Ok(None)
+    }
+
+    /// The law for the class of the one large argument, if there is just one.
+    fn stretched(&mut self, arguments: &[Option<Argument>], meter: &Meter) -> Result<Option<Conjecture>> {
+        let [free] = Families::free(arguments, SMALL)[..] else { return Ok(None) };
+        let known = self.classes.entry(Region::around(arguments, &[free], 1).fixed).or_default();
+        for conjecture in known.iter() {
+            if all_hold(&conjecture.conditions, Scope::new(&[], arguments, meter))? {
+                return Ok(Some(conjecture.clone()));
+            }
+        }
+        let learnt = attempt(
+            meter.within(700 * MILLISECOND, |meter| stretched::learn(&self.rules, arguments, free, meter)),
+        )?
+        .flatten();
+        known.extend(learnt.clone());
+        Ok(learnt)
     }
 
     /// A law for one setting among many: learnt once, and then tested only at the first position.
@@ -156,6 +182,12 @@ impl Families {
                     return Ok(Some(conjecture));
                 }
             }
+            if attempts.start == 0
+                && let Some(conjecture) = self.stretched(arguments, meter)?
+                && spot_check(&self.rules, &conjecture.law, arguments, queried, meter)?
+            {
+                return Ok(Some(conjecture));
+            }
         }
         Ok(None)
     }
@@ -170,8 +202,13 @@ impl Family {
             (_, 1) => (LEAST_FITTED - 1, 15, 60),
             _ => (0, 8, 30),
         };
-        let fitted =
-            tabulate(&rules, region.draw(&rules, least, span, count, meter)?, 14, 60 * MILLISECOND, meter)?;
+        let fitted = tabulate(
+            &rules,
+            region.draw(&rules, least, span, count, meter)?,
+            14,
+            60 * MILLISECOND * rules.arity().pow(2).min(4) as u64,
+            meter,
+        )?;
         Ok(Family { rules, fitted, further: None, results: Default::default(), setback: None })
     }
 
@@ -220,7 +257,7 @@ impl Family {
                     rules: rules.clone(),
                     sheet: sheet.clone(),
                 });
-            } else if index % 5 == 0 {
+            } else if index % 8 == 0 {
                 let attack = Attack {
                     rules: &setting.rules,
                     law: &bind_law(&self.rules, &law, &setting.arguments),
@@ -231,11 +268,13 @@ impl Family {
                     .map(|failure| failure.0);
             }
             if let Some(position) = failure {
-                let (at, given) =
-                    (self.rules.describe(&position), self.rules.spell_arguments(&setting.arguments));
-                failed = Some(format!("the last candidate failed at {at} with {given}"));
+                failed = Some(self.failed_at(&position, &setting.arguments));
                 break;
             }
+        }
+        if failed.is_none() {
+            let failure = region.attack(&self.rules, &law, &mut tally, meter)?;
+            failed = failure.map(|(arguments, position, _)| self.failed_at(&position, &arguments));
         }
         if let (None, Some(setting)) = (&failed, self.fitted.get(self.fitted.len() / 4)) {
             failed = dormant(&setting.rules, &setting.sheet, meter)?
@@ -252,6 +291,14 @@ impl Family {
         let tested = tally.describe().map_or(table.clone(), |far| format!("{table}; {far}"));
         let undecided = "no theorem covers all values of the parameters".to_owned();
         Ok(Some(Conjecture { law, tested, conditions, undecided }))
+    }
+
+    fn failed_at(&self, position: &Position, arguments: &Arguments) -> String {
+        format!(
+            "the last candidate failed at {} with {}",
+            self.rules.describe(position),
+            self.rules.spell_arguments(arguments)
+        )
     }
 
     /// Lower bounds on the parameters that keep out the smallest settings, where `law` fails on those.

@@ -4,6 +4,7 @@ mod direct;
 mod family;
 mod lift;
 mod settings;
+mod stretched;
 mod verify;
 
 pub(crate) use verify::{Fault, Judgement, judge_law};
@@ -17,8 +18,8 @@ use crate::error::{Result, attempt};
 use crate::eval::{Argument, Arguments, Scope};
 use crate::lang::{Expr, Rules};
 use crate::law::Law;
+use crate::pattern::all_hold;
 use crate::pattern::attack::{Attack, Tally, constants};
-use crate::pattern::excuse;
 use crate::position::Position;
 use crate::proof::{self, Decision, Proof};
 use direct::Direct;
@@ -63,12 +64,6 @@ impl Conjecture {
     ) -> Result<bool> {
         all_hold(&self.conditions, Scope::new(position, arguments, meter))
     }
-}
-
-fn all_hold(conditions: &[Expr], scope: Scope) -> Result<bool> {
-    conditions
-        .iter()
-        .try_fold(true, |all, condition| Ok(all && excuse(scope.holds(condition))? == Some(true)))
 }
 
 /// The same law with values in place of the parameters.

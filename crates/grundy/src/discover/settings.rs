@@ -3,14 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::all_hold;
-use crate::budget::Meter;
+use super::bind_law;
+use crate::budget::{MILLISECOND, Meter};
 use crate::error::{Result, attempt};
 use crate::eval::{Argument, Arguments, Scope};
 use crate::int::Int;
 use crate::lang::{Binary, Expr, Node, Rules, Var};
-use crate::pattern::attack::constants;
-use crate::pattern::{Sheet, Survey, excuse};
+use crate::law::Law;
+use crate::pattern::attack::{Attack, Flaw, Tally, constants};
+use crate::pattern::{Sheet, Survey, all_hold, excuse};
+use crate::position::Position;
 
 /// The integer parameters that rules still mention.
 pub(crate) fn symbolic(rules: &Rules) -> Vec<usize> {
@@ -63,6 +65,28 @@ impl Region {
         Region { fixed, conditions, stride }
     }
 
+    /// Attacks `law` with parameters of every size, which needs no table.
+    pub(super) fn attack(
+        &self,
+        rules: &Rules,
+        law: &Law,
+        tally: &mut Tally,
+        meter: &Meter,
+    ) -> Result<Option<(Arguments, Position, Flaw)>> {
+        for arguments in
+            self.draw(rules, 3, 1 << 30, if symbolic(rules).len() == 1 { 6 } else { 14 }, meter)?
+        {
+            let (law, rules) = (bind_law(rules, law, &arguments), rules.bind(&arguments));
+            let attack = Attack { rules: &rules, law: &law, conditions: &[] };
+            if let Some((position, flaw)) =
+                attack.run(&Survey::outline(&rules, meter), &[], 6 * MILLISECOND, tally, meter)?
+            {
+                return Ok(Some((arguments, position, flaw)));
+            }
+        }
+        Ok(None)
+    }
+
     /// Up to `count` legal settings of `rules`, which are bound to `fixed`, in ascending order. Each free
     /// parameter is at least `least` strides, and within `span` more if enough of those are legal.
     pub(crate) fn draw(
@@ -98,10 +122,11 @@ impl Region {
         for turn in 0..60 * count {
             // The range widens only if the first draws find too few legal settings.
             let span = if drawn.len() * 2 < count { span << (turn / (10 * count)) } else { span };
-            let values: Vec<i64> = free
-                .iter()
-                .map(|&index| rng.i64(least..least + span) * self.stride + residue(index))
-                .collect();
+            // Half the values are spread over the orders of magnitude, so that their ratios vary.
+            let mut size =
+                || rng.i64(0..span) >> if span > 1 << 20 || rng.bool() { rng.u32(..span.ilog2()) } else { 0 };
+            let values: Vec<i64> =
+                free.iter().map(|&index| (least + size()) * self.stride + residue(index)).collect();
             if drawn.len() < count && all_hold(&demands, Scope::new(&[], &spell(&values), meter))? {
                 drawn.insert(values);
             }
@@ -124,11 +149,11 @@ pub(crate) fn tabulate(
         meter.tick(50_000)?;
         let rules = Arc::new(rules.bind(&arguments));
         let largest =
-            constants(&rules).pop().and_then(|largest| largest.to_usize()).unwrap_or(0).clamp(24, 1 << 12);
+            constants(&rules).pop().and_then(|largest| largest.to_usize()).unwrap_or(0).clamp(24, 1 << 16);
         let cells =
             if rules.arity() == 1 { length * largest } else { (length * largest.min(40)).pow(2) / 48 };
         let mut survey = Survey::new(rules.clone(), arguments.clone(), meter);
-        if let Some(Some(sheet)) = attempt(excuse(survey.sheet(cells.min(1 << 16), share, meter)))? {
+        if let Some(Some(sheet)) = attempt(excuse(survey.sheet(cells.min(1 << 20), share, meter)))? {
             settings.push(Setting { arguments, rules, sheet });
         }
     }

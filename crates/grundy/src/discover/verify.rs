@@ -105,6 +105,12 @@ pub(crate) fn judge_law(rules: Rules, law: &Law, meter: &Meter) -> Result<Judgem
             return far_out(position, flaw, law, &setting.arguments, meter).map(Judgement::Fails);
         }
     }
+    if is_general
+        && let Some((arguments, position, flaw)) =
+            Region::whole(Vec::new()).attack(&rules, law, &mut tally, meter)?
+    {
+        return far_out(position, flaw, law, &arguments, meter).map(Judgement::Fails);
+    }
     for setting in settings.iter().take(if is_general { 6 } else { 0 }) {
         match decide(&setting.rules, &bind_law(&rules, law, &setting.arguments), &mut work, meter)? {
             Decision::Proved(_) => proved.push(rules.spell_arguments(&setting.arguments)),

@@ -1,8 +1,10 @@
 //! Losing pairs that follow a Beatty sequence of a quadratic irrational, as in Wythoff's game.
 
-use super::Sheet;
 use super::build::{linear, not};
-use crate::lang::{Binary, Expr, Unary};
+use super::{Sheet, simplify, terms};
+use crate::budget::Meter;
+use crate::error::Result;
+use crate::lang::{Binary, Expr, Node, Unary};
 
 /// The k-th losing pair is (x, scale * x + gap * k + offset), where x = ⌊α (k + lead / parts) + lift / parts⌋.
 /// The two sequences share out the integers, which settles α.
@@ -16,25 +18,37 @@ pub(super) struct Beatty {
     pub(super) lift: i64,
 }
 
-/// The condition for a win in a sheet of outcomes, but for early exceptions.
-pub(super) fn find(sheet: &Sheet) -> Option<Expr> {
-    let (a, b) = (Expr::position(0), Expr::position(1));
-    let (upper, lower) = (fit(sheet, 0)?, fit(sheet, 1)?);
+/// The condition for a win in sheets of outcomes, but for early exceptions. The gap may depend on the parameters.
+pub(super) fn find(sheets: &[Sheet], meter: &Meter) -> Result<Option<Expr>> {
+    let mut halves = Vec::new();
+    for axis in 0..2 {
+        meter.tick(sheets.iter().map(|sheet| 20 * sheet.len() as u64).sum())?;
+        let shape = |sheet: &Sheet| fit(sheet, axis, if sheets.len() == 1 { 6 } else { 3 });
+        let Some(first) = sheets.iter().find_map(shape) else { return Ok(None) };
+        let gap = match sheets {
+            [_] => Some(Expr::int(first.gap)),
+            _ => terms::of_parameters(sheets, |sheet| Some(shape(sheet)?.gap), meter)?,
+        };
+        halves.extend(gap.map(|gap| (first, gap)));
+    }
+    let ([upper, lower], a, b) = (&halves[..], Expr::position(0), Expr::position(1)) else { return Ok(None) };
     if upper != lower {
         let is_upper = a.clone().binary(Binary::Le, &b);
-        return Some(is_upper.select(upper.wins(&a, &b, None), lower.wins(&b, &a, None)));
+        return Ok(Some(
+            is_upper.select(upper.0.wins(&upper.1, &a, &b, None), lower.0.wins(&lower.1, &b, &a, None)),
+        ));
     }
     let [low, high] = [Binary::Min, Binary::Max].map(|op| a.clone().binary(op, &b));
-    Some(upper.wins(&low, &high, (upper.scale == 1).then(|| (a - b).unary(Unary::Abs))))
+    Ok(Some(upper.0.wins(&upper.1, &low, &high, (upper.0.scale == 1).then(|| (a - b).unary(Unary::Abs)))))
 }
 
 /// The sequence of the losing pairs whose number at `axis` is the smaller.
-fn fit(sheet: &Sheet, axis: usize) -> Option<Beatty> {
+fn fit(sheet: &Sheet, axis: usize, least_pairs: usize) -> Option<Beatty> {
     let losing = sheet.cells().filter(|(point, value)| *value == 0 && point[axis] <= point[1 - axis]);
     let mut pairs: Vec<(i64, i64)> = losing.map(|(point, _)| (point[axis], point[1 - axis])).collect();
     pairs.sort_unstable();
     let late = &pairs[(pairs.len() / 5).min(6)..];
-    if late.len() < 6 {
+    if late.len() < least_pairs {
         return None;
     }
     (1..=4).find_map(|scale| {
@@ -66,19 +80,32 @@ impl Beatty {
             .div_euclid(2 * self.scale * self.parts)
     }
 
-    fn wins(self, low: &Expr, high: &Expr, difference: Option<Expr>) -> Expr {
+    fn wins(self, gap: &Expr, low: &Expr, high: &Expr, difference: Option<Expr>) -> Expr {
         let excess = difference.unwrap_or_else(|| high - linear(self.scale, low.clone(), 0));
+        let k = simplify(&linear(self.parts, &excess / gap, self.lead));
+        let square = |x: &Expr| {
+            (if let Node::Unary(Unary::Abs, inner) = x.node() { inner } else { x })
+                .clone()
+                .binary(Binary::Pow, 2)
+        };
         let (whole, radicand) = self.root();
-        let k =
-            linear(self.parts, if self.gap == 1 { excess.clone() } else { &excess / self.gap }, self.lead);
-        let base = if let crate::lang::Node::Unary(Unary::Abs, inner) = k.node() { inner } else { &k };
-        let root = (Expr::int(radicand) * base.clone().binary(Binary::Pow, 2)).unary(Unary::Isqrt);
-        let sum = if whole < 0 { root - linear(-whole, k, 0) } else { linear(whole, k, 0) + root };
-        let term = linear(1, sum, 2 * self.scale * self.lift) / (2 * self.scale * self.parts);
-        let mut loses = low.clone().binary(Binary::Eq, term);
-        if self.gap > 1 {
-            loses = (&excess % self.gap).binary(Binary::Eq, self.offset).binary(Binary::And, loses);
-        }
-        not(loses)
+        let (lift, divisor) = (2 * self.scale * self.lift, 2 * self.scale * self.parts);
+        let term = if gap.as_const().is_some() {
+            let common = if whole % 2 == 0 { 2 } else { 1 };
+            let (whole, root) =
+                (whole / common, (Expr::int(radicand / common.pow(2)) * square(&k)).unary(Unary::Isqrt));
+            let sum = if whole < 0 { root - linear(-whole, k, 0) } else { linear(whole, k, 0) + root };
+            linear(1, sum, lift / common) / (divisor / common)
+        } else {
+            let radicand = square(&(gap + (self.scale - 1))) + 4 * self.scale;
+            linear(1, (radicand * square(&k)).unary(Unary::Isqrt) - (gap - (self.scale + 1)) * k, lift)
+                / divisor
+        };
+        let loses = low.clone().binary(Binary::Eq, term);
+        not(if gap.is(1) {
+            loses
+        } else {
+            (&excess % gap).binary(Binary::Eq, self.offset).binary(Binary::And, loses)
+        })
     }
 }

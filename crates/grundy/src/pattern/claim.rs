@@ -2,8 +2,9 @@
 
 use crate::budget::Meter;
 use crate::error::{ErrorKind, Result};
-use crate::eval::{Argument, Evaluator};
+use crate::eval::{Argument, Evaluator, Scope};
 use crate::int::Int;
+use crate::lang::Expr;
 use crate::law::{Law, Period};
 
 pub(crate) enum Claim<'l> {
@@ -44,4 +45,11 @@ pub(crate) fn excuse<T>(result: Result<T>) -> Result<Option<T>> {
         Err(error) if error.kind() == ErrorKind::Input => Ok(None),
         other => other.map(Some),
     }
+}
+
+/// Whether every condition has a value, and holds.
+pub(crate) fn all_hold(conditions: &[Expr], scope: Scope) -> Result<bool> {
+    conditions
+        .iter()
+        .try_fold(true, |all, condition| Ok(all && excuse(scope.holds(condition))? == Some(true)))
 }

@@ -7,7 +7,7 @@ use super::word::Point;
 use super::{Sheet, terms};
 use crate::budget::Meter;
 use crate::error::Result;
-use crate::lang::{Binary, Expr};
+use crate::lang::{Binary, Expr, Node};
 
 const MAX_EXCEPTIONS: usize = 64;
 
@@ -62,7 +62,19 @@ pub(super) fn with_exceptions(expr: &Expr, sheet: &Sheet, points: &[Point]) -> E
     let first_legal = (0..).find_map(|heap| sheet.value(heap).or((heap >= sheet.len()).then_some(0)));
     let start: Vec<i64> = (0..=last[0]).map(|heap| sheet.at(&[heap]).or(first_legal).unwrap_or(0)).collect();
     let listed = below(&n, last[0] + 1).select(look_up(&start, n.clone()), expr);
-    if length(&listed) < length(&one_by_one) { listed } else { one_by_one }
+    let is_right = |expr: &Expr| {
+        (0..=last[0])
+            .all(|heap| sheet.at(&[heap]).is_none_or(|value| sheet.evaluate(expr, &[heap]) == Some(value)))
+    };
+    let guarded = guarded(expr, &n.clone().binary(Binary::Gt, last[0])).into_iter().filter(is_right);
+    guarded.chain([one_by_one, listed]).min_by_key(length).unwrap_or_else(|| expr.clone())
+}
+
+/// Each way to add `guard` to one condition in a chain of cases.
+fn guarded(expr: &Expr, guard: &Expr) -> Vec<Expr> {
+    let Node::If(condition, then, otherwise) = expr.node() else { return Vec::new() };
+    let later = guarded(otherwise, guard).into_iter().map(|rest| condition.clone().select(then, rest));
+    later.chain([condition.clone().binary(Binary::And, guard).select(then, otherwise)]).collect()
 }
 
 fn is_at(point: &[i64]) -> Expr {

@@ -14,11 +14,12 @@ mod ratio;
 mod sheet;
 mod simplify;
 pub(crate) mod steps;
+pub(crate) mod stretches;
 mod survey;
 mod terms;
 mod word;
 
-pub(crate) use claim::{Claim, excuse};
+pub(crate) use claim::{Claim, all_hold, excuse};
 pub(crate) use periods::shorten;
 pub(crate) use sheet::Sheet;
 pub(crate) use simplify::simplify;
@@ -57,9 +58,7 @@ pub(crate) fn propose(sheets: &[Sheet], aim: Aim, effort: Effort, meter: &Meter)
     let outcomes: Vec<Sheet> = sheets.iter().filter(|_| aim == Aim::Outcomes).map(Sheet::outcomes).collect();
     let sheets = if aim == Aim::Outcomes { &outcomes } else { sheets };
     let (mut found, mut hints) = (Vec::new(), Vec::new());
-    if let [sheet] = sheets {
-        attempt(meter.within(400 * MILLISECOND, |meter| special(sheet, aim, &mut found, &mut hints, meter)))?;
-    }
+    attempt(meter.within(400 * MILLISECOND, |meter| special(sheets, aim, &mut found, &mut hints, meter)))?;
     let is_needed =
         effort == Effort::Quick || found.is_empty() && (effort == Effort::Deep || !hints.is_empty());
     if is_needed {
@@ -82,32 +81,34 @@ pub(crate) fn propose(sheets: &[Sheet], aim: Aim, effort: Effort, meter: &Meter)
         .collect())
 }
 
-/// Runs the finders that each know one form. What fits only a part of the sheet goes to `hints`.
+/// Runs the finders that each know one form. What fits only a part of the sheets goes to `hints`.
 fn special(
-    sheet: &Sheet,
+    sheets: &[Sheet],
     aim: Aim,
     found: &mut Vec<Expr>,
     hints: &mut Vec<Expr>,
     meter: &Meter,
 ) -> Result<()> {
-    if sheet.arity() == 1 {
-        if aim == Aim::Outcomes
-            && let Some(period) = periods::find(sheet, meter)?
-        {
-            found.extend(shorten(&period, meter)?.formula().map(|formula| formula.expr));
-        }
-        found.extend(digits::find(sheet, meter)?);
-        return Ok(());
-    }
-    if aim == Aim::Outcomes && sheet.closed == [false, false] {
-        meter.tick(150 * sheet.len() as u64)?;
-        for expr in beatty::find(sheet).into_iter().chain(ratio::find(sheet)) {
-            match early::mend(&expr, std::slice::from_ref(sheet), meter)? {
+    if aim == Aim::Outcomes && sheets[0].closed == [false, false] {
+        meter.tick(100 * sheets[0].len() as u64)?;
+        for expr in beatty::find(sheets, meter)?.into_iter().chain(ratio::find(&sheets[0])) {
+            match early::mend(&expr, sheets, meter)? {
                 Some(mended) => found.push(mended),
                 None => hints.push(expr),
             }
         }
     }
-    found.extend(lattice::find(sheet, meter)?);
+    match sheets {
+        [line] if line.arity() == 1 => {
+            if aim == Aim::Outcomes
+                && let Some(period) = periods::find(line, meter)?
+            {
+                found.extend(shorten(&period, meter)?.formula().map(|formula| formula.expr));
+            }
+            found.extend(digits::find(line, meter)?);
+        }
+        [sheet] => found.extend(lattice::find(sheet, meter)?),
+        _ => {}
+    }
     Ok(())
 }

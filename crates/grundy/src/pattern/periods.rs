@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::build::{among, chain, length, linear, look_up};
+use super::build::{along_class, among, chain, length, linear, look_up};
 use super::word::Point;
 use super::{Sheet, early, simplify, terms};
 use crate::budget::{MILLISECOND, Meter};
 use crate::error::{Result, attempt};
-use crate::lang::{Binary, Expr};
+use crate::lang::{Binary, Expr, List, Node};
 use crate::law::{Period, repeats};
 
 /// Longer periods are only listed.
@@ -41,21 +41,18 @@ pub(crate) fn shorten(period: &Period, meter: &Meter) -> Result<Period> {
     }
     let line = (0..period.preperiod + 2 * period.period).map(|n| period.value(&n.into()).to_u64());
     let sheet = Sheet::line(line.map(|value| u32::try_from(value?).ok()));
-    let mut best = (0, period.listed().expr);
-    best.0 = length(&best.1) + period.period.min(8);
+    let mut best = period.listed().expr;
     for late in forms(period, meter)? {
         // Each form repeats as the values do, so agreeing with them over one period is agreeing for ever.
         let misfits: Vec<Point> =
             sheet.misfits(&late, usize::MAX, meter)?.into_iter().map(|cell| cell.0).collect();
         if misfits.iter().all(|point| point[0] < period.preperiod as i64) {
             let whole = simplify(&early::with_exceptions(&late, &sheet, &misfits));
-            let lists = whole.any(&|node| matches!(node, crate::lang::Node::Index(..)));
-            let weight = length(&whole) + if lists { period.period.min(8) } else { 0 };
-            best = if weight < best.0 { (weight, whole) } else { best };
+            best = if weight(&whole) < weight(&best) { whole } else { best };
         }
     }
-    let is_new = best.1 != period.listed().expr;
-    Ok(Period { short: is_new.then(|| best.1.into()), ..period.clone() })
+    let is_new = best != period.listed().expr;
+    Ok(Period { short: is_new.then(|| best.into()), ..period.clone() })
 }
 
 /// Expressions f with f(n + period) = f(n) + saltus, that may give the repeating values.
@@ -65,7 +62,10 @@ fn forms(period: &Period, meter: &Meter) -> Result<Vec<Expr>> {
     let at =
         |residue: i64| period.value(&(turns * p + residue).into()).to_i64().unwrap_or(0) - turns * saltus;
     let cycle: Vec<i64> = (0..p).map(at).collect();
-    let mut within = vec![look_up(&cycle, &n % p), by_residue(&cycle, Expr::int)];
+    let mut within = vec![
+        look_up(&cycle, &n % p),
+        by_residue(&cycle.iter().map(|&value| Expr::int(value)).collect::<Vec<_>>()),
+    ];
     let search = |meter: &Meter| terms::of_index(&cycle, &n % p, meter);
     within.extend(attempt(meter.within(60 * MILLISECOND, search))?.flatten());
     let mut forms: Vec<Expr> = within.into_iter().map(|part| linear(saltus, &n / p, 0) + part).collect();
@@ -75,10 +75,13 @@ fn forms(period: &Period, meter: &Meter) -> Result<Vec<Expr>> {
         let least = cycle.iter().zip(0..).map(|(value, residue)| value * divisor - slope * residue).max();
         forms.extend(least.map(|shift| linear(slope, n.clone(), shift) / divisor));
     }
-    if saltus > 0 && saltus % p == 0 {
-        let offsets: Vec<i64> =
-            cycle.iter().zip(0..).map(|(value, residue)| value - saltus / p * residue).collect();
-        forms.push(by_residue(&offsets, |offset| linear(saltus / p, n.clone(), offset)));
+    if saltus > 0 {
+        let lines: Vec<Expr> = cycle
+            .iter()
+            .zip(0..)
+            .map(|(&value, residue)| along_class(n.clone(), p, residue, saltus, value))
+            .collect();
+        forms.push(by_residue(&lines));
     }
     if saltus == p && period.period.is_power_of_two() {
         forms.extend((0..p).contains(&cycle[0]).then(|| n.binary(Binary::Xor, cycle[0])));
@@ -86,13 +89,35 @@ fn forms(period: &Period, meter: &Meter) -> Result<Vec<Expr>> {
     Ok(forms)
 }
 
-/// One case for each key, with the commonest last.
-fn by_residue(keys: &[i64], branch: impl Fn(i64) -> Expr) -> Expr {
-    let mut residues: BTreeMap<i64, Vec<i64>> = BTreeMap::new();
-    keys.iter().zip(0..).for_each(|(&key, residue)| residues.entry(key).or_default().push(residue));
-    let mut groups: Vec<(i64, Vec<i64>)> = residues.into_iter().collect();
-    groups.sort_by_key(|(key, residues)| (residues.len(), -key));
-    let last = branch(groups.pop().map_or(0, |group| group.0));
-    let residue = Expr::position(0) % keys.len() as i64;
-    chain(groups.iter().map(|(key, residues)| (among(residue.clone(), residues), branch(*key))), last)
+/// One case for each of the residues' expressions, with the commonest last.
+fn by_residue(branches: &[Expr]) -> Expr {
+    let mut residues: BTreeMap<&Expr, Vec<i64>> = BTreeMap::new();
+    branches.iter().zip(0..).for_each(|(branch, residue)| residues.entry(branch).or_default().push(residue));
+    let mut groups: Vec<(&Expr, Vec<i64>)> = residues.into_iter().collect();
+    groups.sort_by_key(|(_, residues)| (residues.len(), -residues[0]));
+    let last = groups.pop().map_or(Expr::int(0), |group| group.0.clone());
+    let residue = Expr::position(0) % branches.len() as i64;
+    chain(groups.iter().map(|(branch, residues)| (among(residue.clone(), residues), (*branch).clone())), last)
+}
+
+/// How hard a formula is to read: a short list hides what the values do, and so does a trick with remainders.
+fn weight(expr: &Expr) -> usize {
+    let mut extra = 0;
+    expr.walk(&mut |part| {
+        extra += match part.node() {
+            Node::Index(List::Items(items), _) => items.len().min(8) + 4,
+            Node::Binary(Binary::Add | Binary::Sub | Binary::Mul, a, b)
+                if a.any(&is_remainder) && b.size() == 1 =>
+            {
+                5
+            }
+            Node::Binary(Binary::Sub | Binary::Mul, _, b) if b.any(&is_remainder) => 5,
+            _ => 0,
+        };
+    });
+    length(expr) + extra
+}
+
+fn is_remainder(node: &Node) -> bool {
+    matches!(node, Node::Binary(Binary::Mod, ..))
 }

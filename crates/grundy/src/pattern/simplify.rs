@@ -1,9 +1,10 @@
-//! Rewrites a formula as a person would write it. Every step keeps the value wherever there was one.
+//! Rewrites a formula as a person would write it. Every step keeps its value at each position
+//! that had one.
 
 use super::build::{linear, not};
 use crate::eval::fold;
 use crate::int::Int;
-use crate::lang::{Binary, Expr, Node, Set, Unary};
+use crate::lang::{Binary, Expr, Node, Set, Unary, Var};
 
 pub(crate) fn simplify(expr: &Expr) -> Expr {
     tidy(&fold(expr))
@@ -112,6 +113,15 @@ fn comparison(op: Binary, a: &Expr, b: &Expr) -> Option<Expr> {
             let ((x, shift), by) = (shifted(x)?, small(by).filter(|by| (0..*by).contains(&residue))?);
             Some((x % by).binary(op, (residue - shift).rem_euclid(by)))
         }
+        (_, bound)
+            if [(Lt, 1), (Le, 0)].contains(&(op, bound))
+                && matches!(a.node(), Node::Var(Var::Position(_))) =>
+        {
+            Some(a.clone().binary(Eq, 0))
+        }
+        (_, 0) if op == Ne && matches!(a.node(), Node::Var(Var::Position(_))) => {
+            Some(a.clone().binary(Gt, 0))
+        }
         (Node::Binary(Sub, x, y), 0) => Some(x.clone().binary(op, y)),
         (Node::Binary(Xor, x, y), 0) if is_equality && a.operands(Xor).len() == 2 => {
             Some(x.clone().binary(op, y))
@@ -139,6 +149,20 @@ fn arithmetic(op: Binary, a: &Expr, b: &Expr) -> Option<Expr> {
             }
         }
         (Add, ..) if a == b => Some(Expr::int(2) * a),
+        (Binary::Xor | Binary::BitOr | Binary::BitAnd | Min | Max, None, None)
+            if first_name(b).is_some_and(|right| Some(right) < first_name(a))
+                && a.operands(op).len() == 1 =>
+        {
+            Some(b.clone().binary(op, a))
+        }
+        (Mod, _, Some(outer @ 1..)) if let Some((rest, shift)) = shifted(a) => match rest.node() {
+            Node::Binary(Mod, x, inner)
+                if small(inner).is_some_and(|inner| inner > 0 && inner % outer == 0) =>
+            {
+                Some(linear(1, x.clone(), shift) % outer)
+            }
+            _ => (shift.abs() >= outer).then(|| linear(1, rest.clone(), shift % outer) % outer),
+        },
         (Add | Sub, None, None) => match (shifted(a), shifted(b)) {
             (_, Some((y, shift))) => {
                 Some(linear(1, a.clone().binary(op, y), if op == Add { shift } else { -shift }))
@@ -158,6 +182,16 @@ fn arithmetic(op: Binary, a: &Expr, b: &Expr) -> Option<Expr> {
     }
 }
 
+fn first_name(expr: &Expr) -> Option<Var> {
+    let mut first = None;
+    expr.walk(&mut |part| {
+        if let Node::Var(var) = part.node() {
+            first.get_or_insert(*var);
+        }
+    });
+    first
+}
+
 fn choice(condition: &Expr, then: &Expr, otherwise: &Expr) -> Option<Expr> {
     let join = |first: Expr, op, rest: &Expr| {
         rest.operands(op).into_iter().fold(first, |all, next| all.binary(op, next))
@@ -168,10 +202,19 @@ fn choice(condition: &Expr, then: &Expr, otherwise: &Expr) -> Option<Expr> {
         Node::If(second, same, rest) if same == then => {
             Some(join(condition.clone(), Binary::Or, second).select(then, rest))
         }
-        Node::If(second, other, same) if same == then && is_constant(then) => {
+        Node::If(second, other, same) if same == then && is_constant(then) && !is_truth(other) => {
             Some(join(not(condition.clone()), Binary::And, second).select(other, then))
         }
-        _ if !(is_truth(condition) && is_truth(then) && is_truth(otherwise)) => None,
+        _ if !(is_truth(condition) && is_truth(then) && is_truth(otherwise)) => {
+            // The special case goes first.
+            let is_usual = match condition.node() {
+                Node::Binary(Binary::Gt, _, zero) => zero.is(0),
+                Node::Unary(Unary::Not, inner) => is_truth(inner),
+                node => matches!(node, Node::Binary(Binary::Ne, ..)),
+            };
+            (is_usual && !matches!(otherwise.node(), Node::If(..)))
+                .then(|| not(condition.clone()).select(otherwise, then))
+        }
         _ if is_constant(then) && is_constant(otherwise) => {
             Some(if then.is(1) { condition.clone() } else { not(condition.clone()) })
         }

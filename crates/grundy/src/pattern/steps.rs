@@ -20,13 +20,16 @@ const MAX_TURNS: i64 = 100;
 /// The first heap of each step, and its value, or `None` if its heaps are not legal.
 type Steps = Vec<(Int, Option<u32>)>;
 
-/// A formula, and the heap below which it is claimed if it does not go on for ever.
-pub(crate) fn find(
-    rules: &Rules,
-    sheet: &Sheet,
-    horizon: &Int,
-    meter: &Meter,
-) -> Result<Option<(Expr, Option<Int>)>> {
+/// The steps below a horizon, as a formula.
+pub(crate) struct Stairs {
+    pub(crate) formula: Expr,
+    /// The formula is claimed only below this, unless the steps showed a law of their own.
+    pub(crate) end: Option<Int>,
+    /// The first heap of each step, and its value.
+    pub(crate) steps: Vec<(Int, i64)>,
+}
+
+pub(crate) fn find(rules: &Rules, sheet: &Sheet, horizon: &Int, meter: &Meter) -> Result<Option<Stairs>> {
     let changes =
         (sheet.len() / 2..sheet.len()).filter(|&n| n > 0 && sheet.value(n) != sheet.value(n - 1)).count();
     let mut is_monotone = true;
@@ -41,8 +44,10 @@ pub(crate) fn find(
     }
     let steps: Vec<(Int, i64)> =
         steps.into_iter().filter_map(|(start, value)| Some((start, value?.into()))).collect();
-    Ok((!steps.is_empty())
-        .then(|| self_similar(&steps).map_or((listed(&steps), Some(horizon.clone())), |expr| (expr, None))))
+    Ok((!steps.is_empty()).then(|| match self_similar(&steps) {
+        Some(formula) => Stairs { formula, end: None, steps },
+        None => Stairs { formula: listed(&steps), end: Some(horizon.clone()), steps },
+    }))
 }
 
 /// Whether an operator can rise and fall again as its operands rise.

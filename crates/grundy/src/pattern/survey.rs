@@ -23,22 +23,38 @@ pub(crate) struct Survey {
     /// How many values each number has, if it is a small state.
     states: Vec<Option<usize>>,
     table: Option<Dense>,
+    /// The cells and the work of the last table, if it took far more than its estimate.
+    overrun: Option<(f64, f64)>,
+}
+
+/// How many values each number has, if it is a small state.
+fn states(rules: &Rules, meter: &Meter) -> Vec<Option<usize>> {
+    let count = |axis: usize| {
+        (1..=MAX_STATES).find(|&count| {
+            let range = |var| {
+                Interval::new(Some(Int::from(if var == Var::Position(axis) { count } else { 0 })), None)
+            };
+            rules.requires.iter().any(|require| Interval::of(require, &range, meter).holds() == Some(false))
+        })
+    };
+    (0..rules.arity()).map(count).collect()
 }
 
 impl Survey {
     pub(crate) fn new(rules: Arc<Rules>, arguments: Arguments, meter: &Meter) -> Survey {
-        let count = |axis: usize| {
-            (1..=MAX_STATES).find(|&count| {
-                let range = |var| {
-                    Interval::new(Some(Int::from(if var == Var::Position(axis) { count } else { 0 })), None)
-                };
-                rules
-                    .requires
-                    .iter()
-                    .any(|require| Interval::of(require, &range, meter).holds() == Some(false))
-            })
-        };
-        Survey { states: (0..rules.arity()).map(count).collect(), rules, arguments, table: None }
+        Survey { states: states(&rules, meter), rules, arguments, table: None, overrun: None }
+    }
+
+    /// A sheet with no values, which only tells the attack which numbers are small states.
+    pub(crate) fn outline(rules: &Rules, meter: &Meter) -> Sheet {
+        let states = states(rules, meter);
+        let (sides, closed) = states.iter().map(|state| (state.unwrap_or(8), state.is_some())).unzip();
+        Sheet { arguments: Vec::new(), sides, closed, values: Vec::new() }
+    }
+
+    /// Tables only the first `count` values of one number.
+    pub(crate) fn confine(&mut self, axis: usize, count: usize) {
+        self.states[axis] = Some(count);
     }
 
     /// The table of a game of one number, which the periodicity theorems may grow too.
@@ -57,7 +73,8 @@ impl Survey {
 
     /// A box of at most about `cells` positions, that takes about `work` at most.
     pub(crate) fn sheet(&mut self, cells: usize, work: u64, meter: &Meter) -> Result<Sheet> {
-        let mut cells = cells as f64;
+        let affordable = self.overrun.map_or(f64::MAX, |(cells, spent)| cells * (work as f64 / spent).sqrt());
+        let mut cells = affordable.min(cells as f64);
         loop {
             let sides = self.sides(cells);
             let (len, is_least) = (sides.iter().product::<usize>(), cells < 32.0);
@@ -69,7 +86,11 @@ impl Survey {
             let excess = table.cost(len as f64, meter)? / work as f64;
             let tried = excess <= 1.0 || is_least;
             if tried {
-                attempt(meter.within(3 * work, |meter| table.extend(len, meter)))?;
+                let before = meter.spent();
+                attempt(meter.within(2 * work, |meter| table.extend(len, meter)))?;
+                let spent = (meter.spent() - before) as f64;
+                self.overrun =
+                    (spent > (3.0 * excess + 0.1) * work as f64).then_some((cells, spent)).or(self.overrun);
             }
             // An estimate can be far too low, above all where moves raise numbers. A line is of use as far as it came.
             let reached = table.values.len().min(len);

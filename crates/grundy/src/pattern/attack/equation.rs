@@ -2,14 +2,15 @@
 
 use rustc_hash::FxHashSet;
 
+use super::Attack;
 use super::turns::sample;
 use crate::budget::Meter;
 use crate::error::{Error, Result};
 use crate::eval::{GO_ON, Mover, STOP, Scope};
 use crate::int::Int;
-use crate::lang::Rules;
+
 use crate::law::Law;
-use crate::pattern::Claim;
+use crate::pattern::{Claim, all_hold};
 use crate::position::{Part, Position};
 use crate::table::options_at;
 
@@ -38,8 +39,7 @@ pub(super) enum Reading {
 
 /// Tests `law` at a legal position, on all its options if there are at most `most`.
 pub(super) fn read(
-    rules: &Rules,
-    law: &Law,
+    Attack { rules, law, conditions }: Attack,
     position: &Position,
     most: f64,
     rng: &mut fastrand::Rng,
@@ -47,7 +47,11 @@ pub(super) fn read(
 ) -> Result<Reading> {
     let (mut claim, mover) = (Claim::new(law, &[]), Mover::new(rules, meter));
     let is_outcome = matches!(law, Law::Outcome(_));
-    let mut value = |position: &Position| match claim.value(position, meter) {
+    let mut covered = |position: &Position| match all_hold(conditions, Scope::new(position, &[], meter))? {
+        true => claim.value(position, meter),
+        false => Err(Error::input("a move leaves the positions that the law is about")),
+    };
+    let mut value = |position: &Position| match covered(position) {
         Err(error) if error.kind() == crate::ErrorKind::Input => Ok(Err(Flaw::Undefined(error))),
         other => other.map(Ok),
     };

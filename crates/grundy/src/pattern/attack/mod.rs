@@ -11,7 +11,7 @@ pub(crate) use dormant::dormant;
 pub(crate) use equation::Flaw;
 pub(crate) use probes::constants;
 
-use super::{Sheet, excuse};
+use super::{Sheet, all_hold, excuse};
 use crate::budget::{MILLISECOND, Meter};
 use crate::error::{Result, attempt};
 use crate::eval::Scope;
@@ -78,12 +78,8 @@ impl Attack<'_> {
                 break;
             }
             let read = |meter: &Meter| {
-                for condition in self.conditions {
-                    if !Scope::new(position, &[], meter).holds(condition)? {
-                        return Ok(None);
-                    }
-                }
-                equation::read(self.rules, self.law, position, most, &mut rng, meter).map(Some)
+                let is_claimed = all_hold(self.conditions, Scope::new(position, &[], meter))?;
+                is_claimed.then(|| equation::read(self, position, most, &mut rng, meter)).transpose()
             };
             let allowed = (MILLISECOND + 400 * most as u64).min(work.max(MILLISECOND / 10));
             match attempt(excuse(meter.within(allowed, read)))?.flatten().flatten() {

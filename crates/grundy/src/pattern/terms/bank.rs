@@ -30,6 +30,8 @@ pub(super) struct Bank {
     terms: Vec<(Term, u8)>,
     /// Only the terms below this are operands of others.
     operands: usize,
+    /// A term with a value this large counts as ranging widely.
+    wide: i32,
 }
 
 /// A hash that is linear, so that the hash of a sum is the sum of the hashes.
@@ -93,7 +95,9 @@ impl Builder<'_> {
     fn grow(&mut self, cost: u8) -> Result<()> {
         for (op, unary) in (0..).zip(&UNARY) {
             for a in self.level(cost.checked_sub(unary.cost)) {
-                if !self.bank.is_constant(a as usize) {
+                if !self.bank.is_constant(a as usize)
+                    && (!unary.needs_range || self.bank.is_wide(&self.lanes[a as usize]))
+                {
                     self.add(Term::Unary(op, a), cost)?;
                 }
             }
@@ -111,7 +115,13 @@ impl Builder<'_> {
                         } else {
                             (a, b)
                         };
-                        if !(self.bank.is_constant(a as usize) && self.bank.is_constant(b as usize)) {
+                        // `3 % x` and `2 / x` fit only by chance.
+                        let is_odd = binary.needs_variable || self.bank.is_constant(b as usize);
+                        if !(self.bank.is_constant(a as usize) && is_odd
+                            || binary.cost > 1
+                                && binary.needs_variable
+                                && !self.bank.is_wide(&self.lanes[a as usize]))
+                        {
                             self.add(Term::Binary(op, a, b), cost)?;
                         }
                     }
@@ -145,7 +155,8 @@ impl Term {
 impl Bank {
     /// The first `limit` terms over columns with these costs, told apart by their values in `columns`.
     pub(super) fn new(costs: &[u8], columns: &[Lanes], limit: usize, meter: &Meter) -> Result<Bank> {
-        let bank = Bank { terms: Vec::new(), operands: limit / 3 };
+        let largest = columns.first().and_then(|first| first.iter().max()).copied().unwrap_or(0);
+        let bank = Bank { terms: Vec::new(), operands: limit / 3, wide: (largest * 3 / 4).clamp(7, 24) };
         let mut builder =
             Builder { bank, limit, lanes: Vec::new(), seen: FxHashSet::default(), columns, meter };
         for cost in 1..=12 {
@@ -166,6 +177,10 @@ impl Bank {
 
     pub(super) fn cost(&self, index: usize) -> u32 {
         self.terms[index].1.into()
+    }
+
+    pub(super) fn is_wide(&self, lanes: &Lanes) -> bool {
+        lanes.iter().any(|&lane| lane >= self.wide)
     }
 
     pub(super) fn is_constant(&self, index: usize) -> bool {

@@ -46,9 +46,14 @@ pub(super) fn columns(sheets: &[Sheet], is_deep: bool, meter: &Meter) -> Result<
             |axis| if axes.contains(&axis) { change(Expr::position(axis)) } else { Expr::position(axis) };
         call((0..sheet.arity()).map(number))
     };
-    columns.push(column(with(&open, &|x| x / 2), 3));
+    columns.push(column(with(&open, &|x| x / 2), 4));
     if is_deep {
         columns.push(column(with(&open, &|x| x / 3), 4));
+        if open.len() == 1 {
+            columns.extend([4, 5, 10].map(|base| column(with(&open, &|x| x / base), 5)));
+            let top_bit = |x: &Expr| Expr::int(2).binary(Binary::Pow, x.clone().binary(Binary::Ilog, 2));
+            columns.push(column(with(&open, &|x| &x - top_bit(&x)), 5));
+        }
         columns.push(column(with(&open, &|x| (x + 1) / 2), 4));
         for index in sheet.parameters() {
             columns.push(column(with(&open, &|x| x / Expr::from(Var::Param(index))), 4));

@@ -43,7 +43,7 @@ pub(super) fn conditions(bank: &Bank, lanes: &[Lanes], limit: usize) -> Vec<Cond
                 add(Test::Under(value), 2);
             }
         }
-        if rank < limit / 80 {
+        if rank < limit / 80 && bank.is_wide(&lanes[term]) {
             add(Test::Prime, 2);
             add(Test::PowerOf(2), 2);
             [Named::Fibonacci, Named::Squares, Named::Triangulars]

@@ -10,6 +10,8 @@ pub(super) struct Function {
     pub(super) cost: u8,
     /// The meter's charge for all the lanes.
     pub(super) work: u64,
+    /// On a term with only a few small values, such a function is a list in disguise.
+    pub(super) needs_range: bool,
     pub(super) lanes: fn(&Lanes) -> Lanes,
     pub(super) expr: fn(Expr) -> Expr,
 }
@@ -18,6 +20,8 @@ pub(super) struct Operator {
     pub(super) cost: u8,
     pub(super) work: u64,
     pub(super) commutes: bool,
+    /// Whether its left operand must not be a constant.
+    pub(super) needs_variable: bool,
     pub(super) lanes: fn(&Lanes, &Lanes) -> Lanes,
     pub(super) expr: fn(Expr, Expr) -> Expr,
 }
@@ -53,7 +57,13 @@ fn divided(op: Binary, a: i64, b: i64) -> Option<i64> {
 
 macro_rules! function {
     ($cost:expr, $work:expr, |$x:ident| $word:expr, $expr:expr) => {
-        Function { cost: $cost, work: $work, lanes: |a| each(a, |$x| $word), expr: |$x| $expr }
+        Function {
+            cost: $cost,
+            work: $work,
+            needs_range: $cost > 1,
+            lanes: |a| each(a, |$x| $word),
+            expr: |$x| $expr,
+        }
     };
 }
 
@@ -66,6 +76,7 @@ macro_rules! operator {
             cost: $cost,
             work: $work,
             commutes: $commutes,
+            needs_variable: false,
             lanes: |a, b| pairwise(a, b, |$a, $b| $word),
             expr: |$a, $b| $expr,
         }
@@ -83,7 +94,10 @@ pub(super) static UNARY: [Function; 17] = [
     function!(2, 60, |x| Some(x & -x), x.clone().binary(BitAnd, x.unary(Neg))),
     function!(2, 1500, |x| sieved(BigOmega, x), x.unary(BigOmega)),
     function!(3, 80, |x| binary_word(Shr, x, unary_word(Ctz, x)?), x.clone().binary(Shr, x.unary(Ctz))),
-    function!(3, 80, |x| binary_word(Shl, 1, x), Expr::int(2).binary(Pow, x)),
+    Function {
+        needs_range: false,
+        ..function!(3, 80, |x| binary_word(Shl, 1, x), Expr::int(2).binary(Pow, x))
+    },
     function!(3, 1500, |x| sieved(LeastPrime, x), x.unary(LeastPrime)),
     function!(3, 2500, |x| sieved(PrimePi, sieved(LeastPrime, x)?), x.unary(LeastPrime).unary(PrimePi)),
     function!(3, 300, |x| unary_word(DigitSum, x), x.unary(DigitSum)),
@@ -93,8 +107,8 @@ pub(super) static UNARY: [Function; 17] = [
 ];
 
 pub(super) static BINARY: [Operator; 13] = [
-    operator!(1, 200, false, |a, b| divided(Mod, a, b), a % b),
-    operator!(1, 200, false, |a, b| divided(Div, a, b), a / b),
+    Operator { needs_variable: true, ..operator!(1, 200, false, |a, b| divided(Mod, a, b), a % b) },
+    Operator { needs_variable: true, ..operator!(1, 200, false, |a, b| divided(Div, a, b), a / b) },
     operator!(1, 70, true, Add),
     operator!(1, 70, false, Sub),
     operator!(1, 70, true, Mul),
@@ -104,6 +118,6 @@ pub(super) static BINARY: [Operator; 13] = [
     operator!(2, 60, true, BitAnd),
     operator!(2, 60, true, BitOr),
     operator!(2, 70, true, |a, b| Some((a - b).abs()), (a - b).unary(Abs)),
-    operator!(2, 400, false, Ilog),
+    Operator { needs_variable: true, ..operator!(2, 400, false, Ilog) },
     operator!(3, 1200, true, Gcd),
 ];

@@ -64,7 +64,8 @@ impl<'p> Pairs<'p> {
                 pairs.scan(op, scanned / 2, |a, b| binary_word(op, a, b))?;
             }
         }
-        Ok(pairs.best)
+        // Cases read better than one intricate term of the same length.
+        Ok(pairs.best.map(|(term, cost)| (term, cost + cost.saturating_sub(4) * 3 / 4)))
     }
 
     fn offer(&mut self, cost: u32, term: impl FnOnce(&Bank) -> Expr) -> Result<()> {
@@ -148,6 +149,9 @@ impl<'p> Pairs<'p> {
         let firsts: Vec<i64> = self.terms.iter().take(count).map(|term| term.1[first].into()).collect();
         for (left, &x) in firsts.iter().enumerate() {
             let (a, lanes) = self.terms[left];
+            if self.bank.is_constant(a) && matches!(op, Binary::Div | Binary::Mod) {
+                continue;
+            }
             let room = self.bound.saturating_sub(self.bank.cost(a) + 1);
             let rights = self.terms[..firsts.len()].partition_point(|term| self.bank.cost(term.0) < room);
             self.meter.tick(if op == Binary::Lt { 9 } else { 4 } * rights as u64)?;

@@ -12,6 +12,7 @@ use crate::pattern::word::{Words, word};
 #[derive(Clone, Debug)]
 pub(in crate::pattern) struct Column {
     pub(super) expr: Expr,
+    /// A column of cost 0 is only ever a whole branch of a formula.
     pub(super) cost: u8,
 }
 

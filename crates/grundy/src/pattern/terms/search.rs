@@ -76,6 +76,8 @@ pub(super) fn fit(rows: &Rows, limits: Limits, meter: &Meter) -> Result<Option<E
 impl Search<'_> {
     fn run(&mut self, all: &[usize]) -> Result<Option<Expr>> {
         self.add_pair(all)?;
+        let hints = self.rows.columns.iter().enumerate().filter(|(_, column)| column.cost == 0);
+        self.extras.extend(hints.map(|(index, _)| (Expr::position(index), 1)));
         if self.extras.is_empty() && self.rows.inner.len() < all.len() {
             self.add_pair(&self.rows.inner)?;
         }

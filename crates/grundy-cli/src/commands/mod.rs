@@ -1,8 +1,10 @@
 //! The commands, one file or folder for each.
 
+mod check;
 mod completions;
 mod games;
 mod judge;
+mod pattern;
 mod play;
 mod solve;
 mod table;
@@ -33,6 +35,8 @@ Exit codes: 0 an answer, 1 a counterexample, 2 bad input, 3 no answer within the
 enum Command {
     Solve(solve::Solve),
     Table(table::Table),
+    Pattern(pattern::Pattern),
+    Check(check::Check),
     Judge(judge::Judge),
     Play(play::Play),
     Games(games::Games),
@@ -45,6 +49,8 @@ impl Cli {
         match self.command {
             Command::Solve(command) => command.run(matches, out),
             Command::Table(command) => command.run(out),
+            Command::Pattern(command) => command.run(out),
+            Command::Check(command) => command.run(out),
             Command::Judge(command) => command.run(out),
             Command::Play(command) => command.run(matches, out),
             Command::Games(command) => command.run(out),

@@ -54,18 +54,6 @@ pub(crate) struct Conjecture {
     pub(crate) undecided: String,
 }
 
-impl Conjecture {
-    /// Whether the law is claimed at `position`.
-    pub(crate) fn covers(
-        &self,
-        position: &Position,
-        arguments: &[Option<Argument>],
-        meter: &Meter,
-    ) -> Result<bool> {
-        all_hold(&self.conditions, Scope::new(position, arguments, meter))
-    }
-}
-
 /// The same law with values in place of the parameters.
 pub(crate) fn bind_law(rules: &Rules, law: &Law, arguments: &[Option<Argument>]) -> Law {
     let bind = |formula| rules.bind_formula(formula, arguments);
@@ -148,7 +136,7 @@ impl Discoverer {
     ) -> Result<bool> {
         let Finding::Conjectured(conjecture) = known else { return Ok(true) };
         for position in queried {
-            if !conjecture.covers(position, arguments, meter)? {
+            if !all_hold(&conjecture.conditions, Scope::new(position, arguments, meter))? {
                 return Ok(false);
             }
         }

@@ -11,9 +11,8 @@ use crate::law::Law;
 use crate::position::Position;
 use crate::status::Status;
 
-/// What [`Game::check`] makes of a formula.
+/// What [`Game::check`] makes of a formula. It holds or it fails, so no other case can come.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Check {
     /// No counterexample was found.
     #[non_exhaustive]

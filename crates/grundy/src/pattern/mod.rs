@@ -8,6 +8,7 @@ mod build;
 mod claim;
 mod digits;
 mod early;
+pub(crate) mod hunt;
 mod lattice;
 mod periods;
 mod ratio;

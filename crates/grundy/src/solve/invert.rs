@@ -1,29 +1,24 @@
 //! A law put to use: the value of a position, and the options that have a given value.
 
-use std::cell::Cell;
 use std::sync::Arc;
 
-use super::hunt::{Goal, hunt};
-use crate::analysis::{Context, Interval};
 use crate::budget::Meter;
 use crate::discover::Conjecture;
 use crate::error::{Error, ErrorKind, Result};
-use crate::eval::{Argument, Arguments, Evaluator, Flow, Scope};
+use crate::eval::{Arguments, Evaluator, Flow, Scope};
 use crate::int::Int;
-use crate::lang::{Binary, Formula, Rules, Var};
-use crate::law::{Law, MaximumNim, Period};
+use crate::lang::{Expr, Rules};
+use crate::law::{Law, MaximumNim};
+use crate::pattern::{all_hold, hunt};
 use crate::position::{Part, Position};
 use crate::proof::Proof;
 use crate::status::Status;
 
-/// How many calls of `g` are followed when a formula is evaluated on intervals.
-const MAX_CALLS: u32 = 150;
-/// Splitting into more residue classes than this costs more than it saves.
-const MAX_MODULUS: i64 = 64;
-
 pub(crate) struct KnownLaw {
     law: Law,
     maximum: Option<(MaximumNim, bool)>,
+    /// The law is claimed only at the positions where these hold.
+    limits: Vec<Expr>,
     /// The values of the parameters that the law mentions.
     pub(crate) arguments: Arguments,
     pub(super) status: Status,
@@ -33,7 +28,14 @@ pub(crate) struct KnownLaw {
 impl KnownLaw {
     pub(crate) fn proved(proof: &Proof, arguments: Arguments) -> KnownLaw {
         let (law, maximum) = (proof.law().clone(), proof.maximum_nim().cloned());
-        KnownLaw { law, maximum, arguments, status: Status::Proved, reason: proof.reason().into() }
+        KnownLaw {
+            law,
+            maximum,
+            limits: Vec::new(),
+            arguments,
+            status: Status::Proved,
+            reason: proof.reason().into(),
+        }
     }
 
     pub(super) fn conjectured(conjecture: &Conjecture, rules: &Rules, arguments: Arguments) -> KnownLaw {
@@ -53,6 +55,7 @@ impl KnownLaw {
         KnownLaw {
             law,
             maximum: None,
+            limits: conjecture.conditions.iter().filter(|condition| !condition.is_fixed()).cloned().collect(),
             arguments,
             status: Status::Conjectured,
             reason: format!("{stated}; {}", conjecture.tested).into(),
@@ -63,9 +66,17 @@ impl KnownLaw {
         !matches!(self.law, Law::Outcome(_))
     }
 
+    /// Whether the law says anything of a position.
+    pub(super) fn covers(&self, position: &[Int], meter: &Meter) -> Result<bool> {
+        all_hold(&self.limits, Scope::new(position, &self.arguments, meter))
+    }
+
     /// The value of a legal position, or `None` for a win of unknown value.
     #[inline]
     pub(crate) fn value(&self, position: &[Int], meter: &Meter) -> Result<Option<Int>> {
+        if !self.limits.is_empty() && !self.covers(position, meter)? {
+            return Err(Error::no_answer("the pattern that was found does not reach this position"));
+        }
         let of = |formula| Evaluator::new(formula, &self.arguments).value(position, meter);
         let value = match (&self.law, &self.maximum) {
             (_, Some((nim, false))) => {
@@ -114,127 +125,7 @@ impl KnownLaw {
                 let scope = Scope::new(&[], &self.arguments, meter);
                 nim.options_with(&position[0], wanted, scope, &mut |heap| visit(&[Part::single(heap)]))
             }
-            None => {
-                let extremes = if let Law::Periodic(period) = &self.law { extremes(period) } else { [0; 2] };
-                hunt(rules, position, &HasValue { known: self, wanted, extremes }, meter, visit)
-            }
+            None => hunt::options_with(rules, (&self.law, &self.arguments), position, wanted, meter, visit),
         }
-    }
-}
-
-/// The least and the greatest value of the first period.
-fn extremes(period: &Period) -> [u32; 2] {
-    let cycle = period.values[period.preperiod..].iter().copied();
-    [cycle.clone().min(), cycle.max()].map(Option::unwrap_or_default)
-}
-
-struct HasValue<'a> {
-    known: &'a KnownLaw,
-    wanted: &'a Int,
-    extremes: [u32; 2],
-}
-
-impl HasValue<'_> {
-    fn values(&self, position: &[Interval], modulus: &Cell<Option<i64>>, meter: &Meter) -> Result<Interval> {
-        let formula = match (&self.known.law, &position[0].low, &position[0].high) {
-            (
-                Law::Values { formula, .. }
-                | Law::Outcome(formula)
-                | Law::Periodic(Period { short: Some(formula), .. }),
-                ..,
-            ) => formula,
-            (Law::Periodic(period), Some(low), high) if *low >= period.preperiod as i64 => {
-                let rise = |heap: &Int| {
-                    (heap - Int::from(period.preperiod)).div_floor(&period.period.into())
-                        * i64::from(period.saltus)
-                };
-                let [least, greatest] = self.extremes.map(i64::from);
-                return Ok(Interval::new(
-                    Some(rise(low) + least),
-                    high.as_ref().map(|high| rise(high) + greatest),
-                ));
-            }
-            _ => return Ok(Interval::new(Some(Int::ZERO), None)),
-        };
-        let calls = Cell::new(0);
-        let values = OnIntervals {
-            formula,
-            position,
-            arguments: &self.known.arguments,
-            calls: &calls,
-            modulus,
-            meter,
-        }
-        .values();
-        meter.tick(60 * formula.expr.size() as u64 * u64::from(calls.get() + 1))?;
-        Ok(values.natural().unwrap_or(values))
-    }
-}
-
-impl Goal for HasValue<'_> {
-    fn is_met(&self, parts: &[Part], meter: &Meter) -> Result<bool> {
-        Ok(self.known.sum(parts, meter)?.as_ref() == Some(self.wanted))
-    }
-
-    fn may_be_met(
-        &self,
-        parts: &[(Vec<Interval>, Interval)],
-        modulus: &Cell<Option<i64>>,
-        meter: &Meter,
-    ) -> Result<bool> {
-        let mut sum: Option<Interval> = None;
-        for (position, copies) in parts {
-            let zero = Interval::point(Int::ZERO);
-            let values = match copies.as_point().map(Int::is_odd) {
-                Some(true) => self.values(position, modulus, meter)?,
-                Some(false) => continue,
-                None => self.values(position, modulus, meter)?.union(&zero),
-            };
-            sum =
-                Some(sum.map_or(values.clone(), |sum| {
-                    sum.binary(Binary::Xor, &values, &|_| Interval::all(), meter)
-                }));
-        }
-        Ok(sum.map_or(self.wanted.is_zero(), |sum| sum.contains(self.wanted)))
-    }
-}
-
-#[derive(Clone, Copy)]
-struct OnIntervals<'a> {
-    formula: &'a Formula,
-    position: &'a [Interval],
-    arguments: &'a [Option<Argument>],
-    calls: &'a Cell<u32>,
-    modulus: &'a Cell<Option<i64>>,
-    meter: &'a Meter,
-}
-
-impl OnIntervals<'_> {
-    fn values(&self) -> Interval {
-        Interval::of(&self.formula.expr, self, self.meter)
-    }
-}
-
-impl Context for OnIntervals<'_> {
-    fn var(&self, var: Var) -> Interval {
-        match var {
-            Var::Position(index) => self.position[index].clone(),
-            Var::Param(index) if let Some(Some(Argument::Integer(value))) = self.arguments.get(index) => {
-                Interval::point(value.clone())
-            }
-            _ => Interval::all(),
-        }
-    }
-
-    fn call(&self, position: &[Interval]) -> Interval {
-        if self.calls.get() >= MAX_CALLS {
-            return Interval::all();
-        }
-        self.calls.set(self.calls.get() + 1);
-        OnIntervals { position, ..*self }.values()
-    }
-
-    fn unsettled(&self, modulus: &Int) {
-        self.modulus.set(self.modulus.get().or(modulus.to_i64().filter(|&modulus| modulus <= MAX_MODULUS)));
     }
 }

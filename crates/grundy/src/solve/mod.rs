@@ -4,7 +4,7 @@ mod answer;
 mod component;
 mod effort;
 mod engine;
-mod hunt;
+
 mod invert;
 mod misere;
 mod moves;

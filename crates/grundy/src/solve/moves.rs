@@ -5,7 +5,6 @@ use std::cell::Cell;
 use rustc_hash::FxHashSet;
 
 use super::component::Place;
-use super::hunt::{Goal, hunt};
 use super::{Component, Move};
 use crate::analysis::Interval;
 use crate::budget::{Lease, MILLISECOND, Meter};
@@ -13,6 +12,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::eval::{Flow, GO_ON, Mover, STOP};
 use crate::int::Int;
 use crate::lang::Rules;
+use crate::pattern::hunt::{Goal, hunt};
 use crate::position::Part;
 
 /// Moves, each once.

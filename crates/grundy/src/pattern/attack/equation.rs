@@ -3,14 +3,16 @@
 use rustc_hash::FxHashSet;
 
 use super::Attack;
+use super::probes::random_below;
 use super::turns::sample;
 use crate::budget::Meter;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, attempt};
 use crate::eval::{GO_ON, Mover, STOP, Scope};
 use crate::int::Int;
+use crate::lang::Set;
 
 use crate::law::Law;
-use crate::pattern::{Claim, all_hold};
+use crate::pattern::{Claim, all_hold, hunt};
 use crate::position::{Part, Position};
 use crate::table::options_at;
 
@@ -101,4 +103,38 @@ pub(super) fn read(
         (None, None) if is_listed && is_whole || is_outcome && claimed == 1 => Reading::Holds,
         _ => Reading::Sampled,
     })
+}
+
+/// Tests a law at a position with too many options to list, by hunting for one with its own value and
+/// for ones with a few smaller values. Each hunt may take `work`.
+pub(super) fn hunt(
+    Attack { rules, law, .. }: Attack,
+    position: &Position,
+    work: u64,
+    rng: &mut fastrand::Rng,
+    meter: &Meter,
+) -> Result<Option<Flaw>> {
+    let Some(claimed) = Claim::new(law, &[]).try_value(position, meter)? else { return Ok(None) };
+    let is_outcome = matches!(law, Law::Outcome(_));
+    let mut wanted = vec![Int::ZERO];
+    if claimed.is_positive() && !is_outcome {
+        wanted.extend([claimed.clone(), &claimed - 1, random_below(&claimed, rng)]);
+    }
+    for wanted in Set::ascending(wanted).iter() {
+        let mut found = None;
+        let walk = attempt(meter.within(work, |meter| {
+            hunt::options_with(rules, (law, &[]), position, wanted, meter, &mut |parts| {
+                found = Some(parts.to_vec());
+                Ok(STOP)
+            })
+        }))?;
+        match found {
+            Some(parts) if *wanted == claimed => return Ok(Some(Flaw::Repeated(parts))),
+            None if *wanted < claimed && walk.is_some() && !(is_outcome && rules.splits()) => {
+                return Ok(Some(Flaw::Missing(wanted.clone())));
+            }
+            _ => {}
+        }
+    }
+    Ok(None)
 }

@@ -19,6 +19,7 @@ use crate::int::Int;
 use crate::lang::{Expr, Rules};
 use crate::law::Law;
 use crate::position::Position;
+use crate::table::options_at;
 use equation::Reading;
 use probes::Prober;
 
@@ -57,10 +58,26 @@ impl Attack<'_> {
         } else {
             None
         };
-        match self.at(&prober.probes(formula, queried)?, 600.0, 2 * work / 3, tally, meter)? {
-            None => self.at(&prober.near()?, 40_000.0, work / 3, tally, meter),
-            failure => Ok(failure),
+        let (probes, sampled_before) = (prober.probes(formula, queried)?, tally.sampled);
+        let mut failure = self.at(&probes, 600.0, work / 2, tally, meter)?;
+        if failure.is_none() {
+            failure = self.at(&prober.near()?, 40_000.0, work / 4, tally, meter)?;
         }
+        let (start, rng) = (meter.spent(), &mut prober.rng);
+        // A sample cannot show that a smaller value is missing among the options.
+        for (turn, position) in probes.iter().enumerate().filter(|_| tally.sampled > sampled_before) {
+            if failure.is_some() || meter.spent() - start > work / 2 {
+                break;
+            }
+            if options_at(self.rules, position) > 600.0
+                && all_hold(self.conditions, Scope::new(position, &[], meter))?
+            {
+                let allowed = if turn < queried.len().min(2) { work / 30 } else { MILLISECOND / 4 };
+                let flaw = attempt(excuse(equation::hunt(self, position, allowed, rng, meter)))?;
+                failure = flaw.flatten().flatten().map(|flaw| (position.clone(), flaw));
+            }
+        }
+        Ok(failure)
     }
 
     /// Tests `positions` in turn for about `work`, listing up to `most` options at each.

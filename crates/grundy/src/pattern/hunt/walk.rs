@@ -14,7 +14,7 @@ use crate::position::Part;
 const FEW: i64 = 8;
 
 /// What an option must be.
-pub(super) trait Goal {
+pub(crate) trait Goal {
     fn is_met(&self, parts: &[Part], meter: &Meter) -> Result<bool>;
 
     /// False only if no option with parts in these ranges meets the goal. Each part comes with its copies.
@@ -34,12 +34,14 @@ enum Order {
     /// Rising, but through residue classes where the goal asks for that.
     ByResidue,
     Scattered,
+    /// Only the turns at a power of two from either end, where laws of the bits have their rare values.
+    Round,
 }
 
 /// Visits the options of `position` that meet `goal`, some of them twice. It goes on only if there are no more.
 ///
 /// No one rule or order suits every game, so they take turns, with allowances that grow.
-pub(super) fn hunt(
+pub(crate) fn hunt(
     rules: &Rules,
     position: &[Int],
     goal: &dyn Goal,
@@ -48,7 +50,7 @@ pub(super) fn hunt(
 ) -> Result<Flow> {
     let (mut open, mut allowance): (Vec<&Rule>, u64) = (rules.rules.iter().collect(), MILLISECOND / 4);
     while !open.is_empty() {
-        for order in [Order::Rising, Order::ByResidue, Order::Falling, Order::Scattered] {
+        for order in [Order::Rising, Order::ByResidue, Order::Round, Order::Falling, Order::Scattered] {
             for rule in std::mem::take(&mut open) {
                 let mut ran_out = false;
                 let walk = meter.within(allowance, |meter| {
@@ -59,6 +61,7 @@ pub(super) fn hunt(
                 });
                 match walk {
                     Ok(STOP) => return Ok(STOP),
+                    Ok(GO_ON) if order == Order::Round => open.push(rule),
                     Ok(GO_ON) => {}
                     Err(error) if error.is_setback() && ran_out && meter.remaining() > 0 => open.push(rule),
                     Err(error) => return Err(error),
@@ -92,6 +95,22 @@ fn range_of(members: &Members, limit: Option<&Int>) -> Option<(Int, Int, Int)> {
         Members::Except(set, _) => range_of(set, limit),
         _ => None,
     }
+}
+
+/// The members that lie about a power of two from an end, or make that end's low bits all alike.
+fn round_members(domain: &Interval) -> Vec<Interval> {
+    let (Some(low), Some(high)) = (&domain.low, &domain.high) else { return Vec::new() };
+    let near = |bits: u32| {
+        let power = Int::small(2).pow(bits);
+        let rest = high.mod_floor(&power);
+        let gaps = [&power - 1, power.clone(), &rest - 1, rest.clone(), &rest + 1, rest + 2];
+        gaps.into_iter().flat_map(|gap| [low + &gap, high - gap])
+    };
+    (0..=(high - low).bits() as u32)
+        .flat_map(near)
+        .filter(|member| domain.contains(member))
+        .map(Interval::point)
+        .collect()
 }
 
 impl Hunt<'_> {
@@ -134,7 +153,10 @@ impl Hunt<'_> {
         domain: Option<Interval>,
         locals: &mut [Int],
     ) -> Result<Flow> {
-        let mut pending: Vec<Interval> = domain.into_iter().collect();
+        let mut pending: Vec<Interval> = match self.order {
+            Order::Round => domain.iter().flat_map(round_members).collect(),
+            _ => domain.into_iter().collect(),
+        };
         while let Some(domain) = pending.pop() {
             let (Some(low), Some(high), stride) = (&domain.low, &domain.high, &domain.stride) else {
                 continue;

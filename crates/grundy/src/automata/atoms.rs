@@ -13,6 +13,9 @@ use crate::int::Int;
 /// An automaton needs about a state for each unit of a factor or a modulus.
 const MAX_FACTOR: i64 = 1 << 17;
 
+/// The longest constant. Each of its digits takes states that are as long.
+const MAX_BITS: u64 = 4096;
+
 /// A count that a finite automaton can keep.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Tally {
@@ -120,8 +123,10 @@ impl Relation {
         let (weights, reach) = (weights(&coefficients)?, coefficients.iter().map(|a| a.abs()).sum::<i64>());
         // With j digits to come, those digits matter only to a state within `reach` of `bound >> j`. So the
         // states between two such windows are alike, and a constant costs only as much as it has digits.
-        meter.tick(bound.bits() * (200 + bound.bits()))?;
-        let _lease = meter.lease(bound.bits().pow(2) / 2)?;
+        if bound.bits() > MAX_BITS {
+            return Err(too_large());
+        }
+        meter.tick(bound.bits() * (200 + bound.bits() / 8))?;
         let halves = std::iter::successors(Some(bound.clone()), |c| Some(c.div_floor(&Int::small(2))));
         let mut windows: Vec<_> =
             halves.take(bound.bits() as usize + 1).map(|c| (&c - reach, c + reach)).collect();

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::table::{ALWAYS, FIRST, Frontier, NEVER, START, State, Table};
+use super::table::{ALWAYS, FIRST, Frontier, NEVER, START, State, Table, lookup_cost};
 use super::{Relation, Track, ascending, restrictions};
 use crate::budget::Meter;
 use crate::error::Result;
@@ -71,7 +71,7 @@ impl Relation {
                 })
             });
             table.push(join(self.table.accepts(a), other.table.accepts(b)), row);
-            meter.tick(40 + 4 * table.letters as u64 + looked_up * lookup_cost(&table))?;
+            meter.tick((40 + 4 * table.letters + looked_up * lookup_cost(table.len())) as u64)?;
             pair = pairs.next(&mut table, 0)?.copied();
         }
         Relation::minimal(tracks, table, meter)
@@ -141,8 +141,11 @@ impl Relation {
             }
             let readers = |track| conjuncts.iter().filter(move |relation| relation.tracks.contains(&track));
             let span = |track| ascending(readers(track).flat_map(|relation| relation.tracks.clone()));
-            let cost =
-                |&track: &Track| (span(track).len(), readers(track).map(Relation::states).sum::<usize>());
+            // The cells of the join, at worst.
+            let cost = |&track: &Track| {
+                let letters = 1usize << span(track).len().min(40);
+                readers(track).fold(letters, |cells, relation| cells.saturating_mul(relation.states() - 2))
+            };
             let all = ascending(conjuncts.iter().flat_map(|relation| relation.tracks.clone()));
             meter.tick(100 * (all.len() * conjuncts.len()) as u64)?;
             let Some(track) = all.into_iter().filter(|&track| hidden(track)).min_by_key(cost) else {
@@ -163,11 +166,6 @@ impl Relation {
         let Some((first, rest)) = conjuncts.split_first() else { return Relation::constant(true, meter) };
         rest.iter().try_fold(first.clone(), |all, next| all.and(next, meter))
     }
-}
-
-/// A hash table that outgrows the cache is several times slower.
-fn lookup_cost(table: &Table) -> u64 {
-    if table.len() < 1 << 15 { 12 } else { 40 }
 }
 
 /// The sets of states that a subset construction has met, and the one that it is gathering.
@@ -201,7 +199,7 @@ impl Subsets {
             return Ok(NEVER);
         }
         let size = self.members.len();
-        meter.tick(40 + (size * (3 + 2 * size.ilog2() as usize)) as u64)?;
+        meter.tick((3 * lookup_cost(self.bytes / 32) + size * (6 + 3 * size.ilog2() as usize)) as u64)?;
         let state = if self.is_member[ALWAYS as usize] {
             ALWAYS
         } else {

@@ -1,7 +1,5 @@
 //! Transition tables: building one within the budget, and minimising it.
 
-use std::collections::hash_map::Entry;
-
 use rustc_hash::FxHashMap;
 
 use crate::budget::{Lease, Meter};
@@ -33,6 +31,11 @@ pub(super) struct Table {
 
 pub(super) fn too_large() -> Error {
     Error::no_answer("the automata grow too large")
+}
+
+/// The work of a look-up among so many keys. A hash table that outgrows the cache is several times slower.
+pub(super) fn lookup_cost(keys: usize) -> usize {
+    if keys < 1 << 15 { 15 } else { 60 }
 }
 
 impl Table {
@@ -72,49 +75,86 @@ impl Table {
 
     /// Claims room for `states` rows and their minimisation, and for `more` bytes that name them.
     pub(super) fn claim(&mut self, states: usize, more: usize) -> Result<()> {
-        let bytes = states * (12 * self.letters + 64) + more;
+        let bytes = states * (14 * self.letters + 80) + more;
         if bytes > MAX_BYTES { Err(too_large()) } else { self.lease.resize(bytes as u64) }
     }
 
-    /// Merges the states that accept the same words (Moore), and numbers them by first appearance.
-    pub(super) fn minimised(mut self, meter: &Meter) -> Result<Table> {
-        let states = self.len();
+    /// For each state but the sinks, where its predecessors start in the second list.
+    fn predecessors(&self) -> (Vec<u32>, Vec<State>) {
+        let edges = |visit: &mut dyn FnMut(State, usize)| {
+            let mut last_from = vec![START; self.len()];
+            for from in FIRST..self.len() as State {
+                for &to in self.row(from) {
+                    if to >= FIRST && std::mem::replace(&mut last_from[to as usize], from) != from {
+                        visit(from, to as usize);
+                    }
+                }
+            }
+        };
+        let mut starts = vec![0; self.len() + 1];
+        edges(&mut |_, to| starts[to] += 1);
+        (1..starts.len()).for_each(|state| starts[state] += starts[state - 1]);
+        let mut sources = vec![START; starts[self.len()] as usize];
+        edges(&mut |from, to| {
+            starts[to] -= 1;
+            sources[starts[to] as usize] = from;
+        });
+        (starts, sources)
+    }
+
+    /// A class for each state, shared by those that accept the same words.
+    ///
+    /// This is Moore's refinement, but a round looks only at the states with a successor that the last round
+    /// moved to a new class. They differ from the rest of their class, which keeps its number.
+    fn classes(&self, meter: &Meter) -> Result<Vec<State>> {
+        meter.tick(3 * self.next.len() as u64)?;
+        let (starts, sources) = self.predecessors();
         let mut class: Vec<State> =
             self.accepts.iter().map(|&yes| if yes { ALWAYS } else { NEVER }).collect();
         class[0] = START;
-        let mut classes = FIRST;
-        // A state that is alone in its class is settled.
-        let mut open: Vec<State> = (1..states as State).collect();
-        let mut signatures = Vec::with_capacity(states * (self.letters + 1));
-        loop {
-            meter.tick(200 + (open.len() * (2 * self.letters + 30)) as u64)?;
+        // How many states of each class the round leaves alone. The sinks come first, so they never move.
+        let mut staying = vec![0u32; FIRST as usize];
+        let mut open: Vec<State> = (1..self.len() as State).collect();
+        let (mut is_open, mut signatures, mut moved) = (vec![false; self.len()], Vec::new(), Vec::new());
+        while !open.is_empty() {
+            meter.tick(200 + (open.len() * (3 * self.letters + 20 + lookup_cost(open.len()))) as u64)?;
             signatures.clear();
+            signatures.reserve_exact(open.len() * (self.letters + 1));
             for &state in &open {
                 signatures.push(class[state as usize]);
                 signatures.extend(self.row(state).iter().map(|&next| class[next as usize]));
             }
-            let before = classes;
-            let mut sizes = vec![0u32; states];
-            let mut found =
-                FxHashMap::with_capacity_and_hasher(open.len().min(2 * before as usize), <_>::default());
+            let mut found = FxHashMap::default();
             for (&state, signature) in open.iter().zip(signatures.chunks(self.letters + 1)) {
-                let new = match found.entry(signature) {
-                    Entry::Occupied(entry) => *entry.get(),
-                    Entry::Vacant(entry) if sizes[signature[0] as usize] == 0 => *entry.insert(signature[0]),
-                    Entry::Vacant(entry) => {
-                        classes += 1;
-                        *entry.insert(classes - 1)
+                let old = signature[0];
+                let new = *found.entry(signature).or_insert_with(|| {
+                    if staying[old as usize] == 0 {
+                        return old;
                     }
-                };
-                class[state as usize] = new;
-                sizes[new as usize] += 1;
+                    staying.push(0);
+                    staying.len() as State - 1
+                });
+                staying[new as usize] += 1;
+                (class[state as usize], is_open[state as usize]) = (new, false);
+                moved.extend((new != old).then_some(state as usize));
             }
-            if classes == before {
-                break;
+            open.clear();
+            for state in moved.drain(..) {
+                for &source in &sources[starts[state] as usize..starts[state + 1] as usize] {
+                    if !std::mem::replace(&mut is_open[source as usize], true) {
+                        staying[class[source as usize] as usize] -= 1;
+                        open.push(source);
+                    }
+                }
             }
-            open.retain(|&state| sizes[class[state as usize] as usize] > 1);
         }
-        let (mut number, mut kept) = (vec![State::MAX; classes as usize], Vec::new());
+        Ok(class)
+    }
+
+    /// Merges the states that accept the same words, and numbers them by first appearance.
+    pub(super) fn minimised(mut self, meter: &Meter) -> Result<Table> {
+        let (states, class) = (self.len(), self.classes(meter)?);
+        let (mut number, mut kept) = (vec![State::MAX; states], Vec::new());
         for state in 0..states {
             if number[class[state] as usize] == State::MAX {
                 number[class[state] as usize] = kept.len() as State;

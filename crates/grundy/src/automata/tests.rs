@@ -102,6 +102,10 @@ fn random_sentences_mean_what_they_say() -> Result<()> {
             );
             answers[usize::from(meaning(values))] += 1;
         }
+        // Equal relations have equally small automata.
+        let (other, _) = random_atom(&mut rng, &meter)?;
+        let twice = relation.xor(&other, &meter)?.xor(&other, &meter)?;
+        assert_eq!(twice.states(), relation.and(&other.or(&other.not(&meter)?, &meter)?, &meter)?.states());
         let example = relation.example(&[0, 1, 2, 3]);
         assert_eq!(example.is_none(), relation.is_empty());
         assert!(example.is_none_or(|values| meaning(std::array::from_fn(|i| values[i].to_i64().unwrap()))));

@@ -16,7 +16,7 @@ pub(super) fn decode(word: impl IntoIterator<Item = usize>, place: usize) -> Int
 }
 
 impl Relation {
-    /// The values of `tracks` in a member with the fewest digits.
+    /// The values of `tracks` in the member with the shortest word, and of those the first.
     pub(crate) fn example(&self, tracks: &[Track]) -> Option<Vec<Int>> {
         let mut came_from = vec![None; self.states()];
         let mut queue = VecDeque::from([START]);
@@ -54,9 +54,14 @@ impl Relation {
     /// The least value of `sum`, unless there are no members or ever smaller values.
     pub(crate) fn least(&self, sum: &Sum, meter: &Meter) -> Result<Option<Int>> {
         let (values, track) = self.image(sum, meter)?;
+        let first = |values: &Relation| values.example(&[track]).and_then(|mut values| values.pop());
+        if values.table.row(START).last() == Some(&NEVER) {
+            // Of natural numbers, the example is the least.
+            return Ok(first(&values));
+        }
         let below = Relation::less(&Sum::track(track + 1), &Sum::track(track), meter)?;
         let beaten = values.rename(|_| track + 1, meter)?.and(&below, meter)?.project(track + 1, meter)?;
-        Ok(values.and_not(&beaten, meter)?.example(&[track]).and_then(|mut values| values.pop()))
+        Ok(first(&values.and_not(&beaten, meter)?))
     }
 
     /// The members at which `sum` is least, if it has a least value.

@@ -14,7 +14,7 @@ mod tame;
 #[cfg(test)]
 mod theorem_tests;
 
-pub(crate) use induction::{Decision, Failure, decide};
+pub(crate) use induction::{Decision, Failure, compare, decide};
 pub(crate) use periodic::{by_table, by_table_within};
 pub(crate) use tame::swaps_in_misere_play;
 

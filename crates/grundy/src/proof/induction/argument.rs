@@ -1,7 +1,7 @@
 //! A decided proof, in words.
 
-use super::ending::Measure;
-use super::equation::Claim;
+use super::claim::Claim;
+use super::ending::{Ending, Measure};
 use crate::lang::{Clause, Expr, Names, PartRule, Rule};
 
 /// More rules than this are counted instead of listed.
@@ -9,7 +9,7 @@ const MAX_LISTED: usize = 12;
 
 /// What the decision procedure found on the way.
 pub(super) struct Evidence {
-    pub(super) measures: Vec<Measure>,
+    pub(super) ending: Ending,
     /// Those of the law's automaton, and of the options'.
     pub(super) states: [usize; 2],
     pub(super) in_exponents: bool,
@@ -46,7 +46,7 @@ impl Claim<'_> {
                 ),
             ),
         };
-        let mut argument = vec![theorem.to_owned(), ending(&evidence.measures, &self.rules.names)];
+        let mut argument = vec![theorem.to_owned(), ending(&evidence.ending, &self.rules.names)];
         argument
             .push(format!("The sentence: for {every}, neither the rules nor f raise an error, {sentence}."));
         argument.push(self.options());
@@ -72,9 +72,9 @@ impl Claim<'_> {
         }
         let [law, options] = evidence.states;
         argument.push(format!(
-            "Written in binary, the pairs of a position and its f are what an automaton of {law} states accepts, \
-             and those of a position and an option's value what one of {options} states accepts. The automaton \
-             made from them for the positions where the sentence fails accepts nothing."
+            "Reading numbers in binary, an automaton of {law} states recognises f, and one of {options} states the \
+             values of a position's options. Together they give an automaton for the positions where the sentence \
+             fails, and it accepts nothing."
         ));
         (reason.to_owned(), argument)
     }
@@ -124,7 +124,7 @@ fn clauses(clauses: &[Clause], names: &Names) -> String {
     clauses.iter().map(clause).collect()
 }
 
-fn ending(measures: &[Measure], names: &[String]) -> String {
+fn ending(Ending { measures, stride }: &Ending, names: &[String]) -> String {
     let spell = |measure: &Measure| {
         let terms =
             measure.iter().zip(names).filter(|(weight, _)| **weight != 0).map(
@@ -136,14 +136,20 @@ fn ending(measures: &[Measure], names: &[String]) -> String {
             );
         terms.collect::<Vec<_>>().join(" + ").replace("+ -", "- ")
     };
+    let order = measures.iter().map(spell).collect::<Vec<_>>().join(", or the same and a smaller ");
+    if order.is_empty() {
+        return format!("Play ends: automata show that no position is left after {}.", moves(*stride));
+    }
     let floor = match measures.iter().flatten().any(|&weight| weight < 0) {
-        true => ", and there is no move that lowers it below some fixed floor",
+        true => ", and that this cannot fall for ever, having a floor",
         false => "",
     };
-    match measures.iter().map(spell).collect::<Vec<_>>().join(", or the same and a smaller ") {
-        order if order.is_empty() => "Play ends: no move leaves a position.".to_owned(),
-        order => {
-            format!("Play ends: automata show that whatever a move leaves has a smaller {order}{floor}.")
-        }
-    }
+    format!(
+        "Play ends: automata show that whatever is left after {} has a smaller {order}{floor}.",
+        moves(*stride)
+    )
+}
+
+fn moves(count: usize) -> String {
+    if count == 1 { "a move".to_owned() } else { format!("{count} moves") }
 }

@@ -1,7 +1,8 @@
 //! Proving that play ends, by measures that fall in dictionary order.
 //!
 //! A measure is a linear function of the position. It is usable if no remaining move raises it, some move
-//! lowers it, and it has a floor wherever a move does. Those moves are then set aside.
+//! lowers it, and it has a floor wherever a move does. Those moves are then set aside. If that fails, a few moves
+//! in a row are taken as one: endless play would have endlessly many of those too.
 
 use super::moves::Move;
 use super::translator::Translator;
@@ -10,6 +11,15 @@ use crate::error::Result;
 
 /// The weight of each number of the position.
 pub(super) type Measure = Vec<i64>;
+
+/// The most moves in a row that are taken as one.
+const MAX_STRIDE: usize = 4;
+
+/// Whatever is left after `stride` moves comes earlier in the dictionary order of the measures.
+pub(super) struct Ending {
+    pub(super) measures: Vec<Measure>,
+    pub(super) stride: usize,
+}
 
 /// The ways from a position to one of the parts of an option.
 #[derive(Clone)]
@@ -52,14 +62,58 @@ fn candidates(arity: usize) -> Vec<Measure> {
 }
 
 impl Translator<'_> {
-    /// Measures such that every part of every option comes before its position in their dictionary order.
-    pub(super) fn ending(&mut self, moves: &[Move]) -> Result<Option<Vec<Measure>>> {
+    fn steps(&mut self, moves: &[Move]) -> Result<Vec<Step>> {
         let mut steps = Vec::new();
-        for (moves, part) in moves.iter().flat_map(|moves| moves.parts.iter().map(move |part| (moves, part)))
-        {
-            let (conjuncts, to, _) = self.left_by(part)?;
-            steps.push(Step { turn: Relation::all([&moves.turn[..], &conjuncts].concat(), self.meter)?, to });
+        for Move { turn, parts } in moves {
+            for part in parts {
+                let (conjuncts, to, _) = self.left_by(part)?;
+                steps.push(Step { turn: Relation::all([&turn[..], &conjuncts].concat(), self.meter)?, to });
+            }
         }
+        Ok(steps)
+    }
+
+    /// Measures in whose dictionary order every part of every option comes before its position.
+    pub(super) fn descent(&mut self, moves: &[Move]) -> Result<Option<Vec<Measure>>> {
+        let steps = self.steps(moves)?;
+        self.measures(steps)
+    }
+
+    pub(super) fn ending(&mut self, moves: &[Move]) -> Result<Option<Ending>> {
+        let steps = self.steps(moves)?;
+        if let Some(measures) = self.measures(steps.clone())? {
+            return Ok(Some(Ending { measures, stride: 1 }));
+        }
+        let (arity, meter) = (self.rules.arity(), self.meter);
+        let [middle, end] = [(); 2].map(|()| (0..arity).map(|_| self.fresh()).collect::<Vec<_>>());
+        let mut each = Vec::new();
+        for Step { turn, to } in steps {
+            let arrivals = end.iter().zip(&to).map(|(&track, number)| self.equal(&Sum::track(track), number));
+            let conjuncts = arrivals.chain([Ok(turn)]).collect::<Result<_>>()?;
+            each.push(Relation::exists(
+                |track| track > self.value() && !end.contains(&track),
+                conjuncts,
+                meter,
+            )?);
+        }
+        let one = self.any(each)?;
+        let last = one.rename(|track| middle.get(track).copied().unwrap_or(track), meter)?;
+        let mut several = one;
+        for stride in 2..=MAX_STRIDE {
+            let to_middle = |track| end.iter().position(|&other| other == track).map_or(track, |i| middle[i]);
+            let conjuncts = vec![several.rename(to_middle, meter)?, last.clone()];
+            several = Relation::exists(|track| middle.contains(&track), conjuncts, meter)?;
+            let step =
+                Step { turn: several.clone(), to: end.iter().map(|&track| Sum::track(track)).collect() };
+            if let Some(measures) = self.measures(vec![step])? {
+                return Ok(Some(Ending { measures, stride }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Measures in whose dictionary order every step goes down.
+    fn measures(&mut self, mut steps: Vec<Step>) -> Result<Option<Vec<Measure>>> {
         steps.retain(|step| !step.turn.is_empty());
         let (mut unused, mut used) = (candidates(self.rules.arity()), Vec::new());
         let mut index = 0;

@@ -1,7 +1,7 @@
 //! A position where the equation fails, and its confirmation by plain evaluation.
 
 use super::Decision;
-use super::equation::Claim;
+use super::claim::Claim;
 use crate::budget::{MILLISECOND, Meter};
 use crate::error::{ErrorKind, Result, attempt};
 use crate::eval::{Arguments, Evaluator, GO_ON, Mover};
@@ -68,10 +68,14 @@ impl Claim<'_> {
         };
         Ok(match own {
             Some(own) if own.as_ref() != Some(&failure.mex) && is_sure(&own) => Decision::Refuted(failure),
-            _ => Decision::Undecided(format!(
-                "automata cannot follow the formula at {}; each call of `g` must go to smaller natural numbers",
-                self.place(position, &failure.arguments)
-            )),
+            _ => self.lost_at(position, &failure.arguments),
         })
+    }
+
+    pub(super) fn lost_at(&self, position: &[Int], arguments: &Arguments) -> Decision {
+        Decision::Undecided(format!(
+            "automata cannot follow the formula at {}, where a call of `g` may not go to smaller natural numbers",
+            self.place(position, arguments)
+        ))
     }
 }

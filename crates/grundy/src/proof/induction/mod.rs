@@ -5,6 +5,8 @@
 
 mod argument;
 mod bit_counts;
+mod claim;
+mod comparison;
 mod conditions;
 mod ending;
 mod equation;
@@ -19,10 +21,14 @@ mod translator;
 pub(crate) use failure::Failure;
 
 use super::Proof;
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::lang::{Expr, Node, Rules, Var};
+use crate::budget::{MILLISECOND, Meter};
+use crate::error::{Error, ErrorKind, Result};
+use crate::lang::Rules;
 use crate::law::Law;
+use claim::Claim;
+
+/// After a setback that took more work than this, narrower parameters are not tried.
+const RETRY: u64 = 50 * MILLISECOND;
 
 /// What [`decide`] makes of a law.
 #[derive(Clone, Debug)]
@@ -37,46 +43,38 @@ pub(crate) enum Decision {
 ///
 /// Running out of work or memory is `Undecided`; only the clock and cancelling are errors.
 pub(crate) fn decide(rules: &Rules, law: &Law, meter: &Meter) -> Result<Decision> {
-    let undecided = |reason: &str| Ok(Decision::Undecided(reason.to_owned()));
-    let formula = match law {
-        _ if rules.misere => return undecided("the mex equation is about normal play"),
-        Law::Outcome(_) if rules.splits() => {
-            return undecided("a move leaves several parts, and who wins each does not decide their sum");
-        }
-        Law::Periodic(_) if rules.arity() != 1 => {
-            return undecided("a period is about positions of one number");
-        }
-        Law::Periodic(period) => period.listed(),
-        Law::Values { formula, .. } | Law::Outcome(formula) => formula.clone(),
-    };
-    let mut symbolic = Vec::new();
-    let mut note = |expr: &Expr| {
-        expr.walk(&mut |expr| {
-            if let Node::Var(Var::Param(param)) = expr.node() {
-                symbolic.push(*param);
-            }
-        });
-    };
-    rules.for_each_expr(&mut note);
-    note(&formula.expr);
-    symbolic.sort_unstable();
-    symbolic.dedup();
-    let claim = equation::Claim { rules, law, formula, symbolic };
-    // Rules are often written with no thought of parameters below 0, or below 1.
-    let floors = if claim.symbolic.is_empty() { &[None][..] } else { &[None, Some(0), Some(1)] };
-    let mut decision = Decision::Undecided(String::new());
-    for &floor in floors {
-        decision = match claim.decide(floor, meter) {
-            Ok(proved @ Decision::Proved(_)) => return Ok(proved),
-            Ok(decision) => decision,
-            Err(error) if !error.is_setback() && error.kind() != crate::ErrorKind::Input => {
-                return Err(error);
-            }
-            Err(_) if meter.remaining() == 0 => {
-                return undecided("the automata need more work than is allowed");
-            }
-            Err(error) => return undecided(error.message()),
-        };
+    if matches!(law, Law::Outcome(_)) && rules.splits() {
+        let why = "a move leaves several parts, and who wins each does not decide their sum";
+        return Ok(Decision::Undecided(why.to_owned()));
     }
-    Ok(decision)
+    let claim = match Claim::new(rules, law) {
+        Ok(claim) => claim,
+        Err(error) => return undecided(error, meter),
+    };
+    // Rules are often written with no thought of parameters below 0, or below 1.
+    let floors = if claim.symbolic.is_empty() { &[][..] } else { &[0, 1] };
+    let (start, mut result) = (meter.spent(), claim.decide(None, meter));
+    for &floor in floors {
+        match &result {
+            Ok(Decision::Proved(_)) => break,
+            Err(_) if meter.spent() - start > RETRY => break,
+            _ => result = claim.decide(Some(floor), meter),
+        }
+    }
+    result.or_else(|error| undecided(error, meter))
+}
+
+/// Like [`decide`], for rules whose values a theorem has given: the rules need not be within reach of automata.
+pub(crate) fn compare(rules: &Rules, law: &Law, known: &Proof, meter: &Meter) -> Result<Decision> {
+    Claim::new(rules, law)
+        .and_then(|claim| claim.compare(known, meter))
+        .or_else(|error| undecided(error, meter))
+}
+
+fn undecided(error: Error, meter: &Meter) -> Result<Decision> {
+    Ok(Decision::Undecided(match error.kind() {
+        ErrorKind::Timeout | ErrorKind::Cancelled => return Err(error),
+        _ if meter.remaining() == 0 => "the automata need more work than is allowed".to_owned(),
+        _ => error.message().to_owned(),
+    }))
 }

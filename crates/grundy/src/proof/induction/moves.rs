@@ -118,6 +118,8 @@ impl Translator<'_> {
         values: &Relation,
         prefixes: Option<&Relation>,
     ) -> Result<Relation> {
+        let unordered = self.unordered(moves)?;
+        let moves = unordered.as_ref().unwrap_or(moves);
         let (mut conjuncts, value, meter) = (moves.turn.clone(), self.value(), self.meter);
         let mut total = None;
         for part in &moves.parts {
@@ -138,6 +140,44 @@ impl Translator<'_> {
         };
         let options = Relation::exists(|track| track > value && track != total, conjuncts, meter)?;
         options.rename(|track| if track == total { value } else { track }, meter)
+    }
+
+    /// The splits in three with their parts in every order, if that is the simpler relation. The values are the
+    /// same, but `a <= b <= c` would make the automata keep apart what they could merge.
+    fn unordered(&mut self, moves: &Move) -> Result<Option<Move>> {
+        let heap = |part: &Part| match &part.heaps {
+            Heaps::One(position) if part.copies.as_const() == Some(&Int::ONE) => Some(position[0].clone()),
+            _ => None,
+        };
+        let heaps = moves.parts.iter().map(heap).collect::<Option<Vec<Sum>>>();
+        let Some(heaps) = heaps.filter(|heaps| heaps.len() == 3 && self.rules.arity() == 1) else {
+            return Ok(None);
+        };
+        let (tracks, meter) = ([(); 3].map(|()| self.fresh()), self.meter);
+        let mut conjuncts = moves.turn.clone();
+        for (track, heap) in tracks.iter().zip(&heaps) {
+            conjuncts.push(self.equal(&Sum::track(*track), heap)?);
+        }
+        let ordered =
+            Relation::exists(|track| track > self.value() && !tracks.contains(&track), conjuncts, meter)?;
+        let mut any_order = ordered.clone();
+        // These three swaps, each made or not, give all six orders.
+        for (x, y) in [(0, 1), (1, 2), (0, 1)].map(|(i, j)| (tracks[i], tracks[j])) {
+            let swap = |track| {
+                if track == x {
+                    y
+                } else if track == y {
+                    x
+                } else {
+                    track
+                }
+            };
+            any_order = any_order.rename(swap, meter)?.or(&any_order, meter)?;
+        }
+        let parts =
+            tracks.map(|track| Part { copies: Sum::int(1), heaps: Heaps::One(vec![Sum::track(track)]) });
+        Ok((any_order.states() < ordered.states())
+            .then(|| Move { turn: vec![any_order], parts: parts.into() }))
     }
 
     /// What the part adds to an option's value, on the track `own`.

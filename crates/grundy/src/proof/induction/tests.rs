@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::translator::Translator;
-use super::{Decision, decide};
+use super::{Decision, compare, decide};
 use crate::automata::Sum;
 use crate::budget::MILLISECOND;
 use crate::eval::{Scope, fold};
@@ -9,6 +9,8 @@ use crate::int::Int;
 use crate::lang::{Binary, Expr, Formula, List, Node, Rules, Set, Unary};
 use crate::law::Law;
 use crate::proof::soundness::Truth;
+use crate::proof::{by_shape, by_table};
+use crate::table::{Dense, Grid};
 use crate::testing::{meter, random_expr};
 
 /// A formula that starts with `wins` is an outcome law.
@@ -68,6 +70,7 @@ const TRUE_LAWS: &[(&str, &str)] = &[
     ("(a, b) -> (a - k, b + k) for k in 1..a; (a, b) -> (a, b - k) for k in 1..b", "wins b != 0"),
     ("require n <= 10**18; n -> n + 1, n + 2", "(10**18 - n) % 3"),
     ("take 1, 2", "if n < 3 then n else g(n - 3)"),
+    ("n -> n + 1 if n % 2 == 1; n -> n - 3 if n % 2 == 0", "n % 2"),
     ("n -> n / k for k in {2, 4} if n > 0", "if n < 8 then [0,1,2,2,0,0,0,0][n] else g(n / 8)"),
     (
         "n -> [a, n - 2 - a] for a in 0..n-2",
@@ -75,7 +78,7 @@ const TRUE_LAWS: &[(&str, &str)] = &[
          2,7,4,0,1,1,2,0,3,1,1,0,3,3,2,2,4,4,5,5,2,3,3,0,1,1,3,0,2,1,1,0,4,5,3,7,4,8,1,1,2,0,3,1,1,0,3,3,2,2,4,4,5,5,9][n]",
     ),
     (
-        "take 1..n; n -> [a, b, n - a - b] for a in 1..n for b in 1..n-a-1",
+        "take 1..n; n -> [a, b, n - a - b] for a in 1..n/3 for b in a..(n-a)/2",
         "if n % 8 == 7 then n + 1 else if n % 8 == 0 and n > 0 then n - 1 else n",
     ),
 ];
@@ -95,6 +98,7 @@ fn a_symbolic_parameter_is_one_more_track() {
     let cases = [
         (&*format!("param k; {COWS}"), cows, "[p0 >= 0]"),
         ("param goal; require n <= goal; n -> n + 1, n + 2", "(goal - n) % 3", "[]"),
+        ("param k; require k <= 9; take 1..k", "n % (k + 1)", "[p0 >= 0]"),
         ("param k; n -> m for m in k..n-1", "max(n - k, 0)", "[p0 >= 0]"),
     ];
     for (rules, formula, conditions) in cases {
@@ -147,7 +151,7 @@ fn what_is_not_proved_says_why() {
         ("take 1 if 1 << (if n == 40 then -1 else 0)", "n % 2", "error at n = 40"),
         ("take 1; n -> [n - 1] * (if n == 6 then -1 else 1)", "n % 2", "error at n = 6"),
         ("require 1 / (n != 70); take 1", "n % 2", "error at n = 70"),
-        ("take 1", "if n % 2 == 1 then 1 else g(n + 1) - 1", "each call of `g`"),
+        ("take 1", "if n % 2 == 1 then 1 else g(n + 1) - 1", "a call of `g`"),
         ("octal 0.77", "wins n % 3", "several parts"),
         ("misere; take 1", "n % 2", "normal play"),
     ];
@@ -157,6 +161,33 @@ fn what_is_not_proved_says_why() {
             matches!(&decision, Decision::Undecided(reason) if reason.contains(why)),
             "{rules}: {decision:?}"
         );
+    }
+}
+
+#[test]
+fn a_formula_is_compared_with_what_a_theorem_gives() {
+    let cases = [
+        ("take 1, primes", "n & 3", None),
+        ("take 1, primes", "n % 4 * (n != 10**15 + 2)", Some("1000000000000002 2")),
+        ("take 1, primes", "wins n % 4 or n == 10**15", Some("1000000000000000 0")),
+        ("take 1, primes", "[0, 1, 2, 3, 0][n]", Some("5 1")),
+        ("take powers(6)", "if n % 7 == 6 then 2 else n % 7 & 1", None),
+        ("octal 0.77", "wins n > 0", None),
+        ("octal 0.77", "wins n % 3", Some("3 1")),
+        ("param l; take 1..n", "max(n, l - abs(l))", None),
+    ];
+    for (text, formula, failure) in cases {
+        let ((rules, law), meter) = (parse(text, formula), meter());
+        let by_table =
+            || by_table(&mut Dense::new(&rules, Grid::default(), &meter).unwrap(), &meter).unwrap();
+        let known = by_shape(&rules).or_else(by_table).unwrap();
+        match compare(&rules, &law, &known, &meter).unwrap() {
+            Decision::Proved(proof) => assert!(failure.is_none() && proof.conditions() == known.conditions()),
+            Decision::Refuted(found) => {
+                assert_eq!(Some(&*format!("{} {}", found.position, found.mex)), failure)
+            }
+            Decision::Undecided(why) => panic!("{text}: {formula}: {why}"),
+        }
     }
 }
 

@@ -56,6 +56,11 @@ impl<'a> Translator<'a> {
         self.param(self.rules.params.len())
     }
 
+    /// The value that a number on the value track stands for.
+    pub(super) fn value_of(&self, held: Int) -> Int {
+        if self.in_exponents { held.bits().saturating_sub(1).into() } else { held }
+    }
+
     pub(super) fn fresh(&mut self) -> Track {
         self.next_track += 1;
         self.next_track - 1

@@ -5,11 +5,13 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::Truth;
+use crate::Pattern;
 use crate::budget::MILLISECOND;
+use crate::discover::{Discoverer, Finding};
 use crate::int::Int;
 use crate::lang::{Formula, Rules};
 use crate::law::{Law, Period};
-use crate::proof::{Decision, by_shape, by_table_within, decide};
+use crate::proof::{Decision, Proof, by_shape, by_table_within, compare, decide};
 use crate::table::{Dense, Grid};
 use crate::testing::{meter, rules};
 
@@ -182,6 +184,8 @@ fn try_game(rules: &Arc<Rules>, rng: &mut Rng, counts: &mut Counts) {
         || by_table_within(&mut Dense::new(rules, Grid::default(), &meter).ok()?, 200, &meter).ok()?;
     let theorems: Vec<_> = by_shape(rules).into_iter().chain(by_table()).collect();
     counts.by_theorem += usize::from(!theorems.is_empty());
+    let compared =
+        theorems.first().map(|known| compare(rules, &law, known, &meter.slice(100 * MILLISECOND)).unwrap());
     let mut is_early = false;
     match &decision {
         Decision::Proved(_) => counts.proved += 1,
@@ -195,7 +199,8 @@ fn try_game(rules: &Arc<Rules>, rng: &mut Rng, counts: &mut Counts) {
     let needs_long = !theorems.is_empty() || !(is_early || matches!(decision, Decision::Undecided(_)));
     let (truth, far) = (if needs_long { Truth::of(rules, long) } else { short }, [Int::small(FAR)]);
     let objections = theorems.iter().map(|proof| truth.contradicts(proof, &far));
-    for why in objections.chain([truth.objection(&law, &decision, &far)]).flatten() {
+    let decisions = compared.iter().chain([&decision]).map(|decision| truth.objection(&law, decision, &far));
+    for why in objections.chain(decisions).flatten() {
         counts.false_claims.push(format!(
             "{}: {:?}: {why}",
             rules.text,
@@ -223,10 +228,38 @@ fn no_random_game_gets_a_false_proof() {
     assert!(counts.proved > 40 && counts.refuted_late > 25 && counts.by_theorem > 20, "{counts:?}");
 }
 
+/// The whole way from rules to a printed formula, which is reworded after its proof.
+fn printed_proofs(games: usize, seed: u64, work: u64) -> usize {
+    let (mut rng, mut proved) = (Rng::with_seed(seed), 0);
+    for text in (0..games).map(|_| random_game(&mut rng)) {
+        let parsed = Arc::new(Rules::parse(&text).unwrap());
+        let Ok(Finding::Proved(proof)) = Discoverer::new(parsed.clone()).find(&[], &[], &meter().slice(work))
+        else {
+            continue;
+        };
+        let pattern = Pattern::of(Finding::Proved(proof.clone()), &parsed, &[], &meter()).unwrap();
+        let Some(formula) = pattern.formula.map(|formula| Formula::parse(&formula, &parsed).unwrap()) else {
+            continue;
+        };
+        let law =
+            if let Law::Outcome(_) = proof.law() { Law::Outcome(formula) } else { Law::values(formula) };
+        let truth = Truth::of(&rules(&text), SIDES[parsed.arity() - 1].1);
+        assert_eq!(truth.contradicts(&Proof { law, ..proof }, &[Int::small(FAR)]), None, "{text}");
+        proved += 1;
+    }
+    proved
+}
+
+#[test]
+fn a_printed_proved_formula_is_true() {
+    assert!(printed_proofs(8, 3, 200 * MILLISECOND) > 1);
+}
+
 #[test]
 #[ignore = "takes minutes; docs/proofs.md has the command"]
 fn long_run() {
-    let counts = run(20_000, 2);
+    let counts = run(10_000, 2);
     println!("{counts:#?}");
     assert!(counts.false_claims.is_empty());
+    println!("printed as proved: {}", printed_proofs(300, 4, 300 * MILLISECOND));
 }

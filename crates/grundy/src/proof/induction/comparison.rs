@@ -1,0 +1,53 @@
+//! A law that is the same function as a proved one is proved too.
+
+use super::claim::Claim;
+use super::translator::Translator;
+use super::{Decision, Failure};
+use crate::automata::{Relation, Sum};
+use crate::budget::Meter;
+use crate::error::{Error, Result};
+use crate::eval::Evaluator;
+use crate::law::Law;
+use crate::proof::Proof;
+
+impl Claim<'_> {
+    pub(super) fn compare(&self, known: &Proof, meter: &Meter) -> Result<Decision> {
+        let formula = Claim::new(self.rules, known.law())?.formula;
+        let truth = match (self.law, known.law()) {
+            (Law::Outcome(_), _) => Law::Outcome(formula),
+            (_, Law::Outcome(_)) => return Err(Error::no_answer("only who wins is proved")),
+            _ => Law::values(formula),
+        };
+        let mut t = Translator::new(self.rules, meter);
+        let conditions = known.conditions().iter().map(|condition| t.condition(condition));
+        let parameters = Relation::all(conditions.collect::<Result<_>>()?, meter)?;
+        let legal = t.legal(&parameters)?;
+        let is_sound = t.take_faults()?.is_empty();
+        let (own, was_in_exponents) = (self.values(&mut t, &legal)?, t.in_exponents);
+        let values = Claim::new(self.rules, &truth)?.values(&mut t, &legal)?;
+        let is_total = legal.and_not(&values.project(t.value(), meter)?, meter)?.is_empty();
+        if !is_sound || !is_total || t.in_exponents != was_in_exponents {
+            return Err(Error::no_answer("automata cannot follow the proved law"));
+        }
+        let differences = own.xor(&values, meter)?.project(t.value(), meter)?;
+        if differences.is_empty() {
+            let same = if self.is_outcome() { "is 0 exactly where that law is" } else { "equals that law" };
+            let mut argument = known.argument().to_vec();
+            argument.push(format!("Automata show that the formula {same}, at every legal position."));
+            let proof =
+                Proof::new(self.vouched_law(&mut t, &legal, &own)?, known.reason().to_owned(), argument);
+            return Ok(Decision::Proved(Proof { conditions: known.conditions().to_vec(), ..proof }));
+        }
+        let (position, arguments, _) = self.first(&t, &differences, &[])?;
+        let there = values.and(&self.pinned(&t, &position, &arguments)?, meter)?;
+        let mex = t.value_of(there.least(&Sum::track(t.value()), meter)?.unwrap_or_default());
+        // The automata also count as a difference a call of `g` that they cannot follow.
+        match Evaluator::new(&self.formula, &arguments).value(&position, meter) {
+            Err(error) if error.kind() != crate::ErrorKind::Input => Err(error),
+            Ok(own) if own == mex || (self.is_outcome() && own.is_zero() == mex.is_zero()) => {
+                Ok(self.lost_at(&position, &arguments))
+            }
+            _ => Ok(Decision::Refuted(Failure { position, arguments, mex, is_earliest: true })),
+        }
+    }
+}

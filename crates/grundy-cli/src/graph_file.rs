@@ -5,7 +5,9 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use clap::{Args, ValueEnum};
-use grundy::{Budget, Diagnostic, Graph, GraphFormat, GraphReader};
+use grundy::{Budget, ErrorKind, Graph, GraphFormat, GraphReader};
+
+use crate::failure::{self, Failure, Result};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
@@ -30,20 +32,16 @@ enum Header {
 #[command(next_help_heading = "Graph files")]
 pub(crate) struct GraphArgs {
     /// The format of the graph's file [default: told from its content and ending]
-    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    #[arg(long, value_name = "FORMAT", ignore_case = true, requires = "graph")]
     graph_format: Option<Format>,
     /// Whether the graph's first row is a header: column names, or a contest's `N M` [default: if it fits]
-    #[arg(long, value_name = "yes|no", ignore_case = true, hide_possible_values = true)]
+    #[arg(long, value_name = "yes|no", ignore_case = true, hide_possible_values = true, requires = "graph")]
     header: Option<Header>,
 }
 
 impl GraphArgs {
-    /// Reads the file, or stdin for `-`. The notes belong on stderr.
-    pub(crate) fn load(
-        &self,
-        path: &Path,
-        budget: &Budget,
-    ) -> io::Result<grundy::Result<(Graph, Vec<Diagnostic>)>> {
+    /// Reads the file, or stdin for `-`, and shows the notes.
+    pub(crate) fn load(&self, path: &Path, budget: &Budget) -> Result<Graph> {
         let mut reader = GraphReader::new().ending(&path.extension().unwrap_or_default().to_string_lossy());
         if let Some(format) = self.graph_format {
             reader = reader.format(match format {
@@ -56,8 +54,26 @@ impl GraphArgs {
         if let Some(header) = self.header {
             reader = reader.header(header == Header::Yes);
         }
-        let input: Box<dyn Read> =
-            if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
-        Ok(reader.read(input, budget))
+        let (input, name): (Box<dyn Read>, _) = if path == Path::new("-") {
+            (Box::new(io::stdin()), "stdin".into())
+        } else {
+            (
+                Box::new(File::open(path).map_err(|error| Failure::unreadable(path, &error))?),
+                path.to_string_lossy(),
+            )
+        };
+        let (graph, notes) = reader.read(input, budget).map_err(|error| match error.kind() {
+            ErrorKind::Input => {
+                Failure::Usage(format!("{name}: {}", error.message()), error.help().map(str::to_owned))
+            }
+            _ => error.into(),
+        })?;
+        notes.iter().for_each(|note| failure::note(format_args!("{name}: {note}")));
+        Ok(graph)
     }
+}
+
+/// The vertices of these names.
+pub(crate) fn vertices(graph: &Graph, names: &[&str]) -> grundy::Result<Vec<usize>> {
+    names.iter().map(|name| graph.vertex(name)).collect()
 }

@@ -5,6 +5,7 @@ mod failure;
 mod game_arg;
 mod graph_file;
 mod limits;
+mod output_file;
 mod progress;
 mod sum_args;
 

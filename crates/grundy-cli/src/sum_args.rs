@@ -73,7 +73,7 @@ impl SumArgs {
                 }
                 (&[path], names) => {
                     if graphs.iter().all(|known| known.0 != path) {
-                        graphs.push((path, self.load_graph(path, budget)?));
+                        graphs.push((path, self.graph_args.load(path, budget)?));
                     }
                     for (_, graph) in graphs.iter().filter(|known| known.0 == path) {
                         components.extend(
@@ -93,13 +93,6 @@ impl SumArgs {
             }
         }
         Ok(Sum::new(components).misere(self.misere))
-    }
-
-    fn load_graph(&self, path: &PathBuf, budget: &Budget) -> Result<Graph> {
-        let (graph, notes) =
-            self.graph_args.load(path, budget).map_err(|error| Failure::unreadable(path, &error))??;
-        notes.iter().for_each(failure::note);
-        Ok(graph)
     }
 }
 

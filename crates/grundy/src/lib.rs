@@ -15,6 +15,8 @@ mod lang;
 mod law;
 mod nimber;
 mod pattern;
+#[cfg(feature = "plot")]
+mod plot;
 mod position;
 mod proof;
 mod search;
@@ -36,6 +38,8 @@ pub use int::Int;
 pub use judge::Judgement;
 pub use law::PatternKind;
 pub use nimber::Nimber;
+#[cfg(feature = "plot")]
+pub use plot::Plot;
 pub use position::Position;
 pub use search::{Impartial, Options, Search};
 pub use solve::{Component, Evaluation, Move, Solution, Sum};

@@ -6,6 +6,7 @@ mod games;
 mod judge;
 mod pattern;
 mod play;
+mod plot;
 mod solve;
 mod table;
 
@@ -38,6 +39,7 @@ enum Command {
     Pattern(pattern::Pattern),
     Check(check::Check),
     Judge(judge::Judge),
+    Plot(plot::Plot),
     Play(play::Play),
     Games(games::Games),
     Completions(completions::Completions),
@@ -52,6 +54,7 @@ impl Cli {
             Command::Pattern(command) => command.run(out),
             Command::Check(command) => command.run(out),
             Command::Judge(command) => command.run(out),
+            Command::Plot(command) => command.run(out),
             Command::Play(command) => command.run(matches, out),
             Command::Games(command) => command.run(out),
             Command::Completions(command) => command.run(out),

@@ -1,7 +1,7 @@
 //! From edges in any order to a [`Graph`].
 
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::names::{BATCH, Interner};
 use super::{Adjacency, Graph, Inner};
@@ -119,7 +119,7 @@ impl<'m> Builder<'m> {
         drop(self.edges);
         self.meter.tick(10 * edges.targets.len() as u64)?;
         remove_repeats(&mut edges);
-        Ok(Graph(Arc::new(Inner { names, edges, labels: OnceLock::new() })))
+        Ok(Graph(Arc::new(Inner { names, edges, labels: Default::default() })))
     }
 }
 

@@ -7,8 +7,10 @@
 
 use super::{Adjacency, Graph};
 use crate::budget::Meter;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::nimber::Mex;
+use crate::search::spell_cycle;
+use crate::text::excerpt;
 
 const INFINITE: u32 = u32::MAX;
 const NOBODY: u32 = u32::MAX;
@@ -18,6 +20,7 @@ pub(crate) struct Labels {
     values: Vec<u32>,
     /// Empty for an acyclic graph.
     ranks: Vec<u32>,
+    pub(crate) misere: bool,
 }
 
 impl Labels {
@@ -40,7 +43,13 @@ impl Labels {
 impl Graph {
     /// The labels, which are computed once.
     pub(crate) fn labels(&self, meter: &Meter) -> Result<&Labels> {
-        if let Some(labels) = self.0.labels.get() {
+        self.labels_under(false, meter)
+    }
+
+    /// In misère play, which needs an acyclic graph, a vertex with no option has the value 1.
+    pub(super) fn labels_under(&self, misere: bool, meter: &Meter) -> Result<&Labels> {
+        let cache = &self.0.labels[usize::from(misere)];
+        if let Some(labels) = cache.get() {
             return Ok(labels);
         }
         let _lease = meter.lease(self.bytes() + 4 * self.vertex_count() as u64)?;
@@ -53,14 +62,26 @@ impl Graph {
                     value => mex.insert(value),
                 }
             }
-            values[vertex as usize] = mex.take();
+            values[vertex as usize] =
+                if self.successors(vertex).is_empty() { misere.into() } else { mex.take() };
         })?;
-        let labels = if values.contains(&INFINITE) {
-            self.label_loopy(values, meter)?
-        } else {
-            Labels { values, ranks: Vec::new() }
+        let loopy = values.iter().position(|&value| value == INFINITE);
+        if let Some(vertex) = loopy.filter(|_| misere) {
+            self.need_an_end(vertex as u32, meter)?;
+        }
+        let labels = match loopy {
+            Some(_) => self.label_loopy(values, meter)?,
+            None => Labels { values, ranks: Vec::new(), misere },
         };
-        Ok(self.0.labels.get_or_init(|| labels))
+        Ok(cache.get_or_init(|| labels))
+    }
+
+    /// Refuses misère play from a vertex that can reach a cycle.
+    pub(crate) fn need_an_end(&self, start: u32, meter: &Meter) -> Result<()> {
+        let Some(cycle) = self.cycle_from(start, meter)? else { return Ok(()) };
+        let cycle = spell_cycle(cycle.len(), |index| excerpt(self.name(cycle[index] as usize)));
+        let message = format!("misère play needs a game that ends, and play can go round: {cycle}");
+        Err(Error::input(message).with_help("use normal play"))
     }
 
     /// Visits what can be reached from `roots`, each vertex after its options unless an edge closes a cycle.
@@ -95,7 +116,7 @@ impl Graph {
     }
 
     /// The vertices, in order, of a cycle that a token on `start` can reach, if there is one.
-    pub(crate) fn cycle_from(&self, start: u32, meter: &Meter) -> Result<Option<Vec<u32>>> {
+    pub(super) fn cycle_from(&self, start: u32, meter: &Meter) -> Result<Option<Vec<u32>>> {
         let labels = self.labels(meter)?;
         let mut seen = rustc_hash::FxHashSet::default();
         let mut path = Vec::new();
@@ -147,7 +168,7 @@ impl Graph {
             }
             rounds.end(&mut playing);
         }
-        Ok(Labels { values: rounds.values, ranks: rounds.ranks })
+        Ok(Labels { values: rounds.values, ranks: rounds.ranks, misere: false })
     }
 }
 

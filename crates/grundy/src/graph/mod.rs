@@ -1,6 +1,7 @@
 //! Token games on directed graphs: a move slides one token along an edge.
 
 mod build;
+mod diagram;
 mod labels;
 mod names;
 mod read;
@@ -41,7 +42,8 @@ pub struct Graph(Arc<Inner>);
 struct Inner {
     names: Names,
     edges: Adjacency,
-    labels: OnceLock<Labels>,
+    /// For normal and for misère play.
+    labels: [OnceLock<Labels>; 2],
 }
 
 /// Lists of vertices, one for each vertex, in compressed sparse rows.

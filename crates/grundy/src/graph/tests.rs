@@ -196,6 +196,16 @@ fn fergusons_figure_has_his_values() {
 }
 
 #[test]
+fn misere_values_start_from_one_and_need_an_end() {
+    let nim = Graph::from_edges([("2", "1"), ("2", "0"), ("1", "0")]).unwrap();
+    let values = nim.misere_values(&Budget::new()).unwrap();
+    assert_eq!([0, 1, 2].map(|vertex| values.value(vertex).to_string()), ["2", "0", "1"]);
+    assert_eq!(nim.values(&Budget::new()).unwrap().value(1).to_string(), "1");
+    let round = Graph::from_edges([("a", "b"), ("b", "a")]).unwrap();
+    assert!(round.misere_values(&Budget::new()).unwrap_err().message().ends_with("a → b → a"));
+}
+
+#[test]
 fn names_keep_their_order_and_repeats_are_dropped() {
     let mut rng = Rng::with_seed(4);
     let mut name = || match rng.u32(..200_000) >> rng.u32(..12) {

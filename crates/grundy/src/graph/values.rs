@@ -67,6 +67,15 @@ impl Graph {
     pub fn values(&self, budget: &Budget) -> Result<GraphValues<'_>> {
         Ok(GraphValues { graph: self, labels: self.labels(&budget.start())? })
     }
+
+    /// The values when the last player to move loses: 1 with no option, and otherwise the mex. They tell who wins
+    /// with one token; unlike those of normal play, they do not add.
+    ///
+    /// # Errors
+    /// If the graph has a cycle, or the budget runs out.
+    pub fn misere_values(&self, budget: &Budget) -> Result<GraphValues<'_>> {
+        Ok(GraphValues { graph: self, labels: self.labels_under(true, &budget.start())? })
+    }
 }
 
 impl<'g> GraphValues<'g> {

@@ -1,6 +1,7 @@
 //! A graph with its values, in other programs' formats.
 
 use std::borrow::Cow;
+use std::fmt::{self, Display};
 use std::io::{self, Write};
 
 use super::{GraphValues, Winner};
@@ -31,40 +32,54 @@ impl GraphValues<'_> {
         let graph = self.graph;
         out.write_all(DOT_OPENING.as_bytes())?;
         for vertex in 0..graph.vertex_count() {
-            write_dot_vertex(&mut out, graph.name(vertex), self.value(vertex), self.winner(vertex))?;
+            let (name, value, winner) = (graph.name(vertex), self.value(vertex), self.winner(vertex));
+            write!(out, "{}", DotVertex { name, value, winner, boxed: true })?;
         }
         for from in 0..graph.vertex_count() {
             for (to, wins) in self.marked_options(from) {
-                write_dot_edge(&mut out, graph.name(from), graph.name(to), wins)?;
+                write!(out, "{}", DotEdge { from: graph.name(from), to: graph.name(to), wins })?;
             }
         }
         writeln!(out, "}}")
     }
 }
 
-pub(crate) const DOT_OPENING: &str =
+pub(super) const DOT_OPENING: &str =
     "digraph game {\n  node [shape=box, style=rounded];\n  edge [color=gray50];\n";
 
-pub(crate) fn write_dot_vertex(
-    out: &mut impl Write,
-    name: &str,
-    value: impl std::fmt::Display,
-    winner: Winner,
-) -> io::Result<()> {
-    let style = match winner {
-        Winner::First => "",
-        Winner::Second => ", style=\"rounded,filled\", fillcolor=\"#56B4E9\"",
-        Winner::Draw => ", style=\"rounded,dashed\"",
-    };
-    let id = dot_text(name);
-    // Graphviz expands entities in a label.
-    let label = id.replace('&', "&amp;");
-    writeln!(out, "  \"{id}\" [label=\"{label}\\n{value}\"{style}];")
+pub(super) struct DotVertex<'a, V> {
+    pub(super) name: &'a str,
+    pub(super) value: V,
+    pub(super) winner: Winner,
+    pub(super) boxed: bool,
 }
 
-pub(crate) fn write_dot_edge(out: &mut impl Write, from: &str, to: &str, wins: bool) -> io::Result<()> {
-    let style = if wins { " [color=\"#D55E00\", penwidth=2.5]" } else { "" };
-    writeln!(out, "  \"{}\" -> \"{}\"{style};", dot_text(from), dot_text(to))
+impl<V: Display> Display for DotVertex<'_, V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let style = match self.winner {
+            Winner::First => "",
+            Winner::Second => ", style=\"rounded,filled\", fillcolor=gold",
+            Winner::Draw => ", style=\"rounded,dashed\"",
+        };
+        let border = if self.boxed { "" } else { ", penwidth=0" };
+        let id = dot_text(self.name);
+        // Graphviz expands entities in a label.
+        let label = id.replace('&', "&amp;");
+        writeln!(f, "  \"{id}\" [label=\"{label}\\ng = {}\"{style}{border}];", self.value)
+    }
+}
+
+pub(super) struct DotEdge<'a> {
+    pub(super) from: &'a str,
+    pub(super) to: &'a str,
+    pub(super) wins: bool,
+}
+
+impl Display for DotEdge<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let style = if self.wins { " [color=\"#D55E00\", penwidth=2.5]" } else { "" };
+        writeln!(f, "  \"{}\" -> \"{}\"{style};", dot_text(self.from), dot_text(self.to))
+    }
 }
 
 fn dot_text(name: &str) -> Cow<'_, str> {

@@ -184,7 +184,7 @@ impl Table {
         self.legal.get(cell / 64).is_none_or(|word| word >> (cell % 64) & 1 == 1)
     }
 
-    fn legal_cells(&self) -> impl Iterator<Item = usize> + '_ {
+    pub(crate) fn legal_cells(&self) -> impl Iterator<Item = usize> + '_ {
         (0..self.cells).filter(|&cell| self.is_legal(cell))
     }
 
@@ -199,7 +199,7 @@ impl Table {
     }
 
     #[inline]
-    fn value(&self, cell: usize) -> Int {
+    pub(crate) fn value(&self, cell: usize) -> Int {
         match &self.store {
             Store::Listed(values) => values[cell].clone(),
             Store::Dense { values, grid, swapped } => {

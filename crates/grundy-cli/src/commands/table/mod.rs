@@ -1,16 +1,19 @@
 //! `grundy table`
 
+mod graph;
 mod grid;
 mod summary;
 
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
-use grundy::{Nimber, Position, Status};
+use grundy::{Nimber, Position, Status, Winner};
 
 use crate::failure::{self, Failure, Result};
 use crate::game_arg::{self, GAME_HELP};
+use crate::graph_file::{self, GraphArgs};
 use crate::limits::{Limits, Patience};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -21,6 +24,8 @@ enum Format {
     Csv,
     /// Lines `n value`, as in the OEIS
     Bfile,
+    /// A Graphviz graph of the moves, with the winning ones marked
+    Dot,
 }
 
 /// Print the Grundy values of all positions up to a corner
@@ -29,19 +34,23 @@ enum Format {
 Examples:
   grundy table 'take 1..n/2' --to 40
   grundy table wythoff --to 10 --format csv
-  grundy table 0.6 --to 1e6 --summary")]
+  grundy table 0.6 --to 1e6 --summary
+  grundy table --graph moves.txt --format dot")]
 pub(crate) struct Table {
-    #[arg(help = GAME_HELP)]
-    game: String,
+    #[arg(help = GAME_HELP, required_unless_present = "graph", allow_negative_numbers = true)]
+    game: Option<String>,
     /// Values of the game's parameters, such as b=6 or S=1,3,4
-    #[arg(value_name = "PARAMETER")]
+    #[arg(value_name = "PARAMETER", allow_negative_numbers = true)]
     parameters: Vec<String>,
     /// The last position, such as 1e6 or 30,40; 10 means 10,10 for pairs
-    #[arg(long, value_name = "CORNER", allow_negative_numbers = true)]
-    to: String,
+    #[arg(long, value_name = "CORNER", allow_negative_numbers = true, required_unless_present = "graph")]
+    to: Option<String>,
     /// The first position [default: 0]
     #[arg(long, value_name = "CORNER", allow_negative_numbers = true)]
     from: Option<String>,
+    /// A graph's file in place of a game, or - for stdin; name vertices to print only those
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["to", "from", "columns"])]
+    graph: Option<PathBuf>,
     /// How to write the values
     #[arg(long, default_value = "grid", conflicts_with_all = ["json", "summary"])]
     format: Format,
@@ -58,19 +67,31 @@ pub(crate) struct Table {
     #[arg(long)]
     misere: bool,
     #[command(flatten)]
+    graph_args: GraphArgs,
+    #[command(flatten)]
     limits: Limits,
 }
 
 impl Table {
     pub(crate) fn run(self, out: &mut dyn Write) -> Result {
-        let game = game_arg::load_with(&self.game, &self.parameters)?;
+        let words: Vec<&str> = self.game.iter().chain(&self.parameters).map(String::as_str).collect();
+        if self.format == Format::Dot && (self.losing || (self.graph.is_some() && !words.is_empty())) {
+            return Err(Failure::usage(
+                "DOT shows every position, and cannot pick some",
+                "use `--format csv`",
+            ));
+        }
+        if let Some(path) = &self.graph {
+            return self.graph(path, &words, out);
+        }
+        let game = game_arg::load_with(words[0], &words[1..])?;
         let game = if self.misere { game.misere() } else { game };
         let names = game.position_names();
         if self.format == Format::Bfile && names.len() > 1 {
             return Err(Failure::usage("a b-file is for games of one number", "use `--format csv`"));
         }
         let (from, to): (Position, Position) =
-            (self.from.as_deref().unwrap_or("0").parse()?, self.to.parse()?);
+            (self.from.as_deref().unwrap_or("0").parse()?, self.to.as_deref().unwrap_or("0").parse()?);
         let table = self.limits.run(Patience::Unlimited, |budget| game.table_between(from, to, budget))?;
         if self.limits.verbose || table.status() != Status::Computed {
             failure::note(format!("the values are {}: {}", table.status(), table.method()));
@@ -92,9 +113,47 @@ impl Table {
                 rows.try_for_each(|(position, value)| writeln!(out, "{position},{value}"))?;
             }
             Format::Bfile => rows.try_for_each(|(position, value)| writeln!(out, "{position} {value}"))?,
+            Format::Dot => {
+                out.write_all(self.limits.run(Patience::Unlimited, |budget| table.dot(budget))?.as_bytes())?
+            }
             Format::Grid if self.losing => rows.try_for_each(|(position, _)| writeln!(out, "{position}"))?,
             Format::Grid => grid::write(&table, names, self.columns.map(|columns| columns as usize), out)?,
         }
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn graph(&self, path: &Path, names: &[&str], out: &mut dyn Write) -> Result {
+        if self.format == Format::Bfile {
+            return Err(Failure::usage(
+                "a b-file is for games of one number, not graphs",
+                "use `--format csv`",
+            ));
+        }
+        let graph = self.limits.run(Patience::Unlimited, |budget| self.graph_args.load(path, budget))?;
+        let mut vertices = if names.is_empty() {
+            (0..graph.vertex_count()).collect()
+        } else {
+            graph_file::vertices(&graph, names)?
+        };
+        let values = self.limits.run(Patience::Unlimited, |budget| {
+            if self.misere { graph.misere_values(budget) } else { graph.values(budget) }
+        })?;
+        if self.limits.verbose {
+            failure::note(if values.is_acyclic() {
+                "the values are computed by a depth-first search"
+            } else {
+                "the graph has cycles, so the values are computed by Smith's labelling"
+            });
+        }
+        vertices.retain(|&vertex| !self.losing || values.winner(vertex) == Winner::Second);
+        match self.format {
+            _ if self.summary => graph::summary(values, &vertices, self.limits.json, out),
+            _ if self.limits.json => graph::json(values, &vertices, out),
+            Format::Csv => values.write_csv(vertices, out),
+            Format::Dot => values.write_dot(out),
+            _ if self.losing => graph::names(values, &vertices, out),
+            _ => graph::grid(values, &vertices, out),
+        }?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -77,15 +77,7 @@ impl Atoms {
                 search.value(position, meter).map(drop)
             }
             (Place::Token(graph, vertex), _) if !graph.labels(meter)?.is_acyclic() => {
-                graph.cycle_from(*vertex, meter)?.map_or(Ok(()), |cycle| {
-                    let cycle = spell_cycle(cycle.len(), |index| {
-                        crate::text::excerpt(graph.name(cycle[index] as usize))
-                    });
-                    Err(Error::input(format!(
-                        "misère play needs a game that ends, and play can go round: {cycle}"
-                    ))
-                    .with_help("use normal play"))
-                })
+                graph.need_an_end(*vertex, meter)
             }
             _ => Ok(()),
         }

@@ -1,0 +1,242 @@
+//! Values against two numbers.
+
+use super::axis::{self, Axis, grouped};
+use super::font;
+use super::scene::{Anchor, Area, Colour, Image, Key, Pen, SCALE, Scene, Shape};
+use super::terminal::{Cell, Screen, cells};
+
+/// The most bins along a side, and the most room that they take.
+const SIDE: usize = 640;
+const SHADES: usize = 32;
+/// From dark to light blue, and gold, of a terminal's 256 colours.
+const TERMINAL_SHADES: [u8; 7] = [17, 18, 19, 25, 26, 32, 68];
+const TERMINAL_GOLD: u8 = 220;
+const PLAIN_SHADES: [char; 4] = ['.', ':', '-', '+'];
+
+#[derive(Clone, Copy, Default)]
+struct Bin {
+    legal: u64,
+    losing: u64,
+    total: u128,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Look {
+    Illegal,
+    Losing,
+    /// From 0 to 1.
+    Shade(f32),
+}
+
+/// What the colours of a map stand for.
+#[derive(Clone, Copy, PartialEq)]
+enum Reading {
+    /// A bin is a position.
+    Exact,
+    /// A bin with any losing position stands out.
+    AnyLosing,
+    /// That would hide everything else, so shades give the share that loses.
+    ShareLosing,
+}
+
+pub(super) struct Heat {
+    x: Axis,
+    y: Axis,
+    /// Column by column.
+    bins: Vec<Bin>,
+    largest: u64,
+}
+
+impl Heat {
+    pub(super) fn new(x: &Axis, y: &Axis) -> Heat {
+        Heat::empty(x.within(SIDE), y.within(SIDE))
+    }
+
+    fn empty(x: Axis, y: Axis) -> Heat {
+        Heat { bins: vec![Bin::default(); x.bins() * y.bins()], x, y, largest: 0 }
+    }
+
+    /// Adds legal positions that lie within the axes, with their values.
+    pub(super) fn extend(&mut self, positions: impl IntoIterator<Item = (u64, u64, u64)>) {
+        let rows = self.y.bins();
+        for (x, y, value) in positions {
+            let bin = &mut self.bins[self.x.bin(x) * rows + self.y.bin(y)];
+            *bin = Bin {
+                legal: bin.legal + 1,
+                losing: bin.losing + u64::from(value == 0),
+                total: bin.total + u128::from(value),
+            };
+            self.largest = self.largest.max(value);
+        }
+    }
+
+    /// Each bin with its column and row.
+    fn placed(&self) -> impl Iterator<Item = (usize, usize, Bin)> {
+        let rows = self.y.bins();
+        self.bins.iter().enumerate().map(move |(at, &bin)| (at / rows, at % rows, bin))
+    }
+
+    fn within(&self, columns: usize, rows: usize) -> Heat {
+        let mut coarse =
+            Heat { largest: self.largest, ..Heat::empty(self.x.within(columns), self.y.within(rows)) };
+        let rows = coarse.y.bins();
+        for (column, row, Bin { legal, losing, total }) in self.placed() {
+            let bin = &mut coarse.bins
+                [coarse.x.bin(self.x.start_of(column)) * rows + coarse.y.bin(self.y.start_of(row))];
+            *bin = Bin { legal: bin.legal + legal, losing: bin.losing + losing, total: bin.total + total };
+        }
+        coarse
+    }
+
+    /// The share of the legal bins that have a losing position.
+    fn losing_share(&self) -> f32 {
+        let count = |of: fn(&Bin) -> u64| self.bins.iter().filter(|bin| of(bin) > 0).count() as f32;
+        count(|bin| bin.losing) / count(|bin| bin.legal).max(1.0)
+    }
+
+    fn reading(&self) -> Reading {
+        match (self.x.step, self.y.step) {
+            (1, 1) => Reading::Exact,
+            _ if self.losing_share() > 0.7 => Reading::ShareLosing,
+            _ => Reading::AnyLosing,
+        }
+    }
+
+    fn look(&self, bin: Bin, reading: Reading) -> Look {
+        match bin {
+            Bin { legal: 0, .. } => Look::Illegal,
+            _ if reading == Reading::ShareLosing => Look::Shade(bin.losing as f32 / bin.legal as f32),
+            Bin { losing: 1.., .. } => Look::Losing,
+            _ => Look::Shade(
+                (bin.total as f32 / bin.legal as f32 - 1.0) / (self.largest as f32 - 1.0).max(1.0),
+            ),
+        }
+    }
+
+    /// The legend's words: for the losing colour, and for the two ends of the shades.
+    fn words(&self, reading: Reading) -> (Option<String>, [String; 2]) {
+        let bin = format!("a bin of {} × {}", self.x.step, self.y.step);
+        let values = |name: &str| [format!("{name}: 1"), grouped(self.largest.max(1))];
+        match reading {
+            Reading::Exact => (Some("losing (value 0)".into()), values("value")),
+            Reading::AnyLosing => (Some(format!("{bin} with a losing position")), values("mean value")),
+            Reading::ShareLosing => (None, [format!("losing positions in {bin}: 0%"), "100%".into()]),
+        }
+    }
+
+    fn has_illegal(&self) -> bool {
+        self.bins.iter().any(|bin| bin.legal == 0)
+    }
+
+    pub(super) fn scene(&self, title: &str, subtitle: &str) -> Scene {
+        let reading = self.reading();
+        let top = if reading == Reading::ShareLosing { Colour::GOLD } else { Colour::SKY };
+        let count =
+            if reading == Reading::ShareLosing { SHADES } else { SHADES.min(self.largest.max(1) as usize) };
+        let shades: Vec<Colour> =
+            (0..count).map(|at| Colour::NAVY.towards(top, at as f32 / (count - 1).max(1) as f32)).collect();
+        let (losing, [low, high]) = self.words(reading);
+        let mut legend: Vec<_> =
+            losing.map(|name| (Key::Patch(Colour::GOLD, None), name)).into_iter().collect();
+        legend.push((Key::Ramp(low, shades.clone()), high));
+        if self.has_illegal() {
+            legend.push((
+                Key::Patch(Colour::WHITE, Some(Pen::solid(Colour::GREY, 1.0))),
+                "not a position".into(),
+            ));
+        }
+
+        // A whole number of pixels to a bin, and square bins unless the map would be a sliver.
+        let mut pitch = [&self.x, &self.y].map(|axis| (SIDE * SCALE as usize / axis.bins()).min(128) as f32);
+        if pitch[0].max(pitch[1]) <= 3.0 * pitch[0].min(pitch[1]) && self.x.step == self.y.step {
+            pitch = [pitch[0].min(pitch[1]); 2];
+        }
+        let [width, height] =
+            [pitch[0] * self.x.bins() as f32 / SCALE, pitch[1] * self.y.bins() as f32 / SCALE];
+        let left = self.y.left_edge() + 2.0;
+        let mut scene = Scene::new((left + width + 36.0).max(560.0).ceil(), title, subtitle, legend);
+        let area = Area { left, top: scene.height, width, height };
+        let mut image = Image::new(area, [vec![Colour::WHITE, Colour::GOLD], shades].concat());
+        let centre =
+            |column: usize, row: usize| [(column as f32 + 0.5) * pitch[0], (row as f32 + 0.5) * pitch[1]];
+        for (column, row, bin) in self.placed() {
+            if let Look::Shade(shade) = self.look(bin, reading) {
+                image.paint(centre(column, row), pitch, 2 + (shade * (count - 1) as f32).round() as u8);
+            }
+        }
+        // Rare losing positions are drawn large enough to see.
+        let least = if self.losing_share() < 0.02 { 4.0 } else { 0.0 };
+        for (column, row, _) in self.placed().filter(|&(.., bin)| self.look(bin, reading) == Look::Losing) {
+            image.paint(centre(column, row), pitch.map(|side| side.max(least)), 1);
+        }
+        scene.shapes.push(Shape::Image([area.left, area.top], image));
+
+        let room = pitch[0].min(pitch[1]) / SCALE - 4.0;
+        if reading == Reading::Exact && room >= font::width(&self.largest.to_string(), 10.0).max(12.0) {
+            for (column, row, bin) in self.placed().filter(|(.., bin)| bin.legal > 0) {
+                let light = !matches!(self.look(bin, reading), Look::Shade(..0.7));
+                let [x, y] = centre(column, row).map(|pixels| pixels / SCALE);
+                let colour = if light { Colour::NAVY } else { Colour::WHITE };
+                scene.text(
+                    bin.total.to_string(),
+                    [left + x, area.bottom() - y + 3.5],
+                    10.0,
+                    Anchor::Middle,
+                    colour,
+                );
+            }
+        }
+        axis::draw(&mut scene, area, 2.0, &self.x, &self.y);
+        scene
+    }
+
+    /// A bin is two characters wide, or where that is too large and there is colour, half a character high.
+    pub(super) fn print(&self, screen: &mut Screen) {
+        let (columns, rows) = screen.room(&self.y);
+        let halves = screen.colour && (self.x.bins() > columns / 2 || self.y.bins() > rows);
+        let (wide, stacked) = if halves { (1, 2) } else { (2, 1) };
+        let mut map = self.within(columns / wide, rows * stacked);
+        let step = map.x.step.max(map.y.step);
+        if step <= 3 * map.x.step.min(map.y.step) && self.x.step == self.y.step {
+            let bins = |axis: &Axis| Axis { step, ..axis.clone() }.bins();
+            map = self.within(bins(&self.x), bins(&self.y));
+        }
+        let (reading, height) = (map.reading(), map.y.bins());
+        let look = |column: usize, row: usize| {
+            if row < height { map.look(map.bins[column * height + row], reading) } else { Look::Illegal }
+        };
+        let pick = |shade: f32, count: usize| (shade * (count - 1) as f32).round() as usize;
+        let ink = |look: Look| match look {
+            Look::Illegal => None,
+            Look::Losing => Some(TERMINAL_GOLD),
+            Look::Shade(shade) => Some(TERMINAL_SHADES[pick(shade, TERMINAL_SHADES.len())]),
+        };
+        let colour = screen.colour;
+        let cell = |upper: Look, lower: Look| match (ink(upper), ink(lower), lower) {
+            (None, None, _) => Cell::BLANK,
+            (.., Look::Shade(shade)) if !colour => {
+                Cell { glyph: PLAIN_SHADES[pick(shade, PLAIN_SHADES.len())], ..Cell::BLANK }
+            }
+            (None, Some(lower), _) => Cell::inked('▄', lower),
+            (Some(upper), Some(lower), _) if upper == lower => Cell::inked('█', upper),
+            (ink, paper, _) => Cell { glyph: '▀', ink, paper },
+        };
+        let line = |row: usize| {
+            let at = |column| cell(look(column, row * stacked + stacked - 1), look(column, row * stacked));
+            (0..map.x.bins() * wide).map(|column| at(column / wide)).collect()
+        };
+        let body = (0..height.div_ceil(stacked)).rev().map(line).collect();
+        screen.chart(body, (&map.x, |x| map.x.bin(x) * wide), (&map.y, |y| map.y.bin(y) / stacked));
+
+        let (losing, [low, high]) = map.words(reading);
+        let steps = if colour { TERMINAL_SHADES.len() } else { PLAIN_SHADES.len() };
+        let ramp =
+            (0..steps).map(|at| Look::Shade(at as f32 / (steps - 1) as f32)).map(|look| cell(look, look));
+        let losing = losing
+            .map(|name| [vec![cell(Look::Losing, Look::Losing)], cells(&format!(" {name}"), None)].concat());
+        let shades =
+            [cells(&format!("{low} "), None), ramp.collect(), cells(&format!(" {high}"), None)].concat();
+        let illegal = map.has_illegal().then(|| cells("blank: not a position", None));
+        screen.flow(losing.into_iter().chain([shades]).chain(illegal), 3);
+    }
+}

@@ -165,7 +165,7 @@ impl Heat {
             }
         }
         // Rare losing positions are drawn large enough to see.
-        let least = if self.losing_share() < 0.02 { 4.0 } else { 0.0 };
+        let least = if self.losing_share() < 0.02 { 6.0 } else { 0.0 };
         for (column, row, _) in self.placed().filter(|&(.., bin)| self.look(bin, reading) == Look::Losing) {
             image.paint(centre(column, row), pitch.map(|side| side.max(least)), 1);
         }

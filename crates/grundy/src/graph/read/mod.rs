@@ -8,6 +8,7 @@ mod header;
 mod lists;
 mod rows;
 mod source;
+mod spelling;
 #[cfg(test)]
 mod tests;
 

@@ -1,6 +1,6 @@
 //! What can be judged only after the last row: a contest's header, and rows that were perhaps misread.
 
-use super::{is_blank, quoted};
+use super::{is_blank, quoted, spelling};
 use crate::error::{Diagnostic, Result};
 use crate::graph::Builder;
 use crate::graph::names::{Interner, numeral};
@@ -88,7 +88,7 @@ impl<'a, 'm> Rows<'a, 'm> {
     pub(super) fn lone(&mut self, line: u64, name: &str) -> Result<()> {
         let vertex = self.builder.vertex(name)?;
         self.lone_range = (self.lone_range.0.min(number(name)), self.lone_range.1.max(number(name)));
-        let separator = |c| is_blank(c) || matches!(c, ',' | ';' | ':' | '|' | '>');
+        let separator = |c| is_blank(c) || matches!(c, ',' | ';' | ':' | '|' | '>' | '`');
         if self.suspects.len() < 100 && (name.contains(separator) || name.contains("--")) {
             self.suspects.push((vertex, line));
         }
@@ -98,7 +98,7 @@ impl<'a, 'm> Rows<'a, 'm> {
     pub(super) fn finish(mut self) -> Result<()> {
         self.builder.flush()?;
         self.note_suspects();
-        self.note_respelt_numbers();
+        self.notes.extend(spelling::notes(&self.builder.interner.names));
         if let Some(counts) = self.promised {
             return self.contest(counts, 0);
         }
@@ -199,20 +199,6 @@ impl<'a, 'm> Rows<'a, 'm> {
             let name = quoted(self.builder.interner.names.get(vertex as usize));
             let help = "if it is an edge, separate its names as on the other lines";
             self.note(format!("line {line}: {name} is read as one vertex with no edges"), help);
-        }
-    }
-
-    /// A spreadsheet may turn `2` into `2.0` in one column only.
-    fn note_respelt_numbers(&mut self) {
-        let names = &self.builder.interner.names;
-        let twins = names.iter().find_map(|name| {
-            let (whole, fraction) = name.split_once(['.', ','])?;
-            let zeros = !fraction.is_empty() && fraction.bytes().all(|digit| digit == b'0');
-            (zeros && numeral(whole).is_some() && names.find(whole).is_some()).then_some((whole, name))
-        });
-        if let Some((plain, respelt)) = twins {
-            let message = format!("{} and {} are read as different vertices", quoted(plain), quoted(respelt));
-            self.note(message, "names are text; spell each vertex in one way");
         }
     }
 }

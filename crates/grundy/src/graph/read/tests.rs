@@ -101,7 +101,10 @@ fn a_second_reading_is_never_silent() {
     reads("a:b c\n", "a>b,c b> c>", "--graph-format edges");
     reads("a b\nb c\nc,d\n", "a>b b>c c> c,d>", "line 3: `c,d` is read as one vertex");
     reads("a b\nb #1\n", "a>b b>", "line 2: `#1` is read as a comment");
-    reads("from,to\n1,2.0\n2,\n", "1>2.0 2.0> 2>", "`2` and `2.0`");
+    reads("from,to\n1,2.0\n2,\n", "1>2.0 2.0> 2>", "`2.0` and `2` are read as different");
+    reads("a Start\nstart. a\n", "a>Start Start> start.>a", "`Start` and `start.`");
+    reads("a é\ne\u{301} a\n", "a>é é> e\u{301}>a", "different vertices");
+    reads("from,to\na,NA\n", "a>NA NA>", "`NA` is read as the name");
     reads("digraph { a -> b [dir=both] }", "a>b b>", "`dir=both`");
 }
 

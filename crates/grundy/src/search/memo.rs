@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
+use super::pages::Pages;
 use crate::budget::{Lease, Meter};
 use crate::error::{Error, ErrorKind, Result};
 use crate::nimber::Mex;
 
 /// The mark of a position on the path from the start.
-const OPEN: u32 = u32::MAX;
+const OPEN: u32 = u32::MAX - 1;
 
 /// A game whose positions have numbers. It pays if options tend to have lower ones.
 pub(crate) trait Space {
@@ -31,7 +30,7 @@ pub(crate) trait Space {
 /// Takes the options of one position, part by part.
 #[derive(Default)]
 pub(crate) struct Sink {
-    values: FxHashMap<u64, u32>,
+    values: Pages,
     unknown: Vec<u64>,
     reopened: Option<u64>,
     sum: u32,
@@ -42,9 +41,9 @@ impl Sink {
     /// A part of the option in hand. Copies cancel in pairs, but must still end.
     #[inline]
     pub(crate) fn part(&mut self, key: u64, counts: bool) {
-        match self.values.get(&key) {
-            Some(&OPEN) => self.reopened = Some(key),
-            Some(&value) => self.known_part(value, counts),
+        match self.values.get(key) {
+            Some(OPEN) => self.reopened = Some(key),
+            Some(value) => self.known_part(value, counts),
             None => self.unknown.push(key),
         }
     }
@@ -83,7 +82,7 @@ impl Memo {
     }
 
     pub(super) fn get(&self, key: u64) -> Option<u32> {
-        self.sink.values.get(&key).copied()
+        self.sink.values.get(key)
     }
 
     /// The value of `start`, which is not remembered unless `keep`. After an error, the values found so far stay.
@@ -104,15 +103,14 @@ impl Memo {
         let result = self.descend(space, meter);
         let reached = self.sink.values.len();
         for (key, _) in std::mem::take(&mut self.stack).into_iter().filter(|&(_, open)| open) {
-            self.sink.values.remove(&key);
+            self.sink.values.set(key, None);
         }
         result.map_err(|error| match error.kind() {
             ErrorKind::Timeout | ErrorKind::Memory => {
                 error.reword(|cause| format!("{cause}; the search reached {reached} positions"))
             }
             _ => error,
-        })?;
-        Ok(self.sink.values[&start])
+        })
     }
 
     /// The value of a position if those of all its options are known. Otherwise the sink has the others.
@@ -125,27 +123,30 @@ impl Memo {
         Ok((sink.unknown.is_empty() && sink.reopened.is_none()).then(|| sink.mex.take()))
     }
 
-    fn descend(&mut self, space: &mut dyn Space, meter: &Meter) -> Result<()> {
+    /// The value of the position at the bottom of the stack.
+    fn descend(&mut self, space: &mut dyn Space, meter: &Meter) -> Result<u32> {
+        let (mut last, mut opened) = (0, 0u32);
         let (mut depth, mut next_ending_check, mut steps) = (0u64, 256, 0u32);
         while let Some(&(key, open)) = self.stack.last() {
-            if !open && self.sink.values.contains_key(&key) {
+            if !open && self.get(key).is_some() {
                 self.stack.pop();
                 continue;
             }
-            // A large table misses the cache.
-            meter.tick(if self.sink.values.len() > 1 << 18 { 150 } else { 40 })?;
+            meter.tick(if self.sink.values.is_large() { 150 } else { 40 })?;
             steps = steps.wrapping_add(1);
             if steps.is_multiple_of(1 << 12) {
                 meter.report("positions", self.sink.values.len() as u64, None);
             }
             if !open {
-                self.claim_memory(space, steps)?;
-                self.sink.values.insert(key, OPEN);
+                opened = opened.wrapping_add(1);
+                self.claim_memory(space, opened)?;
+                self.sink.values.set(key, Some(OPEN));
                 self.stack.last_mut().into_iter().for_each(|top| top.1 = true);
                 depth += 1;
             }
             if let Some(value) = self.mex(space, key, meter)? {
-                self.sink.values.insert(key, value);
+                self.sink.values.set(key, Some(value));
+                last = value;
                 self.stack.pop();
                 depth -= 1;
             } else if let Some(first) = self.sink.reopened {
@@ -162,18 +163,14 @@ impl Memo {
                 self.stack.extend(self.sink.unknown.iter().rev().map(|&key| (key, false)));
             }
         }
-        Ok(())
+        Ok(last)
     }
 
-    fn claim_memory(&mut self, space: &dyn Space, steps: u32) -> Result<()> {
-        let values = &self.sink.values;
-        // A full table is copied into one of twice the size.
-        let growth = if values.len() == values.capacity() { 3 } else { 1 };
-        if growth == 1 && !steps.is_multiple_of(16) && self.sink.unknown.len() < 64 {
+    fn claim_memory(&mut self, space: &dyn Space, opened: u32) -> Result<()> {
+        if !self.sink.values.is_full() && !opened.is_multiple_of(16) && self.sink.unknown.len() < 64 {
             return Ok(());
         }
-        let own =
-            values.capacity() * 20 * growth + self.stack.capacity() * 16 + self.sink.unknown.capacity() * 8;
+        let own = self.sink.values.bytes() + self.stack.capacity() * 16 + self.sink.unknown.capacity() * 8;
         self.lease.resize(own as u64 + space.bytes())
     }
 }

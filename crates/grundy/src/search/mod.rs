@@ -2,6 +2,7 @@
 
 mod custom;
 mod memo;
+mod pages;
 mod rules;
 
 pub use custom::{Impartial, Options, Search};

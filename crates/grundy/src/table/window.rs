@@ -1,5 +1,7 @@
 //! Sliding windows: a count for each value in view, and a bitset of the absent ones.
 
+use std::ops::Range;
+
 use super::{Kernel, Values};
 use crate::analysis::Linear;
 use crate::budget::{Lease, Meter};
@@ -14,7 +16,7 @@ const BATCH: usize = 4096;
 /// A position takes constant time while no window's ends move back. One that does is followed step by step.
 pub(crate) struct Windows {
     /// The ends of each window's amounts, and the heaps that are in view through it.
-    windows: Vec<([End; 2], std::ops::Range<usize>)>,
+    windows: Vec<([End; 2], Range<usize>)>,
     tally: Tally,
 }
 
@@ -127,31 +129,33 @@ struct Tally {
 impl Tally {
     /// Moves `view` to `wanted`, and says how many heaps came or went.
     #[inline]
-    fn slide(
-        &mut self,
-        view: &mut std::ops::Range<usize>,
-        wanted: std::ops::Range<usize>,
-        values: &Values,
-    ) -> usize {
-        let coming = [wanted.start..wanted.end.min(view.start), view.end.max(wanted.start)..wanted.end];
-        let going = [view.start..view.end.min(wanted.start), wanted.end.max(view.start)..view.end];
-        let moved = coming.iter().chain(&going).map(ExactSizeIterator::len).sum();
-        for heaps in coming {
-            heaps.for_each(|heap| self.add(values.get(heap) as usize));
+    fn slide(&mut self, view: &mut Range<usize>, wanted: Range<usize>, values: &Values) -> usize {
+        let old = std::mem::replace(view, wanted.clone());
+        if old.start <= wanted.start && wanted.start <= old.end && old.end <= wanted.end {
+            (old.end..wanted.end).for_each(|heap| self.add(values.get(heap) as usize));
+            (old.start..wanted.start).for_each(|heap| self.remove(values.get(heap) as usize));
+            return wanted.end - old.end + wanted.start - old.start;
         }
-        for heaps in going {
-            heaps.for_each(|heap| self.remove(values.get(heap) as usize));
-        }
-        *view = wanted;
-        moved
+        self.jump(old, wanted, values)
+    }
+
+    /// The rare case of a view that moves back, or past its own end.
+    #[inline(never)]
+    fn jump(&mut self, old: Range<usize>, new: Range<usize>, values: &Values) -> usize {
+        let outside = |a: &Range<usize>, b: &Range<usize>| {
+            (a.start..a.end.min(b.start)).chain(b.end.max(a.start)..a.end)
+        };
+        let came = outside(&new, &old).inspect(|&heap| self.add(values.get(heap) as usize)).count();
+        came + outside(&old, &new).inspect(|&heap| self.remove(values.get(heap) as usize)).count()
     }
 
     #[inline]
     fn add(&mut self, mut place: usize) {
         self.counts[place] += 1;
         for level in &mut self.absent {
-            level[place / 64] &= !(1 << (place % 64));
-            if level[place / 64] != 0 {
+            let word = &mut level[place / 64];
+            *word &= !(1 << (place % 64));
+            if *word != 0 {
                 break;
             }
             place /= 64;
@@ -169,7 +173,11 @@ impl Tally {
     #[inline]
     fn mark_absent(&mut self, mut place: usize) {
         for level in &mut self.absent {
-            level[place / 64] |= 1 << (place % 64);
+            let word = level[place / 64];
+            level[place / 64] = word | 1 << (place % 64);
+            if word != 0 {
+                break;
+            }
             place /= 64;
         }
     }

@@ -6,8 +6,7 @@ mod tables;
 use std::sync::Arc;
 
 use super::{Decision, Failure, Proof};
-use crate::budget::Meter;
-use crate::error::ErrorKind;
+use crate::budget::{MILLISECOND, Meter};
 use crate::eval::{Evaluator, GO_ON, Mover};
 use crate::int::Int;
 use crate::lang::{Formula, Rules};
@@ -49,7 +48,8 @@ fn formulas(law: &Law) -> Vec<Formula> {
 impl Truth {
     /// Each number of the positions is below `side`.
     pub(super) fn of(rules: &Arc<Rules>, side: usize) -> Truth {
-        let meter = meter().slice(2000 * crate::budget::MILLISECOND);
+        // A game that never ends would take any amount of work.
+        let meter = meter().slice(side.pow(rules.arity() as u32) as u64 * MILLISECOND / 4);
         let (mut search, mut values) = (RuleSearch::new(rules.clone(), &meter).unwrap(), Vec::new());
         let (mover, arity) = (Mover::new(rules, &meter), rules.arity() as u32);
         let error = (0..side.pow(arity)).try_for_each(|index| {
@@ -74,8 +74,8 @@ impl Truth {
 
     /// Why the proof is false, if it is. Around each of `far`, the mex equation is tried as well.
     pub(super) fn contradicts(&self, proof: &Proof, far: &[Int]) -> Option<String> {
-        if let Some(error) = self.error.as_ref().filter(|error| error.kind() == ErrorKind::Input) {
-            return Some(format!("the rules are at fault: {error}"));
+        if let Some(error) = &self.error {
+            return Some(format!("the definition gives no table: {error}"));
         }
         let around = far.iter().flat_map(|n| (-3..9).map(move |step| vec![n + step; self.rules.arity()]));
         let breaks =
@@ -85,7 +85,7 @@ impl Truth {
 
     /// Whether the options can be listed, and show it.
     fn breaks_equation(&self, law: &Law, position: &[Int]) -> bool {
-        let (formula, listing) = (&formulas(law)[0], meter().slice(crate::budget::MILLISECOND / 20));
+        let (formula, listing) = (&formulas(law)[0], meter().slice(MILLISECOND / 20));
         let (mover, mut seen) = (Mover::new(&self.rules, &listing), Vec::new());
         let mut claim = claims(law, formula, &listing);
         let walk = mover.for_each(position, &mut |parts| {

@@ -186,17 +186,17 @@ fn try_game(rules: &Arc<Rules>, rng: &mut Rng, counts: &mut Counts) {
     counts.by_theorem += usize::from(!theorems.is_empty());
     let compared =
         theorems.first().map(|known| compare(rules, &law, known, &meter.slice(100 * MILLISECOND)).unwrap());
-    let mut is_early = false;
+    let mut needs_long = !theorems.is_empty() || matches!(decision, Decision::Proved(_));
     match &decision {
         Decision::Proved(_) => counts.proved += 1,
         Decision::Undecided(_) => counts.undecided += 1,
         Decision::Refuted(failure) => {
-            is_early = short.values.iter().any(|(position, _)| *position == failure.position);
+            let within = |side: usize| failure.position.iter().all(|number| *number < side as i64);
+            needs_long |= failure.is_earliest && within(long) && !within(SIDES[rules.arity() - 1].0);
             counts.refuted += 1;
             counts.refuted_late += usize::from(short.first_miss(&law).is_none());
         }
     }
-    let needs_long = !theorems.is_empty() || !(is_early || matches!(decision, Decision::Undecided(_)));
     let (truth, far) = (if needs_long { Truth::of(rules, long) } else { short }, [Int::small(FAR)]);
     let objections = theorems.iter().map(|proof| truth.contradicts(proof, &far));
     let decisions = compared.iter().chain([&decision]).map(|decision| truth.objection(&law, decision, &far));
@@ -261,5 +261,10 @@ fn long_run() {
     let counts = run(10_000, 2);
     println!("{counts:#?}");
     assert!(counts.false_claims.is_empty());
-    println!("printed as proved: {}", printed_proofs(300, 4, 300 * MILLISECOND));
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn long_run_of_printed_formulas() {
+    assert!(printed_proofs(100, 4, 200 * MILLISECOND) > 30);
 }

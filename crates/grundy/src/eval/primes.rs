@@ -55,7 +55,7 @@ pub(crate) fn is_prime(n: &Int, meter: &Meter) -> Result<bool> {
 }
 
 fn small_factor(n: &Int) -> Option<Int> {
-    (2..200).filter(|&p| is_prime_word(p)).map(Int::from).find(|prime| n.mod_floor(prime).is_zero())
+    sieved(200).0.iter().map(|&prime| Int::from(prime)).find(|prime| n.mod_floor(prime).is_zero())
 }
 
 /// The prime factors of a small `n` ≥ 1, ascending and with repeats.
@@ -76,13 +76,10 @@ pub(crate) fn factor(n: &Int, meter: &Meter) -> Result<Vec<Int>> {
     while let Some(n) = pending.pop() {
         if let Some(small) = n.to_u64().and_then(factor_small) {
             factors.extend(small.into_iter().map(Int::from));
-        } else if let Some(word) = n.to_u64() {
-            meter.tick(500 + (2 << (n.bits() / 4)))?;
-            let powers = nt_funcs::factorize64(word).into_iter();
-            factors.extend(powers.flat_map(|(prime, times)| std::iter::repeat_n(Int::from(prime), times)));
         } else if is_prime(&n, meter)? {
             factors.push(n);
         } else {
+            meter.tick(500)?;
             let divisor = small_factor(&n).map_or_else(|| rho(&n, meter), Ok)?;
             pending.extend([n.div_floor(&divisor), divisor]);
         }
@@ -96,23 +93,27 @@ pub(super) fn least_factor(n: &Int, meter: &Meter) -> Result<Int> {
     small_factor(n).map_or_else(|| Ok(factor(n, meter)?.swap_remove(0)), Ok)
 }
 
-/// A proper divisor of a composite, by Pollard's rho. The library's own cannot be stopped by the budget.
+/// A proper divisor of a composite, by Pollard's rho. The library's own cannot be stopped by the budget, and
+/// overflows in builds that check for that.
 fn rho(n: &Int, meter: &Meter) -> Result<Int> {
+    let times = |a: &Int, b: &Int| match (a.to_u64(), b.to_u64(), n.to_u64()) {
+        (Some(a), Some(b), Some(n)) => Int::from((u128::from(a) * u128::from(b) % u128::from(n)) as u64),
+        _ => (a * b).mod_floor(n),
+    };
     let mut shift = 0;
     loop {
         shift += 1;
-        let step = |x: &Int| (x * x + shift).mod_floor(n);
+        let step = |x: &Int| times(x, x) + shift;
         let (mut slow, mut fast, mut divisor) = (Int::small(2), Int::small(2), Int::ONE);
         while divisor == 1 {
-            meter.tick(5000 + (n.bits() / 4).pow(2))?;
+            meter.tick(if n.bits() < 64 { 1000 } else { 10_000 + (n.bits() / 4).pow(2) })?;
             let mut product = Int::ONE;
             for _ in 0..16 {
                 (slow, fast) = (step(&slow), step(&step(&fast)));
-                product = Some((&product * (&slow - &fast)).mod_floor(n))
-                    .filter(|p| !p.is_zero())
-                    .unwrap_or(product);
+                let next = times(&product, &(&slow - &fast).abs());
+                product = if next.is_zero() { product } else { next };
             }
-            divisor = if slow == fast && product.gcd(n) == 1 { n.clone() } else { product.gcd(n) };
+            divisor = Some(product.gcd(n)).filter(|gcd| *gcd != 1 || slow != fast).unwrap_or(n.clone());
         }
         if divisor != *n {
             return Ok(divisor);
@@ -186,8 +187,11 @@ mod tests {
     #[test]
     fn factors_are_prime_and_multiply_back() {
         let (meter, mut rng) = (Budget::new().start(), fastrand::Rng::with_seed(1));
-        for round in 0..200 {
-            let n = (0..=round % 5).fold(Int::ONE, |n, _| n * Int::from(rng.u32(1..1 << 21)));
+        let products =
+            (0..200).map(|round| (0..=round % 5).fold(Int::ONE, |n, _| n * Int::from(rng.u32(1..1 << 21))));
+        let powers = [(211, 3), (2053, 2), (65_537, 3), (1_000_000_007, 2)]
+            .map(|(prime, times)| Int::small(prime).pow(times));
+        for n in products.chain(powers).chain([Int::from(u64::MAX)]) {
             let factors = factor(&n, &meter).unwrap();
             assert_eq!(factors.iter().fold(Int::ONE, |product, p| product * p), n);
             let has_divisor = |p: u64| (2..=p.isqrt()).any(|d| p.is_multiple_of(d));

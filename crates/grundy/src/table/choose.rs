@@ -8,14 +8,19 @@ use super::rays::Rays;
 use super::simd::Simd;
 use super::subtraction::Subtraction;
 use super::window::Windows;
-use super::{Grid, Kernel};
+use super::{Grid, Kernel, options_at};
+use crate::analysis::rise;
 use crate::budget::Meter;
 use crate::error::Result;
+use crate::int::Int;
 use crate::lang::Rules;
 use crate::shape::{self, Heap};
 
 /// Past this many windows of fixed amounts, sifting by bitmaps beats sliding them.
 const MOST_FIXED_WINDOWS: usize = 4;
+
+/// Up to this many options, listing them beats a window that moves back and forth.
+const MOST_LISTED: f64 = 100.0;
 
 type Choice = (Box<dyn Kernel>, String);
 
@@ -27,6 +32,12 @@ pub(super) fn kernel(rules: &Arc<Rules>, grid: &Grid, meter: &Meter) -> Result<C
     let simd = Simd::best();
     let reason = format!("the general evaluator ({}), since no kernel fits the rules' shape", simd.name());
     Ok((Box::new(General::new(rules, grid, simd, meter)?), reason))
+}
+
+/// Whether no end of a window ever moves back.
+fn is_steady(heap: &Heap) -> bool {
+    let mut ends = heap.windows.iter().flat_map(|window| window.high.iter().chain([&window.low]));
+    ends.all(|end| rise(end, &heap.facts).high.is_some_and(|most| most <= 1))
 }
 
 fn by_shape(rules: &Rules, grid: &Grid, meter: &Meter) -> Result<Option<Choice>> {
@@ -50,7 +61,7 @@ fn by_shape(rules: &Rules, grid: &Grid, meter: &Meter) -> Result<Option<Choice>>
                     "the amounts that may be taken do not depend on the heap",
                 );
             }
-            _ if slides => {
+            _ if slides && (is_steady(&heap) || options_at(rules, &[Int::small(10_000)]) > MOST_LISTED) => {
                 let reason = "the sliding-window kernel, since the options of a heap are a few intervals";
                 return Ok(Some((Box::new(Windows::new(&heap.windows, meter)?), reason.to_owned())));
             }

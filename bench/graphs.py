@@ -1,5 +1,7 @@
 """Times `grundy solve --graph` on large files, beside a C++ program with scanf (graphs.cpp).
 
+It prints the table of docs/graphs.md.
+
 Usage: python3 bench/graphs.py [FOLDER]. The files, about 800 MB, are kept in FOLDER if one is given.
 """
 
@@ -61,17 +63,18 @@ def values(run: Run) -> list[str]:
 
 
 def show(name: str, run: Run, peer: Run | None = None) -> None:
-    row = f"{name:44} {run.seconds:6.2f} s {run.megabytes:5.0f} MB"
+    beside = " |"
     if peer:
         if values(run) != peer.output.split():
             sys.exit(f"{name}: the answers differ")
-        row += f"   C++ {peer.seconds:5.2f} s {peer.megabytes:4.0f} MB   {peer.seconds / run.seconds:.1f}x"
-    print(row, flush=True)
+        beside = f" {peer.seconds:.2f} s, {peer.megabytes:.0f} MB | {peer.seconds / run.seconds:.1f}x"
+    print(f"| {name} | {run.seconds:.2f} s | {run.megabytes:.0f} MB |{beside} |", flush=True)
 
 
 def main(folder: Path) -> None:
     peer: Command = [compile_peer("graphs", folder), *TOKENS]
     million = 10**6
+    print("| graph | time | memory | C++ | speed-up |\n| --- | --- | --- | --- | --- |")
 
     small = write(folder / "small.txt", lambda: acyclic(million // 10, million), header="100000 1000000\n")
     show("acyclic, 10^5 vertices, 10^6 edges", *in_turn([solve(small), peer], stdin=small))
@@ -83,7 +86,7 @@ def main(folder: Path) -> None:
     named = write(folder / "named.txt", edges, "v{} -> v{}\n")
     table = write(folder / "table.csv", edges, "{},{}\r\n", "from,to\r\n")
     *runs, theirs = in_turn([solve(large), solve(named, "v"), solve(table), peer], stdin=large)
-    names = ["acyclic, 10^6 vertices, 10^7 edges", "  the same as `v1 -> v2`", "  the same as CSV"]
+    names = ["acyclic, 10^6 vertices, 10^7 edges", "the same as `v1 -> v2`", "the same as CSV"]
     for name, run in zip(names, runs, strict=True):
         show(name, run, theirs)
 

@@ -20,10 +20,10 @@ fn split<'t>(text: &'t str, delimiter: u8, cells: &mut Vec<Cow<'t, str>>) -> Res
     let until_end =
         |text: &str| text.bytes().position(|b| b == delimiter || b == b'\n').unwrap_or(text.len());
     let mut rest = text.trim_start_matches(padding);
-    if rest.starts_with('#') {
+    if let Some(remark) = rest.strip_prefix('#') {
         // `#1,#2` and `#,from,to` are rows.
         let end = until_end(rest);
-        if rest[1..].starts_with([' ', '#']) || !rest[end..].starts_with(delimiter as char) {
+        if remark.starts_with([' ', '#']) || !rest[end..].starts_with(delimiter as char) {
             return Ok((text.find('\n').map_or(text.len(), |at| at + 1), 1));
         }
     }

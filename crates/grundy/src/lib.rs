@@ -7,6 +7,7 @@ mod budget;
 mod discover;
 mod error;
 mod eval;
+mod export;
 mod game;
 mod graph;
 mod int;
@@ -32,6 +33,7 @@ mod threads;
 
 pub use budget::{Budget, Progress};
 pub use error::{Diagnostic, Error, ErrorKind, Result};
+pub use export::{Export, Exported, Language};
 pub use game::{CatalogueEntry, Check, Counterexample, Game, Pattern, Periodicity};
 pub use graph::{Graph, GraphFormat, GraphReader, GraphValue, GraphValues, Winner};
 pub use int::Int;

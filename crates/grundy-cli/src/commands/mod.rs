@@ -2,6 +2,7 @@
 
 mod check;
 mod completions;
+mod export;
 mod games;
 mod judge;
 mod pattern;
@@ -39,6 +40,7 @@ enum Command {
     Pattern(pattern::Pattern),
     Check(check::Check),
     Judge(judge::Judge),
+    Export(export::Export),
     Plot(plot::Plot),
     Play(play::Play),
     Games(games::Games),
@@ -54,6 +56,7 @@ impl Cli {
             Command::Pattern(command) => command.run(out),
             Command::Check(command) => command.run(out),
             Command::Judge(command) => command.run(out),
+            Command::Export(command) => command.run(out),
             Command::Plot(command) => command.run(out),
             Command::Play(command) => command.run(matches, out),
             Command::Games(command) => command.run(out),

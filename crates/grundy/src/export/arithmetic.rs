@@ -1,0 +1,280 @@
+//! Operators, each in the narrowest type that is sure to hold its result.
+
+use super::code::{Code, Kind, Level, around, atom, between, call, fill, from, magnitude, meet};
+use super::scope::Scope;
+use super::writer::Writer;
+use crate::analysis::Interval;
+use crate::error::{Error, Result};
+use crate::eval;
+use crate::int::Int;
+use crate::lang::{Binary, Expr, Node, Unary, Var};
+use crate::text::excerpt;
+
+impl Writer<'_> {
+    pub(super) fn literal(&self, value: &Int) -> Result<Code> {
+        let range = Interval::point(value.clone());
+        let plain = Code::new(value.to_string(), if value.is_negative() { Level::Sign } else { Level::Atom });
+        let Some(widths) = &self.lang.widths else { return Ok(plain.of(Kind::Short, range)) };
+        let code = match self.width(&range) {
+            Some(Kind::Wide) => {
+                let unit = Int::small(1 << 62) + Int::small(1 << 62);
+                let (high, low) = (value.div_floor(&unit), value.mod_floor(&unit));
+                let (high, unit) = (fill(widths.literal[1], &[&atom(high)]), atom(i64::MAX / 2 + 1));
+                // C++ has no literal as long as this.
+                Code::new(format!("{} * 2 * {} + {low}", high.text, unit.text), Level::Sum)
+                    .of(Kind::Wide, range)
+            }
+            Some(Kind::Long) if widths.promotes => plain.of(Kind::Long, range),
+            Some(Kind::Long) => self.widened(plain.of(Kind::Short, range), Kind::Long),
+            Some(_) => plain.of(Kind::Short, range),
+            None => {
+                let message = format!("the number {} needs more than 128 bits", excerpt(&plain.text));
+                return Err(
+                    Error::no_answer(message).with_help("export to Python, whose integers have any size")
+                );
+            }
+        };
+        Ok(code)
+    }
+
+    /// The narrowest kind that holds `range`.
+    fn width(&self, range: &Interval) -> Option<Kind> {
+        let holds = |kind: &Kind| self.lang.widths.is_none() || kind.holds(range);
+        [Kind::Short, Kind::Long, Kind::Wide].into_iter().find(holds)
+    }
+
+    pub(super) fn widened(&self, code: Code, kind: Kind) -> Code {
+        let Some(widths) = self.lang.widths.as_ref().filter(|_| code.kind < kind && kind > Kind::Short)
+        else {
+            return code;
+        };
+        let is_literal = code.kind == Kind::Short && code.text.parse::<i64>().is_ok();
+        let template =
+            if is_literal { widths.literal } else { widths.widen }[usize::from(kind == Kind::Wide)];
+        let level = if is_literal { code.level } else { Level::Atom };
+        Code { level, ..fill(template, &[&code]).of(kind, code.range) }
+    }
+
+    /// In 64 bits, and checked as the code runs if it may not fit.
+    pub(super) fn narrowed(&self, code: Code) -> Code {
+        match &self.lang.widths {
+            Some(widths) if code.kind == Kind::Wide => {
+                let fits = Kind::Long.holds(&code.range);
+                let range = meet(&code.range, &Kind::Long.range());
+                if fits { fill(widths.narrow, &[&code]) } else { call("fit", &[code]) }.of(Kind::Long, range)
+            }
+            _ => code,
+        }
+    }
+
+    /// Where a number of `kind` is expected.
+    fn passed_as(&self, code: Code, kind: Kind) -> Code {
+        let promotes = self.lang.widths.as_ref().is_none_or(|widths| widths.promotes);
+        if promotes || code.kind == Kind::Short { code } else { self.widened(code, kind) }
+    }
+
+    /// The operands of an operator that is to work in `least` or more. The wider of the two has that kind.
+    pub(super) fn alike(&self, a: Code, b: Code, least: Kind) -> (Code, Code) {
+        let kind = least.max(a.kind).max(b.kind);
+        if b.kind == kind {
+            (self.passed_as(a, kind), b)
+        } else if a.kind >= b.kind {
+            (self.widened(a, kind), self.passed_as(b, kind))
+        } else {
+            (self.passed_as(a, kind), self.widened(b, kind))
+        }
+    }
+
+    /// Calls the helper `name` for the kind of `operands`, which is `least` or more. `extra` are of 64 bits.
+    fn helper(&self, name: &str, operands: &[&Code], extra: &[Code], least: Kind) -> Code {
+        let kind = operands.iter().map(|operand| operand.kind).fold(least.max(Kind::Long), Kind::max);
+        let operands = operands.iter().map(|&operand| self.passed_as(operand.clone(), kind));
+        let arguments: Vec<Code> = operands.chain(extra.iter().cloned()).collect();
+        Code { kind, ..call(&format!("{name}{}", if kind == Kind::Wide { "128" } else { "" }), &arguments) }
+    }
+
+    /// Calls a helper that works in 128 bits, and stops the program if they are too few.
+    fn checked(&self, name: &str, operands: &[&Code], extra: &[Code], range: &Interval) -> Code {
+        let operands = operands.iter().map(|&operand| self.passed_as(operand.clone(), Kind::Wide));
+        let arguments: Vec<Code> = operands.chain(extra.iter().cloned()).collect();
+        call(name, &arguments).of(Kind::Wide, meet(range, &Kind::Wide.range()))
+    }
+
+    pub(super) fn unary(&mut self, op: Unary, operand: &Expr, scope: &Scope) -> Result<Code> {
+        let mut a = self.number(operand, scope)?;
+        if !matches!(op, Unary::Neg | Unary::Invert | Unary::Abs | Unary::IsPrime) {
+            // Elsewhere the rules themselves have no value.
+            a.range = meet(&a.range, &from(0));
+        }
+        let range = match op {
+            Unary::PrimePi => Interval::new(Some(Int::ZERO), a.range.high.clone()),
+            _ => Interval::of(&Expr::position(0).unary(op), &|_: Var| a.range.clone(), self.meter),
+        };
+        let code = match op {
+            Unary::Neg => Code { kind: a.kind, ..Code::new(format!("-{}", a.at(Level::Atom)), Level::Sign) },
+            Unary::Invert if a.kind.holds(&range) => Code { kind: a.kind, ..fill(self.lang.invert, &[&a]) },
+            Unary::Invert => return self.binary(Binary::Sub, &Expr::int(-1), operand, scope),
+            Unary::Abs if a.range.at_least(0) => a,
+            Unary::Abs if a.kind == Kind::Wide => {
+                self.binary(Binary::Max, operand, &operand.clone().unary(Unary::Neg), scope)?
+            }
+            Unary::Abs => fill(self.lang.abs, &[&a]),
+            Unary::Isqrt => self.helper("isqrt", &[&a], &[], Kind::Long),
+            Unary::Popcount | Unary::Ctz | Unary::DigitSum => {
+                let most = a.range.high.as_ref().map(|high| Int::from(4 * high.bits() + 9));
+                let range = meet(&range, &Interval::new(None, most));
+                return Ok(self.helper(op.name(), &[&a], &[], Kind::Long).of(Kind::Long, range));
+            }
+            Unary::IsPrime => return Ok(call(op.name(), &[self.narrowed(a)]).truth()),
+            _ => return Ok(call(op.name(), &[self.narrowed(a)]).of(Kind::Long, self.long_range(&range))),
+        };
+        Ok(Code { range, ..code })
+    }
+
+    fn long_range(&self, range: &Interval) -> Interval {
+        if self.lang.widths.is_some() { meet(range, &Kind::Long.range()) } else { range.clone() }
+    }
+
+    pub(super) fn binary(&mut self, op: Binary, left: &Expr, right: &Expr, scope: &Scope) -> Result<Code> {
+        let is_fixed_width = self.lang.widths.is_some();
+        match op {
+            Binary::Lcm => {
+                let divisor = left.clone().binary(Binary::Gcd, right).binary(Binary::Max, 1);
+                return self.number(&(left / divisor * right).unary(Unary::Abs), scope);
+            }
+            Binary::Pow if is_fixed_width && right.is(2) && left.size() <= 4 => {
+                return self.number(&(left * left), scope);
+            }
+            Binary::Pow if left.is(2) => return self.binary(Binary::Shl, &Expr::int(1), right, scope),
+            _ => {}
+        }
+        let (mut a, mut b) = (self.number(left, scope)?, self.number(right, scope)?);
+        // Outside these domains the rules themselves have no value.
+        let domain = match op {
+            Binary::Shl | Binary::Shr | Binary::Pow => [None, Some(0)],
+            Binary::Div | Binary::Mod => [None, b.range.at_least(0).then_some(1)],
+            Binary::Iroot => [Some(0), Some(1)],
+            Binary::Ilog => [Some(1), Some(2)],
+            _ => [None; 2],
+        };
+        for (code, least) in [&mut a, &mut b].into_iter().zip(domain) {
+            let Some(least) = least else { continue };
+            if code.range.high.as_ref().is_some_and(|high| *high < least) {
+                let error = Error::input(format!("`{}` never has a value here", op.name()));
+                return Err(error.at(left.span().to(right.span())).in_text(&self.rules.text));
+            }
+            code.range = meet(&code.range, &from(least));
+        }
+        let mut range = self.range(op, &a.range, &b.range);
+        // A number that is rounded down to a multiple does not grow.
+        if let (Binary::Mul, Node::Binary(Binary::Div, whole, divisor)) = (op, left.node())
+            && divisor == right
+            && b.range.at_least(0)
+            && let whole = self.number(whole, scope)?.range
+            && whole.at_least(0)
+        {
+            range = meet(&range, &Interval::new(Some(Int::ZERO), whole.high));
+        }
+        if let Some(value) = range.as_point() {
+            return self.literal(value);
+        }
+        let code = match op {
+            Binary::Shl | Binary::Shr | Binary::Pow => self.scaled(op, a, b, &range),
+            Binary::Gcd => self.helper("gcd", &[&a, &b], &[], Kind::Long),
+            Binary::Iroot => self.helper("iroot", &[&a], &[self.narrowed(b)], Kind::Long),
+            Binary::Ilog => Code { kind: Kind::Long, ..self.helper("ilog", &[&a, &b], &[], Kind::Long) },
+            Binary::Min | Binary::Max => self.min_or_max(op, a, b),
+            Binary::Div | Binary::Mod if is_fixed_width && !(a.range.at_least(0) && b.range.at_least(0)) => {
+                self.helper(
+                    if op == Binary::Div { "floor_div" } else { "floor_mod" },
+                    &[&a, &b],
+                    &[],
+                    Kind::Long,
+                )
+            }
+            _ => self.operator(op, a, b, &range),
+        };
+        let range = if is_fixed_width { meet(&range, &code.kind.range()) } else { range };
+        Ok(Code { range, ..code })
+    }
+
+    fn min_or_max(&self, op: Binary, a: Code, b: Code) -> Code {
+        let kind = a.kind.max(b.kind).max(Kind::Long);
+        let template = if op == Binary::Min { self.lang.min } else { self.lang.max };
+        let of_type = atom(self.lang.integer(kind == Kind::Wide));
+        Code { kind, ..fill(template, &[&self.passed_as(a, kind), &self.passed_as(b, kind), &of_type]) }
+    }
+
+    /// An operator that every language has.
+    fn operator(&self, op: Binary, a: Code, b: Code, range: &Interval) -> Code {
+        let (sign, level) = match op {
+            Binary::Add | Binary::Sub => (op.name(), Level::Sum),
+            Binary::Div => (self.lang.divide, Level::Product),
+            Binary::Mul | Binary::Mod => (op.name(), Level::Product),
+            Binary::Xor => ("^", Level::Bits),
+            _ => (op.name(), Level::Bits),
+        };
+        let width = self.width(range);
+        if width.is_none() && op == Binary::Mul {
+            return self.checked("mul", &[&a, &b], &[], range);
+        }
+        let (a, b) = self.alike(a, b, width.unwrap_or(Kind::Wide));
+        let code = Code { kind: a.kind.max(b.kind), ..a.infix(sign, &b, level) };
+        if width.is_some() { code } else { self.checked("fit128", &[&code], &[], range) }
+    }
+
+    /// A shift or a power.
+    fn scaled(&self, op: Binary, a: Code, b: Code, range: &Interval) -> Code {
+        if self.lang.widths.is_none() {
+            let power =
+                || Code::new(format!("{} ** {}", a.at(Level::Atom), b.at(Level::Atom)), Level::Product);
+            return if op == Binary::Pow { power() } else { a.infix(op.name(), &b, Level::Bits) };
+        }
+        let kind = self.width(range).map(|kind| kind.max(a.kind).max(Kind::Long));
+        let is_short = |kind: Kind| b.range.high.as_ref().is_some_and(|high| *high <= kind.bits() as i64);
+        match (op, kind) {
+            (Binary::Shr, Some(kind)) if !is_short(kind) => {
+                let most = atom(kind.bits()).of(Kind::Short, between(0, kind.bits()));
+                let places = Code { range: most.range.clone(), ..self.min_or_max(Binary::Min, b, most) };
+                self.scaled(op, a, places, range)
+            }
+            // C++17 leaves the left shift of a negative number undefined.
+            (Binary::Shl | Binary::Shr, Some(kind))
+                if is_short(kind) && (op == Binary::Shr || a.range.at_least(0)) =>
+            {
+                Code { kind, ..self.widened(a, kind).infix(op.name(), &self.narrowed(b), Level::Bits) }
+            }
+            (Binary::Pow, Some(kind)) => self.helper("power", &[&a], &[self.narrowed(b)], kind),
+            (Binary::Pow, None) => self.checked("checked_power", &[&a], &[self.narrowed(b)], range),
+            _ => {
+                let two = atom(2).of(Kind::Short, between(2, 2));
+                let factors = self.range(Binary::Pow, &two.range, &b.range);
+                let factor = self.scaled(Binary::Pow, two, b, &factors);
+                if a.text == "1" { factor } else { self.operator(Binary::Mul, a, factor, range) }
+            }
+        }
+    }
+
+    /// The values of `a op b`. [`Interval`] is exact for natural numbers, and the rest is bounded by size.
+    fn range(&self, op: Binary, a: &Interval, b: &Interval) -> Interval {
+        let known = a.binary(op, b, &|_| Interval::all(), self.meter);
+        let is_natural = match op {
+            Binary::BitAnd => a.at_least(0) || b.at_least(0),
+            Binary::Pow => a.at_least(0) || b.as_point().is_some_and(|exponent| !exponent.is_odd()),
+            Binary::Shl | Binary::Shr => a.at_least(0),
+            _ => false,
+        };
+        let size = magnitude(a).zip(magnitude(b)).and_then(|(x, y)| match op {
+            Binary::Div | Binary::Shr => Some(x),
+            Binary::Mod => Some(y),
+            Binary::Gcd => Some(x.max(y)),
+            Binary::BitAnd if a.at_least(0) => Some(x),
+            Binary::BitAnd if b.at_least(0) => Some(y),
+            Binary::BitAnd | Binary::BitOr | Binary::Xor => Some(Int::small(2).pow(x.max(y).bits() as u32)),
+            Binary::Shl | Binary::Pow => eval::binary(op, &x.max(Int::ONE), &y, self.meter).ok(),
+            _ => None,
+        });
+        let known = meet(&known, &around(size));
+        if is_natural { meet(&known, &from(0)) } else { known }
+    }
+}

@@ -1,0 +1,357 @@
+//! Decides what to write, and words the comment and the warnings.
+
+use std::sync::Arc;
+
+use super::code::MAX_INPUT;
+use super::file::comment;
+use super::formula::Sense;
+use super::options::Store;
+use super::program::{Counting, Program, mixes_parameters};
+use super::spelling::Spelling;
+use super::writer::Writer;
+use super::{Export, Exported};
+use crate::budget::{Budget, MILLISECOND, Meter};
+use crate::discover::{Discoverer, Finding};
+use crate::error::{Diagnostic, Error, Result, attempt};
+use crate::eval::{Arguments, Mover};
+use crate::game::{Game, Pattern};
+use crate::int::Int;
+use crate::lang::{Binary, Clause, Expr, Formula, Layout, Named, ParamKind, Piece, Rules, Set, Template};
+use crate::law::{Law, MaximumNim};
+use crate::position::Position;
+use crate::search::RuleSearch;
+use crate::status::Status;
+
+/// A common limit on the size of a submission.
+const MAX_SOURCE: usize = 64 * 1024;
+const MAX_CELLS: i64 = 1_000_000_000;
+/// The most lines of the rules, and letters of a formula, in the comment.
+const MAX_RULE_LINES: usize = 12;
+const MAX_SHOWN: usize = 400;
+/// The work allowed for writing the code. The search for a pattern may have used all the time.
+const WRITING_WORK: u64 = 5000 * MILLISECOND;
+const TRY_A_TABLE: &str = "export the mex loop with `--to N`, where N is the largest position";
+
+/// How the code finds a value.
+enum Method {
+    Pattern(Box<Pattern>, Option<(MaximumNim, bool)>),
+    Table(Vec<i64>),
+    Search,
+}
+
+pub(super) fn export(
+    game: &Game,
+    request: &Export,
+    lang: &'static Spelling,
+    budget: &Budget,
+) -> Result<Exported> {
+    let layout = game.rules.input.clone().unwrap_or_else(|| Layout::standard(game.rules.arity()));
+    let (game, meter) = (&opened(game, request, &layout)?, budget.start());
+    let arguments = game.arguments(&meter)?;
+    let is_free = |param: &usize| arguments[*param].is_none() && game.rules.params[*param].default.is_none();
+    let free: Vec<usize> = (0..arguments.len()).filter(is_free).collect();
+    let (rules, writing) = (Arc::new(game.rules.bind(&arguments)), Budget::new().start().slice(WRITING_WORK));
+    let mut writer = Writer::new(lang, &rules, &free, &writing);
+    let method = match &request.corner {
+        Some(given) => {
+            let corner = corner(&rules, given, &meter)?;
+            if arguments.iter().all(Option::is_some) {
+                rehearse(&rules, &corner, &meter)?;
+            }
+            if writer.fills_in_order(&corner)? {
+                Method::Table(within_memory(corner)?)
+            } else {
+                Method::Search
+            }
+        }
+        None => find_pattern(game, &arguments, &free, request.certain, &meter)?,
+    };
+    let (mut conditions, mut warnings) = (rules.requires.clone(), Vec::new());
+    let store = match &method {
+        Method::Pattern(pattern, maximum) => {
+            conditions.extend(pattern.conditions.iter().cloned());
+            let is_slow = write_pattern(&mut writer, pattern, maximum.as_ref(), &conditions)
+                .map_err(|error| if error.help().is_none() { error.with_help(TRY_A_TABLE) } else { error })?;
+            if pattern.status == Status::Conjectured {
+                let message = format!("the pattern is conjectured, not proved: {}", pattern.reason);
+                warnings.push(Diagnostic::new(message).with_help("`--certain` refuses a conjecture"));
+            }
+            warnings.extend(is_slow.then(|| Diagnostic::new("the code may be slow on large positions")));
+            Store::Formula
+        }
+        Method::Table(corner) => {
+            conditions
+                .extend((0..).zip(corner).map(|(axis, side)| Expr::position(axis).binary(Binary::Le, *side)));
+            writer.table(corner).map(|()| Store::Table("", corner))?
+        }
+        Method::Search => writer.search().map(|()| Store::Search(""))?,
+    };
+    if request.program {
+        let texts = &game.rules.output.clone().unwrap_or_else(Template::defaults);
+        let is_outcome =
+            matches!(&method, Method::Pattern(pattern, _) if matches!(pattern.law, Law::Outcome(_)));
+        if is_outcome && texts[0].0.iter().any(|piece| matches!(piece, Piece::Value | Piece::Moves)) {
+            let message = "the pattern says only who wins, so it cannot give `{value}` or `{moves}`";
+            return Err(Error::no_answer(message).with_help(TRY_A_TABLE));
+        }
+        let counting =
+            texts[0].0.contains(&Piece::Moves).then(|| counting(&rules, &method, &layout)).transpose()?;
+        if counting == Some(Counting::Options) {
+            writer.winning_moves(store)?;
+        }
+        let (layout, file, conditions) = (&layout, request.file.as_deref(), &conditions[..]);
+        writer.main(&Program { layout, texts, file, store, is_outcome, counting, conditions })?;
+    }
+    let source = writer.finish(request.file.as_deref());
+    let mut paragraphs = describe(game, &arguments, &method);
+    paragraphs.push(exact_range(&rules, &free, &method, &conditions));
+    if source.may_overflow {
+        let message =
+            "the code stops with a message if a number outgrows its type, which could not be ruled out";
+        warnings.push(Diagnostic::new(message).with_help("Python's integers have any size"));
+        paragraphs.push("It stops with a message if a number outgrows its type.".to_owned());
+    }
+    let code = comment(lang, &paragraphs) + &source.text;
+    if code.len() > MAX_SOURCE {
+        let message =
+            format!("the code is {} KB long, and many judges take at most 64 KB", code.len().div_ceil(1024));
+        warnings.push(
+            Diagnostic::new(message).with_help("with `--to N`, the code computes its table as it runs"),
+        );
+    }
+    let status = if let Method::Pattern(pattern, _) = &method { pattern.status } else { Status::Computed };
+    Ok(Exported { code, status, warnings })
+}
+
+/// The game without the defaults of the parameters that the code is to be given.
+fn opened(game: &Game, request: &Export, layout: &Layout) -> Result<Game> {
+    let mut rules = (*game.rules).clone();
+    for (index, param) in rules.params.iter_mut().enumerate() {
+        let (name, is_given) = (&param.name, game.given[index].is_some());
+        let is_read = request.program && layout.params.contains(&index);
+        if is_read && is_given {
+            let message = format!("`{name}` is read from the input, so it cannot be given a value too");
+            return Err(Error::input(message).with_help("drop the value, or write `_` for it in the layout"));
+        }
+        if request.program && !is_read && !is_given && param.default.is_none() {
+            let help = format!("give it one, such as `{name}=3`, or read it in the layout");
+            return Err(Error::input(format!("the parameter `{name}` has no value")).with_help(help));
+        }
+        // A set or a list cannot be declared without a default.
+        if is_read || (!request.program && request.corner.is_some() && param.kind != ParamKind::Integer) {
+            param.default = None;
+        }
+    }
+    Ok(Game { rules: Arc::new(rules), given: game.given.clone() })
+}
+
+fn corner(rules: &Rules, given: &Position, meter: &Meter) -> Result<Vec<i64>> {
+    let corner: Position = if given.len() == 1 {
+        std::iter::repeat_n(&given[0], rules.arity()).collect()
+    } else {
+        given.clone()
+    };
+    Rules { requires: Vec::new(), ..rules.clone() }.check_position(&corner, &[], meter)?;
+    let too_far =
+        || Error::input("exported code takes numbers up to 10^18").with_help("give a smaller corner");
+    corner.iter().map(|side| side.to_i64().filter(|side| *side <= MAX_INPUT).ok_or_else(too_far)).collect()
+}
+
+fn within_memory(corner: Vec<i64>) -> Result<Vec<i64>> {
+    let cells = corner.iter().fold(1i64, |cells, side| cells.saturating_mul(side + 1));
+    if cells > MAX_CELLS + 1 {
+        let help = "give a smaller corner, or leave out `--to` to export a pattern";
+        return Err(
+            Error::input("the table would have more than 10^9 cells, which is the limit").with_help(help)
+        );
+    }
+    Ok(corner)
+}
+
+/// Works out the first positions, so that a fault in the rules is told now and not by the exported code.
+fn rehearse(rules: &Arc<Rules>, corner: &[i64], meter: &Meter) -> Result<()> {
+    let trial = meter.within(100 * MILLISECOND, |meter| {
+        let (mut search, mut numbers) = (RuleSearch::new(rules.clone(), meter)?, vec![0; corner.len()]);
+        loop {
+            let position: Position = numbers.iter().map(|&number| Int::small(number)).collect();
+            meter.tick(100)?;
+            if Mover::new(rules, meter).is_legal(&position)? {
+                search.value(&position, meter)?;
+            }
+            let Some(axis) = (0..corner.len()).rfind(|&axis| numbers[axis] < corner[axis]) else {
+                return Ok(());
+            };
+            numbers[axis] += 1;
+            numbers[axis + 1..].fill(0);
+        }
+    });
+    attempt(trial).map(drop)
+}
+
+fn find_pattern(
+    game: &Game,
+    arguments: &Arguments,
+    free: &[usize],
+    certain: bool,
+    meter: &Meter,
+) -> Result<Method> {
+    let rules = &game.rules;
+    if let Some(param) = free.iter().map(|&param| &rules.params[param]).find(|p| p.kind != ParamKind::Integer)
+    {
+        let message =
+            format!("the input gives the members of `{}`, and no pattern covers them all", param.name);
+        return Err(Error::no_answer(message).with_help(TRY_A_TABLE));
+    }
+    let suggest = |error: Error| match error.kind() {
+        crate::ErrorKind::Input => error,
+        _ => error.with_help(TRY_A_TABLE),
+    };
+    let finding = Discoverer::new(rules.clone()).patient().find(arguments, &[], meter).map_err(suggest)?;
+    let maximum = if let Finding::Proved(proof) = &finding { proof.maximum_nim().cloned() } else { None };
+    let maximum = maximum.map(|(nim, is_closed)| {
+        let limit = rules.bind_formula(&Formula::from(nim.limit.clone()), arguments).expr;
+        (MaximumNim { limit, ..nim }, is_closed)
+    });
+    let pattern = Pattern::of(finding, rules, arguments, &Budget::new().start()).map_err(suggest)?;
+    if certain && !pattern.status.is_certain() {
+        let message = format!("the pattern is only conjectured: {}", pattern.reason);
+        return Err(Error::no_answer(message).with_help(format!("drop `--certain`, or {TRY_A_TABLE}")));
+    }
+    Ok(Method::Pattern(Box::new(pattern), maximum))
+}
+
+/// Gives whether the code may be slow.
+fn write_pattern(
+    writer: &mut Writer,
+    pattern: &Pattern,
+    maximum: Option<&(MaximumNim, bool)>,
+    conditions: &[Expr],
+) -> Result<bool> {
+    let (formula, sense) = match (&pattern.law, maximum) {
+        (_, Some((nim, false))) => return writer.maximum_nim(nim, conditions).map(|()| false),
+        (Law::Values { formula, quick, .. }, _) => (
+            quick.as_ref().unwrap_or(formula).clone(),
+            if maximum.is_some() { Sense::Descent } else { Sense::Value },
+        ),
+        (Law::Outcome(formula), _) => (formula.clone(), Sense::Outcome),
+        (Law::Periodic(period), _) => (period.short.clone().unwrap_or_else(|| period.listed()), Sense::Value),
+    };
+    writer.formula(&formula.expr, sense, conditions)
+}
+
+/// How `{moves}` is counted. It is an error if no way is both sound and quick.
+fn counting(rules: &Rules, method: &Method, layout: &Layout) -> Result<Counting> {
+    let refuse = |why: &str, help: &str| {
+        Err(Error::no_answer(format!("exported code cannot count `{{moves}}` here: {why}")).with_help(help))
+    };
+    let parts = || rules.rules.iter().flat_map(|rule| &rule.parts);
+    if mixes_parameters(layout) {
+        return refuse("the parameters change within a case", "`grundy judge` can count them");
+    }
+    if parts().any(|part| part.copies.is_some()) {
+        return refuse("a move leaves copies of a part", "`grundy judge` can count them");
+    }
+    let Method::Pattern(pattern, _) = method else { return Ok(Counting::Options) };
+    let is_heap = pattern.law.formula().is_some_and(|formula| formula.expr == Expr::position(0));
+    if is_heap
+        && rules.arity() == 1
+        && !rules.splits()
+        && rules.rules.iter().all(|rule| rule.parts.len() == 1)
+    {
+        return Ok(Counting::Nim);
+    }
+    let clauses =
+        rules.rules.iter().flat_map(|rule| &rule.clauses).chain(parts().flat_map(|part| &part.clauses));
+    let mut sets = clauses.filter_map(|clause| match clause {
+        Clause::For(_, set) | Clause::Take(_, set) => Some(set),
+        _ => None,
+    });
+    // A law that is claimed only for some positions may not be for their options.
+    if sets.all(is_small) && pattern.conditions.iter().all(Expr::is_fixed) {
+        return Ok(Counting::Options);
+    }
+    refuse("a large position has too many options to try", TRY_A_TABLE)
+}
+
+/// Whether a set has few members up to 10^18.
+fn is_small(set: &Set) -> bool {
+    match set {
+        Set::Range { low, high: Some(high), .. } => {
+            low.as_const().zip(high.as_const()).is_some_and(|(low, high)| high - low <= 1000)
+        }
+        Set::Upto(set, _) | Set::Except(set, _) => is_small(set),
+        Set::Named(named) => matches!(named, Named::Factorials | Named::Fibonacci),
+        Set::Range { .. } | Set::Divisors(_) => false,
+        Set::Items(_) | Set::Sorted(_) | Set::Param(_) | Set::Powers(_) | Set::Digits(_) => true,
+    }
+}
+
+fn shortened(text: &str) -> String {
+    match text.char_indices().nth(MAX_SHOWN) {
+        Some((end, _)) => format!("{} ...", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// The comment on the rules and the method. Python reads an encoding from the first two lines, so they are fixed.
+fn describe(game: &Game, arguments: &Arguments, method: &Method) -> Vec<String> {
+    let (rules, position) = (&game.rules, game.rules.names.join(", "));
+    let mut lines = vec!["Written by `grundy export`.".to_owned(), "Rules:".to_owned()];
+    let stated: Vec<&str> = rules.text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    lines.extend(stated.iter().take(MAX_RULE_LINES).map(|line| format!("  {}", shortened(line))));
+    lines.extend((stated.len() > MAX_RULE_LINES).then(|| "  ...".to_owned()));
+    let given = rules.spell_arguments(arguments);
+    lines.extend((!given.is_empty()).then(|| format!("  with {}", shortened(&given))));
+    match method {
+        Method::Pattern(pattern, _) => {
+            let formula = pattern.formula.as_deref().filter(|formula| formula.len() <= MAX_SHOWN);
+            lines.push(match (formula, pattern.periodicity) {
+                (Some(formula), _) if matches!(pattern.law, Law::Outcome(_)) => {
+                    format!("The player to move wins if {formula}")
+                }
+                (None, Some(repeats)) => {
+                    let rise =
+                        if repeats.saltus == 0 { String::new() } else { format!(" + {}", repeats.saltus) };
+                    let (period, start) = (repeats.period, repeats.preperiod);
+                    format!("g({position} + {period}) = g({position}){rise} for {position} >= {start}")
+                }
+                _ => format!("g({position}) = {}", shortened(pattern.formula.as_deref().unwrap_or_default())),
+            });
+            lines.push(match pattern.status {
+                Status::Conjectured => format!("Warning: conjectured, not proved: {}.", pattern.reason),
+                status => format!("Status: {status}: {}.", pattern.reason),
+            });
+        }
+        Method::Table(corner) => {
+            let numbers: Vec<Expr> = (0..corner.len()).map(Expr::position).collect();
+            let cell = rules.printer().show(&super::options::cell(&numbers, corner));
+            lines.push(format!(
+                "g({position}) is the mex of its options' values. The table has it at [{cell}]."
+            ));
+            lines.push("Status: computed.".to_owned());
+        }
+        Method::Search => {
+            let how =
+                "A search finds the values that it needs, and keeps them while the parameters stay the same.";
+            lines.push(format!("g({position}) is the mex of its options' values. {how}"));
+            lines.push("Status: computed.".to_owned());
+        }
+    }
+    lines
+}
+
+fn exact_range(rules: &Rules, free: &[usize], method: &Method, conditions: &[Expr]) -> String {
+    let parameter = |&index: &usize| {
+        let name = &rules.params[index].name;
+        match rules.params[index].kind {
+            ParamKind::Integer => name.clone(),
+            ParamKind::Set => format!("the members of {name} (ascending, without repeats)"),
+            ParamKind::List => format!("the items of {name}"),
+        }
+    };
+    let numbers: Vec<String> = rules.names.iter().cloned().chain(free.iter().map(parameter)).collect();
+    let condition = Expr::join(Binary::And, conditions).map(|all| shortened(&rules.printer().show(&all)));
+    let condition = condition.map(|condition| format!(", where {condition}")).unwrap_or_default();
+    let end = if matches!(method, Method::Search) { ", as far as time and memory last" } else { "" };
+    format!("Exact for {} in 0..10^18{condition}{end}.", numbers.join(", "))
+}

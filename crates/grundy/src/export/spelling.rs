@@ -1,0 +1,191 @@
+//! What a language must supply: a template for each construct, and its helper functions.
+//!
+//! In a template, `$0` is the first argument as it stands. The other marks put it in brackets if it binds more
+//! loosely than `or` (`%0`), than a sum (`#0`), or than a name (`@0`).
+
+use std::fmt::Write;
+
+type Template = &'static str;
+
+pub(super) struct Spelling {
+    pub(super) comment: Template,
+    /// Keywords, and the names that the templates use, between spaces.
+    pub(super) reserved: &'static str,
+    /// Whether a name that is not reserved can be a variable's as it is.
+    pub(super) allows: fn(&str) -> bool,
+    /// Lines for the top of the file, each after the words that call for it. With no words it always stands.
+    pub(super) imports: &'static [(&'static str, &'static str)],
+    /// Definitions, with a blank line between them and each before its users. `INT` is an integer type and `_W`
+    /// the ending for it, `ARITY` the numbers in a position and `SOURCE` the input. A line that starts with `?`
+    /// stands only in a program that looks ahead in its input.
+    pub(super) helpers: &'static str,
+    /// What separates two definitions.
+    pub(super) gap: &'static str,
+    /// `None` if integers have any size.
+    pub(super) widths: Option<Widths>,
+    pub(super) types: Types,
+
+    pub(super) truths: [Template; 2],
+    pub(super) and: Template,
+    pub(super) or: Template,
+    pub(super) not: Template,
+    pub(super) invert: Template,
+    pub(super) divide: Template,
+    pub(super) select: Template,
+    pub(super) count_truth: Template,
+    /// These three get the operands, and then the type.
+    pub(super) abs: Template,
+    pub(super) min: Template,
+    pub(super) max: Template,
+
+    /// These two get a name, the contents and the length.
+    pub(super) number_table: Template,
+    pub(super) letter_table: Template,
+    /// What breaks the line inside a string.
+    pub(super) string_break: Template,
+    pub(super) item: Template,
+    pub(super) letter: Template,
+    pub(super) length: Template,
+    pub(super) list: Template,
+    pub(super) position: Template,
+    pub(super) filled: Template,
+    pub(super) borrow: Template,
+    pub(super) lend: Template,
+    pub(super) contains: Template,
+
+    /// These two get a name, the parameters and the type of the result.
+    pub(super) function: Template,
+    pub(super) inner_function: Template,
+    /// A name and a type. A parameter is read, changed or unused.
+    pub(super) parameter: [Template; 3],
+    /// A name, a type and a value. A variable is constant or changed.
+    pub(super) variable: [Template; 2],
+    pub(super) end: Template,
+    pub(super) block: [Template; 2],
+    /// A header and its one statement.
+    pub(super) one_line: Option<Template>,
+    pub(super) when: Template,
+    pub(super) otherwise: Template,
+    pub(super) repeat_while: Template,
+    pub(super) forever: Template,
+    /// A name and a count.
+    pub(super) times: Template,
+    /// A name, both ends, the end plus one, and a step. The first is for a step of 1.
+    pub(super) range: [Template; 2],
+    /// A name and a list. The second is for a name that is unused.
+    pub(super) each: [Template; 2],
+    /// What stands for a loop's variable that is unused, if its name will not do.
+    pub(super) unused: Option<Template>,
+    /// The last statement of a function.
+    pub(super) result: Template,
+    pub(super) push: Template,
+    pub(super) clear: Template,
+    pub(super) add_move: Template,
+
+    pub(super) main: Template,
+    /// Stands before a `main` with variables whose first values may never be read.
+    pub(super) lenient: Option<Template>,
+    pub(super) after_main: Option<Template>,
+    /// The first lines of `main`, for stdin and for a file.
+    pub(super) open: [Template; 2],
+    /// `SOURCE`, for stdin and for a file.
+    pub(super) source: [Template; 2],
+    /// What the helpers that read get as their first argument.
+    pub(super) input: Option<Template>,
+    /// A line for a program whose output is not ASCII.
+    pub(super) unicode: Option<Template>,
+    /// Spells a character that cannot stand for itself in a string.
+    pub(super) escape: fn(char) -> Option<String>,
+    pub(super) print: fn(&[Printed]) -> String,
+}
+
+pub(super) struct Widths {
+    /// The names of the types of 64 and of 128 bits.
+    pub(super) names: [&'static str; 2],
+    pub(super) literal: [Template; 2],
+    pub(super) widen: [Template; 2],
+    pub(super) narrow: Template,
+    /// Whether a narrower number is widened without being told to.
+    pub(super) promotes: bool,
+}
+
+pub(super) struct Types {
+    pub(super) truth: &'static str,
+    pub(super) list: Holder,
+    pub(super) table: Holder,
+    pub(super) search: Holder,
+    pub(super) parts: Holder,
+    pub(super) moves: Holder,
+}
+
+/// A type that holds many numbers.
+pub(super) struct Holder {
+    pub(super) owned: &'static str,
+    /// As a parameter.
+    pub(super) passed: &'static str,
+    pub(super) empty: &'static str,
+}
+
+/// A piece of a line of output.
+pub(super) enum Printed {
+    /// Already escaped.
+    Text(String),
+    Variable(String),
+}
+
+impl Spelling {
+    /// The type of 64 bits, or of 128.
+    pub(super) fn integer(&self, is_wide: bool) -> &'static str {
+        self.widths.as_ref().map_or("int", |widths| widths.names[usize::from(is_wide)])
+    }
+
+    /// What stands between the quotes of a string.
+    pub(super) fn escaped(&self, text: &str) -> String {
+        text.chars().fold(String::new(), |mut out, c| {
+            // Writing to a string cannot fail.
+            let _ = match c {
+                '"' | '\\' => write!(out, "\\{c}"),
+                '\n' => out.write_str("\\n"),
+                _ => out.write_str(&(self.escape)(c).unwrap_or_else(|| c.to_string())),
+            };
+            out
+        })
+    }
+
+    pub(super) fn quoted(&self, text: &str) -> String {
+        format!("\"{}\"", self.escaped(text))
+    }
+}
+
+/// Text for a format string.
+pub(super) fn double_braces(text: &str) -> String {
+    text.replace('{', "{{").replace('}', "}}")
+}
+
+/// The names in some code, outside its strings and comments.
+pub(super) fn words<'c>(code: &'c str, comment: &str) -> Vec<&'c str> {
+    let is_letter = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let (mut found, mut rest) = (Vec::new(), code);
+    while let Some(first) = rest.chars().next() {
+        let length = if is_letter(first) {
+            let length = rest.find(|c| !is_letter(c)).unwrap_or(rest.len());
+            found.push(&rest[..length]);
+            length
+        } else if first == '"' {
+            let mut is_escaped = true;
+            let closes = |c| {
+                !std::mem::replace(&mut is_escaped, false) && {
+                    is_escaped = c == '\\';
+                    c == '"'
+                }
+            };
+            rest.find(closes).map_or(rest.len(), |end| end + 1)
+        } else if rest.starts_with(comment) {
+            rest.find('\n').unwrap_or(rest.len())
+        } else {
+            first.len_utf8()
+        };
+        rest = &rest[length..];
+    }
+    found
+}

@@ -1,5 +1,22 @@
 //! Solves impartial games by Sprague–Grundy theory.
-#![allow(dead_code, unused_imports)]
+//!
+//! State a [`Game`] in one line of the rule language, and ask for its [table](Game::table), its
+//! [pattern](Game::pattern), or the [winner and the winning move](Game::solve) on heaps of any size.
+//! Every answer has a [`Status`]: computed, proved or conjectured. A guess is never called certain.
+//!
+//! ```
+//! use grundy::{Budget, Game, Status, Winner};
+//!
+//! let game = Game::parse("take 1..n/2")?;
+//! let solution = game.solve([10, 11, 10u64.pow(18)], &Budget::new())?;
+//! assert_eq!((solution.winner, solution.status), (Winner::First, Status::Proved));
+//! println!("leave {} in heap {}", solution.moves[0].to[0], solution.moves[0].component);
+//! # Ok::<(), grundy::Error>(())
+//! ```
+//!
+//! A [`Sum`] adds positions of different games and tokens on a [`Graph`]. For a position type of your own,
+//! implement [`Impartial`]. A [`Budget`] limits time, memory and threads. The library never prints, exits or
+//! opens a file. The feature `plot`, which is on by default, adds pictures.
 
 mod analysis;
 mod automata;
@@ -48,3 +65,8 @@ pub use solve::{Component, Evaluation, Move, Solution, Sum};
 pub use status::Status;
 pub use tabulate::{Repetition, Summary, Table};
 pub use text::decode;
+
+/// Runs the example in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;

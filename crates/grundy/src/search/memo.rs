@@ -68,12 +68,14 @@ pub(crate) struct Memo {
     sink: Sink,
     /// Positions to visit, and whether each is open.
     stack: Vec<(u64, bool)>,
+    /// How many positions were still waiting when the last search stopped, for each one that it had opened.
+    pub(super) backlog: f64,
     lease: Lease,
 }
 
 impl Memo {
     pub(crate) fn new(meter: &Meter) -> Result<Memo> {
-        Ok(Memo { sink: Sink::default(), stack: Vec::new(), lease: meter.lease(0)? })
+        Ok(Memo { sink: Sink::default(), stack: Vec::new(), backlog: 0.0, lease: meter.lease(0)? })
     }
 
     /// The same memo, counted against another budget.
@@ -100,8 +102,10 @@ impl Memo {
             return Ok(value);
         }
         self.stack.push((start, false));
+        let known = self.sink.values.len();
         let result = self.descend(space, meter);
         let reached = self.sink.values.len();
+        self.backlog = self.stack.len() as f64 / (reached - known).max(1) as f64;
         for (key, _) in std::mem::take(&mut self.stack).into_iter().filter(|&(_, open)| open) {
             self.sink.values.set(key, None);
         }

@@ -56,6 +56,11 @@ impl RuleSearch {
         self.memo.value(&mut RuleSpace { numbering: &mut self.numbering, known }, key, false, meter)
     }
 
+    /// After a search was stopped: about how many times its work was still waiting, at the least.
+    pub(crate) fn backlog(&self) -> f64 {
+        self.memo.backlog
+    }
+
     /// The value, if the search has been there.
     pub(crate) fn get(&self, position: &[Int]) -> Option<u32> {
         let listed = || {

@@ -20,6 +20,9 @@ use crate::table::{Dense, Grid};
 /// The computing that is always preferred to a conjecture.
 const PATIENCE: u64 = 2000 * MILLISECOND;
 
+/// The longest search that comes before the finders, in milliseconds of work.
+const LONG_SEARCH: u64 = 300;
+
 /// What all settings of a game's parameters share.
 pub(super) struct Lore {
     discoverer: Discoverer,
@@ -116,7 +119,7 @@ impl Valuer {
             return Ok(());
         }
         if self.law_meets(need) {
-            return self.try_search(positions, lore.shared_patience.unwrap_or(PATIENCE), meter).map(drop);
+            return self.try_to_do_better(positions, lore.shared_patience.unwrap_or(PATIENCE), meter);
         }
         self.spend_all(positions, need, meter).map_err(|error| self.excuse(error, need))
     }
@@ -137,7 +140,7 @@ impl Valuer {
             || self.try_table(positions, up_to(50), meter)?
             || self.try_search(positions, up_to(30), meter)?
             || self.try_table(positions, patience, meter)?
-            || self.try_search(positions, up_to(300), meter)?)
+            || self.try_search(positions, up_to(LONG_SEARCH), meter)?)
     }
 
     fn try_theorems(&mut self) -> bool {
@@ -250,6 +253,17 @@ impl Valuer {
             return Ok(false);
         }
         Ok(attempt(meter.within(work, |meter| self.search_all(positions, meter)))?.is_some())
+    }
+
+    /// A last search before a conjecture stands, unless the earlier ones showed that it would be too long.
+    fn try_to_do_better(&mut self, positions: &[Position], patience: u64, meter: &Meter) -> Result<()> {
+        if self.search.backlog() * (LONG_SEARCH * MILLISECOND) as f64 > patience as f64 {
+            return Ok(());
+        }
+        match self.try_search(positions, patience, meter) {
+            Err(error) if error.kind() != ErrorKind::Timeout => Err(error),
+            _ => Ok(()),
+        }
     }
 
     fn discover(&mut self, positions: &[Position], lore: &mut Lore, meter: &Meter) -> Result<()> {

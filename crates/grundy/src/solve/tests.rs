@@ -112,7 +112,7 @@ fn games_that_are_tame_by_theorem_have_their_searched_values() {
 
 #[test]
 fn huge_heaps_are_proved_and_their_winning_moves_are_legal_and_win() {
-    let cases: [(&str, &[&str]); 10] = [
+    let cases: [(&str, &[&str]); 11] = [
         ("take 1..n/2", &["123456789012345678901234567890123456791", "1e18-1", "77"]),
         ("take 1..(n-1)/2", &["1e18+1", "1e9"]),
         ("take 1..n/31623", &["999999999"]),
@@ -122,6 +122,7 @@ fn huge_heaps_are_proved_and_their_winning_moves_are_legal_and_win() {
         ("take 1..n", &["1e30", "1e30+5:3"]),
         ("take 1234..987654321", &["999999999999", "1e18"]),
         ("take powers(6)", &["1e18+1", "1e9:2", "6"]),
+        ("n -> n - 1000000**e for e in 0..n if 1000000**e <= n", &["1e18"]),
         ("take 2, 5, 7", &["1e18"]),
     ];
     for ((rules, positions), misere) in cases.into_iter().flat_map(|case| [(case, false), (case, true)]) {

@@ -64,6 +64,10 @@ pub(crate) fn hunt(
                     Ok(GO_ON) if order == Order::Round => open.push(rule),
                     Ok(GO_ON) => {}
                     Err(error) if error.is_setback() && ran_out && meter.remaining() > 0 => open.push(rule),
+                    // Far along `b**e for e in 0..n` the numbers outgrow the limit. A real fault is met in order too.
+                    Err(error) if error.kind() == crate::ErrorKind::Input && order != Order::Rising => {
+                        open.push(rule)
+                    }
                     Err(error) => return Err(error),
                 }
             }

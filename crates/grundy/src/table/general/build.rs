@@ -52,6 +52,19 @@ impl Value {
     }
 }
 
+/// How a loop is to be run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Manner {
+    /// With its turns in the lanes.
+    Spread,
+    /// Turn by turn, and a member may come twice.
+    Plain,
+    /// Likewise, but it may stop early, since another program can finish a cell.
+    Shedding,
+    /// Turn by turn, with each member once.
+    Exact,
+}
+
 #[derive(PartialEq, Eq, Hash)]
 enum Key {
     Op(Op, Register, Register),
@@ -142,6 +155,12 @@ impl Builder {
         let depth = self.blocks.len() - 1;
         self.written += 1;
         self.blocks[depth].steps.push(step);
+    }
+
+    fn push_with(&mut self, step: Step, body: Vec<Step>) {
+        self.push(step);
+        let depth = self.blocks.len() - 1;
+        self.blocks[depth].steps.extend(body);
     }
 
     fn close(&mut self) -> Vec<Step> {
@@ -351,7 +370,7 @@ impl Builder {
                 self.blocks.push(Block::default());
                 body(self);
                 let body = self.close();
-                self.push(Step::If { condition, body });
+                self.push_with(Step::If { condition, body: body.len() }, body);
             }
             _ => self.masked(truth, body),
         }
@@ -359,13 +378,13 @@ impl Builder {
     }
 
     /// A loop of `count` turns, which `body` is given, counted from 0.
-    pub(super) fn repeat(&mut self, count: Value, spread: bool, body: &mut dyn FnMut(&mut Self, Value)) {
+    pub(super) fn repeat(&mut self, count: Value, manner: Manner, body: &mut dyn FnMut(&mut Self, Value)) {
         if count.high <= 0 {
             return;
         }
         let (zero, range) = (self.int(0), (0, count.high - 1));
         self.loops += 1;
-        if spread {
+        if manner == Manner::Spread {
             // The register 0 stands for the turn, though not as a constant.
             let turn = Value { operand: Operand { slope: 1, ..zero.operand }, high: range.1, ..zero };
             self.spread = Some(Spread { depth: self.blocks.len(), from: zero, to: count });
@@ -373,15 +392,16 @@ impl Builder {
             self.blocks.push(Block::default());
             let turn = self.within(turn, range);
             body(self, turn);
-            let body = self.close();
+            let mut body = self.close();
             let ends = self.spread.take().and_then(|spread| spread.from.base().zip(spread.to.base()));
             let (from, to) = ends.expect("the ends of a spread loop are scalars");
-            self.push(Step::Spread { from, to, body });
+            body.push(Step::NextBatch { to, body: body.len() + 1 });
+            self.push_with(Step::Spread { from, to, body: body.len() }, body);
         } else {
             let asked = self.op(Op::Keep, count, self.mask);
             let asked = self.unsloped(asked);
             self.blocks.push(Block::default());
-            let turn = self.fresh(true, range);
+            let [turn, _end] = [(); 2].map(|()| self.fresh(true, range));
             let (Register::Scalar(index) | Register::Vector(index)) = turn.register();
             let turn = self.within(turn, range);
             if count.as_uniform().is_some() {
@@ -392,8 +412,13 @@ impl Builder {
                 let is_running = self.op(Op::Lt, turn, count);
                 self.masked(is_running, |builder| body(builder, turn));
             }
-            let body = self.close();
-            self.push(Step::Loop { turn: index, count: asked.register(), body });
+            let mut body = self.close();
+            body.push(Step::NextTurn { turn: index, body: body.len() + 1 });
+            let may_shed = manner == Manner::Shedding && count.as_uniform().is_none();
+            self.push_with(
+                Step::Loop { turn: index, count: asked.register(), may_shed, body: body.len() },
+                body,
+            );
         }
         self.loops -= 1;
     }

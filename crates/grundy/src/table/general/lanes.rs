@@ -2,7 +2,6 @@
 
 use super::program::{EXACT_IN_FLOAT, Op};
 use crate::int::{div_floor, mod_floor};
-use crate::table::simd::Simd;
 
 /// The most lanes in a batch: enough to hide the cost of a step, and few enough to stay in the first cache.
 pub(super) const LANES: usize = 512;
@@ -22,6 +21,31 @@ impl<T: Copy + Default> Default for Vector<T> {
 #[inline(always)]
 pub(super) fn padded(len: usize) -> usize {
     (len + 15) & !15
+}
+
+/// Lanes that are computed together.
+pub(super) type Group<T> = [T; 16];
+
+/// Keeps the compiler from unrolling a loop over groups, whose body it then turns into whole vectors.
+/// Left alone it takes 64 lanes at a time and the rest singly, which is slow on short batches.
+#[inline(always)]
+pub(super) fn end_group() {
+    std::hint::black_box(());
+}
+
+/// Changes each of a padded run of lanes, given the same lane of `a` and of `b`.
+#[inline(always)]
+pub(super) fn update<T: Copy, A: Copy, B: Copy>(to: &mut [T], a: &[A], b: &[B], f: impl Fn(T, A, B) -> T) {
+    debug_assert!(to.len().is_multiple_of(16) && a.len().min(b.len()) >= to.len());
+    let operands = a.as_chunks::<16>().0.iter().zip(b.as_chunks::<16>().0);
+    for (to, (&a, &b)) in to.as_chunks_mut::<16>().0.iter_mut().zip(operands) {
+        let mut group: Group<T> = *to;
+        for lane in 0..16 {
+            group[lane] = f(group[lane], a[lane], b[lane]);
+        }
+        *to = group;
+        end_group();
+    }
 }
 
 /// A number for each lane.
@@ -53,6 +77,11 @@ pub(super) fn is_live<T: Lane>(mask: Option<&[T]>, lane: usize) -> bool {
     mask.is_none_or(|mask| mask[lane] != T::default())
 }
 
+#[inline(always)]
+pub(super) fn is_any_live<T: Lane>(mask: &[T]) -> bool {
+    mask.iter().fold(false, |is_any, &live| is_any | (live != T::default()))
+}
+
 /// A signed integer in a lane.
 pub(super) trait Lane: Copy + Default + Ord + Into<i64> + 'static {
     /// The low bits of `number`.
@@ -62,9 +91,9 @@ pub(super) trait Lane: Copy + Default + Ord + Into<i64> + 'static {
     fn index(self) -> u32;
 
     /// `op` on operands that are vectors or have no slope.
-    fn apply(simd: Simd, op: Op, to: &mut [Self], a: Numbers<Self>, b: Numbers<Self>);
+    fn apply(op: Op, to: &mut [Self], a: Numbers<Self>, b: Numbers<Self>);
 
-    fn ramp(simd: Simd, to: &mut [Self], first: i64, slope: i64);
+    fn ramp(to: &mut [Self], first: i64, slope: i64);
 }
 
 /// Adding this rounds a small float to an integer, which then stands in the low bits.
@@ -112,6 +141,18 @@ fn map<T: Lane>(to: &mut [T], a: Numbers<T>, b: Numbers<T>, f: impl Fn(T, T) -> 
     }
 }
 
+/// Like [`map`], for an operation that is one instruction or two.
+#[inline(always)]
+fn quick<T: Lane>(to: &mut [T], a: Numbers<T>, b: Numbers<T>, f: impl Fn(T, T) -> T) {
+    let (x, y) = (T::narrow(a.at(0)), T::narrow(b.at(0)));
+    match (a, b) {
+        (Numbers::Each(a), Numbers::Each(b)) => update(to, a, b, |_, a, b| f(a, b)),
+        (Numbers::Each(a), _) => update(to, a, a, |_, a, _| f(a, y)),
+        (_, Numbers::Each(b)) => update(to, b, b, |_, b, _| f(x, b)),
+        _ => to.fill(f(x, y)),
+    }
+}
+
 #[inline(always)]
 fn map_one<T: Lane>(to: &mut [T], a: Numbers<T>, f: impl Fn(T) -> T) {
     match a {
@@ -132,22 +173,31 @@ fn gcd<T: Lane>(to: &mut [T], a: Numbers<T>, b: Numbers<T>) {
         let size = x.unsigned_abs() % EXACT_IN_FLOAT as u64;
         f64::from_bits(ROUNDER.to_bits() + size) - ROUNDER
     };
+    // By 0 it leaves the number as it is.
+    let rest = |x: f64, by: f64| (x - by * (x / (if by > 1.0 { by } else { 1.0 }) + ROUNDER - ROUNDER)).abs();
     for (group, to) in to.chunks_mut(GROUP).enumerate() {
         let (mut x, mut y) = ([0.0; GROUP], [0.0; GROUP]);
-        for lane in 0..to.len() {
-            (x[lane], y[lane]) = (float(a.at(group * GROUP + lane)), float(b.at(group * GROUP + lane)));
-        }
-        let mut unfinished = 1;
-        while unfinished != 0 {
-            unfinished = 0;
-            for (x, y) in x.iter_mut().zip(&mut y).take(to.len()) {
-                let rest = (*x - *y * (*x / *y + ROUNDER - ROUNDER)).abs();
-                (*x, *y) = if *y == 0.0 { (*x, 0.0) } else { (*y, rest) };
-                unfinished |= y.to_bits();
+        for (floats, numbers) in [(&mut x, a), (&mut y, b)] {
+            match numbers {
+                Numbers::Line { first, .. } => floats.fill(float(first)),
+                Numbers::Each(numbers) => {
+                    for (to, &number) in floats[..to.len()].iter_mut().zip(&numbers[group * GROUP..]) {
+                        *to = float(number.into());
+                    }
+                }
             }
         }
-        for (to, &x) in to.iter_mut().zip(&x) {
-            *to = T::narrow(nearest(x));
+        let mut is_unfinished = true;
+        while is_unfinished {
+            is_unfinished = false;
+            for (x, y) in x[..to.len()].iter_mut().zip(&mut y) {
+                *x = rest(*x, *y);
+                *y = rest(*y, *x);
+                is_unfinished |= *x * *y != 0.0;
+            }
+        }
+        for ((to, x), y) in to.iter_mut().zip(&x).zip(&y) {
+            *to = T::narrow(nearest(x + y));
         }
     }
 }
@@ -165,65 +215,62 @@ macro_rules! lane {
                 (self as $unsigned).min(u32::MAX as $unsigned) as u32
             }
 
-            fn apply(simd: Simd, op: Op, to: &mut [Self], a: Numbers<Self>, b: Numbers<Self>) {
+            #[inline(always)]
+            fn apply(op: Op, to: &mut [Self], a: Numbers<Self>, b: Numbers<Self>) {
                 const BITS: u32 = <$int>::BITS;
-                simd.run(
-                    #[inline(always)]
-                    move || match (op, b) {
-                        // Granlund and Montgomery's division by multiplying.
-                        (Op::Div | Op::Mod, Numbers::Line { first, .. }) if first as $int > 1 => {
-                            let by = first as $int;
-                            let shift = (by - 1).ilog2();
-                            let magic =
-                                ((1 as $double) << (BITS + shift)).div_ceil(by as $double) as $unsigned;
-                            let quotient = |a: $int| {
-                                let sign = a >> (BITS - 1);
-                                let product = (a ^ sign) as $unsigned as $double * magic as $double;
-                                ((product >> BITS) as $unsigned >> shift) as $int ^ sign
-                            };
-                            match op {
-                                Op::Div => map_one(to, a, quotient),
-                                _ => map_one(to, a, |a| a.wrapping_sub(quotient(a).wrapping_mul(by))),
-                            }
+                match (op, b) {
+                    // Granlund and Montgomery's division by multiplying.
+                    (Op::Div | Op::Mod, Numbers::Line { first, .. }) if first as $int > 1 => {
+                        let by = first as $int;
+                        let shift = (by - 1).ilog2();
+                        let magic = ((1 as $double) << (BITS + shift)).div_ceil(by as $double) as $unsigned;
+                        let quotient = |a: $int| {
+                            let sign = a >> (BITS - 1);
+                            let product = (a ^ sign) as $unsigned as $double * magic as $double;
+                            ((product >> BITS) as $unsigned >> shift) as $int ^ sign
+                        };
+                        match op {
+                            Op::Div => map_one(to, a, quotient),
+                            _ => map_one(to, a, |a| a.wrapping_sub(quotient(a).wrapping_mul(by))),
                         }
-                        (Op::Div, _) => map(to, a, b, |a, b| $divide(a, b).0),
-                        (Op::Mod, _) => map(to, a, b, |a, b| $divide(a, b).1),
-                        (Op::Add, _) => map(to, a, b, <$int>::wrapping_add),
-                        (Op::Sub, _) => map(to, a, b, <$int>::wrapping_sub),
-                        (Op::Mul, _) => map(to, a, b, <$int>::wrapping_mul),
-                        (Op::Min, _) => map(to, a, b, Ord::min),
-                        (Op::Max, _) => map(to, a, b, Ord::max),
-                        (Op::And, _) => map(to, a, b, |a, b| a & b),
-                        (Op::Or, _) => map(to, a, b, |a, b| a | b),
-                        (Op::Xor, _) => map(to, a, b, |a, b| a ^ b),
-                        (Op::Shl, _) => map(to, a, b, |a, b| a.wrapping_shl(b as u32)),
-                        (Op::Shr, _) => map(to, a, b, |a, b| a >> (b as $unsigned).min((BITS - 1).into())),
-                        (Op::Eq, _) => map(to, a, b, |a, b| (a == b).into()),
-                        (Op::Ne, _) => map(to, a, b, |a, b| (a != b).into()),
-                        (Op::Lt, _) => map(to, a, b, |a, b| (a < b).into()),
-                        (Op::Le, _) => map(to, a, b, |a, b| (a <= b).into()),
-                        (Op::Keep, _) => map(to, a, b, |a, b| if b != 0 { a } else { 0 }),
-                        (Op::Gcd, _) => gcd(to, a, b),
-                        (Op::Popcount, _) => map_one(to, a, |a| a.count_ones() as $int),
-                        (Op::Isqrt, _) => map_one(to, a, |a| {
-                            let root = nearest((a as f64).sqrt()) as $unsigned;
-                            root.wrapping_sub((root.wrapping_mul(root) > a as $unsigned).into()) as $int
-                        }),
-                    },
-                )
+                    }
+                    (Op::Div, _) => map(to, a, b, |a, b| $divide(a, b).0),
+                    (Op::Mod, _) => map(to, a, b, |a, b| $divide(a, b).1),
+                    (Op::Add, _) => quick(to, a, b, <$int>::wrapping_add),
+                    (Op::Sub, _) => quick(to, a, b, <$int>::wrapping_sub),
+                    (Op::Mul, _) => quick(to, a, b, <$int>::wrapping_mul),
+                    (Op::Min, _) => quick(to, a, b, Ord::min),
+                    (Op::Max, _) => quick(to, a, b, Ord::max),
+                    (Op::And, _) => quick(to, a, b, |a, b| a & b),
+                    (Op::Or, _) => quick(to, a, b, |a, b| a | b),
+                    (Op::Xor, _) => quick(to, a, b, |a, b| a ^ b),
+                    (Op::Shl, _) => map(to, a, b, |a, b| a.wrapping_shl(b as u32)),
+                    (Op::Shr, _) => map(to, a, b, |a, b| a >> (b as $unsigned).min((BITS - 1).into())),
+                    (Op::Eq, _) => quick(to, a, b, |a, b| (a == b).into()),
+                    (Op::Ne, _) => quick(to, a, b, |a, b| (a != b).into()),
+                    (Op::Lt, _) => quick(to, a, b, |a, b| (a < b).into()),
+                    (Op::Le, _) => quick(to, a, b, |a, b| (a <= b).into()),
+                    (Op::Keep, _) => quick(to, a, b, |a, b| if b != 0 { a } else { 0 }),
+                    (Op::Gcd, _) => gcd(to, a, b),
+                    (Op::Popcount, _) => map_one(to, a, |a| a.count_ones() as $int),
+                    (Op::Isqrt, _) => map_one(to, a, |a| {
+                        let root = nearest((a as f64).sqrt()) as $unsigned;
+                        root.wrapping_sub((root.wrapping_mul(root) > a as $unsigned).into()) as $int
+                    }),
+                }
             }
 
-            fn ramp(simd: Simd, to: &mut [Self], first: i64, slope: i64) {
-                simd.run(
-                    #[inline(always)]
-                    move || {
-                        let mut next = first as $int;
-                        for to in to {
-                            *to = next;
-                            next = next.wrapping_add(slope as $int);
-                        }
-                    },
-                )
+            #[inline(always)]
+            fn ramp(to: &mut [Self], first: i64, slope: i64) {
+                let (mut group, step): (Group<$int>, _) = ([0; 16], (slope as $int).wrapping_mul(16));
+                for (number, lane) in group.iter_mut().zip(0..16) {
+                    *number = (slope as $int).wrapping_mul(lane).wrapping_add(first as $int);
+                }
+                for to in to.as_chunks_mut().0 {
+                    *to = group;
+                    group.iter_mut().for_each(|number| *number = number.wrapping_add(step));
+                    end_group();
+                }
             }
         }
     };

@@ -4,6 +4,7 @@ use super::exact::{Call, Listing};
 use super::lanes::{LANES, Lane, Numbers, Vector, is_live, padded, scalar};
 use super::marks::Marks;
 use super::program::{Mask, Op, Operand, Program, Register, Step};
+use super::sums::Part;
 use crate::budget::Meter;
 use crate::error::Error;
 use crate::table::Values;
@@ -43,6 +44,7 @@ struct Machine<T> {
     steps: Vec<Step>,
     position: Vec<Register>,
     sides: Vec<usize>,
+    simd: Simd,
     state: State<T>,
 }
 
@@ -95,7 +97,7 @@ impl<T: Lane> Machine<T> {
         let Program { steps, scalars, vectors, position, lists, calls, listings, .. } = program;
         let vectors = vec![Vector::default(); vectors];
         let state = State { simd, scalars, vectors, lists, calls, listings, turn: 0, len: 0, work: 0 };
-        Machine { steps, position, sides: sides.to_vec(), state }
+        Machine { steps, position, sides: sides.to_vec(), simd, state }
     }
 
     /// Writes the positions of consecutive cells into the first vectors.
@@ -136,8 +138,11 @@ impl<T: Lane> Runner for Machine<T> {
                 self.state.scalars[index] = number;
             }
         }
-        self.state.steps(&self.steps, values, marks, meter)?;
-        self.state.pay(meter)
+        let Machine { steps, state, simd, .. } = self;
+        simd.run(
+            #[inline(always)]
+            || state.steps(steps, values, marks, meter),
+        )
     }
 }
 
@@ -152,54 +157,52 @@ impl<T: Lane> State<T> {
         Reader { scalars: &self.scalars, vectors: &self.vectors, turn: self.turn }
     }
 
+    #[inline(always)]
     fn steps(&mut self, steps: &[Step], values: &Values, marks: &mut Marks, meter: &Meter) -> Run {
-        let (simd, len) = (self.simd, self.len);
-        self.work += 24 * steps.len();
-        for step in steps {
+        let mut next = 0;
+        while let Some(step) = steps.get(next) {
+            let len = self.len;
+            next += 1;
+            self.work += 24;
             match *step {
                 Step::Scalar { op, to, a, b } => {
                     self.scalars[to] = scalar(op, self.scalars[a], self.scalars[b])
                 }
                 Step::Vector { op, to, a, b } => {
                     let (reader, to) = split(&self.scalars, &mut self.vectors, to, self.turn);
-                    T::apply(simd, op, &mut to[..padded(len)], reader.register(a), reader.register(b));
+                    T::apply(op, &mut to[..padded(len)], reader.register(a), reader.register(b));
                     self.work += 32 + len * weight(op) * size_of::<T>() / 8;
                 }
                 Step::Ramp { to, from } => {
                     let first = self.reader().operand(from).at(0);
-                    T::ramp(simd, &mut self.vectors[to].0[..padded(len)], first, from.slope);
+                    T::ramp(&mut self.vectors[to].0[..padded(len)], first, from.slope);
                     self.work += 32 + len / 2;
                 }
-                Step::If { condition, ref body } => {
-                    if self.scalars[condition] != 0 {
-                        self.steps(body, values, marks, meter)?;
-                    }
+                Step::If { condition, body } => next += if self.scalars[condition] == 0 { body } else { 0 },
+                Step::Loop { turn, count, may_shed, body } => {
+                    let end = marks.turns(self.reader().register(count), may_shed, len);
+                    (self.scalars[turn], self.scalars[turn + 1]) = (0, end);
+                    next += if end <= 0 { body } else { 0 };
                 }
-                Step::Loop { turn, count, ref body } => {
-                    for index in 0..marks.greatest(self.reader().register(count), len) {
-                        self.scalars[turn] = index;
-                        self.steps(body, values, marks, meter)?;
-                        self.pay(meter)?;
-                    }
+                Step::NextTurn { turn, body } => {
+                    self.scalars[turn] += 1;
+                    next -= if self.scalars[turn] < self.scalars[turn + 1] { body } else { 0 };
+                    self.pay(meter)?;
                 }
-                Step::Spread { from, to, ref body } => {
-                    let end = self.scalars[to];
-                    self.turn = self.scalars[from];
-                    while self.turn < end {
-                        self.len = (end - self.turn).min(LANES as i64) as usize;
-                        self.steps(body, values, marks, meter)?;
-                        self.pay(meter)?;
-                        self.turn += LANES as i64;
-                    }
-                    self.len = len;
+                Step::Spread { from, to, body } => {
+                    next += if self.begin_batch(self.scalars[from], self.scalars[to]) { 0 } else { body };
+                }
+                Step::NextBatch { to, body } => {
+                    next -= if self.begin_batch(self.turn + len as i64, self.scalars[to]) { body } else { 0 };
+                    self.pay(meter)?;
                 }
                 Step::Part { index, mask, odd } => {
                     let reader = self.reader();
                     let (index, mask, odd) = (reader.operand(index), reader.mask(mask), reader.mask(odd));
-                    self.work += marks.part((index, mask, odd), len, values)?;
+                    self.work += marks.part(Part { index, mask, odd }, len, values)?;
                 }
                 Step::Mark { mask } => self.work += marks.mark(self.reader().mask(mask), len)?,
-                Step::Spoil { mask } => marks.spoil(&self.vectors[mask].0[..len]),
+                Step::Spoil { mask } => marks.spoil(&self.vectors[mask].0, len),
                 Step::Doubt { mask } => marks.doubt_all(self.reader().register(mask), len)?,
                 Step::Below { number, limit, mask } => {
                     let reader = self.reader();
@@ -208,16 +211,31 @@ impl<T: Lane> State<T> {
                 Step::Item { to, list, index } => {
                     self.work += if matches!(to, Register::Vector(_)) { 2 * len } else { 0 };
                     let items = &self.lists[list][..];
-                    write(&mut self.scalars, &mut self.vectors, to, (self.turn, len), |reader, to| {
-                        to.items(items, reader.operand(index), simd);
-                    });
+                    write(
+                        &mut self.scalars,
+                        &mut self.vectors,
+                        to,
+                        (self.turn, len),
+                        #[inline(always)]
+                        |reader, to| {
+                            to.items(items, reader.operand(index));
+                        },
+                    );
                 }
                 _ => self.lane_by_lane(step, marks, meter)?,
             }
         }
-        Ok(())
+        self.pay(meter)
     }
 
+    /// Puts the next turns before `end` in the lanes, if there are any.
+    #[inline(always)]
+    fn begin_batch(&mut self, turn: i64, end: i64) -> bool {
+        (self.turn, self.len) = (turn, end.saturating_sub(turn).clamp(1, LANES as i64) as usize);
+        turn < end
+    }
+
+    #[inline(never)]
     fn lane_by_lane(&mut self, step: &Step, marks: &mut Marks, meter: &Meter) -> Run {
         let (Step::Rank { to, .. } | Step::Call { to, .. } | Step::List { to, .. } | Step::Member { to, .. }) =
             *step
@@ -226,7 +244,7 @@ impl<T: Lane> State<T> {
         };
         let State { simd, scalars, vectors, lists, calls, listings, turn, len, work } = self;
         write(scalars, vectors, to, (*turn, *len), |reader, mut to| {
-            *work += 12 * to.len();
+            *work += 6 * to.len();
             // A scalar stands for every lane.
             let mut doubt = |to: &Out<T>, lane, mask| match to {
                 Out::One(_) => marks.doubt_all(mask, *len),
@@ -294,7 +312,7 @@ impl<T: Lane> State<T> {
                                 *to = T::narrow(members.get((start + turn).min(last)).map_or(0, |&x| x));
                             }
                         }
-                        _ => to.items(members, index, *simd),
+                        _ => to.items(members, index),
                     }
                 }
                 _ => {}
@@ -307,7 +325,7 @@ impl<T: Lane> State<T> {
 /// The sixteenths of a unit of work that `op` takes on eight bytes of lanes.
 fn weight(op: Op) -> usize {
     match op {
-        Op::Gcd => 100,
+        Op::Gcd => 250,
         Op::Isqrt => 10,
         Op::Div | Op::Mod => 4,
         _ => 1,
@@ -345,18 +363,13 @@ impl<T: Lane> Out<'_, T> {
     }
 
     #[inline(always)]
-    fn items(mut self, items: &[i64], index: Numbers<T>, simd: Simd) {
+    fn items(mut self, items: &[i64], index: Numbers<T>) {
         let len = self.len();
         match (&mut self, index) {
             (Out::Each(to), Numbers::Line { first, slope: 1 }) if index.is_line_below(items.len(), len) => {
-                simd.run(
-                    #[inline(always)]
-                    || {
-                        for (to, &item) in to.iter_mut().zip(&items[first as usize..]) {
-                            *to = T::narrow(item);
-                        }
-                    },
-                )
+                for (to, &item) in to.iter_mut().zip(&items[first as usize..]) {
+                    *to = T::narrow(item);
+                }
             }
             _ => {
                 (0..len).for_each(|lane| self.set(lane, items.get(index.at(lane) as usize).map_or(0, |&x| x)))

@@ -1,20 +1,18 @@
 //! Where a program's options go: to a block if its lanes are cells, and otherwise to the cell in hand.
 
-use super::block::Block;
+use super::block::{Block, DOUBTED, STRAGGLER};
 use super::lanes::{Lane, Numbers, is_live};
 use super::machine::{Halt, Run};
 use super::seen::Seen;
-use super::sums::Sums;
+use super::sums::{Part, Sums};
 use crate::budget::Meter;
 use crate::error::Result;
 use crate::table::Values;
-use crate::table::simd::Simd;
 
 /// A block whose waiting options need more entries than this is given up.
 pub(super) const MAX_ENTRIES: usize = 1 << 22;
 
 pub(super) struct Marks {
-    pub(super) simd: Simd,
     pub(super) seen: Seen,
     pub(super) block: Block,
     lanes_are_cells: bool,
@@ -24,33 +22,31 @@ pub(super) struct Marks {
 }
 
 impl Marks {
-    pub(super) fn new(simd: Simd, meter: &Meter) -> Result<Marks> {
+    pub(super) fn new(meter: &Meter) -> Result<Marks> {
         let (seen, block, sums) = (Seen::new(meter)?, Block::new(), Sums::default());
-        Ok(Marks { simd, seen, block, lanes_are_cells: false, sums, is_plain: true })
+        Ok(Marks { seen, block, lanes_are_cells: false, sums, is_plain: true })
     }
 
     /// Gets ready for a run of a program.
-    #[inline]
+    #[inline(always)]
     pub(super) fn begin(&mut self, lanes_are_cells: bool) {
         (self.lanes_are_cells, self.is_plain) = (lanes_are_cells, true);
         self.sums.clear();
     }
 
     pub(super) fn doubt(&mut self, lane: usize) -> Run {
-        self.block.doubted.0[lane] |= u8::from(self.lanes_are_cells);
+        self.block.flags.0[lane] |= if self.lanes_are_cells { DOUBTED } else { 0 };
         if self.lanes_are_cells { Ok(()) } else { Err(Halt::Doubt) }
     }
 
     /// Doubts the lanes that pass a test.
     #[inline(always)]
     fn doubt_if(&mut self, len: usize, test: impl Fn(usize) -> bool) -> Run {
-        let is_any = self.simd.run(
-            #[inline(always)]
-            || (0..len).fold(false, |is_any, lane| is_any | test(lane)),
-        );
+        let is_any = (0..len).fold(false, |is_any, lane| is_any | test(lane));
         (0..if is_any { len } else { 0 }).filter(|&lane| test(lane)).try_for_each(|lane| self.doubt(lane))
     }
 
+    #[inline(always)]
     pub(super) fn doubt_all<T: Lane>(&mut self, mask: Numbers<T>, len: usize) -> Run {
         match mask {
             Numbers::Line { first: 0, .. } => Ok(()),
@@ -63,6 +59,7 @@ impl Marks {
     }
 
     /// Doubts the live lanes in which a number is `limit` or more.
+    #[inline(always)]
     pub(super) fn doubt_from<T: Lane>(
         &mut self,
         number: Numbers<T>,
@@ -83,50 +80,61 @@ impl Marks {
         }
     }
 
-    /// The greatest of some counts. That of a doubted cell may be anything, and is passed over.
-    pub(super) fn greatest<T: Lane>(&self, counts: Numbers<T>, len: usize) -> i64 {
-        let Numbers::Each(counts) = counts else { return counts.at(0) };
-        let heeded = u8::from(self.lanes_are_cells);
-        let lanes = counts[..len].iter().zip(&self.block.doubted.0);
-        let count =
-            move |(&count, &doubted): (&T, &u8)| if doubted & heeded == 0 { count } else { T::default() };
-        self.simd.run(
-            #[inline(always)]
-            || lanes.map(count).fold(T::default(), T::max).into(),
-        )
+    /// How many turns a loop takes, when each lane asks for its count.
+    #[inline(always)]
+    pub(super) fn turns<T: Lane>(&mut self, counts: Numbers<T>, may_shed: bool, len: usize) -> i64 {
+        let Numbers::Each(asked) = counts else { return counts.at(0) };
+        // The count of a doubted cell may be anything.
+        let heeded = if self.lanes_are_cells { DOUBTED } else { 0 };
+        let count = |(&count, &flags): (&T, &u8)| if flags & heeded == 0 { count } else { T::default() };
+        let counts = asked[..len].iter().zip(&self.block.flags.0).map(count);
+        let most = counts.clone().fold(T::default(), T::max).into();
+        if !may_shed || most <= 8 {
+            return most;
+        }
+        // A turn costs the same however few lanes are live, and a cell on its own costs about 100 turns of one lane.
+        let alone = |turns: i64| {
+            let cost = |count: T| if count > T::narrow(turns) { 100 + count.index().min(1 << 20) } else { 0 };
+            i64::from(counts.clone().map(cost).fold(0, u32::wrapping_add))
+        };
+        let mut best = (most.saturating_mul(len as i64 + 50), most);
+        for turns in std::iter::successors(Some(2), |turns| Some(turns * 2))
+            .take_while(|&turns| turns < most.min(1 << 20))
+        {
+            best = best.min((turns * (len as i64 + 50) + alone(turns), turns));
+        }
+        for (flags, &count) in self.block.flags.0.iter_mut().zip(&asked[..len]) {
+            *flags |= if count.into() > best.1 { STRAGGLER } else { 0 };
+        }
+        best.1
     }
 
     /// Adds a part to the option in hand, and gives the work.
-    #[inline]
+    #[inline(always)]
     pub(super) fn part<T: Lane>(
         &mut self,
-        (index, mask, odd): (Numbers<T>, Option<&[T]>, Option<&[T]>),
+        part: Part<T>,
         len: usize,
         values: &Values,
     ) -> std::result::Result<usize, Halt> {
-        self.is_plain &= odd.is_none();
-        if let Some(work) = self.sums.add(self.simd, (index, mask, odd), len, values) {
+        self.is_plain &= part.odd.is_none();
+        if let Some(work) = self.sums.add(part, len, values) {
             return Ok(work);
         }
         if !self.lanes_are_cells || self.block.entries() > MAX_ENTRIES {
             return Err(Halt::Doubt);
         }
-        self.simd.run(
-            #[inline(always)]
-            || self.block.hold(index, mask, odd),
-        );
+        self.block.hold(part);
         Ok(160 + 3 * len)
     }
 
-    pub(super) fn spoil<T: Lane>(&mut self, mask: &[T]) {
-        self.simd.run(
-            #[inline(always)]
-            || self.sums.kill(mask, true, mask.len()),
-        );
+    #[inline(always)]
+    pub(super) fn spoil<T: Lane>(&mut self, mask: &[T], len: usize) {
+        self.sums.kill(mask, true, len);
     }
 
     /// Ends the option in hand, and gives the work.
-    #[inline]
+    #[inline(always)]
     pub(super) fn mark<T: Lane>(
         &mut self,
         mask: Option<&[T]>,
@@ -137,20 +145,14 @@ impl Marks {
             if block.entries() > MAX_ENTRIES {
                 return Err(Halt::Doubt);
             }
-            self.simd.run(
-                #[inline(always)]
-                || block.close(sums, mask, *is_plain, seen.ceiling),
-            )
+            block.close(sums, mask, *is_plain)
         } else {
-            self.simd.run(
-                #[inline(always)]
-                || {
-                    if let Some(mask) = mask {
-                        sums.kill(mask, false, len);
-                    }
-                    seen.insert(sums, len)
-                },
-            )
+            {
+                if let Some(mask) = mask {
+                    sums.kill(mask, false, len);
+                }
+                seen.insert(sums, len)
+            }
         };
         self.begin(self.lanes_are_cells);
         Ok(work)

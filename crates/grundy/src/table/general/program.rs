@@ -54,6 +54,7 @@ pub(super) enum Op {
 pub(super) const EXACT_IN_FLOAT: i64 = 1 << 50;
 
 /// A step's vector result goes to a later register than any that it reads.
+#[repr(u8)] // A plain tag is quicker to read than one packed into a field.
 pub(super) enum Step {
     Scalar {
         op: Op,
@@ -111,22 +112,34 @@ pub(super) enum Step {
         limit: i64,
         mask: Mask,
     },
-    /// Runs the body if a scalar is not 0.
+    /// Skips the next `body` steps if a scalar is 0.
     If {
         condition: usize,
-        body: Vec<Step>,
+        body: usize,
     },
-    /// Counts a scalar up from 0 for as many turns as any lane asks for.
+    /// Counts a scalar up from 0 for as many turns as any lane asks for, which go in the next scalar.
+    /// If it `may_shed`, cells that ask for far more than the others become stragglers.
     Loop {
         turn: usize,
         count: Register,
-        body: Vec<Step>,
+        may_shed: bool,
+        body: usize,
+    },
+    /// The last step of a loop's body.
+    NextTurn {
+        turn: usize,
+        body: usize,
     },
     /// Runs the body on the turns between two scalars, the second left out, with a turn in each lane.
     Spread {
         from: usize,
         to: usize,
-        body: Vec<Step>,
+        body: usize,
+    },
+    /// The last step of a spread loop's body.
+    NextBatch {
+        to: usize,
+        body: usize,
     },
     /// Adds a cell to each lane's option. It must be in the table under `mask`, and counts under `odd`.
     Part {

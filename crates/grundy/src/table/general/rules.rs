@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::build::{Builder, Value};
+use super::build::{Builder, Manner, Value};
 use super::expr::Names;
 use super::program::{Op, Program, Step};
-use super::sets::Manner;
+
 use crate::budget::Meter;
 use crate::lang::{Binary, Clause, Expr, Node, PartRule, Rule, Rules};
 use crate::table::Grid;
@@ -32,7 +32,7 @@ pub(super) struct Target<'t> {
 type Then<'t> = dyn FnMut(&mut Builder, &Names) + 't;
 
 impl Target<'_> {
-    /// A program for some of the rules, each with the clause whose turns are the lanes, if any.
+    /// A program for some of the rules, each with the clause whose turns are best as lanes, if any.
     pub(super) fn program(&self, lanes: Lanes, chosen: &[(&Rule, Option<usize>)]) -> Program {
         let (mut builder, row) = (Builder::new(), self.grid.row());
         let first = ((self.cells.start / row) as i64, ((self.cells.end - 1) / row) as i64);
@@ -48,7 +48,10 @@ impl Target<'_> {
         let names = Names { position, locals: vec![builder.int(0); locals], meter: self.meter };
         guards(&mut builder, &self.rules.requires, &names, &mut |builder| {
             for &(rule, spread) in chosen {
-                clauses(builder, &rule.clauses, spread, false, &names, &mut |builder, names| {
+                let best = if lanes == Lanes::Turns { Manner::Spread } else { Manner::Shedding };
+                let manner = |clause| if Some(clause) == spread { best } else { Manner::Plain };
+                let all: Vec<_> = rule.clauses.iter().zip((0..).map(manner)).collect();
+                clauses(builder, &all, &names, &mut |builder, names| {
                     self.option(builder, &rule.parts, names);
                 });
             }
@@ -77,7 +80,8 @@ impl Target<'_> {
             builder.doubt_below(copies, 0);
             let (is_there, is_odd) = (builder.truth(copies), builder.with(Op::And, copies, 1));
             builder.guarded(is_there, &mut |builder| {
-                clauses(builder, &part.clauses, None, true, names, &mut |builder, names| {
+                let all: Vec<_> = part.clauses.iter().map(|clause| (clause, Manner::Exact)).collect();
+                clauses(builder, &all, names, &mut |builder, names| {
                     let position = numbers(builder, part, names);
                     self.part_or_spoil(builder, &position, is_odd, names);
                 });
@@ -183,24 +187,17 @@ fn guards(builder: &mut Builder, conditions: &[Expr], names: &Names, body: &mut 
     builder.guarded(holds, &mut |builder| guards(builder, later, names, body));
 }
 
-/// Writes `then` for each turn of the clauses, of which number `spread` has its turns in the lanes.
-fn clauses(
-    builder: &mut Builder,
-    all: &[Clause],
-    spread: Option<usize>,
-    is_exact: bool,
-    names: &Names,
-    then: &mut Then,
-) {
-    let Some((clause, inner)) = all.split_first() else { return then(builder, names) };
+/// Writes `then` for each turn of the clauses.
+fn clauses(builder: &mut Builder, all: &[(&Clause, Manner)], names: &Names, then: &mut Then) {
+    let Some((&(clause, manner), inner)) = all.split_first() else { return then(builder, names) };
     let mut go_on = |builder: &mut Builder, bound: Option<(usize, Value)>| {
         let mut names = names.clone();
         if let Some((local, value)) = bound {
             names.locals[local] = value;
         }
-        clauses(builder, inner, spread.and_then(|spread| spread.checked_sub(1)), is_exact, &names, then);
+        clauses(builder, inner, &names, then);
     };
-    let manner = Manner { is_spread: spread == Some(0), is_exact };
+
     match clause {
         Clause::If(condition) => {
             guards(builder, std::slice::from_ref(condition), names, &mut |builder| go_on(builder, None));

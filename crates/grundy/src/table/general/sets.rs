@@ -1,6 +1,6 @@
 //! Sets as steps: loops over their members, and tests for one.
 
-use super::build::{Builder, LIMIT, Value};
+use super::build::{Builder, LIMIT, Manner, Value};
 use super::exact::{Function, Listed, Listing};
 use super::expr::{Names, word};
 use super::program::{Op, Step};
@@ -28,14 +28,6 @@ enum Source {
     Items(Vec<(Value, Value)>),
     Constant(Set),
     Listed(Listed, Value),
-}
-
-/// How a loop is to be run.
-#[derive(Clone, Copy)]
-pub(super) struct Manner {
-    pub(super) is_spread: bool,
-    /// Whether a member must not come twice.
-    pub(super) is_exact: bool,
 }
 
 pub(super) type Body<'b> = dyn FnMut(&mut Builder, Value) + 'b;
@@ -172,7 +164,8 @@ impl Builder {
                         return;
                     }
                     let is_small = limit.map_or(self.int(1), |limit| self.op(Op::Le, item, limit));
-                    let is_repeat = self.is_among(&items[..if manner.is_exact { place } else { 0 }], item);
+                    let is_repeat =
+                        self.is_among(&items[..if manner == Manner::Exact { place } else { 0 }], item);
                     for test in [is_small, self.with(Op::Eq, is_repeat, 0)] {
                         is_there = self.both(is_there, test);
                     }
@@ -183,7 +176,7 @@ impl Builder {
                 let length = self.binary(Binary::Sub, high, low, names);
                 let (last, one) = (self.binary(Binary::Div, length, step, names), self.int(1));
                 let count = self.binary(Binary::Add, last, one, names);
-                self.repeat(count, manner.is_spread, &mut |builder, turn| {
+                self.repeat(count, manner, &mut |builder, turn| {
                     let offset = builder.bounded(Op::Mul, turn, step, (0, length.high));
                     let most = (low.high + offset.high).min(high.high);
                     let member = builder.bounded(Op::Add, low, offset, (low.low, most));
@@ -195,7 +188,7 @@ impl Builder {
                     self.give_up();
                     return;
                 };
-                self.repeat(count, manner.is_spread, &mut |builder, turn| {
+                self.repeat(count, manner, &mut |builder, turn| {
                     let member = builder.item(list, turn);
                     if_kept(builder, member);
                 });
@@ -209,7 +202,7 @@ impl Builder {
                 let mask = self.as_mask(mask);
                 self.can_clip = false;
                 self.push(Step::List { to: count.register(), listing, mask });
-                self.repeat(count, manner.is_spread, &mut |builder, turn| {
+                self.repeat(count, manner, &mut |builder, turn| {
                     let member = builder.fresh(is_uniform && turn.as_uniform().is_some(), (1, most));
                     builder.push(Step::Member { to: member.register(), listing, index: turn.operand });
                     let member = builder.within(member, (1, most));

@@ -1,3 +1,4 @@
+use super::plan::Choice;
 use super::*;
 use crate::budget::{Budget, MILLISECOND};
 use crate::game::Game;
@@ -24,39 +25,49 @@ fn defined(rules: &Arc<Rules>, corner: &[usize], work: u64) -> Option<Outcome> {
     (!result.as_ref().is_err_and(|error| error.is_setback())).then(|| outcome(&values, result))
 }
 
-/// The outcome in several instalments, and how many cells were doubted. If `is_forced`, lanes are chosen at random.
-fn batched(
-    rules: &Arc<Rules>,
-    corner: &[usize],
-    simd: Simd,
-    is_forced: bool,
-    rng: &mut fastrand::Rng,
-) -> (Outcome, usize) {
+/// The outcome in several instalments.
+fn general(rules: &Arc<Rules>, corner: &[usize], simd: Simd, rng: &mut fastrand::Rng) -> Outcome {
     let ((grid, cells), meter) = (grid(corner), meter());
     let mut values = Values::new(&meter).unwrap();
-    let mut kernel = General::new(rules, &grid, simd, &meter).unwrap();
-    let mut result = Ok(());
+    let (mut kernel, mut result) = (General::new(rules, &grid, simd, &meter).unwrap(), Ok(()));
+    assert!(kernel.cost(cells as f64) > 0.0);
     while result.is_ok() && values.len() < cells {
         let len = cells.min(values.len() + rng.usize(1..=cells));
-        if !is_forced {
-            result = kernel.extend(&mut values, len, &meter);
-            continue;
-        }
-        let mut spread = |rule: &crate::lang::Rule| {
-            let is_loop = |&place: &usize| matches!(&rule.clauses[place], Clause::For(_, set) | Clause::Take(_, set) if !sets::is_unrolled(set));
-            let choices: Vec<_> = (0..rule.clauses.len()).filter(is_loop).map(Some).chain([None]).collect();
-            rng.choice(choices).unwrap()
+        result = kernel.extend(&mut values, len, &meter);
+    }
+    outcome(&values, result)
+}
+
+/// The outcome with lanes chosen at random, and how many cells were doubted.
+fn forced(rules: &Arc<Rules>, corner: &[usize], simd: Simd, rng: &mut fastrand::Rng) -> (Outcome, usize) {
+    let ((grid, cells), meter) = (grid(corner), meter());
+    let (mut values, mut naive) = (Values::new(&meter).unwrap(), Naive::new(rules, &grid, &meter).unwrap());
+    let (mut batches, mut result, mut doubted) =
+        (Batches::new(rules, &grid, simd, &meter).unwrap(), Ok(()), 0);
+    let fallback = &mut |values: &Values| {
+        doubted += 1;
+        naive.next(values, &meter)
+    };
+    values.reserve(cells).unwrap();
+    while result.is_ok() && values.len() < cells {
+        let len = cells.min(values.len() + rng.usize(1..=cells));
+        let choose = |rule: &crate::lang::Rule| {
+            let is_loop = |clause: &Clause| matches!(clause, Clause::For(_, set) | Clause::Take(_, set) if !sets::is_unrolled(set));
+            let loops: Vec<_> =
+                (0..rule.clauses.len()).filter(|&place| is_loop(&rule.clauses[place])).collect();
+            let clause = rng.choice(loops);
+            Choice { clause, is_spread: clause.is_some() && rng.bool(), cost: 0.0 }
         };
-        let spreads: Vec<_> = rules.rules.iter().map(&mut spread).collect();
-        // A stage that reaches far has wide lanes and checked arithmetic.
-        let end = [len, len, cells, MAX_CELLS][rng.usize(..4)];
-        let end = if rules.text.contains("primes") { len } else { end };
-        let mut stage = kernel.write(values.len()..end, &spreads, &meter).unwrap();
+        let choices: Vec<_> = rules.rules.iter().map(choose).collect();
+        // A stage that reaches far has wide lanes and checked arithmetic, but its lists would be long.
+        let has_list = ["primes", "squares", "fibonacci"].iter().any(|name| rules.text.contains(name));
+        let end = if rng.u8(..3) == 0 && !has_list { MAX_CELLS } else { len };
+        batches.write(values.len()..end, &choices, &meter).unwrap();
         while result.is_ok() && values.len() < len {
-            result = kernel.fill_block(&mut stage, &mut values, len, &meter);
+            result = batches.fill_block(&mut values, len, fallback, &meter);
         }
     }
-    (outcome(&values, result), kernel.doubted)
+    (outcome(&values, result), doubted)
 }
 
 /// Compares every way of running the rules with the definition, and gives the cells and the most that were doubted.
@@ -64,8 +75,8 @@ fn compare(text: &str, corner: &[usize], work: u64, rng: &mut fastrand::Rng) -> 
     let rules = Game::parse(text).and_then(|game| game.bound(&meter())).ok()?;
     let (expected, mut most) = (defined(&rules, corner, work)?, 0);
     for simd in Simd::all() {
-        for is_forced in [false, true] {
-            let (found, doubted) = batched(&rules, corner, simd, is_forced, rng);
+        let (by_force, doubted) = forced(&rules, corner, simd, rng);
+        for found in [by_force, general(&rules, corner, simd, rng)] {
             let first = found.0.iter().zip(&expected.0).position(|(a, b)| a != b);
             assert!(
                 found == expected,
@@ -73,8 +84,8 @@ fn compare(text: &str, corner: &[usize], work: u64, rng: &mut fastrand::Rng) -> 
                 found.1,
                 expected.1
             );
-            most = most.max(doubted);
         }
+        most = most.max(doubted);
     }
     Some((expected.0.len(), most))
 }
@@ -108,6 +119,11 @@ fn common_rules_agree_with_the_definition_and_do_not_lean_on_it() {
         ("n -> [a, b, n - a - b] for a in 1..n/3 for b in a..(n - a)/2", &[100]),
         ("n -> n - k for j in 1..9 let k = [3, 1, 4][j % 3] * j; require n % 7 != 3", &[1100]),
         ("take k for k in 1..n if (k * k * k * n) % 1000003 % 3 == 0", &[600]),
+        (
+            "(a, b) -> (a - k*b, b) for k in 1..a/max(b,1) if b > 0; (a, b) -> (a, b - k*a) for k in 1..b/max(a,1) if a > 0",
+            &[90, 150],
+        ),
+        ("n -> [n - 9] * (n % 3) + [n % 50 - 30], n - 2 if n > 50", &[203]),
         ("take 2**k for k in 0..ilog(n + 1, 2) if n >> k & 1", &[1100]),
     ];
     let rng = &mut fastrand::Rng::with_seed(1);
@@ -136,6 +152,38 @@ fn errors_overflows_and_rising_moves_are_those_of_the_definition() {
     for (text, corner) in games {
         rules(text);
         compare(text, corner, u64::MAX, rng).unwrap();
+    }
+}
+
+#[test]
+fn moves_that_raise_a_number_are_tabled_by_sums() {
+    let games: &[(&str, &[usize], bool)] = &[
+        ("(a, b) -> (a - 2, b + 1), (a - 2, b - 1), (a - 1, b - 2), (a + 1, b - 2)", &[60, 70], true),
+        (
+            "(a, b) -> (a - k, b + k), (a, b - k) for k in 1..a + b; require (a + 2 * b) % 5 != 1",
+            &[20, 25],
+            true,
+        ),
+        ("(a, b) -> (a + k, b - 2 * k), [(a - k, b), (k - 1, 0)] for k in 1..3", &[40, 30], true),
+        ("(a, b) -> (a - 1, b + 2), (a, b - 1), (a, b - 2)", &[50, 40], true),
+        (
+            "(a, b, c) -> (a - 1, b + 1, c), (a, b - 1, c + 1), (a, b, c - 1), (a, b, c - 2)",
+            &[9, 10, 11],
+            true,
+        ),
+        // These fail beyond the sums on which an order is tried, and the last of them beyond the table too.
+        ("(a, b) -> (a + 1, b - 2), (a - 1, b); (a, b) -> (a, b) if a == 40 and b == 9", &[50, 50], false),
+        ("(a, b) -> (a + 1, b - 2), (a - 1, b) if 9 / (b - 60) < 10", &[50, 50], false),
+    ];
+    let rng = &mut fastrand::Rng::with_seed(3);
+    for &(text, corner, is_ordered) in games {
+        compare(text, corner, u64::MAX, rng).unwrap();
+        let (rules, (grid, cells), meter) = (rules(text), grid(corner), meter());
+        let (mut diagonals, mut values) =
+            (Diagonals::find(&rules, Simd::best(), &meter).unwrap(), Values::new(&meter).unwrap());
+        let result = diagonals.extend(&grid, &mut values, cells, &meter);
+        assert_eq!(result.ok(), is_ordered.then_some(true), "{text}");
+        assert!(!is_ordered || values.iter().eq(crate::testing::naive(&rules, corner)), "{text}");
     }
 }
 
@@ -203,7 +251,7 @@ impl Writer<'_> {
                 std::cmp::Ordering::Equal => {
                     "_ - 1 - $ ; _ - # - # * $ ; _ - 1 - abs(@) ; min(_ - 1, @) ; (_ - 1) / # ; _ - #"
                 }
-                std::cmp::Ordering::Greater => "_ ; _ ; _ - $ ; @ % 9",
+                std::cmp::Ordering::Greater => "_ ; _ ; _ ; _ - $ ; _ - $ ; @ % 9 ; _ + 1",
             };
             self.pick(&templates.replace('_', &name))
         };
@@ -246,7 +294,7 @@ impl Writer<'_> {
 #[test]
 fn generated_rules_agree_with_the_definition() {
     let (mut cells, mut doubted) = (0, 0);
-    for seed in 0..std::env::var("ROUNDS").map_or(500, |r| r.parse().unwrap()) {
+    for seed in 0..500 {
         let rng = &mut fastrand::Rng::with_seed(seed);
         let corners: [&[usize]; 9] =
             [&[40], &[65], &[130], &[577], &[1025], &[9, 11], &[3, 63], &[3, 80], &[4, 5, 6]];
@@ -259,6 +307,24 @@ fn generated_rules_agree_with_the_definition() {
         (cells, doubted) = (cells + counts.0, doubted + counts.1);
     }
     assert!(cells > 30_000 && doubted < cells / 5, "{doubted} of {cells} cells were doubted");
+}
+
+#[test]
+fn the_estimate_is_near_the_work() {
+    let games: &[(&str, &[usize])] = &[
+        ("n -> [n - 2*b, n - b] for b in 1..n/2", &[8000]),
+        ("take k for k in 1..n if (n xor k) % 5 == 1", &[4000]),
+        ("n -> m for m in {n - 1, n/2, n*2/3} if n > 0", &[300_000]),
+        ("(a, b) -> (a - 2, b + 1), (a - 2, b - 1), (a - 1, b - 2), (a + 1, b - 2)", &[300, 300]),
+    ];
+    for (text, corner) in games {
+        let ((grid, cells), meter) = (grid(corner), meter());
+        let mut kernel = General::new(&rules(text), &grid, Simd::best(), &meter).unwrap();
+        let cost = kernel.cost(cells as f64);
+        kernel.extend(&mut Values::new(&meter).unwrap(), cells, &meter).unwrap();
+        let ratio = cost / meter.spent() as f64;
+        assert!((0.4..2.5).contains(&ratio), "{text}: {ratio}");
+    }
 }
 
 #[test]

@@ -51,11 +51,11 @@ mod threads;
 pub use budget::{Budget, Progress};
 pub use error::{Diagnostic, Error, ErrorKind, Result};
 pub use export::{Export, Exported, Language};
-pub use game::{CatalogueEntry, Check, Counterexample, Game, Pattern, Periodicity};
-pub use graph::{Graph, GraphFormat, GraphReader, GraphValue, GraphValues, Winner};
+pub use game::{CatalogueEntry, Check, Counterexample, Game, Pattern};
+pub use graph::{Graph, GraphFormat, GraphReader, GraphValues, Value, Winner};
 pub use int::Int;
 pub use judge::Judgement;
-pub use law::PatternKind;
+pub use law::{PatternKind, Periodicity};
 pub use nimber::Nimber;
 #[cfg(feature = "plot")]
 pub use plot::Plot;
@@ -63,7 +63,7 @@ pub use position::Position;
 pub use search::{Impartial, Options, Search};
 pub use solve::{Component, Evaluation, Move, Solution, Sum};
 pub use status::Status;
-pub use tabulate::{Repetition, Summary, Table};
+pub use tabulate::{Summary, Table};
 pub use text::decode;
 
 /// Runs the example in the manual.

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 pub use catalogue::CatalogueEntry;
 pub use check::{Check, Counterexample};
-pub use pattern::{Pattern, Periodicity};
+pub use pattern::Pattern;
 
 use crate::budget::Meter;
 use crate::error::{Error, Result};

@@ -6,7 +6,7 @@ use crate::discover::{Discoverer, Finding, bind_law};
 use crate::error::{Error, Result};
 use crate::eval::Argument;
 use crate::lang::{Binary, Expr, Formula, Rules};
-use crate::law::{Law, PatternKind};
+use crate::law::{Law, PatternKind, Periodicity};
 use crate::pattern::{shorten, simplify};
 use crate::status::Status;
 
@@ -32,18 +32,6 @@ pub struct Pattern {
     /// It mentions only the parameters that have no value.
     pub(crate) law: Law,
     pub(crate) conditions: Vec<Expr>,
-}
-
-/// g(n + period) = g(n) + saltus for every n from the preperiod on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Periodicity {
-    /// The least heap from which the values repeat.
-    pub preperiod: u64,
-    /// The least period.
-    pub period: u64,
-    /// What is added with each period.
-    pub saltus: u64,
 }
 
 impl Game {
@@ -115,11 +103,7 @@ impl Pattern {
             reason,
             explanation,
             periodicity: match &law {
-                Law::Periodic(found) => Some(Periodicity {
-                    preperiod: found.preperiod as u64,
-                    period: found.period as u64,
-                    saltus: found.saltus.into(),
-                }),
+                Law::Periodic(found) => Some(found.stated(status)),
                 _ => None,
             },
             law,

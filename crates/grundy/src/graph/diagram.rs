@@ -127,7 +127,7 @@ impl Display for Sum {
 #[cfg(test)]
 mod tests {
     use crate::testing::{naive, rules};
-    use crate::{Budget, Game, GraphReader, GraphValue};
+    use crate::{Budget, Game, GraphReader, Value};
 
     fn dot(rules: &str, corner: u32) -> String {
         Game::parse(rules).unwrap().table(corner, &Budget::new()).unwrap().dot(&Budget::new()).unwrap()
@@ -139,7 +139,7 @@ mod tests {
         let values = graph.values(&Budget::new()).unwrap();
         for (heap, value) in naive(&rules("take 1..n/2"), &[40]).into_iter().enumerate() {
             let found = values.value(graph.vertex(&heap.to_string()).unwrap());
-            assert_eq!(found, GraphValue::Finite(u64::from(value).into()));
+            assert_eq!(found, Value::Finite(u64::from(value).into()));
         }
     }
 

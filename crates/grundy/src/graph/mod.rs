@@ -22,7 +22,7 @@ pub(crate) use labels::Labels;
 use names::Names;
 pub use read::{GraphFormat, GraphReader};
 pub(crate) use tokens::{Token, Verdict, solve_tokens};
-pub use values::{GraphValue, GraphValues, Winner};
+pub use values::{GraphValues, Value, Winner};
 
 /// A directed graph with named vertices, as the board of a token game. It may have cycles; endless play is
 /// a draw. Vertices are numbered from 0 in order of first appearance. Cloning is cheap.

@@ -236,5 +236,5 @@ fn an_unknown_vertex_gets_the_nearest_names() {
 fn a_long_path_needs_no_stack_but_keeps_to_the_budget() {
     let graph = Graph::from_edges((0..300_001).map(|n| (n.to_string(), (n + 1).to_string()))).unwrap();
     assert_eq!(graph.values(&Budget::new().memory(1 << 20)).unwrap_err().kind(), ErrorKind::Memory);
-    assert_eq!(graph.values(&Budget::new()).unwrap().value(0), GraphValue::Finite(1.into()));
+    assert_eq!(graph.values(&Budget::new()).unwrap().value(0), Value::Finite(1.into()));
 }

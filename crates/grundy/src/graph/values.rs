@@ -29,21 +29,21 @@ impl fmt::Display for Winner {
     }
 }
 
-/// The generalised Grundy value of a vertex. It displays as `3` or `inf{0 2}`.
+/// A Grundy value, generalised to graphs with cycles. It displays as `3` or `inf{0 2}`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum GraphValue {
-    /// The vertex plays like a Nim heap of this size.
+pub enum Value {
+    /// It plays like a Nim heap of this size.
     Finite(Nimber),
-    /// The vertex plays like no Nim heap. These are the finite values of its options, in rising order.
+    /// It plays like no Nim heap. These are the finite values of its options, in rising order.
     Infinite(Vec<Nimber>),
 }
 
-impl fmt::Display for GraphValue {
+impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            GraphValue::Finite(value) => value.fmt(f),
-            GraphValue::Infinite(exits) => {
+            Value::Finite(value) => value.fmt(f),
+            Value::Infinite(exits) => {
                 let exits: Vec<String> = exits.iter().map(Nimber::to_string).collect();
                 f.pad(&format!("inf{{{}}}", exits.join(" ")))
             }
@@ -90,11 +90,11 @@ impl<'g> GraphValues<'g> {
     }
 
     /// The value of a vertex.
-    pub fn value(&self, vertex: usize) -> GraphValue {
+    pub fn value(&self, vertex: usize) -> Value {
         let nimber = |value: u32| Nimber::from(u64::from(value));
         match self.labels.get(vertex as u32) {
-            Some(value) => GraphValue::Finite(nimber(value)),
-            None => GraphValue::Infinite(self.exits(vertex as u32).into_iter().map(nimber).collect()),
+            Some(value) => Value::Finite(nimber(value)),
+            None => Value::Infinite(self.exits(vertex as u32).into_iter().map(nimber).collect()),
         }
     }
 

@@ -6,6 +6,7 @@ mod repeats;
 
 pub(crate) use maximum::MaximumNim;
 pub(crate) use period::Period;
+pub use period::Periodicity;
 pub(crate) use repeats::repeats;
 
 use crate::lang::Formula;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::int::Int;
 use crate::lang::{Binary, Expr, Formula, List, Node};
+use crate::status::Status;
 
 /// The most values that a printed formula lists.
 const MAX_LISTED: usize = 20_000;
@@ -20,7 +21,25 @@ pub(crate) struct Period {
     pub(crate) short: Option<Formula>,
 }
 
+/// How values repeat: g(n + period) = g(n) + saltus for every n from the preperiod on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Periodicity {
+    /// The least heap from which they repeat.
+    pub preperiod: usize,
+    /// The least period.
+    pub period: usize,
+    /// What each period adds.
+    pub saltus: u32,
+    /// Proved or conjectured.
+    pub status: Status,
+}
+
 impl Period {
+    pub(crate) fn stated(&self, status: Status) -> Periodicity {
+        Periodicity { preperiod: self.preperiod, period: self.period, saltus: self.saltus, status }
+    }
+
     /// The least period and preperiod of a sequence that repeats every `period` from `start` on.
     /// `value` is asked about the heaps below `start + period`.
     pub(crate) fn least(value: impl Fn(usize) -> u32, start: usize, period: usize, saltus: u32) -> Period {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::budget::Meter;
 use crate::error::Result;
-use crate::graph::{GraphValue, GraphValues, Winner};
+use crate::graph::{GraphValues, Value, Winner};
 
 /// A graph with more of any of these is too large to read.
 const MOST_VERTICES: usize = 300;
@@ -13,7 +13,7 @@ const SWEEPS: usize = 24;
 
 pub(super) struct Vertex {
     pub(super) name: String,
-    pub(super) value: GraphValue,
+    pub(super) value: Value,
     pub(super) winner: Winner,
     /// The longest way down to an end, leaving out the edges that close cycles.
     pub(super) layer: usize,

@@ -3,7 +3,7 @@
 use super::axis::{self, Axis, grouped};
 use super::scene::{Area, Colour, Image, Key, Pen, SCALE, Scene, Shape, segment};
 use super::terminal::{self, Cell, Screen, cells};
-use crate::tabulate::Repetition;
+use crate::law::Periodicity;
 
 const WIDTH: f32 = 860.0;
 const HEIGHT: f32 = 440.0;
@@ -20,14 +20,14 @@ pub(super) struct Scatter {
     counts: Vec<u32>,
     /// Whether each column has a point of value 0.
     zeros: Vec<bool>,
-    pub(super) repetition: Option<Repetition>,
+    pub(super) periodicity: Option<Periodicity>,
 }
 
 impl Scatter {
     pub(super) fn new(x: &Axis, y: &Axis) -> Scatter {
         let (x, y) = (x.within(WIDTH as usize), y.within(HEIGHT as usize));
         let (counts, zeros) = (vec![0; x.bins() * y.bins()], vec![false; x.bins()]);
-        Scatter { x, y, dots: Vec::new(), counts, zeros, repetition: None }
+        Scatter { x, y, dots: Vec::new(), counts, zeros, periodicity: None }
     }
 
     /// Adds points that lie within the axes.
@@ -62,7 +62,7 @@ impl Scatter {
 
     /// What is in view of the preperiod and of the first period: each one's first and last number, and its name.
     fn bands(&self) -> [Option<(u64, u64, String)>; 2] {
-        let Some(Repetition { preperiod, period, saltus, status }) = self.repetition else {
+        let Some(Periodicity { preperiod, period, saltus, status }) = self.periodicity else {
             return [None, None];
         };
         let (preperiod, period) = (preperiod as u64, period as u64);
@@ -104,7 +104,7 @@ impl Scatter {
             let width = ((last - first + 1) as f32 * unit).max(1.0);
             scene.fill(Area { left: across(first) - unit / 2.0, width, ..area }.outline(), tint);
         }
-        if let (Some(repeat), [_, Some((start, ..))]) = (self.repetition, self.bands())
+        if let (Some(repeat), [_, Some((start, ..))]) = (self.periodicity, self.bands())
             && repeat.period as f32 * unit >= 12.0
         {
             let starts = (start..=self.x.last).step_by(repeat.period).map(|start| across(start) - unit / 2.0);

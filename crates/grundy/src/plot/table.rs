@@ -21,7 +21,7 @@ fn axis(name: &str, first: &Int, last: &Int) -> Axis {
 }
 
 impl Table {
-    /// A scatter plot for a game of one number, with its [repetition](Table::repetition) marked, or a heat map
+    /// A scatter plot for a game of one number, with its [periodicity](Table::periodicity) marked, or a heat map
     /// for a game of two.
     ///
     /// ```
@@ -56,7 +56,7 @@ impl Table {
                 let floor = if least > largest / 2 { least } else { 0 };
                 let mut scatter = Scatter::new(x, &Axis::new("value", floor, largest));
                 scatter.extend(cells.map(|(cell, value)| (x.first + cell, value)));
-                scatter.repetition = self.repetition();
+                scatter.periodicity = self.periodicity();
                 Subject::Scatter(scatter)
             }
             [x, y] => {

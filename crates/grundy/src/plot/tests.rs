@@ -97,8 +97,8 @@ fn charts_of_every_shape_fit_the_terminal() {
             let mut scatter = Scatter::new(&x, &y);
             scatter.extend(points);
             let (preperiod, period) = (rng.usize(..99), rng.usize(1..999));
-            scatter.repetition =
-                Some(crate::Repetition { preperiod, period, saltus: 0, status: crate::Status::Proved });
+            scatter.periodicity =
+                Some(crate::Periodicity { preperiod, period, saltus: 0, status: crate::Status::Proved });
             Subject::Scatter(scatter)
         } else {
             let mut heat = Heat::new(&x, &y);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Component;
-use crate::graph::{GraphValue, Winner};
+use crate::graph::{Value, Winner};
 use crate::int::Int;
 use crate::nimber::Nimber;
 use crate::status::Status;
@@ -15,13 +15,13 @@ pub struct Evaluation {
     /// Who wins it.
     pub winner: Winner,
     /// Its Grundy value, or its misère value in misère play. `None` if only the winner is known.
-    pub value: Option<GraphValue>,
+    pub value: Option<Value>,
     /// How certain that is.
     pub status: Status,
     pub(crate) reason: Arc<str>,
     pub(crate) method: Option<Arc<str>>,
     /// Its first few options with their values, if [`Sum::explain`](super::Sum::explain) asked for them.
-    pub options: Vec<(Move, Option<GraphValue>)>,
+    pub options: Vec<(Move, Option<Value>)>,
     /// Whether `options` lists every option.
     pub lists_all_options: bool,
 }
@@ -30,7 +30,7 @@ impl Evaluation {
     /// `value` is `None` for a win of unknown value.
     pub(crate) fn finite(value: Option<Int>, status: Status, reason: Arc<str>) -> Evaluation {
         let winner = if value.as_ref().is_some_and(Int::is_zero) { Winner::Second } else { Winner::First };
-        let value = value.map(|value| GraphValue::Finite(Nimber(value)));
+        let value = value.map(|value| Value::Finite(Nimber(value)));
         Evaluation {
             winner,
             value,
@@ -44,7 +44,7 @@ impl Evaluation {
 
     /// The value, if it is known and finite.
     pub fn nimber(&self) -> Option<&Nimber> {
-        if let Some(GraphValue::Finite(value)) = &self.value { Some(value) } else { None }
+        if let Some(Value::Finite(value)) = &self.value { Some(value) } else { None }
     }
 
     /// What gave the value: the kernel of a table and why it was chosen, a search, or else the [reason](Self::reason).

@@ -8,7 +8,7 @@ use super::{Component, Engines, Evaluation, Moves, Need, Question, Solution};
 use crate::budget::{MILLISECOND, Meter};
 use crate::error::{Result, attempt};
 use crate::eval::GO_ON;
-use crate::graph::{GraphValue, GraphValues, Token, Verdict, Winner, solve_tokens};
+use crate::graph::{GraphValues, Token, Value, Verdict, Winner, solve_tokens};
 use crate::int::Int;
 use crate::nimber::Nimber;
 use crate::position::Part;
@@ -231,7 +231,7 @@ fn explain(
                 let value = attempt(
                     meter.within(100 * MILLISECOND, |meter| valuer.option_value(position, &parts, meter)),
                 )?;
-                value.flatten().map(|value| GraphValue::Finite(Nimber(value)))
+                value.flatten().map(|value| Value::Finite(Nimber(value)))
             }
             _ => None,
         };

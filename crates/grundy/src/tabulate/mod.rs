@@ -13,7 +13,7 @@ use crate::eval::Mover;
 use crate::game::Game;
 use crate::int::Int;
 use crate::lang::Rules;
-use crate::law::{Law, Period, repeats};
+use crate::law::{Law, Period, Periodicity, repeats};
 use crate::nimber::Nimber;
 use crate::position::Position;
 use crate::proof;
@@ -51,20 +51,6 @@ enum Store {
     Dense { values: crate::table::Values, grid: Grid, swapped: bool },
     /// A value for each cell of the box.
     Listed(Vec<Int>),
-}
-
-/// How a table's values repeat: g(n + period) = g(n) + saltus for all n from the preperiod on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Repetition {
-    /// The least heap from which they repeat.
-    pub preperiod: usize,
-    /// The least period.
-    pub period: usize,
-    /// What each period adds.
-    pub saltus: u32,
-    /// Proved by a theorem, or else conjectured from this table alone.
-    pub status: Status,
 }
 
 impl Game {
@@ -243,21 +229,15 @@ impl Table {
     }
 
     /// How the values repeat, in a game of one number whose table starts at 0, if a quick look finds that they do.
-    pub fn repetition(&self) -> Option<Repetition> {
+    pub fn periodicity(&self) -> Option<Periodicity> {
         let Store::Dense { values, swapped, .. } = &self.store else { return None };
         (self.rules.arity() == 1 && self.starts_at_origin()).then_some(())?;
         let meter = Budget::new().start().slice(20 * MILLISECOND);
         let rules = Arc::new(Rules { misere: false, ..(*self.rules).clone() });
         let by_table =
             || proof::by_table(&mut Dense::new(&rules, Grid::default(), &meter).ok()?, &meter).ok()?;
-        let of = |period: &Period, status| Repetition {
-            preperiod: period.preperiod,
-            period: period.period,
-            saltus: period.saltus,
-            status,
-        };
-        let repetition = match proof::by_shape(&rules).or_else(by_table).as_ref().map(|proof| proof.law()) {
-            Some(Law::Periodic(period)) => of(period, Status::Proved),
+        let periodicity = match proof::by_shape(&rules).or_else(by_table).as_ref().map(|proof| proof.law()) {
+            Some(Law::Periodic(period)) => period.stated(Status::Proved),
             Some(_) => return None,
             None => {
                 // Four turns that fill the later half are not chance.
@@ -269,10 +249,10 @@ impl Table {
                 (start..values.len() - period)
                     .all(|n| values.get(n + period) == values.get(n) + saltus)
                     .then_some(())?;
-                of(&Period::least(|n| values.get(n), start, period, saltus), Status::Conjectured)
+                Period::least(|n| values.get(n), start, period, saltus).stated(Status::Conjectured)
             }
         };
-        (repetition.saltus == 0 || !swapped).then_some(repetition)
+        (periodicity.saltus == 0 || !swapped).then_some(periodicity)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use grundy::{Component, Evaluation, GraphValue, Int, Nimber, Solution, Sum, Winner};
+use grundy::{Component, Evaluation, Int, Nimber, Solution, Sum, Value, Winner};
 
 use super::words;
 
@@ -34,7 +34,7 @@ fn options(title: &str, own: &Evaluation, is_misere: bool, out: &mut dyn Write) 
     let mut seen: Vec<&Nimber> = own
         .options
         .iter()
-        .filter_map(|(_, value)| if let Some(GraphValue::Finite(value)) = value { Some(value) } else { None })
+        .filter_map(|(_, value)| if let Some(Value::Finite(value)) = value { Some(value) } else { None })
         .collect();
     let is_plain = own.lists_all_options && seen.len() == own.options.len();
     seen.sort_unstable();

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use clap::{ArgMatches, Args};
 use grundy::{Component, Evaluation, Int, Move, Solution, Status, Sum, Winner};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::failure::{self, Result};
 use crate::limits::{Limits, Patience};
@@ -97,7 +97,7 @@ impl Solve {
         }
     }
 
-    fn json(&self, sum: &Sum, solution: &Solution) -> Value {
+    fn json(&self, sum: &Sum, solution: &Solution) -> serde_json::Value {
         let parts = |made: &Move| made.to.iter().map(Component::to_string).collect::<Vec<_>>();
         let component = |(component, own): (&Component, &Evaluation)| {
             let mut fields = json!({

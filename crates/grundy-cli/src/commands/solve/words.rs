@@ -1,6 +1,6 @@
 //! Positions, moves and verdicts in plain words.
 
-use grundy::{Component, GraphValue, Int, Move, Solution, Sum, Winner};
+use grundy::{Component, Int, Move, Solution, Sum, Value, Winner};
 
 /// The size of a component that is one heap.
 pub(crate) fn heap(component: &Component) -> Option<&Int> {
@@ -29,7 +29,7 @@ pub(crate) fn parts(parts: &[Component]) -> String {
     }
 }
 
-pub(crate) fn value(value: Option<&GraphValue>) -> String {
+pub(crate) fn value(value: Option<&Value>) -> String {
     value.map_or_else(|| "not 0".to_owned(), ToString::to_string)
 }
 

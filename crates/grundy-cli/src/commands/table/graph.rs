@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use grundy::{GraphValue, GraphValues, Winner};
+use grundy::{GraphValues, Value, Winner};
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
@@ -75,7 +75,7 @@ pub(super) fn summary(
     let (mut infinite, mut drawn) = (0, 0);
     for &vertex in vertices {
         edges += values.graph().options(vertex).len();
-        if let GraphValue::Finite(value) = values.value(vertex) {
+        if let Value::Finite(value) = values.value(vertex) {
             let value = value.as_int().to_u64().unwrap_or_default() as usize;
             if value >= histogram.len() {
                 histogram.resize(value + 1, 0);

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
-use grundy::{Int, Nimber, Position, Repetition, Table};
+use grundy::{Int, Nimber, Periodicity, Position, Table};
 
 const LOSING: Style = AnsiColor::Cyan.on_default().bold();
 const EXCEPTION: Style = AnsiColor::Yellow.on_default().underline();
@@ -35,19 +35,19 @@ pub(super) fn write(
         |grid: &Grid| width.map(|width| (width.saturating_sub(grid.label + 2) / (grid.cell + 1)).max(1));
     if let ([from], [to]) = (&from[..], &to[..]) {
         grid.label = to.to_string().len();
-        let repetition = width.and_then(|_| table.repetition());
-        let (fold, columns) = match (columns, repetition, room(&grid)) {
+        let periodicity = width.and_then(|_| table.periodicity());
+        let (fold, columns) = match (columns, periodicity, room(&grid)) {
             (Some(columns), ..) => (columns, columns),
             // A short period is shown a few times over, and a long one on several lines.
-            (_, Some(Repetition { period, .. }), Some(room)) if period <= room => {
+            (_, Some(Periodicity { period, .. }), Some(room)) if period <= room => {
                 [period * (12.min(room) / period).max(1); 2].into()
             }
-            (_, Some(Repetition { period, .. }), Some(room)) => {
+            (_, Some(Periodicity { period, .. }), Some(room)) => {
                 (period, period.div_ceil(period.div_ceil(room)))
             }
             (.., room) => [room.map_or(10, |room| room.min(if room >= 20 { 20 } else { 10 })); 2].into(),
         };
-        return grid.heaps((from, to), (fold, columns), repetition);
+        return grid.heaps((from, to), (fold, columns), periodicity);
     }
     let (rows, across) = (names.len() - 2, names.len() - 1);
     grid.label =
@@ -120,7 +120,7 @@ impl Grid<'_> {
         &mut self,
         (from, to): (&Int, &Int),
         (fold, columns): (usize, usize),
-        repetition: Option<Repetition>,
+        periodicity: Option<Periodicity>,
     ) -> io::Result<()> {
         let mut exceptions = 0;
         for (index, heap) in span(from, to).enumerate() {
@@ -129,20 +129,21 @@ impl Grid<'_> {
                 self.paint(&format!("{heap} |"), self.label + 2, LABEL)?;
             }
             let value = self.table.get(&heap);
-            let is_exception = repetition.is_some_and(|Repetition { preperiod, period, saltus, .. }| {
-                let turns = preperiod.saturating_sub(index).div_ceil(period);
-                let (later, rise) =
-                    (self.table.get(index + turns * period), Int::from(turns) * i64::from(saltus));
-                value
-                    .as_ref()
-                    .zip(later)
-                    .is_some_and(|(value, later)| value.as_int() + rise != *later.as_int())
-            });
+            let is_exception =
+                periodicity.is_some_and(|Periodicity { preperiod, period, saltus, .. }| {
+                    let turns = preperiod.saturating_sub(index).div_ceil(period);
+                    let (later, rise) =
+                        (self.table.get(index + turns * period), Int::from(turns) * i64::from(saltus));
+                    value
+                        .as_ref()
+                        .zip(later)
+                        .is_some_and(|(value, later)| value.as_int() + rise != *later.as_int())
+                });
             exceptions += usize::from(is_exception);
             self.value(value, is_exception)?;
         }
         writeln!(self.out)?;
-        if let Some(Repetition { preperiod, period, saltus, status, .. }) = repetition {
+        if let Some(Periodicity { preperiod, period, saltus, status, .. }) = periodicity {
             let rise = if saltus == 0 { String::new() } else { format!(", rising by {saltus},") };
             let marked = if exceptions > 0 && self.has_colour { "; exceptions are underlined" } else { "" };
             writeln!(self.out, "\nperiod {period}{rise} from {preperiod} on ({status}){marked}")?;

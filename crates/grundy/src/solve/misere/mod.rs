@@ -16,7 +16,7 @@ use super::{Component, Engines, Evaluation, Moves, Need, Question, Solution};
 use crate::budget::Meter;
 use crate::error::Result;
 use crate::eval::GO_ON;
-use crate::graph::{GraphValue, Winner};
+use crate::graph::{Value, Winner};
 use crate::int::Int;
 use crate::nimber::Nimber;
 use crate::position::Part;
@@ -122,7 +122,7 @@ pub(super) fn solve(
                     .map(|value| Genus::swapped(value).misere_value()),
                 _ => Some(search.value_of(component, &parts, meter)?),
             };
-            evaluations[index].options.push((option, value.map(|value| GraphValue::Finite(Nimber(value)))));
+            evaluations[index].options.push((option, value.map(|value| Value::Finite(Nimber(value)))));
         }
     }
     let shortfall =

@@ -182,3 +182,34 @@ fn every_command_has_help_with_an_example() {
         assert!(run("completions bash", "").out.contains(name));
     }
 }
+
+#[test]
+fn what_is_not_true_everywhere_is_not_proved() {
+    let checks = [
+        "'take 1..3' 'n % 4 + 0 * (1 / (n - 1000000007))'",
+        "'take 1..3' 'if n > 10000000 and g(n) > 0 then n % 4 else n % 4'",
+        "'param a, b; require a == 0 or b == 0; take 1..a+b+1' 7",
+        "'param a; require a <= 0; take 1' n",
+    ];
+    for words in checks {
+        let run = run(&format!("check {words} --json"), "");
+        assert!(run.code <= 3 && !run.out.contains("\"proved\""), "{words}: {}", run.out);
+    }
+    let settings = "a=1 b=1e9 1e18 a=2 b=1e9 1e18 a=3 b=1e9 1e18 a=1 b=999999998 999999998";
+    assert_eq!(
+        answer(&format!("solve 'param a, b = a; take a, b' {settings} --timeout 600"))["components"][3]["value"],
+        "2"
+    );
+}
+
+#[test]
+fn the_formula_that_pattern_proves_is_proved_by_check() {
+    for rules in ["take 1..n/2", "take 1..2*isqrt(n)", "param k; take 1..n/k", "param b; take powers(b)"] {
+        let formula = answer(&format!("pattern '{rules}'"))["formula"].clone();
+        assert_eq!(
+            answer(&format!("check '{rules}' {formula} --timeout 600"))["status"],
+            "proved",
+            "{rules}"
+        );
+    }
+}

@@ -187,11 +187,6 @@ impl Meter {
         self.shared.budget.threads.unwrap_or_else(|| *CORES)
     }
 
-    /// The bytes that are not leased.
-    pub(crate) fn free_memory(&self) -> u64 {
-        self.shared.budget.memory.saturating_sub(self.shared.leased.load(Relaxed))
-    }
-
     /// Whether more than a quarter of the memory is leased.
     pub(crate) fn is_memory_tight(&self) -> bool {
         self.shared.leased.load(Relaxed) > self.shared.budget.memory / 4

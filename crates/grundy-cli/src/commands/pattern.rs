@@ -66,7 +66,8 @@ impl Pattern {
             "reason": pattern.reason,
         });
         if let Some(Periodicity { preperiod, period, saltus, .. }) = pattern.periodicity {
-            for (name, number) in [("preperiod", preperiod), ("period", period), ("saltus", saltus)] {
+            for (name, number) in [("preperiod", preperiod), ("period", period), ("saltus", saltus as usize)]
+            {
                 fields[name] = number.to_string().into();
             }
         }

@@ -11,9 +11,14 @@ use crate::failure::{Failure, Result};
 use crate::limits::{Limits, Patience};
 use crate::sum_args::SumArgs;
 
-const HOW_TO: &str = "\
-Move with `11 -> 6`, `11 -> 3 7` for a split, or `take 5 from 11`; `#2` stands for the second part.
-Other words: hint, moves, undo, quit.";
+fn how_to(sum: &Sum) -> String {
+    let moves = match words::headings(sum)[0] {
+        "heap" => "`11 -> 6`, `11 -> 3 7` for a split, or `take 5 from 11`",
+        "token" => "`a -> b`, from one vertex to another",
+        _ => "a part, `->` and what it leaves, as in `3,5 -> 1,2`",
+    };
+    format!("Move with {moves}; `#2` stands for the second part.\nOther words: hint, moves, undo, quit.")
+}
 
 /// How many moves of each component `moves` lists.
 const LISTED_MOVES: usize = 20;
@@ -70,8 +75,9 @@ impl Play {
         let opening = self.limits.run(Patience::TenSeconds, |budget| sum.solve(budget))?;
         writeln!(
             out,
-            "The last player to move {}.\n{HOW_TO}",
-            if opening.is_misere { "loses" } else { "wins" }
+            "The last player to move {}.\n{}",
+            if opening.is_misere { "loses" } else { "wins" },
+            how_to(&sum)
         )?;
         if !opening.status.is_certain() {
             writeln!(out, "My moves rest on a conjectured pattern, so they may not be perfect.")?;
@@ -133,7 +139,7 @@ impl Match<'_> {
                 _ if length == 0 => return Ok(None),
                 "quit" | "exit" => return Ok(None),
                 "" => {}
-                "help" | "?" => writeln!(self.out, "{HOW_TO}")?,
+                "help" | "?" => writeln!(self.out, "{}", how_to(&self.sum))?,
                 "hint" => self.hint()?,
                 "moves" => self.list_moves()?,
                 "undo" if self.history.is_empty() => {

@@ -103,6 +103,9 @@ impl Discoverer {
         queried: &[Position],
         meter: &Meter,
     ) -> Result<Finding> {
+        if let Some(rules) = self.rules.without_overruled_defaults(arguments) {
+            *self = Discoverer { is_patient: self.is_patient, ..Discoverer::new(Arc::new(rules)) };
+        }
         if self.settings >= FEW_SETTINGS {
             let general = self
                 .general

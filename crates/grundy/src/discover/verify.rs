@@ -7,11 +7,12 @@ use indexmap::IndexSet;
 use super::direct::LEVELS;
 use super::settings::{Region, Setting, describe, symbolic, tabulate};
 use super::{PROVER_WORK, bind_law, decide};
+use crate::analysis::Facts;
 use crate::budget::{MILLISECOND, Meter};
 use crate::error::{Result, attempt};
-use crate::eval::{Arguments, GO_ON, Mover, STOP};
+use crate::eval::{Arguments, GO_ON, Mover, STOP, fold};
 use crate::int::Int;
-use crate::lang::{Expr, Rules};
+use crate::lang::{Expr, Node, Rules, Var};
 use crate::law::Law;
 use crate::pattern::attack::{Attack, Flaw, Tally, dormant};
 use crate::pattern::{Claim, Survey, shorten, simplify};
@@ -75,7 +76,7 @@ pub(crate) fn judge_law(rules: Rules, law: &Law, meter: &Meter) -> Result<Judgem
         }
     }
     if let Some(proof) = &theorem
-        && is_same(proof.law(), law, meter)?
+        && is_same(&rules, proof, law, meter)?
     {
         return Ok(Judgement::Proved(proof.clone()));
     }
@@ -137,14 +138,41 @@ pub(crate) fn judge_law(rules: Rules, law: &Law, meter: &Meter) -> Result<Judgem
 }
 
 /// Whether the user's law is a proved one, as `pattern` would print it.
-fn is_same(proved: &Law, law: &Law, meter: &Meter) -> Result<bool> {
+fn is_same(rules: &Rules, proof: &Proof, law: &Law, meter: &Meter) -> Result<bool> {
+    let proved = proof.law();
     let mut forms: Vec<Expr> = proved.formula().into_iter().map(|formula| formula.expr).collect();
     if let Law::Periodic(period) = proved {
         forms.extend(shorten(period, meter)?.formula().map(|formula| formula.expr));
     }
     let is_alike = matches!(proved, Law::Outcome(_)) == matches!(law, Law::Outcome(_));
-    Ok(is_alike
-        && law.formula().is_some_and(|own| forms.iter().any(|form| simplify(form) == simplify(&own.expr))))
+    let Some(own) = law.formula().filter(|_| is_alike).map(|own| fold(&own.expr)) else { return Ok(false) };
+    // Simplifying can drop a term that fails or a call that never ends, so the user's formula must have none.
+    let facts = Facts::default().given_all(rules.requires.iter().chain(proof.conditions()));
+    let is_total = facts.is_total(&without_calls(&own)) && facts.assumptions().is_empty();
+    let shown = |expr: &Expr| rules.printer().show(expr);
+    Ok(forms.iter().any(|form| {
+        [fold(form), simplify(form)].iter().any(|form| shown(form) == shown(&own))
+            || (is_total
+                && count_calls(&own) == count_calls(&simplify(&own))
+                && simplify(form) == simplify(&own))
+    }))
+}
+
+fn count_calls(expr: &Expr) -> usize {
+    let mut calls = 0;
+    expr.walk(&mut |inner| calls += usize::from(matches!(inner.node(), Node::Recur(_))));
+    calls
+}
+
+/// `expr` with a stand-in for each call, which fails where the call's arguments do.
+fn without_calls(expr: &Expr) -> Expr {
+    let expr = expr.map_children(&mut without_calls);
+    match expr.node() {
+        Node::Recur(arguments) => {
+            arguments.iter().fold(Expr::from(Var::Local(0)), |sum, argument| sum + argument)
+        }
+        _ => expr,
+    }
 }
 
 impl Fault {

@@ -46,15 +46,30 @@ impl Rules {
     pub(crate) fn with_defaults(&self, mut arguments: Arguments, meter: &Meter) -> Result<Arguments> {
         for (index, param) in self.params.iter().enumerate() {
             let (None, Some(default)) = (&arguments[index], &param.default) else { continue };
-            let is_symbolic = |expr: &Expr| bind(expr, &arguments).any(&|node| matches!(node, Node::Var(_)));
-            if !default.iter().any(is_symbolic) {
-                let scope = Scope::new(&[], &arguments, meter);
-                let numbers: Result<_> = default.iter().map(|expr| scope.value(expr)).collect();
-                arguments[index] =
-                    Some(Argument::of(param.kind, numbers.map_err(|e| e.in_text(&self.text))?));
+            let scope = Scope::new(&[], &arguments, meter);
+            match default.iter().map(|expr| scope.value(expr)).collect() {
+                Ok(numbers) => arguments[index] = Some(Argument::of(param.kind, numbers)),
+                Err(_) if arguments[..index].contains(&None) => {}
+                Err(error) => return Err(error.in_text(&self.text)),
             }
         }
         Ok(arguments)
+    }
+
+    /// The rules without the defaults that `arguments` overrule and that use other parameters, if there are such.
+    /// Otherwise making one of those parameters symbolic would put its default in its place.
+    pub(crate) fn without_overruled_defaults(&self, arguments: &[Option<Argument>]) -> Option<Rules> {
+        let is_derived =
+            |default: &Vec<Expr>| default.iter().any(|expr| expr.any(&|node| matches!(node, Node::Var(_))));
+        let is_overruled = |index: &usize| {
+            arguments[*index].is_some() && self.params[*index].default.as_ref().is_some_and(is_derived)
+        };
+        let overruled: Vec<usize> = (0..arguments.len()).filter(is_overruled).collect();
+        (!overruled.is_empty()).then(|| {
+            let mut rules = self.clone();
+            overruled.iter().for_each(|&index| rules.params[index].default = None);
+            rules
+        })
     }
 
     /// The rules with these values in place of the parameters. The others keep their indices.
@@ -214,10 +229,6 @@ fn folding_meter() -> Meter {
 /// Evaluates the constant parts of `expr`. One that fails stays, to fail where it is used.
 pub(crate) fn fold(expr: &Expr) -> Expr {
     fold_with(expr, &folding_meter())
-}
-
-pub(crate) fn fold_set(set: &Set) -> Set {
-    sort(set.map(&mut fold))
 }
 
 fn fold_with(expr: &Expr, meter: &Meter) -> Expr {

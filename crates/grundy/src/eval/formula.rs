@@ -35,11 +35,6 @@ impl<'a> Evaluator<'a> {
         Evaluator { formula, arguments, calls: Calls::default() }
     }
 
-    /// Tells it the formula's value at a position, which later calls then need not work out.
-    pub(crate) fn remember(&mut self, position: Position, value: Int) {
-        self.calls.known.insert(position, value);
-    }
-
     pub(crate) fn value(&mut self, position: &[Int], meter: &Meter) -> Result<Int> {
         let mut step = self.step(position, meter);
         // Most formulas end after a few tail calls, which need no bookkeeping.

@@ -10,7 +10,7 @@ mod operator;
 mod options;
 pub(crate) mod primes;
 
-pub(crate) use bind::{Argument, Arguments, fold, fold_set};
+pub(crate) use bind::{Argument, Arguments, fold};
 pub(crate) use expr::{Scope, constant};
 pub(crate) use formula::Evaluator;
 pub(crate) use members::Members;

@@ -41,11 +41,6 @@ impl<'a> Mover<'a> {
         Ok(true)
     }
 
-    /// Refuses a position that a user asked about, unless it is legal.
-    pub(crate) fn check(&self, position: &Position) -> Result<()> {
-        self.rules.check_position(position, &[], self.meter)
-    }
-
     /// Visits the parts of each legal option, until `visit` stops the walk. An option can come twice.
     pub(crate) fn for_each(
         &self,

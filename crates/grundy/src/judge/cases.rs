@@ -10,7 +10,7 @@ use crate::eval::{Argument, Scope};
 use crate::game::Game;
 use crate::graph::Winner;
 use crate::int::Int;
-use crate::lang::{Expr, Piece, Rules, Template};
+use crate::lang::{Expr, Node, Piece, Rules, Template, Var};
 use crate::position::Position;
 use crate::proof;
 use crate::solve::{Component, KnownLaw, Moves, Question, Solver};
@@ -78,7 +78,11 @@ impl<'m> Cases<'m> {
         let game = Game { rules: Arc::new(rules), given: game.given.clone() };
         let arguments = game.arguments(meter)?;
         let rules = game.rules.bind(&arguments);
-        let shortcut = proof::by_shape(&rules).filter(|_| moves == Moves::None).map(|proof| {
+        // A default that could not be written into the rules changes with the input, which the shortcut would miss.
+        let mut is_settled = true;
+        let is_unread = |node: &Node| matches!(node, Node::Var(Var::Param(param)) if !read.contains(param));
+        rules.for_each_expr(&mut |expr| is_settled &= !expr.any(&is_unread));
+        let shortcut = proof::by_shape(&rules).filter(|_| moves == Moves::None && is_settled).map(|proof| {
             let fixed = rules.requires.iter().filter(|require| require.is_fixed());
             let conditions = fixed.chain(proof.conditions()).cloned().collect();
             Shortcut { law: KnownLaw::proved(&proof, arguments), conditions, applies: None, rules }

@@ -45,6 +45,7 @@ fn every_layout_is_read() {
             "2 9 1e9 4000000001",
             "2|2",
         ),
+        ("param S = {1}, m = max(S); take 1..m; input *case(K K*S n)", "2 1 3 8 1 2 8", "Second|First"),
         ("misere; take 1..n", "3 2 1 1 1 1 0", "First|Second|First"),
     ];
     for (rules, input, output) in cases {

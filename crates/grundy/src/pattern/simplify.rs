@@ -7,7 +7,9 @@ use crate::int::Int;
 use crate::lang::{Binary, Expr, Node, Set, Unary, Var};
 
 pub(crate) fn simplify(expr: &Expr) -> Expr {
-    tidy(&fold(expr))
+    // The rewrites take a position's numbers to be natural, and a formula that tests for less has other ideas.
+    let tests_sign = |node: &Node| matches!(node, Node::Binary(Binary::Lt, a, b) if matches!(a.node(), Node::Var(Var::Position(_))) && b.is(0));
+    if expr.any(&tests_sign) { fold(expr) } else { tidy(&fold(expr)) }
 }
 
 /// A formula whose values are 0 and 1, written as a condition.

@@ -17,4 +17,4 @@ pub(crate) use breaking::take_and_break;
 pub(crate) use family::Family;
 pub(crate) use heap::Heap;
 pub(crate) use rays::rays;
-pub(crate) use take::{AMOUNT, Amounts, Window};
+pub(crate) use take::{Amounts, Window};

@@ -6,7 +6,7 @@ use crate::int::Int;
 use crate::lang::{Binary, Expr, Named, Node, Set, Unary, Var};
 
 /// The amount, in the filter of [`Amounts`].
-pub(crate) const AMOUNT: Var = Var::Local(0);
+const AMOUNT: Var = Var::Local(0);
 /// The amount, while the family's own locals are still about.
 const TAKEN: Var = Var::Local(usize::MAX);
 
@@ -18,7 +18,7 @@ pub(crate) struct Window {
     pub(crate) high: Option<Expr>,
 }
 
-/// The members of a set that pass a filter and fit the heap. Neither depends on the heap, both are total,
+/// The members of a set that pass a filter on the first local, and fit the heap. Neither depends on the heap, both are total,
 /// and the members are at least 1.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Amounts {

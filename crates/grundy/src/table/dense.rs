@@ -28,6 +28,7 @@ impl Dense {
     }
 
     /// The full table up to `corner`.
+    #[cfg(test)]
     pub(crate) fn up_to(rules: &Arc<Rules>, corner: &[Int], meter: &Meter) -> Result<Dense> {
         let (grid, cells) = Grid::up_to(corner)?;
         let mut table = Dense::new(rules, grid, meter)?;

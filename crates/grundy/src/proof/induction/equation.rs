@@ -14,22 +14,35 @@ use crate::law::Law;
 use crate::proof::Proof;
 
 impl Claim<'_> {
-    /// Decides the claim for the parameters that are at least `floor`.
-    pub(super) fn decide(&self, floor: Option<i64>, meter: &Meter) -> Result<Decision> {
+    /// Decides the claim for the parameters that are at least `floor`. `None` if they leave no position legal.
+    pub(super) fn decide(&self, floor: Option<i64>, meter: &Meter) -> Result<Option<Decision>> {
         let mut t = Translator::new(self.rules, meter);
         let bound = |&param: &usize| Some(Expr::from(Var::Param(param)).binary(Binary::Ge, floor?));
         let conditions: Vec<Expr> = self.symbolic.iter().filter_map(bound).collect();
         let parameters =
             Relation::all(conditions.iter().map(|c| t.condition(c)).collect::<Result<_>>()?, meter)?;
         let legal = t.legal(&parameters)?;
-        let moves = self.rules.rules.iter().map(|rule| t.moves(rule, &legal)).collect::<Result<Vec<_>>>()?;
+        if legal.is_empty() {
+            return Ok(None);
+        }
+        self.decide_on(t, &legal, conditions, meter).map(Some)
+    }
+
+    fn decide_on(
+        &self,
+        mut t: Translator,
+        legal: &Relation,
+        conditions: Vec<Expr>,
+        meter: &Meter,
+    ) -> Result<Decision> {
+        let moves = self.rules.rules.iter().map(|rule| t.moves(rule, legal)).collect::<Result<Vec<_>>>()?;
         let faults = t.take_faults()?;
         if !faults.is_empty() {
             let (position, arguments, _) = self.first(&t, &faults, &[])?;
             let place = self.place(&position, &arguments);
             return Ok(Decision::Undecided(format!("the rules raise an error at {place}")));
         }
-        let values = self.values(&mut t, &legal)?;
+        let values = self.values(&mut t, legal)?;
         let has_runs =
             moves.iter().flat_map(|moves| &moves.parts).any(|part| matches!(part.heaps, Heaps::Run(..)));
         let prefixes = has_runs.then(|| t.prefixes(&self.formula, &values)).transpose()?;
@@ -58,7 +71,7 @@ impl Claim<'_> {
             let states = [values.states(), options.states()];
             let evidence = Evidence { ending, states, in_exponents: t.in_exponents, has_runs };
             let (reason, argument) = self.argue(&evidence, &conditions);
-            let law = self.vouched_law(&mut t, &legal, &values)?;
+            let law = self.vouched_law(&mut t, legal, &values)?;
             return Ok(Decision::Proved(Proof { conditions, ..Proof::new(law, reason, argument) }));
         }
         // A failure refutes the law whether or not play ends.

@@ -53,12 +53,13 @@ pub(crate) fn decide(rules: &Rules, law: &Law, meter: &Meter) -> Result<Decision
     };
     // Rules are often written with no thought of parameters below 0, or below 1.
     let floors = if claim.symbolic.is_empty() { &[][..] } else { &[0, 1] };
-    let (start, mut result) = (meter.spent(), claim.decide(None, meter));
+    let (start, vacuous) = (meter.spent(), Decision::Undecided("no position is legal".to_owned()));
+    let mut result = claim.decide(None, meter).transpose().unwrap_or(Ok(vacuous));
     for &floor in floors {
         match &result {
             Ok(Decision::Proved(_)) => break,
             Err(_) if meter.spent() - start > RETRY => break,
-            _ => result = claim.decide(Some(floor), meter),
+            _ => result = claim.decide(Some(floor), meter).transpose().unwrap_or(result),
         }
     }
     result.or_else(|error| undecided(error, meter))

@@ -12,7 +12,7 @@ use crate::int::Int;
 use crate::lang::Rules;
 use crate::position::{Part, Position};
 use crate::proof;
-use crate::search::{RuleSearch, spell_cycle};
+use crate::search::RuleSearch;
 use crate::solve::component::Place;
 use crate::solve::{Component, moves};
 

@@ -58,6 +58,7 @@ impl TakeAndBreak {
     }
 
     /// The game of an octal or hexadecimal code. The first digit is the one before the point.
+    #[cfg(test)]
     pub(crate) fn from_code(digits: &[u8]) -> Self {
         let moves = |(take, &digit): (usize, &u8)| {
             (0..4).filter(move |parts| digit >> parts & 1 == 1).map(move |parts| Move::plain(take, parts))

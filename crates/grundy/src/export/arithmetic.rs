@@ -17,12 +17,17 @@ impl Writer<'_> {
         let Some(widths) = &self.lang.widths else { return Ok(plain.of(Kind::Short, range)) };
         let code = match self.width(&range) {
             Some(Kind::Wide) => {
-                let unit = Int::small(1 << 62) + Int::small(1 << 62);
+                let unit = Int::small(1 << 62);
                 let (high, low) = (value.div_floor(&unit), value.mod_floor(&unit));
-                let (high, unit) = (fill(widths.literal[1], &[&atom(high)]), atom(i64::MAX / 2 + 1));
+                let (high, middle) = (high.div_floor(&unit), high.mod_floor(&unit));
+                let term = |digit: &Int| fill(widths.literal[1], &[&atom(digit)]).text;
                 // C++ has no literal as long as this.
-                Code::new(format!("{} * 2 * {} + {low}", high.text, unit.text), Level::Sum)
-                    .of(Kind::Wide, range)
+                let upper = if high.is_zero() {
+                    term(&middle)
+                } else {
+                    format!("({} * {unit} + {middle})", term(&high))
+                };
+                Code::new(format!("{upper} * {unit} + {low}"), Level::Sum).of(Kind::Wide, range)
             }
             Some(Kind::Long) if widths.promotes => plain.of(Kind::Long, range),
             Some(Kind::Long) => self.widened(plain.of(Kind::Short, range), Kind::Long),
@@ -60,7 +65,7 @@ impl Writer<'_> {
         match &self.lang.widths {
             Some(widths) if code.kind == Kind::Wide => {
                 let fits = Kind::Long.holds(&code.range);
-                let range = meet(&code.range, &Kind::Long.range());
+                let range = code.range.clone();
                 if fits { fill(widths.narrow, &[&code]) } else { call("fit", &[code]) }.of(Kind::Long, range)
             }
             _ => code,
@@ -97,7 +102,7 @@ impl Writer<'_> {
     fn checked(&self, name: &str, operands: &[&Code], extra: &[Code], range: &Interval) -> Code {
         let operands = operands.iter().map(|&operand| self.passed_as(operand.clone(), Kind::Wide));
         let arguments: Vec<Code> = operands.chain(extra.iter().cloned()).collect();
-        call(name, &arguments).of(Kind::Wide, meet(range, &Kind::Wide.range()))
+        call(name, &arguments).of(Kind::Wide, range.clone())
     }
 
     pub(super) fn unary(&mut self, op: Unary, operand: &Expr, scope: &Scope) -> Result<Code> {
@@ -126,13 +131,9 @@ impl Writer<'_> {
                 return Ok(self.helper(op.name(), &[&a], &[], Kind::Long).of(Kind::Long, range));
             }
             Unary::IsPrime => return Ok(call(op.name(), &[self.narrowed(a)]).truth()),
-            _ => return Ok(call(op.name(), &[self.narrowed(a)]).of(Kind::Long, self.long_range(&range))),
+            _ => return Ok(call(op.name(), &[self.narrowed(a)]).of(Kind::Long, range)),
         };
         Ok(Code { range, ..code })
-    }
-
-    fn long_range(&self, range: &Interval) -> Interval {
-        if self.lang.widths.is_some() { meet(range, &Kind::Long.range()) } else { range.clone() }
     }
 
     pub(super) fn binary(&mut self, op: Binary, left: &Expr, right: &Expr, scope: &Scope) -> Result<Code> {
@@ -194,7 +195,7 @@ impl Writer<'_> {
             }
             _ => self.operator(op, a, b, &range),
         };
-        let range = if is_fixed_width { meet(&range, &code.kind.range()) } else { range };
+
         Ok(Code { range, ..code })
     }
 
@@ -230,7 +231,8 @@ impl Writer<'_> {
                 || Code::new(format!("{} ** {}", a.at(Level::Atom), b.at(Level::Atom)), Level::Product);
             return if op == Binary::Pow { power() } else { a.infix(op.name(), &b, Level::Bits) };
         }
-        let kind = self.width(range).map(|kind| kind.max(a.kind).max(Kind::Long));
+        let kind = if op == Binary::Shr { Some(a.kind) } else { self.width(range) };
+        let kind = kind.map(|kind| kind.max(a.kind).max(Kind::Long));
         let is_short = |kind: Kind| b.range.high.as_ref().is_some_and(|high| *high <= kind.bits() as i64);
         match (op, kind) {
             (Binary::Shr, Some(kind)) if !is_short(kind) => {

@@ -45,10 +45,6 @@ impl Kind {
     pub(super) fn holds(self, range: &Interval) -> bool {
         magnitude(range).is_some_and(|magnitude| magnitude.bits() <= self.bits())
     }
-
-    pub(super) fn range(self) -> Interval {
-        around(Some(Int::small(2).pow(self.bits() as u32) - 1))
-    }
 }
 
 #[derive(Clone)]
@@ -56,12 +52,13 @@ pub(super) struct Code {
     pub(super) text: String,
     pub(super) level: Level,
     pub(super) kind: Kind,
+    /// Of the true value. It may go beyond the kind, if the code stops where the value would not fit.
     pub(super) range: Interval,
 }
 
 impl Code {
     pub(super) fn new(text: impl Into<String>, level: Level) -> Code {
-        Code { text: text.into(), level, kind: Kind::Long, range: Kind::Long.range() }
+        Code { text: text.into(), level, kind: Kind::Long, range: Interval::all() }
     }
 
     pub(super) fn of(self, kind: Kind, range: Interval) -> Code {

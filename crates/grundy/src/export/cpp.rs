@@ -68,7 +68,7 @@ pub(super) static CPP: Spelling = Spelling {
     length: "ll($0.size())",
     list: "{$0}",
     position: "{$0}",
-    filled: "$2($1, $0)",
+    filled: "$3 $0($2, $1);",
     borrow: "$0",
     lend: "$0",
     contains: "contains($0, $1)",
@@ -90,7 +90,7 @@ pub(super) static CPP: Spelling = Spelling {
     unused: None,
     result: "return $0;",
     push: "$0.push_back($1)",
-    clear: "$0.clear()",
+
     add_move: "add_move($0, $1)",
 
     main: "int main()",
@@ -115,7 +115,8 @@ pub(super) static CPP: Spelling = Spelling {
             Printed::Text(text) => format!(" << \"{text}\""),
             Printed::Variable(name) => format!(" << {name}"),
         };
-        format!("cout{} << '\\n'", pieces.iter().map(spell).collect::<String>())
+        let line = format!("cout{}", pieces.iter().map(spell).collect::<String>());
+        line.strip_suffix('"').map_or_else(|| format!("{line} << '\\n'"), |open| format!("{open}\\n\""))
     },
 };
 
@@ -358,7 +359,6 @@ struct Search {
     unordered_map<Position, ll, Hash> known;
     vector<Position> stack;
     Position at{};
-    void clear() { known.clear(); }
     // The value of a position. One that is not known yet goes on the stack.
     ll look(const Position& position) {
         auto found = known.find(position);

@@ -1,4 +1,4 @@
-//! The whole file: its comment, and only the imports, helpers and lists that the code uses.
+//! The whole file, with only the imports, helpers and lists that the code uses.
 
 use rustc_hash::FxHashSet;
 
@@ -8,7 +8,6 @@ use super::writer::Writer;
 
 /// The words before the name in a definition.
 const LEADS: &str = "noreturn void bool int ll i128 vector deque struct class def fn pub type derive Default";
-const WIDTH: usize = 100;
 
 /// The name and the text of each helper of a language, in both widths where it has two.
 pub(super) fn helpers(lang: &Spelling) -> Vec<(String, String)> {
@@ -24,30 +23,6 @@ pub(super) fn helpers(lang: &Spelling) -> Vec<(String, String)> {
         (name.unwrap_or_default().to_owned(), text)
     };
     lang.helpers.split("\n\n").flat_map(widths).map(named).collect()
-}
-
-/// Lines of a comment that cannot end it, join the next line to it or turn its text round.
-pub(super) fn comment(lang: &Spelling, paragraphs: &[String]) -> String {
-    let is_odd = |c: char| {
-        c.is_control()
-            || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    let mut lines = Vec::new();
-    for paragraph in paragraphs {
-        let mut line = String::new();
-        for word in paragraph.replace(is_odd, " ").replace("??/", "?? /").split(' ') {
-            if line.len() + word.len() > WIDTH && !line.trim().is_empty() {
-                lines.push(std::mem::replace(&mut line, "    ".to_owned()));
-            }
-            line = line + " " + word;
-        }
-        lines.push(line);
-    }
-    let spell = |line: &String| {
-        let line = line.trim_end();
-        format!("{}{line}{}\n", lang.comment, if line.ends_with('\\') { " ." } else { "" })
-    };
-    lines.iter().map(spell).collect()
 }
 
 /// The code below the comment.

@@ -1,12 +1,12 @@
 //! A formula as a function: tail calls become a loop, and other calls must be few and shallow.
 
-use super::code::{Code, Kind, atom, between, call, meet};
+use super::code::{Code, Kind, atom, between, call, from};
 use super::expr::negation;
 use super::scope::Scope;
 use super::writer::Writer;
 use crate::analysis::Interval;
 use crate::error::{Error, Result};
-use crate::lang::{Binary, Expr, Node};
+use crate::lang::{Binary, Expr, Node, Var};
 
 /// No chain of calls is longer, if each takes a quarter off a position within the range.
 const MAX_DEPTH: usize = 230;
@@ -143,9 +143,8 @@ impl Writer<'_> {
 
     /// What the calls that are no tail calls can give. It is an error if they could be too many or too deep.
     fn range_of_calls(&mut self, formula: &Expr, calls: &[Call], scope: &Scope) -> Result<Interval> {
-        let any = if self.lang.widths.is_some() { Kind::Long.range() } else { Interval::all() };
         if calls.iter().all(|call| call.0) {
-            return Ok(any);
+            return Ok(Interval::all());
         }
         let is_shallow = calls.iter().all(|&(is_tail, stays, shrinks)| if is_tail { stays } else { shrinks });
         if !is_shallow || most_calls(formula, true) > 1 {
@@ -155,12 +154,15 @@ impl Writer<'_> {
         let mut scope = Scope { calls: between(0, 0), ..scope.clone() };
         for _ in 0..MAX_DEPTH {
             // A range of one number would be written as that number, and hide the call.
-            let wider =
-                meet(&self.number(formula, &scope)?.range, &any).union(&scope.calls).union(&between(0, 1));
+            let wider = self.number(formula, &scope)?.range.union(&scope.calls).union(&between(0, 1));
             if wider == scope.calls {
                 break;
             }
-            scope.calls = wider;
+            scope.calls = match Kind::Long.holds(&wider) {
+                true => wider,
+                false if wider.at_least(0) => from(0),
+                false => Interval::all(),
+            };
         }
         Ok(scope.calls)
     }
@@ -238,7 +240,7 @@ impl Writer<'_> {
         }?;
         let changed: Vec<usize> =
             (0..position.len()).filter(|&axis| position[axis] != Expr::position(axis)).collect();
-        let name = |axis: usize| scope.numbers[&crate::lang::Var::Position(axis)].text.as_str();
+        let name = |axis: usize| scope.numbers[&Var::Position(axis)].text.as_str();
         let Some((&last, others)) = changed.split_last() else {
             self.statement(&call("fail", &[atom(self.lang.quoted("the formula never ends"))]).text);
             return Ok(());

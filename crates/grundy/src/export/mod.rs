@@ -4,6 +4,7 @@
 
 mod arithmetic;
 mod code;
+mod comment;
 mod cpp;
 mod expr;
 mod file;

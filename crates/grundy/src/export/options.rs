@@ -161,33 +161,42 @@ impl<'w> Writer<'w> {
         let (copies, legal) =
             (part.copies.clone().unwrap_or_else(|| Expr::int(1)), self.legality(&part.position));
         self.demand(&copies.clone().binary(Binary::Ge, 0), "a number of copies is below 0", scope)?;
-        self.when(&copies.clone().binary(Binary::Gt, 0), scope, |writer, scope| {
-            writer.clauses(rule, &part.clauses, scope, &mut |writer, scope| {
-                let (test, inner) = (writer.test(&legal, scope)?, scope.given(&legal, writer.meter));
-                let add = |writer: &mut Self| {
-                    writer.list_part(parts, part, &inner)?;
-                    writer.when(&(&copies % 2).binary(Binary::Eq, 1), &inner, |writer, scope| {
-                        let value = writer.value_of(&part.position, store, scope)?;
-                        writer.assign(sum, "^", &value.text);
+        // No copies are an even number, which matters only if the part may be illegal.
+        let is_harmless = part.clauses.is_empty() && self.is_sure(&legal, scope)?;
+        self.when(
+            &if is_harmless { Expr::int(1) } else { copies.clone().binary(Binary::Gt, 0) },
+            scope,
+            |writer, scope| {
+                writer.clauses(rule, &part.clauses, scope, &mut |writer, scope| {
+                    let (test, inner) = (writer.test(&legal, scope)?, scope.given(&legal, writer.meter));
+                    let add = |writer: &mut Self| {
+                        writer.list_part(parts, part, &inner)?;
+                        writer.when(&(&copies % 2).binary(Binary::Eq, 1), &inner, |writer, scope| {
+                            let value = writer.value_of(&part.position, store, scope)?;
+                            writer.assign(sum, "^", &value.text);
+                            Ok(())
+                        })
+                    };
+                    if test.range.holds() == Some(true) {
+                        return add(writer);
+                    }
+                    let then = if test.range.holds().is_none() { writer.body(add)? } else { Vec::new() };
+                    let otherwise = writer.body(|writer| {
+                        writer.assign(is_legal, "", writer.lang.truths[0]);
                         Ok(())
-                    })
-                };
-                if test.range.holds() == Some(true) {
-                    return add(writer);
-                }
-                let then = if test.range.holds().is_none() { writer.body(add)? } else { Vec::new() };
-                let otherwise = writer.body(|writer| {
-                    writer.assign(is_legal, "", writer.lang.truths[0]);
+                    })?;
+                    if then.is_empty() {
+                        writer.wrap(
+                            &fill(writer.lang.when, &[&fill(writer.lang.not, &[&test])]).text,
+                            otherwise,
+                        );
+                    } else {
+                        writer.either(&test, then, otherwise);
+                    }
                     Ok(())
-                })?;
-                if then.is_empty() {
-                    writer.wrap(&fill(writer.lang.when, &[&fill(writer.lang.not, &[&test])]).text, otherwise);
-                } else {
-                    writer.either(&test, then, otherwise);
-                }
-                Ok(())
-            })
-        })
+                })
+            },
+        )
     }
 
     /// Whether every option is sure to have a cell of the table, before the cell of its position.

@@ -1,9 +1,9 @@
-//! Decides what to write, and words the comment and the warnings.
+//! Decides what to write, and words the warnings.
 
 use std::sync::Arc;
 
 use super::code::MAX_INPUT;
-use super::file::comment;
+use super::comment::{comment, describe, exact_range};
 use super::formula::Sense;
 use super::options::Store;
 use super::program::{Counting, Program, mixes_parameters};
@@ -25,15 +25,12 @@ use crate::status::Status;
 /// A common limit on the size of a submission.
 const MAX_SOURCE: usize = 64 * 1024;
 const MAX_CELLS: i64 = 1_000_000_000;
-/// The most lines of the rules, and letters of a formula, in the comment.
-const MAX_RULE_LINES: usize = 12;
-const MAX_SHOWN: usize = 400;
 /// The work allowed for writing the code. The search for a pattern may have used all the time.
 const WRITING_WORK: u64 = 5000 * MILLISECOND;
 const TRY_A_TABLE: &str = "export the mex loop with `--to N`, where N is the largest position";
 
 /// How the code finds a value.
-enum Method {
+pub(super) enum Method {
     Pattern(Box<Pattern>, Option<(MaximumNim, bool)>),
     Table(Vec<i64>),
     Search,
@@ -104,7 +101,7 @@ pub(super) fn export(
     }
     let source = writer.finish(request.file.as_deref());
     let mut paragraphs = describe(game, &arguments, &method);
-    paragraphs.push(exact_range(&rules, &free, &method, &conditions));
+    paragraphs.push(exact_range(&rules, &free, &method));
     if source.may_overflow {
         let message =
             "the code stops with a message if a number outgrows its type, which could not be ruled out";
@@ -284,74 +281,4 @@ fn is_small(set: &Set) -> bool {
         Set::Range { .. } | Set::Divisors(_) => false,
         Set::Items(_) | Set::Sorted(_) | Set::Param(_) | Set::Powers(_) | Set::Digits(_) => true,
     }
-}
-
-fn shortened(text: &str) -> String {
-    match text.char_indices().nth(MAX_SHOWN) {
-        Some((end, _)) => format!("{} ...", &text[..end]),
-        None => text.to_owned(),
-    }
-}
-
-/// The comment on the rules and the method. Python reads an encoding from the first two lines, so they are fixed.
-fn describe(game: &Game, arguments: &Arguments, method: &Method) -> Vec<String> {
-    let (rules, position) = (&game.rules, game.rules.names.join(", "));
-    let mut lines = vec!["Written by `grundy export`.".to_owned(), "Rules:".to_owned()];
-    let stated: Vec<&str> = rules.text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-    lines.extend(stated.iter().take(MAX_RULE_LINES).map(|line| format!("  {}", shortened(line))));
-    lines.extend((stated.len() > MAX_RULE_LINES).then(|| "  ...".to_owned()));
-    let given = rules.spell_arguments(arguments);
-    lines.extend((!given.is_empty()).then(|| format!("  with {}", shortened(&given))));
-    match method {
-        Method::Pattern(pattern, _) => {
-            let formula = pattern.formula.as_deref().filter(|formula| formula.len() <= MAX_SHOWN);
-            lines.push(match (formula, pattern.periodicity) {
-                (Some(formula), _) if matches!(pattern.law, Law::Outcome(_)) => {
-                    format!("The player to move wins if {formula}")
-                }
-                (None, Some(repeats)) => {
-                    let rise =
-                        if repeats.saltus == 0 { String::new() } else { format!(" + {}", repeats.saltus) };
-                    let (period, start) = (repeats.period, repeats.preperiod);
-                    format!("g({position} + {period}) = g({position}){rise} for {position} >= {start}")
-                }
-                _ => format!("g({position}) = {}", shortened(pattern.formula.as_deref().unwrap_or_default())),
-            });
-            lines.push(match pattern.status {
-                Status::Conjectured => format!("Warning: conjectured, not proved: {}.", pattern.reason),
-                status => format!("Status: {status}: {}.", pattern.reason),
-            });
-        }
-        Method::Table(corner) => {
-            let numbers: Vec<Expr> = (0..corner.len()).map(Expr::position).collect();
-            let cell = rules.printer().show(&super::options::cell(&numbers, corner));
-            lines.push(format!(
-                "g({position}) is the mex of its options' values. The table has it at [{cell}]."
-            ));
-            lines.push("Status: computed.".to_owned());
-        }
-        Method::Search => {
-            let how =
-                "A search finds the values that it needs, and keeps them while the parameters stay the same.";
-            lines.push(format!("g({position}) is the mex of its options' values. {how}"));
-            lines.push("Status: computed.".to_owned());
-        }
-    }
-    lines
-}
-
-fn exact_range(rules: &Rules, free: &[usize], method: &Method, conditions: &[Expr]) -> String {
-    let parameter = |&index: &usize| {
-        let name = &rules.params[index].name;
-        match rules.params[index].kind {
-            ParamKind::Integer => name.clone(),
-            ParamKind::Set => format!("the members of {name} (ascending, without repeats)"),
-            ParamKind::List => format!("the items of {name}"),
-        }
-    };
-    let numbers: Vec<String> = rules.names.iter().cloned().chain(free.iter().map(parameter)).collect();
-    let condition = Expr::join(Binary::And, conditions).map(|all| shortened(&rules.printer().show(&all)));
-    let condition = condition.map(|condition| format!(", where {condition}")).unwrap_or_default();
-    let end = if matches!(method, Method::Search) { ", as far as time and memory last" } else { "" };
-    format!("Exact for {} in 0..10^18{condition}{end}.", numbers.join(", "))
 }

@@ -209,7 +209,13 @@ impl Writer<'_> {
         let ends = [Expr::int(0), Expr::from(length) - 1, Expr::int(1)];
         self.count_up(index, "i", ends.each_ref(), &scope.with(length, count), &mut |writer, scope| {
             let item = |list| fill(writer.lang.item, &[&atom(list), &scope.numbers[&index]]);
-            let numbers = lists.iter().map(|list| item(list).of(Kind::Long, between(0, MAX_INPUT))).collect();
+            let numbers: Vec<Code> =
+                lists.iter().map(|list| item(list).of(Kind::Long, between(0, MAX_INPUT))).collect();
+            let numbers = numbers
+                .into_iter()
+                .zip(&writer.rules.names)
+                .map(|(number, name)| writer.keep(name, number))
+                .collect();
             turn(writer, numbers)
         })
     }
@@ -353,7 +359,10 @@ impl Main<'_> {
             let new = writer.variable(&format!("new_{name}"), of_type, &value.text);
             writer.block(writer.lang.when, &[&atom(format!("{new} != {name}"))], |writer| {
                 writer.assign(name, "", &new);
-                writer.change(&self.store, &fill(writer.lang.clear, &[&atom(&self.store)]).text);
+                let types = &writer.lang.types;
+                let holder =
+                    if matches!(self.program.store, Store::Search(_)) { &types.search } else { &types.table };
+                writer.assign(&self.store, "", holder.empty);
                 Ok(())
             })?;
         }

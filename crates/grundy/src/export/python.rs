@@ -49,7 +49,7 @@ pub(super) static PYTHON: Spelling = Spelling {
     length: "len($0)",
     list: "[$0]",
     position: "($0,)",
-    filled: "[$0] * $1",
+    filled: "$0 = [$1] * $2",
     borrow: "$0",
     lend: "$0",
     contains: "#1 in $0",
@@ -71,7 +71,7 @@ pub(super) static PYTHON: Spelling = Spelling {
     unused: Some("_"),
     result: "return $0",
     push: "$0.append($1)",
-    clear: "$0.clear()",
+
     add_move: "$0.add(tuple(sorted($1)))",
 
     main: "def main() -> None",
@@ -228,8 +228,6 @@ class Search:
         self.known: dict[tuple[int, ...], int] = {}
         self.stack: list[tuple[int, ...]] = []
         self.at: tuple[int, ...] = ()
-    def clear(self) -> None:
-        self.known.clear()
     # The value of a position. One that is not known yet goes on the stack.
     def look(self, position: tuple[int, ...]) -> int:
         value = self.known.get(position)

@@ -55,7 +55,7 @@ pub(super) static RUST: Spelling = Spelling {
     length: "$0.len() as i64",
     list: "[$0]",
     position: "[$0]",
-    filled: "vec![$0; $1]",
+    filled: "let mut $0 = vec![$1; $2];",
     borrow: "&$0",
     lend: "&mut $0",
     contains: "$0.contains(&@1)",
@@ -77,7 +77,7 @@ pub(super) static RUST: Spelling = Spelling {
     unused: Some("_"),
     result: "$0",
     push: "$0.push($1)",
-    clear: "$0.clear()",
+
     add_move: "add_move(&mut $0, $1)",
 
     main: "fn main()",
@@ -312,10 +312,6 @@ pub struct Search {
     at: Position,
 }
 impl Search {
-    #[allow(dead_code)]
-    fn clear(&mut self) {
-        self.known.clear();
-    }
     // The value of a position. One that is not known yet goes on the stack.
     fn look(&mut self, position: Position) -> i64 {
         let value = self.known.get(&position).cloned();
@@ -335,8 +331,8 @@ impl Search {
     }
     fn settle(&mut self, options: &[i64]) {
         if self.stack.last() == Some(&self.at) {
-            let mex = set_of(options).iter().zip(0..).take_while(|&(&value, place)| value == place).count();
-            self.known.insert(self.at, mex as i64);
+            let least = set_of(options).iter().zip(0..).take_while(|&(&value, place)| value == place).count();
+            self.known.insert(self.at, least as i64);
         }
     }
 }

@@ -13,6 +13,8 @@ use crate::lang::{Binary, Expr, Named, Node, ParamKind, Set, Unary, Var};
 const FEW_MEMBERS: usize = 8;
 /// Squares, primes and the like are listed ahead of a table's loop if they are needed only up to this.
 const MAX_LISTED: i64 = 1_000_000_000;
+/// The search for the least member of an endless set goes this far, and the program stops if there is none.
+const FARTHEST: i64 = MAX_INPUT;
 
 pub(super) type Turn<'t, 'w> = &'t mut dyn FnMut(&mut Writer<'w>, &Scope) -> Result<()>;
 
@@ -74,7 +76,7 @@ impl<'w> Writer<'w> {
         let mut visit = |writer: &mut Self, scope: &Scope| writer.when(&kept, scope, &mut *turn);
         if let Set::Range { low, high, step } = simple {
             bounds.splice(0..0, high.clone());
-            let high = self.tightest(bounds, scope)?.unwrap_or_else(|| Expr::int(MAX_INPUT));
+            let high = self.tightest(bounds, scope)?.unwrap_or_else(|| Expr::int(FARTHEST));
             return self.count_up(var, wish, [low, &high, step], scope, &mut visit);
         }
         let limit = self.tightest(bounds, scope)?;
@@ -93,7 +95,10 @@ impl<'w> Writer<'w> {
             let rest = writer.draft(|writer| visit(writer, &scope.given(&within, writer.meter)))?;
             is_cut |= rest.is_empty() || writer.is_sure(&within, &scope)?;
             if !is_cut {
-                let beyond = writer.test(&negation(&within), &scope)?;
+                let beyond = writer.test(
+                    &limit.as_ref().map_or(Expr::int(0), |limit| member.clone().binary(Binary::Gt, limit)),
+                    &scope,
+                )?;
                 writer.block(writer.lang.when, &[&beyond], |writer| {
                     writer.statement("break");
                     Ok(())
@@ -173,7 +178,7 @@ impl<'w> Writer<'w> {
 
     /// Like [`Writer::members`]. Where it can, it lists the set once, ahead of a table's loop.
     fn endless(&mut self, set: &Set, limit: Option<&Expr>, scope: &Scope) -> Result<(Code, bool)> {
-        let limit = self.long(limit.unwrap_or(&Expr::int(MAX_INPUT)), scope)?;
+        let limit = self.long(limit.unwrap_or(&Expr::int(FARTHEST)), scope)?;
         let range = Interval::new(Some(Int::ONE), limit.range.high.clone().map(|high| high.max(Int::ONE)));
         let (name, base) = match set {
             Set::Powers(base) => ("powers", vec![self.long(base, scope)?]),
@@ -189,19 +194,20 @@ impl<'w> Writer<'w> {
             return Ok((atom(&known.2).of(Kind::Long, range), false));
         }
         // No name of a user's starts like this one.
-        let variable = format!("set_{name}{}", listed.len() + 1);
-        let base = if let Set::Powers(base) = set { vec![self.unnarrowed(base, scope)?] } else { base };
+        let variable = format!(
+            "set_of_{name}{}",
+            if listed.is_empty() { String::new() } else { (listed.len() + 1).to_string() }
+        );
+        // What is known of a parameter here may not hold before the loop.
+        let base = match set {
+            Set::Powers(base) if let Node::Var(var) = base.node() => {
+                scope.numbers.get(var).cloned().into_iter().collect()
+            }
+            _ => base,
+        };
         let value = call(name, &[base, vec![self.long(&most, scope)?]].concat());
         self.listed.get_or_insert_default().push((set.clone(), most, variable.clone(), value));
         Ok((atom(variable).of(Kind::Long, range), false))
-    }
-
-    /// A constant or a parameter, whatever is known of it at this place.
-    fn unnarrowed(&mut self, expr: &Expr, scope: &Scope) -> Result<Code> {
-        match expr.node() {
-            Node::Var(var) if let Some(code) = scope.numbers.get(var) => Ok(code.clone()),
-            _ => self.long(expr, scope),
-        }
     }
 
     pub(super) fn membership(&mut self, member: &Expr, set: &Set, scope: &Scope) -> Result<Code> {
@@ -241,7 +247,7 @@ impl<'w> Writer<'w> {
         if let Set::Range { high, .. } = simple {
             bounds.extend(high.clone());
         }
-        let limit = Expr::join(Binary::Min, &bounds).unwrap_or_else(|| Expr::int(MAX_INPUT));
+        let limit = Expr::join(Binary::Min, &bounds).unwrap_or_else(|| Expr::int(FARTHEST));
         let (one, root) = (Expr::int(1), |x: Expr| x.binary(Binary::Max, 0).unary(Unary::Isqrt));
         // A set that is too dense to list is walked by the index of a member, from the end that is wanted.
         let walk: Option<(Expr, Box<dyn Fn(Expr) -> Expr>)> = match simple {

@@ -48,6 +48,7 @@ pub(super) struct Spelling {
     pub(super) length: Template,
     pub(super) list: Template,
     pub(super) position: Template,
+    /// Declares a list: a name, the value of every item, the length and the type.
     pub(super) filled: Template,
     pub(super) borrow: Template,
     pub(super) lend: Template,
@@ -79,7 +80,7 @@ pub(super) struct Spelling {
     /// The last statement of a function.
     pub(super) result: Template,
     pub(super) push: Template,
-    pub(super) clear: Template,
+
     pub(super) add_move: Template,
 
     pub(super) main: Template,

@@ -1,6 +1,6 @@
 //! The definition as code: a loop that fills a table, or a search where moves may raise numbers.
 
-use super::code::{atom, call, commas, fill};
+use super::code::{Level, atom, call, commas, fill};
 use super::expr::all;
 use super::options::{Store, cell};
 use super::scope::Scope;
@@ -30,8 +30,11 @@ impl Writer<'_> {
             let parameters = writer.name_parameters(&mut scope);
             let fixed: Vec<Expr> = writer.rules.requires.iter().filter(|r| r.is_fixed()).cloned().collect();
             let mut list = |name, of_type, value: i64, length: i64| {
-                let filled = fill(lang.filled, &[&atom(value), &atom(length), &atom(of_type)]);
-                writer.variable(name, of_type, &filled.text)
+                let name = writer.name(name);
+                writer.line(
+                    fill(lang.filled, &[&atom(&name), &atom(value), &atom(length), &atom(of_type)]).text,
+                );
+                name
             };
             let names =
                 [list("g", lang.types.table.owned, 0, cells), list("seen", lang.types.list.owned, -1, 2)];
@@ -69,7 +72,7 @@ impl Writer<'_> {
             let place = fill(writer.lang.item, &[&atom(table), &stamp]).text;
             let mex = call("mex", &[fill(writer.lang.lend, &[&atom(seen)]), stamp]).text;
             writer.change(table, &format!("{place} = {mex}"));
-            writer.also_changes(seen);
+
             Ok(())
         })
     }
@@ -123,7 +126,7 @@ impl Writer<'_> {
             let moves = writer.holder("moves", &lang.types.moves);
             let scope = scope.given_all(&writer.rules.requires, writer.meter);
             writer.options(store, true, &scope, &mut |writer, value, parts| {
-                let is_good = value.infix("==", &atom(&target), super::code::Level::Compare);
+                let is_good = value.infix("==", &atom(&target), Level::Compare);
                 writer.block(lang.when, &[&is_good], |writer| {
                     writer.change(&moves, &fill(lang.add_move, &[&atom(&moves), &atom(parts)]).text);
                     Ok(())

@@ -9,8 +9,7 @@ use crate::error::Result;
 use crate::lang::{Expr, ParamKind, Rules, Set, Var};
 
 /// The names of the functions that are written, and of the members of `Search`.
-const OWN_NAMES: &str =
-    "main grundy wins grundy_table winning_moves limit regular look pending settle at clear";
+const OWN_NAMES: &str = "main grundy wins grundy_table winning_moves limit regular look pending settle at";
 /// A statement shares its header's line only if both are as short as this.
 const SHORT_LINE: usize = 92;
 
@@ -20,6 +19,8 @@ pub(super) struct Line {
     /// A variable that it declares, and the line for the case that the variable is changed later.
     declares: Option<(String, String)>,
     changes: Vec<String>,
+    /// Whether it is a header with its statement.
+    is_block: bool,
 }
 
 /// A function's parameter: its name and its type.
@@ -88,7 +89,7 @@ impl<'w> Writer<'w> {
     /// A statement that changes `variable`.
     pub(super) fn change(&mut self, variable: &str, text: &str) {
         let text = format!("{text}{}", self.lang.end);
-        self.lines.push(Line { text, declares: None, changes: vec![variable.to_owned()] });
+        self.lines.push(Line { text, changes: vec![variable.to_owned()], ..Line::default() });
     }
 
     /// Notes that the last statement changes `variable`.
@@ -109,7 +110,7 @@ impl<'w> Writer<'w> {
     pub(super) fn declare(&mut self, name: &str, of_type: &str, value: &str) {
         let arguments = [&atom(name), &atom(of_type), &atom(value)];
         let [text, changed] = self.lang.variable.map(|template| fill(template, &arguments).text);
-        self.lines.push(Line { text, declares: Some((name.to_owned(), changed)), changes: Vec::new() });
+        self.lines.push(Line { text, declares: Some((name.to_owned(), changed)), ..Line::default() });
     }
 
     pub(super) fn variable(&mut self, wish: &str, of_type: &str, value: &str) -> String {
@@ -166,9 +167,9 @@ impl<'w> Writer<'w> {
     pub(super) fn wrap(&mut self, header: &str, body: Vec<Line>) {
         match (&body[..], self.lang.one_line) {
             ([], _) => {}
-            ([only], Some(template)) if header.len() + only.text.len() < SHORT_LINE => {
+            ([only], Some(template)) if header.len() + only.text.len() < SHORT_LINE && !only.is_block => {
                 let text = fill(template, &[&atom(header), &atom(&only.text)]).text;
-                self.lines.push(Line { text, ..only.clone() });
+                self.lines.push(Line { text, is_block: true, ..only.clone() });
             }
             _ => self.braced(header, body),
         }

@@ -1,0 +1,123 @@
+//! The comment at the top: the rules, the formula, its status and the range of exact input.
+
+use super::plan::Method;
+use super::spelling::Spelling;
+use crate::eval::Arguments;
+use crate::game::Game;
+use crate::lang::{Binary, Expr, ParamKind, Rules};
+use crate::law::Law;
+use crate::status::Status;
+
+const WIDTH: usize = 100;
+/// The most lines of the rules, and letters of a formula, in the comment.
+const MAX_RULE_LINES: usize = 12;
+const MAX_SHOWN: usize = 400;
+
+/// Lines of a comment that cannot end it, join the next line to it or turn its text round.
+pub(super) fn comment(lang: &Spelling, paragraphs: &[String]) -> String {
+    let is_odd = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    let mut lines = Vec::new();
+    for paragraph in paragraphs {
+        let mut line = String::new();
+        for word in paragraph.replace(is_odd, " ").replace("??/", "?? /").split(' ') {
+            if line.len() + word.len() > WIDTH && !line.trim().is_empty() {
+                lines.push(std::mem::replace(&mut line, "    ".to_owned()));
+            }
+            line = line + " " + word;
+        }
+        lines.push(line);
+    }
+    let spell = |line: &String| {
+        let line = line.trim_end();
+        format!("{}{line}{}\n", lang.comment, if line.ends_with('\\') { " ." } else { "" })
+    };
+    lines.iter().map(spell).collect()
+}
+
+fn shortened(text: &str) -> String {
+    match text.char_indices().nth(MAX_SHOWN) {
+        Some((end, _)) => format!("{} ...", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// The comment on the rules and the method. Python reads an encoding from the first two lines, so they are fixed.
+pub(super) fn describe(game: &Game, arguments: &Arguments, method: &Method) -> Vec<String> {
+    let (rules, position) = (&game.rules, game.rules.names.join(", "));
+    let mut lines = vec!["Written by `grundy export`.".to_owned(), "Rules:".to_owned()];
+    let stated: Vec<&str> = rules.text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    lines.extend(stated.iter().take(MAX_RULE_LINES).map(|line| format!("  {}", shortened(line))));
+    lines.extend((stated.len() > MAX_RULE_LINES).then(|| "  ...".to_owned()));
+    let given = rules.spell_arguments(arguments);
+    lines.extend((!given.is_empty()).then(|| format!("  with {}", shortened(&given))));
+    match method {
+        Method::Pattern(pattern, _) => {
+            let formula = pattern.formula.as_deref().filter(|formula| formula.len() <= MAX_SHOWN);
+            lines.push(match (formula, pattern.periodicity) {
+                (Some(formula), _) if matches!(pattern.law, Law::Outcome(_)) => {
+                    format!("The player to move wins if {formula}")
+                }
+                (None, Some(repeats)) => {
+                    let rise =
+                        if repeats.saltus == 0 { String::new() } else { format!(" + {}", repeats.saltus) };
+                    let (period, start) = (repeats.period, repeats.preperiod);
+                    format!("g({position} + {period}) = g({position}){rise} for {position} >= {start}")
+                }
+                _ => format!("g({position}) = {}", shortened(pattern.formula.as_deref().unwrap_or_default())),
+            });
+            lines.push(match pattern.status {
+                Status::Conjectured => format!("Warning: conjectured, not proved: {}.", pattern.reason),
+                status => format!("Status: {status}: {}.", pattern.reason),
+            });
+        }
+        Method::Table(corner) => {
+            let numbers: Vec<Expr> = (0..corner.len()).map(Expr::position).collect();
+            let cell = rules.printer().show(&super::options::cell(&numbers, corner));
+            lines.push(format!(
+                "g({position}) is the mex of its options' values. The table has it at [{cell}]."
+            ));
+            lines.push("Status: computed.".to_owned());
+        }
+        Method::Search => {
+            let how =
+                "A search finds the values that it needs, and keeps them while the parameters stay the same.";
+            lines.push(format!("g({position}) is the mex of its options' values. {how}"));
+            lines.push("Status: computed.".to_owned());
+        }
+    }
+    lines
+}
+
+pub(super) fn exact_range(rules: &Rules, free: &[usize], method: &Method) -> String {
+    let parameter = |&index: &usize| {
+        let name = &rules.params[index].name;
+        match rules.params[index].kind {
+            ParamKind::Integer => name.clone(),
+            ParamKind::Set => format!("the members of {name} (ascending, without repeats)"),
+            ParamKind::List => format!("the items of {name}"),
+        }
+    };
+    let (mut ranges, mut numbers, mut conditions) = (Vec::new(), Vec::new(), rules.requires.clone());
+    match method {
+        Method::Table(corner) => {
+            ranges.extend(rules.names.iter().zip(corner).map(|(name, side)| format!("{name} in 0..{side}")))
+        }
+        _ => numbers.clone_from(&rules.names),
+    }
+    numbers.extend(free.iter().map(parameter));
+    ranges.extend((!numbers.is_empty()).then(|| format!("{} in 0..10^18", numbers.join(", "))));
+    let mut claim = "Exact";
+    if let Method::Pattern(pattern, _) = method {
+        conditions.extend(pattern.conditions.iter().cloned());
+        if !pattern.status.is_certain() {
+            claim = "If the conjecture holds, exact";
+        }
+    }
+    let condition = Expr::join(Binary::And, &conditions).map(|all| shortened(&rules.printer().show(&all)));
+    let condition = condition.map(|condition| format!(", where {condition}")).unwrap_or_default();
+    let end = if matches!(method, Method::Search) { ", as far as time and memory last" } else { "" };
+    format!("{claim} for {}{condition}{end}.", ranges.join(" and "))
+}

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{Conjecture, Finding, PROVER_WORK, decide};
+use super::{Conjecture, Finding, PROVER_WORK, decide, is_testable};
 use crate::budget::{MILLISECOND, Meter};
 use crate::error::{ErrorKind, Result, attempt};
 use crate::int::Int;
 use crate::lang::{Binary, Expr, Rules};
 use crate::law::{Law, PatternKind};
-use crate::pattern::attack::{Attack, Tally, constants, dormant};
+use crate::pattern::attack::{Attack, Tally, dormant, largest_constant};
 use crate::pattern::{self, Aim, Claim, Effort, Sheet, Survey, excuse, steps};
 use crate::position::Position;
 use crate::proof::{self, Decision, Proof};
@@ -81,19 +81,26 @@ impl<'d> Direct<'d> {
         }
     }
 
-    pub(super) fn find(&mut self, meter: &Meter) -> Result<Finding> {
-        match self.search(meter) {
+    /// The best law that the game's own tables give. With `Effort::Quick` only a short table is searched.
+    pub(super) fn find(&mut self, effort: Effort, meter: &Meter) -> Result<Finding> {
+        match self.search(effort, meter) {
             Ok(Some(finding)) => Ok(finding),
             Ok(None) => Ok(self.in_strip(meter)?.unwrap_or_else(|| Finding::Nothing(self.seen()))),
             Err(error) if error.is_setback() => Ok(Finding::Nothing(error.message().to_owned())),
+            Err(error) if error.kind() == ErrorKind::Timeout && !self.sheets.is_empty() => {
+                Err(error.reword(|cause| format!("{cause}; so far, {}", self.seen())))
+            }
             Err(error) => Err(error),
         }
     }
 
-    fn search(&mut self, meter: &Meter) -> Result<Option<Finding>> {
+    fn search(&mut self, effort: Effort, meter: &Meter) -> Result<Option<Finding>> {
         let first = self.sheet(0, meter)?;
         if let Some(finding) = self.values(&first, Effort::Quick, meter)? {
             return Ok(Some(finding));
+        }
+        if effort == Effort::Quick {
+            return self.propose(&first, Aim::Outcomes, effort, meter);
         }
         let second = self.sheet(1, meter)?;
         let corner = second.cropped(DEEP_CELLS);
@@ -218,7 +225,7 @@ impl<'d> Direct<'d> {
         meter: &Meter,
     ) -> Result<Option<Finding>> {
         let (rules, key) = (self.rules.clone(), law.formula().map(|formula| formula.expr));
-        if key.as_ref().is_some_and(|key| self.fallen.contains(key)) {
+        if !is_testable(&rules, &law) || key.as_ref().is_some_and(|key| self.fallen.contains(key)) {
             return Ok(None);
         }
         let conditions = [conditions, self.strip.clone()].concat();
@@ -238,7 +245,8 @@ impl<'d> Direct<'d> {
         }
         if failure.is_none()
             && (2 * sheet.reach() < 3 * fitted.reach()
-                || constants(&rules).last().is_some_and(|largest| largest * 3 > sheet.reach() as i64))
+                || largest_constant(&rules) * 3 > sheet.reach() as i64
+                    && largest_constant(&rules) < LEVELS[2].0 as i64)
         {
             sheet = self.sheet(2, meter)?;
             failure = misfit(&sheet)?;

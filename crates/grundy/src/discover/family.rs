@@ -5,7 +5,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::settings::{Region, Setting, describe, symbolic, tabulate};
-use super::{Conjecture, Finding, PROVER_WORK, SMALL, all_hold, bind_law, decide, spot_check, stretched};
+use super::{
+    Conjecture, Finding, PROVER_WORK, SMALL, all_hold, bind_law, decide, is_testable, spot_check, stretched,
+};
 use crate::budget::{MILLISECOND, Meter};
 use crate::error::{Result, attempt};
 use crate::eval::{Argument, Arguments, Scope};
@@ -60,7 +62,10 @@ impl Families {
             }
         };
         if family.results[attempt].is_none() {
-            family.results[attempt] = Some(family.search(region, ATTEMPTS[attempt], meter)?);
+            let result = family.search(region, ATTEMPTS[attempt], meter)?;
+            // A search that the meter cut short may still succeed another time.
+            meter.tick(1)?;
+            family.results[attempt] = Some(result);
         }
         Ok(family.results[attempt].clone().flatten())
     }
@@ -223,7 +228,9 @@ impl Family {
         }
         let sheets: Vec<Sheet> = self.fitted.iter().map(|setting| setting.sheet.clone()).collect();
         for law in pattern::propose(&sheets, aim, effort, meter)? {
-            if let Some(conjecture) = self.trial(region, law, meter)? {
+            if is_testable(&self.rules, &law)
+                && let Some(conjecture) = self.trial(region, law, meter)?
+            {
                 return Ok(Some(conjecture));
             }
         }

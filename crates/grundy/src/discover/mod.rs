@@ -5,6 +5,8 @@ mod family;
 mod lift;
 mod settings;
 mod stretched;
+#[cfg(test)]
+mod tests;
 mod verify;
 
 pub(crate) use verify::{Fault, Judgement, judge_law};
@@ -16,10 +18,10 @@ use rustc_hash::FxHashMap;
 use crate::budget::{MILLISECOND, Meter};
 use crate::error::{Result, attempt};
 use crate::eval::{Argument, Arguments, Scope};
-use crate::lang::{Expr, Rules};
+use crate::lang::{Expr, Node, Rules, Set};
 use crate::law::Law;
-use crate::pattern::all_hold;
-use crate::pattern::attack::{Attack, Tally, constants};
+use crate::pattern::attack::{Attack, Tally, largest_constant};
+use crate::pattern::{Effort, all_hold};
 use crate::position::Position;
 use crate::proof::{self, Decision, Proof};
 use direct::Direct;
@@ -27,6 +29,10 @@ use family::Families;
 
 /// A table can be made long enough for rules whose numbers are all below this.
 const SMALL: i64 = 200;
+/// A game of one number can have its own table even with numbers up to this.
+const LONG: i64 = 5000;
+/// The work of learning a formula for one setting of large parameters.
+const FAMILY_WORK: u64 = 4000 * MILLISECOND;
 /// After this many settings of the parameters, more are likely to follow, and each must be cheap.
 const FEW_SETTINGS: usize = 3;
 
@@ -167,17 +173,25 @@ impl Discoverer {
         if let Some(proof) = direct.by_table(30 * MILLISECOND, meter)? {
             return Ok(Finding::Proved(proof));
         }
-        let mut finding = None;
-        if constants(&rules).last().is_some_and(|largest| *largest > SMALL) {
-            finding = direct.by_table(500 * MILLISECOND, meter)?.map(Finding::Proved);
-            if finding.is_none() {
-                finding = self.families.given(arguments, queried, meter)?;
-            }
-            if finding.is_none() {
-                finding = lift::find(&rules, queried, meter)?;
+        let largest = largest_constant(&rules);
+        let is_vast = largest > if rules.arity() == 1 { LONG } else { SMALL };
+        let mut finding = (!is_vast).then(|| direct.find(Effort::Deep, meter)).transpose()?;
+        if largest > SMALL && matches!(finding, None | Some(Finding::Nothing(_))) {
+            let learn = |meter: &Meter| {
+                let mut learnt = self.families.given(arguments, queried, meter)?;
+                if learnt.is_none()
+                    && largest_constant(&self.rules.bind(&settings::collections(arguments))) > SMALL
+                {
+                    learnt = lift::find(&rules, queried, meter)?;
+                }
+                Ok(learnt)
+            };
+            finding = attempt(meter.within(FAMILY_WORK, learn))?.flatten().or(finding);
+            if !matches!(finding, Some(Finding::Proved(_))) {
+                finding = direct.by_table(500 * MILLISECOND, meter)?.map(Finding::Proved).or(finding);
             }
         }
-        let finding = finding.map_or_else(|| direct.find(meter), Ok)?;
+        let finding = finding.map_or_else(|| direct.find(Effort::Quick, meter), Ok)?;
         if self.is_patient { direct.persist(finding, meter) } else { Ok(finding) }
     }
 }
@@ -193,6 +207,19 @@ fn spot_check(
     let attack =
         Attack { rules: &rules.bind(arguments), law: &bind_law(rules, law, arguments), conditions: &[] };
     Ok(attack.at(queried, 64.0, 0, &mut Tally::default(), meter)?.is_none())
+}
+
+/// Where moves split, a law of outcomes cannot be attacked far out, since the parts' outcomes do not
+/// decide their sum's. Then only a short one is believed, and never a list of the losing positions so far.
+fn is_testable(rules: &Rules, law: &Law) -> bool {
+    let is_list = |node: &Node| match node {
+        Node::In(_, set) => {
+            matches!(&**set, Set::Sorted(members) if members.len() > 4 || members.iter().any(|member| *member > 40))
+        }
+        Node::Const(number) => *number > 40,
+        node => matches!(node, Node::Index(..)),
+    };
+    !matches!(law, Law::Outcome(formula) if rules.splits() && (formula.expr.size() > 30 || formula.expr.any(&is_list)))
 }
 
 /// The prover's decision on a law, within what is left of `allowance`.

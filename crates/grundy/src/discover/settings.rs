@@ -24,6 +24,14 @@ pub(crate) fn symbolic(rules: &Rules) -> Vec<usize> {
     (0..rules.params.len()).filter(is_mentioned).collect()
 }
 
+/// The arguments that are sets or lists, without the integers.
+pub(super) fn collections(arguments: &[Option<Argument>]) -> Arguments {
+    arguments
+        .iter()
+        .map(|argument| argument.clone().filter(|argument| matches!(argument, Argument::Several(_))))
+        .collect()
+}
+
 /// Some settings of the parameters: those without a value in `fixed` are free, as far as `conditions` allow.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Region {

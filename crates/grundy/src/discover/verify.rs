@@ -80,6 +80,13 @@ pub(crate) fn judge_law(rules: Rules, law: &Law, meter: &Meter) -> Result<Judgem
     {
         return Ok(Judgement::Proved(proof.clone()));
     }
+    if let Some(known) = &theorem {
+        match attempt(meter.within(300 * MILLISECOND, |meter| proof::compare(&rules, law, known, meter)))? {
+            Some(Decision::Proved(proof)) => return Ok(Judgement::Proved(proof)),
+            Some(Decision::Refuted(failure)) => return refuted(failure, law, meter).map(Judgement::Fails),
+            _ => {}
+        }
+    }
     let mut work = PROVER_WORK;
     let mut undecided = match decide(&rules, law, &mut work, meter)? {
         Decision::Proved(proof) => return Ok(Judgement::Proved(proof)),

@@ -18,6 +18,8 @@ pub(crate) mod steps;
 pub(crate) mod stretches;
 mod survey;
 mod terms;
+#[cfg(test)]
+mod tests;
 mod word;
 
 pub(crate) use claim::{Claim, all_hold, excuse};

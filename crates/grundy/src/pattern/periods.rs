@@ -36,7 +36,7 @@ pub(super) fn find(sheet: &Sheet, meter: &Meter) -> Result<Option<Period>> {
 
 /// The same period, with a closed form if there is one that is shorter than the list.
 pub(crate) fn shorten(period: &Period, meter: &Meter) -> Result<Period> {
-    if period.short.is_some() || period.values.len() > MAX_SHORTENED {
+    if period.short.is_some() || period.period > MAX_SHORTENED || period.preperiod > 10 * MAX_SHORTENED {
         return Ok(period.clone());
     }
     let line = (0..period.preperiod + 2 * period.period).map(|n| period.value(&n.into()).to_u64());

@@ -32,18 +32,10 @@ pub(crate) fn dormant(rules: &Rules, sheet: &Sheet, meter: &Meter) -> Result<Opt
     if sheet.closed.iter().all(|&closed| closed) {
         return Ok(None);
     }
-    let moves = Rules { requires: Vec::new(), ..rules.clone() };
-    let limits = Rules {
-        requires: rules.requires.iter().filter(|require| !is_ceiling(require)).cloned().collect(),
-        ..moves.clone()
-    };
-    if let Some(constant) =
-        constants(&limits).pop().filter(|constant| *constant > (sheet.reach() / 3).max(4) as i64)
-    {
-        return Ok(Some(format!(
-            "the rules hold the number {}, which is too large for the table",
-            excerpt(&constant.to_string())
-        )));
+    let constant = largest_constant(rules);
+    if constant > (sheet.reach() / 3).max(4) as i64 {
+        let constant = excerpt(&constant.to_string());
+        return Ok(Some(format!("the rules hold the number {constant}, which is too large for the table")));
     }
     let mut prober = Prober { rules, sheet, rng: fastrand::Rng::with_seed(2), meter };
     let mut probes = None;
@@ -72,7 +64,13 @@ pub(crate) fn dormant(rules: &Rules, sheet: &Sheet, meter: &Meter) -> Result<Opt
             )));
         }
     }
-    Ok(None)
+    meter.tick(1).map(|()| None)
+}
+
+/// The largest number in the rules that a table must go beyond.
+pub(crate) fn largest_constant(rules: &Rules) -> Int {
+    let requires = rules.requires.iter().filter(|require| !is_ceiling(require)).cloned().collect();
+    constants(&Rules { requires, ..rules.clone() }).pop().unwrap_or_default()
 }
 
 /// `n <= 10**18`: a contest's limit, which changes no value below it unless moves raise numbers.

@@ -7,7 +7,7 @@ mod equation;
 mod probes;
 mod turns;
 
-pub(crate) use dormant::dormant;
+pub(crate) use dormant::{dormant, largest_constant};
 pub(crate) use equation::Flaw;
 pub(crate) use probes::constants;
 
@@ -77,7 +77,8 @@ impl Attack<'_> {
                 failure = flaw.flatten().flatten().map(|flaw| (position.clone(), flaw));
             }
         }
-        Ok(failure)
+        // Probes that ran out of work were skipped, which must not pass for a test if the whole meter did.
+        meter.tick(1).map(|()| failure)
     }
 
     /// Tests `positions` in turn for about `work`, listing up to `most` options at each.

@@ -1,0 +1,257 @@
+//! The finders, on tables alone: no theorem and no prover takes part.
+
+use super::attack::{Attack, Tally, dormant};
+use super::word::word;
+use super::*;
+use crate::eval::{Argument, Evaluator, Scope};
+use crate::int::Int;
+use crate::lang::{Formula, Rules, Var};
+use crate::law::Period;
+use crate::testing::{meter, naive, random_expr, rules};
+
+fn table(text: &str, cells: usize) -> Sheet {
+    Survey::new(rules(text), Vec::new(), &meter()).sheet(cells, u64::MAX / 4, &meter()).unwrap()
+}
+
+fn shown(text: &str, law: &Law) -> String {
+    Rules::parse(text).unwrap().printer().show(&law.formula().unwrap().expr)
+}
+
+/// The shortest formula that the finders offer, which must also fit a far larger table.
+fn found(text: &str, cells: usize, aim: Aim, effort: Effort) -> String {
+    let laws = propose(&[table(text, cells)], aim, effort, &meter()).unwrap();
+    let law = laws.first().unwrap_or_else(|| panic!("nothing fits {text}"));
+    assert_eq!(
+        table(text, 4 * cells).first_misfit(law, &meter()).unwrap(),
+        None,
+        "{text}: {}",
+        shown(text, law)
+    );
+    shown(text, law)
+}
+
+fn law(formula: &str, rules: &Rules) -> Law {
+    Law::values(Formula::parse(formula, rules).unwrap())
+}
+
+fn line(values: impl Iterator<Item = u32>) -> Sheet {
+    Sheet::line(values.map(Some))
+}
+
+#[test]
+fn the_halving_formula_is_found() {
+    assert_eq!(
+        found("take 1..n/2", 1000, Aim::Values, Effort::Quick),
+        "if n % 2 == 0 then n / 2 else g(n / 2)"
+    );
+}
+
+#[test]
+fn the_formula_for_powers_is_found_in_n_and_b() {
+    let text = "param b; take powers(b)";
+    let general = Rules::parse(text).unwrap();
+    let sheet = |b: i64| {
+        let arguments = vec![Some(Argument::Integer(b.into()))];
+        Survey::new(general.bind(&arguments).into(), arguments, &meter())
+            .sheet(300, u64::MAX / 4, &meter())
+            .unwrap()
+    };
+    let laws =
+        propose(&(2..26).map(sheet).collect::<Vec<_>>(), Aim::Values, Effort::Quick, &meter()).unwrap();
+    let known =
+        law("if b % 2 == 1 then n % 2 else if n % (b + 1) == b then 2 else n % (b + 1) % 2", &general);
+    for b in [1_000_000_000i64, 999_999_999, 31_622] {
+        let arguments = [Some(Argument::Integer(b.into()))];
+        for n in (0..6).flat_map(|times| (0..6).map(move |rest| times * b + rest)) {
+            let value = |law| Claim::new(law, &arguments).value(&[n.into()], &meter()).unwrap();
+            assert_eq!(value(&laws[0]), value(&known), "{}", shown(text, &laws[0]));
+        }
+    }
+}
+
+#[test]
+fn closed_forms_are_found_as_textbooks_write_them() {
+    let cases = [
+        ("require n >= 1; take d for d in divisors(n) if d < n", "ctz(n)"),
+        ("require n >= 1; n -> d for d in divisors(n) if d < n", "big_omega(n)"),
+        (
+            "require a != b; (a, b) -> (x, b) for x in 0..a-1; (a, b) -> (a, x) for x in 0..b-1",
+            "(a xor b) - 1",
+        ),
+        (
+            "(a, b) -> (x, a - 1 - x) for x in 0..a-1; (a, b) -> (x, b - 1 - x) for x in 0..b-1",
+            "ctz((a | b) + 1)",
+        ),
+        ("require k >= 1; (n, k) -> (n - i, k) for i in 1..k", "n % (k + 1)"),
+    ];
+    for (text, formula) in cases {
+        assert_eq!(found(text, 1600, Aim::Values, Effort::Quick), formula);
+    }
+}
+
+#[test]
+fn golden_outcomes_are_found() {
+    let wythoff = "(a, b) -> (a - k, b), (a, b - k), (a - k, b - k) for k in 1..max(a, b)";
+    let beatty = "min(a, b) != (abs(a - b) + isqrt(5 * (a - b) ** 2)) / 2";
+    assert_eq!(found(wythoff, 2500, Aim::Outcomes, Effort::Linear), beatty);
+    let euclid =
+        "require a > 0 and b > 0; (a, b) -> (a - k * b, b), (a, b - k * a) for k in 1..max(a / b, b / a)";
+    let ratio = "max(a, b) ** 2 > max(a, b) * min(a, b) + min(a, b) ** 2";
+    assert_eq!(found(euclid, 2500, Aim::Outcomes, Effort::Linear), ratio);
+}
+
+#[test]
+fn lattice_periods_give_every_value() {
+    for text in [
+        "(x, y) -> (x - 2, y + 1), (x - 2, y - 1), (x + 1, y - 2), (x - 1, y - 2)",
+        "require last <= 3; (n, last) -> (n - k, k) for k in 1..3 if k != last",
+        "(a, b) -> (a - 1, b), (a - 4, b), (a, b - 2), (a, b - 3)",
+    ] {
+        found(text, 4000, Aim::Values, Effort::Linear);
+    }
+}
+
+#[test]
+fn periods_are_least_and_their_short_forms_equal_them() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..60 {
+        let (start, p, saltus) = (rng.usize(0..6), rng.usize(1..9), rng.u32(0..3) * rng.u32(0..4));
+        let mut values: Vec<u32> = (0..start + p).map(|_| rng.u32(0..3)).collect();
+        (start..300).for_each(|n| values.push(values[n] + saltus));
+        let sheet = line(values.iter().copied());
+        let period = periods::find(&sheet.cropped(100), &meter()).unwrap().unwrap();
+        let least = Period::least(|n| values[n], start, p, saltus);
+        assert_eq!(
+            (period.preperiod, period.period, period.saltus),
+            (least.preperiod, least.period, least.saltus)
+        );
+        let short = Law::values(shorten(&period, &meter()).unwrap().formula().unwrap());
+        assert_eq!(sheet.first_misfit(&short, &meter()).unwrap(), None, "{}", shown("take 1", &short));
+    }
+}
+
+#[test]
+fn generated_digit_recurrences_are_recovered() {
+    let mut rng = fastrand::Rng::with_seed(2);
+    for _ in 0..25 {
+        let base = rng.usize(2..5);
+        let digits: Vec<[usize; 3]> =
+            (0..base).map(|_| [rng.usize(0..3), rng.usize(0..3), rng.usize(0..3)]).collect();
+        let mut values = vec![0];
+        for n in 1..20_000 {
+            let ([kind, slope, offset], earlier) = (digits[n % base], values[n / base]);
+            values.push([slope * (n / base) + offset, earlier + offset, 1 + usize::from(earlier == 1)][kind]);
+        }
+        let sheet = line(values.iter().map(|&value| value as u32));
+        let formulas = digits::find(&sheet.cropped(3000), &meter()).unwrap();
+        let fits = |expr: &Expr| sheet.first_misfit(&Law::values(expr.clone()), &meter()).unwrap().is_none();
+        assert!(formulas.first().is_some_and(fits), "{digits:?}: {formulas:?}");
+    }
+}
+
+#[test]
+fn noise_has_no_pattern() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    for (sides, range) in
+        [(vec![2000], 2), (vec![2000], 5), (vec![200], 3), (vec![40, 40], 2), (vec![30, 30], 9)]
+    {
+        let values = (0..sides.iter().product()).map(|_| rng.u32(0..range)).collect();
+        let sheet = Sheet { arguments: Vec::new(), closed: vec![false; sides.len()], sides, values };
+        assert!(period(&sheet, &meter()).unwrap().is_none());
+        for aim in [Aim::Values, Aim::Outcomes] {
+            assert!(propose(std::slice::from_ref(&sheet), aim, Effort::Quick, &meter()).unwrap().is_empty());
+        }
+    }
+}
+
+#[test]
+fn steps_are_exact_far_beyond_the_table() {
+    let climb = |text: &str| {
+        steps::find(&rules(text), &table(text, 2000), &Int::small(10).pow(12), &meter()).unwrap().unwrap()
+    };
+    // Codeforces 255 E
+    let starts: Vec<Int> = climb("n -> y for y in 0..isqrt(n) if y < n and y ** 4 >= n")
+        .steps
+        .into_iter()
+        .map(|step| step.0)
+        .collect();
+    assert_eq!(starts, [0i64, 4, 16, 82, 6724, 50_626, 2_562_991_876].map(Int::from));
+    for text in [
+        "n -> n / k for k in 2..6 if n > 0",
+        "n -> m for m in n/5..n/2 if n > 1",
+        "n -> [n / 2, n / 3], n / 7 if n > 0",
+    ] {
+        let (law, values) = (Law::values(climb(text).formula), naive(&rules(text), &[6000]));
+        assert_eq!(line(values.into_iter()).first_misfit(&law, &meter()).unwrap(), None, "{text}");
+    }
+}
+
+#[test]
+fn simplifying_and_machine_words_keep_every_value() {
+    struct Numbers([i64; 2]);
+    impl word::Words for Numbers {
+        fn var(&self, var: Var) -> Option<i64> {
+            if let Var::Position(index) = var { Some(self.0[index]) } else { None }
+        }
+    }
+    let (mut rng, meter) = (fastrand::Rng::with_seed(4), meter());
+    for _ in 0..6000 {
+        let expr = random_expr(&mut rng, 2, 4);
+        let simple = Formula::from(simplify(&expr));
+        for _ in 0..6 {
+            let numbers = [rng.i64(0..9), rng.i64(0..40)];
+            let position = numbers.map(Int::from);
+            let Ok(value) = Scope::new(&position, &[], &meter).value(&expr) else { continue };
+            assert_eq!(
+                Evaluator::new(&simple, &[]).value(&position, &meter).ok(),
+                Some(value.clone()),
+                "{expr:?} to {:?}",
+                simple.expr
+            );
+            assert!(word(&expr, &Numbers(numbers)).is_none_or(|word| value == word), "{expr:?}");
+        }
+    }
+}
+
+#[test]
+fn the_attack_refutes_what_only_fits_the_table() {
+    let cases = [
+        ("take 1, 2; n -> 0 if n == 10**12 + 2", "n % 3", true),
+        ("take 1, 2; take 3 if n * n > 10**30", "n % 3", true),
+        ("take 1, 2; n -> 0 if n % 1000003 == 0 and n > 0", "n % 3", true),
+        ("take 1..min(n, 10**12)", "n", true),
+        ("take 1..n/2", "if n > 10**9 then n / 2 else if n % 2 == 0 then n / 2 else g(n / 2)", true),
+        ("take 1..n/2", "if n % 2 == 0 then n / 2 else g(n / 2)", false),
+        ("take powers(2)", "n % 3", false),
+    ];
+    for (text, formula, fails) in cases {
+        let (rules, sheet) = (rules(text), table(text, 500));
+        let law = law(formula, &rules);
+        assert_eq!(sheet.first_misfit(&law, &meter()).unwrap(), None);
+        let attack = Attack { rules: &rules, law: &law, conditions: &[] };
+        let failure = attack.run(&sheet, &[], 60 * MILLISECOND, &mut Tally::default(), &meter()).unwrap();
+        assert_eq!(failure.is_some(), fails, "{text}: {failure:?}");
+    }
+}
+
+#[test]
+fn rules_that_wake_beyond_the_table_are_noticed() {
+    let wakes = |text: &str| dormant(&rules(text), &table(text, 2000), &meter()).unwrap().is_some();
+    for guard in [
+        "n == 10**12",
+        "popcount(n) == 35",
+        "ctz(n) >= 30",
+        "digit_sum(n) > 99",
+        "n % 97 == 5 and n % 89 == 7 and n % 83 == 1",
+    ] {
+        assert!(wakes(&format!("take 1, 2; n -> 0 if {guard}")), "{guard}");
+    }
+    assert!(wakes("take 1, 2; take k for k in 40..ilog(n + 1, 2)") && wakes("take 1, 2; take 3 ** 4 ** 3"));
+    for text in [
+        "take 1, 2; n -> 0 if n % 7 == 3",
+        "require n <= 10**18; take 1, 2",
+        "take k for k in 1..n if k <= n and k % 2 == 1",
+    ] {
+        assert!(!wakes(text), "{text}");
+    }
+}

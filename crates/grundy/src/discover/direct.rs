@@ -186,7 +186,7 @@ impl<'d> Direct<'d> {
         }
         let law = Law::Values {
             kind: PatternKind::Steps,
-            formula: pattern::simplify(&stairs.formula).into(),
+            formula: pattern::polish(&stairs.formula).into(),
             quick: None,
         };
         let end = stairs.end.map(|end| Expr::position(0).binary(Binary::Lt, Expr::int(end)));

@@ -33,6 +33,8 @@ const SMALL: i64 = 200;
 const LONG: i64 = 5000;
 /// The work of learning a formula for one setting of large parameters.
 const FAMILY_WORK: u64 = 4000 * MILLISECOND;
+/// A formula with more nodes is hard to read.
+const CLUMSY: usize = 40;
 /// After this many settings of the parameters, more are likely to follow, and each must be cheap.
 const FEW_SETTINGS: usize = 3;
 
@@ -159,9 +161,34 @@ impl Discoverer {
         meter: &Meter,
     ) -> Result<Finding> {
         let rules = Arc::new(self.rules.bind(arguments));
-        if let Some(proof) = proof::by_shape(&rules) {
-            return Ok(Finding::Proved(proof));
+        let Some(proof) = proof::by_shape(&rules) else {
+            return self.learn(rules, arguments, queried, meter);
+        };
+        // A theorem's formula for the general case can be clumsy where the finders have a plain one.
+        if self.is_patient && proof.law().formula().is_some_and(|formula| formula.expr.size() > CLUMSY) {
+            let learnt = attempt(
+                meter.within(1000 * MILLISECOND, |meter| self.learn(rules, arguments, queried, meter)),
+            )?;
+            let is_plain = |law: &Law| {
+                !matches!(law, Law::Outcome(_))
+                    && law.formula().is_some_and(|formula| formula.expr.size() <= CLUMSY)
+            };
+            if let Some(Finding::Proved(plain)) = learnt
+                && is_plain(plain.law())
+            {
+                return Ok(Finding::Proved(plain));
+            }
         }
+        Ok(Finding::Proved(proof))
+    }
+
+    fn learn(
+        &mut self,
+        rules: Arc<Rules>,
+        arguments: &[Option<Argument>],
+        queried: &[Position],
+        meter: &Meter,
+    ) -> Result<Finding> {
         if !settings::symbolic(&rules).is_empty() {
             return self.families.symbolic(arguments, meter);
         }

@@ -11,7 +11,7 @@ use crate::int::Int;
 use crate::lang::{Binary, Expr, Rules, Var};
 use crate::law::Law;
 use crate::pattern::attack::dormant;
-use crate::pattern::{Sheet, simplify, stretches};
+use crate::pattern::{Sheet, polish, stretches};
 
 /// The parameter is at least this in every table, so that stretches stand out from the values between them.
 const LEAST: i64 = 480;
@@ -40,7 +40,7 @@ pub(super) fn learn(
         let mut settings = tables(modulus, &[0, 1, 2])?;
         let sheets: Vec<Sheet> = settings.iter().map(|setting| setting.sheet.clone()).collect();
         if let Some(expr) = stretches::find(&sheets, meter)? {
-            let law = Law::values(simplify(&expr));
+            let law = Law::values(polish(&expr));
             settings.extend(tables(modulus, &[3, 4, 5, 7, 12])?);
             if fits(&law, &settings, meter)? {
                 let mut conditions = Region::around(arguments, &[free], modulus).conditions;

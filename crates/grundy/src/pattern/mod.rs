@@ -25,7 +25,7 @@ mod word;
 pub(crate) use claim::{Claim, all_hold, excuse};
 pub(crate) use periods::shorten;
 pub(crate) use sheet::Sheet;
-pub(crate) use simplify::simplify;
+pub(crate) use simplify::{polish, simplify};
 pub(crate) use survey::Survey;
 
 use crate::budget::{MILLISECOND, Meter};
@@ -74,7 +74,7 @@ pub(crate) fn propose(sheets: &[Sheet], aim: Aim, effort: Effort, meter: &Meter)
             attempt(meter.within(work, |meter| terms::find(sheets, effort, &hints, meter)))?.flatten(),
         );
     }
-    let tidy = if aim == Aim::Outcomes { simplify::as_condition } else { simplify };
+    let tidy = if aim == Aim::Outcomes { simplify::as_condition } else { polish };
     let mut found: Vec<Expr> = found.iter().map(tidy).collect();
     found.sort_by_cached_key(build::length);
     found.dedup();

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::build::{along_class, among, chain, length, linear, look_up};
 use super::word::Point;
-use super::{Sheet, early, simplify, terms};
+use super::{Sheet, early, polish, terms};
 use crate::budget::{MILLISECOND, Meter};
 use crate::error::{Result, attempt};
 use crate::lang::{Binary, Expr, List, Node};
@@ -47,7 +47,7 @@ pub(crate) fn shorten(period: &Period, meter: &Meter) -> Result<Period> {
         let misfits: Vec<Point> =
             sheet.misfits(&late, usize::MAX, meter)?.into_iter().map(|cell| cell.0).collect();
         if misfits.iter().all(|point| point[0] < period.preperiod as i64) {
-            let whole = simplify(&early::with_exceptions(&late, &sheet, &misfits));
+            let whole = polish(&early::with_exceptions(&late, &sheet, &misfits));
             best = if weight(&whole) < weight(&best) { whole } else { best };
         }
     }

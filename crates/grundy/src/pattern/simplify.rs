@@ -2,14 +2,28 @@
 //! that had one.
 
 use super::build::{linear, not};
+use crate::analysis::normal;
 use crate::eval::fold;
 use crate::int::Int;
 use crate::lang::{Binary, Expr, Node, Set, Unary, Var};
 
+/// How far to go.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Licence {
+    Plain,
+    /// The position's numbers are never negative, not even in a call of `g`.
+    Natural,
+    /// That, and cases whose values are 0 and 1 become `and` and `or`.
+    Logic,
+}
+
 pub(crate) fn simplify(expr: &Expr) -> Expr {
-    // The rewrites take a position's numbers to be natural, and a formula that tests for less has other ideas.
-    let tests_sign = |node: &Node| matches!(node, Node::Binary(Binary::Lt, a, b) if matches!(a.node(), Node::Var(Var::Position(_))) && b.is(0));
-    if expr.any(&tests_sign) { fold(expr) } else { tidy(&fold(expr)) }
+    tidy(&fold(expr), Licence::Plain)
+}
+
+/// Simplifies a formula that calls itself only at legal positions.
+pub(crate) fn polish(expr: &Expr) -> Expr {
+    tidy(&fold(expr), Licence::Natural)
 }
 
 /// A formula whose values are 0 and 1, written as a condition.
@@ -27,7 +41,7 @@ pub(super) fn as_condition(expr: &Expr) -> Expr {
             _ => expr.clone().binary(Binary::Ne, 0),
         }
     }
-    simplify(&truth(expr))
+    tidy(&fold(&truth(expr)), Licence::Logic)
 }
 
 /// Whether its only values are 0 and 1, by its form.
@@ -41,13 +55,27 @@ fn is_truth(expr: &Expr) -> bool {
     }
 }
 
-fn tidy(expr: &Expr) -> Expr {
-    let expr = expr.map_children(&mut tidy);
-    step(&expr).map_or(expr, |better| tidy(&better))
+fn tidy(expr: &Expr, licence: Licence) -> Expr {
+    let expr = expr.map_children(&mut |child| tidy(child, licence));
+    step(&expr, licence).map_or(expr, |better| tidy(&better, licence))
 }
 
-fn step(expr: &Expr) -> Option<Expr> {
+fn step(expr: &Expr, licence: Licence) -> Option<Expr> {
+    let is_natural =
+        |x: &Expr| licence >= Licence::Natural && matches!(x.node(), Node::Var(Var::Position(_)));
     match expr.node() {
+        Node::Binary(Binary::Lt, x, one) if is_natural(x) && one.is(1) => {
+            Some(x.clone().binary(Binary::Eq, 0))
+        }
+        Node::Binary(Binary::Le, x, zero) if is_natural(x) && zero.is(0) => {
+            Some(x.clone().binary(Binary::Eq, 0))
+        }
+        Node::Binary(Binary::Ne, x, zero) if is_natural(x) && zero.is(0) => {
+            Some(x.clone().binary(Binary::Gt, 0))
+        }
+        Node::Binary(Binary::Add | Binary::Sub, ..) if names(&normal(expr)).len() < names(expr).len() => {
+            Some(normal(expr))
+        }
         Node::Unary(Unary::Not, inner) => negated(inner),
         Node::Binary(op, a, b) if op.is_comparison() => comparison(*op, a, b),
         Node::Binary(Binary::Or, a, b) => {
@@ -55,7 +83,7 @@ fn step(expr: &Expr) -> Option<Expr> {
             (x == y).then(|| Node::In(x, Box::new(Set::sorted(first.into_iter().chain(second)))).into())
         }
         Node::Binary(op, a, b) => arithmetic(*op, a, b),
-        Node::If(condition, then, otherwise) => choice(condition, then, otherwise),
+        Node::If(condition, then, otherwise) => choice(condition, then, otherwise, licence),
         _ => None,
     }
 }
@@ -115,15 +143,6 @@ fn comparison(op: Binary, a: &Expr, b: &Expr) -> Option<Expr> {
             let ((x, shift), by) = (shifted(x)?, small(by).filter(|by| (0..*by).contains(&residue))?);
             Some((x % by).binary(op, (residue - shift).rem_euclid(by)))
         }
-        (_, bound)
-            if [(Lt, 1), (Le, 0)].contains(&(op, bound))
-                && matches!(a.node(), Node::Var(Var::Position(_))) =>
-        {
-            Some(a.clone().binary(Eq, 0))
-        }
-        (_, 0) if op == Ne && matches!(a.node(), Node::Var(Var::Position(_))) => {
-            Some(a.clone().binary(Gt, 0))
-        }
         (Node::Binary(Sub, x, y), 0) => Some(x.clone().binary(op, y)),
         (Node::Binary(Xor, x, y), 0) if is_equality && a.operands(Xor).len() == 2 => {
             Some(x.clone().binary(op, y))
@@ -151,8 +170,11 @@ fn arithmetic(op: Binary, a: &Expr, b: &Expr) -> Option<Expr> {
             }
         }
         (Add, ..) if a == b => Some(Expr::int(2) * a),
+        (Add, ..) if matches!((a.node(), b.node()), (Node::Var(left), Node::Var(right)) if right < left) => {
+            Some(b + a)
+        }
         (Binary::Xor | Binary::BitOr | Binary::BitAnd | Min | Max, None, None)
-            if first_name(b).is_some_and(|right| Some(right) < first_name(a))
+            if names(b).first().is_some_and(|right| Some(right) < names(a).first())
                 && a.operands(op).len() == 1 =>
         {
             Some(b.clone().binary(op, a))
@@ -184,17 +206,18 @@ fn arithmetic(op: Binary, a: &Expr, b: &Expr) -> Option<Expr> {
     }
 }
 
-fn first_name(expr: &Expr) -> Option<Var> {
-    let mut first = None;
+/// The variables, as often and in the order that they are written.
+fn names(expr: &Expr) -> Vec<Var> {
+    let mut names = Vec::new();
     expr.walk(&mut |part| {
         if let Node::Var(var) = part.node() {
-            first.get_or_insert(*var);
+            names.push(*var);
         }
     });
-    first
+    names
 }
 
-fn choice(condition: &Expr, then: &Expr, otherwise: &Expr) -> Option<Expr> {
+fn choice(condition: &Expr, then: &Expr, otherwise: &Expr, licence: Licence) -> Option<Expr> {
     let join = |first: Expr, op, rest: &Expr| {
         rest.operands(op).into_iter().fold(first, |all, next| all.binary(op, next))
     };
@@ -207,7 +230,7 @@ fn choice(condition: &Expr, then: &Expr, otherwise: &Expr) -> Option<Expr> {
         Node::If(second, other, same) if same == then && is_constant(then) && !is_truth(other) => {
             Some(join(not(condition.clone()), Binary::And, second).select(other, then))
         }
-        _ if !(is_truth(condition) && is_truth(then) && is_truth(otherwise)) => {
+        _ if !(licence == Licence::Logic && is_truth(condition) && is_truth(then) && is_truth(otherwise)) => {
             // The special case goes first.
             let is_usual = match condition.node() {
                 Node::Binary(Binary::Gt, _, zero) => zero.is(0),

@@ -197,7 +197,7 @@ fn simplifying_and_machine_words_keep_every_value() {
     let (mut rng, meter) = (fastrand::Rng::with_seed(4), meter());
     for _ in 0..6000 {
         let expr = random_expr(&mut rng, 2, 4);
-        let simple = Formula::from(simplify(&expr));
+        let simple = Formula::from(polish(&expr));
         for _ in 0..6 {
             let numbers = [rng.i64(0..9), rng.i64(0..40)];
             let position = numbers.map(Int::from);

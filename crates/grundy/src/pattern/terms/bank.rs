@@ -183,6 +183,11 @@ impl Bank {
         lanes.iter().any(|&lane| lane >= self.wide)
     }
 
+    /// Whether it is a call such as `ctz(n)`, whose zeros a person would describe otherwise.
+    pub(super) fn is_function(&self, index: usize) -> bool {
+        matches!(self.terms[index].0, Term::Unary(..))
+    }
+
     pub(super) fn is_constant(&self, index: usize) -> bool {
         matches!(self.terms[index].0, Term::Constant(_))
     }

@@ -38,7 +38,7 @@ pub(super) fn conditions(bank: &Bank, lanes: &[Lanes], limit: usize) -> Vec<Cond
             values = (0..if rank < 30 { 6 } else { 3 }).collect();
         }
         for (place, &value) in values.iter().enumerate() {
-            add(Test::Is(value), if value == 0 { 1 } else { 2 });
+            add(Test::Is(value), if value == 0 && !bank.is_function(term) { 1 } else { 2 });
             if place >= 2 {
                 add(Test::Under(value), 2);
             }

@@ -32,6 +32,8 @@ const MAX_ROWS: usize = 12_000;
 pub(super) fn find(sheets: &[Sheet], effort: Effort, hints: &[Expr], meter: &Meter) -> Result<Option<Expr>> {
     let is_deep = effort != Effort::Quick;
     let mut columns = columns::columns(sheets, is_deep, meter)?;
+    // A hint needs only its edges mended, by plain conditions.
+    columns.retain(|column| hints.is_empty() || is_deep || column.cost <= 2);
     columns.extend(hints.iter().map(|hint| column(hint.clone(), 0)));
     let (lows, first) = (columns::lows(sheets), &sheets[0]);
     // Positions nearer than this to the first one may be exceptions.

@@ -30,7 +30,7 @@ pub(crate) use survey::Survey;
 
 use crate::budget::{MILLISECOND, Meter};
 use crate::error::{Result, attempt};
-use crate::lang::Expr;
+use crate::lang::{Binary, Expr, Node};
 use crate::law::Law;
 
 /// Which finders run.
@@ -76,7 +76,9 @@ pub(crate) fn propose(sheets: &[Sheet], aim: Aim, effort: Effort, meter: &Meter)
     }
     let tidy = if aim == Aim::Outcomes { simplify::as_condition } else { polish };
     let mut found: Vec<Expr> = found.iter().map(tidy).collect();
-    found.sort_by_cached_key(build::length);
+    // `x >> ctz(x)` is short, but says less to a reader than the recurrence that it sums up.
+    let is_shift = |node: &Node| matches!(node, Node::Binary(Binary::Shr, ..));
+    found.sort_by_cached_key(|expr| build::length(expr) + 4 * usize::from(expr.any(&is_shift)));
     found.dedup();
     Ok(found
         .into_iter()

@@ -178,8 +178,8 @@ fn steps_are_exact_far_beyond_the_table() {
     assert_eq!(starts, [0i64, 4, 16, 82, 6724, 50_626, 2_562_991_876].map(Int::from));
     for text in [
         "n -> n / k for k in 2..6 if n > 0",
-        "n -> m for m in n/5..n/2 if n > 1",
-        "n -> [n / 2, n / 3], n / 7 if n > 0",
+        "n -> m for m in n/3..2*n/3 if n > 1",
+        "n -> [n / 2, n / 4], n / 8 if n > 0",
     ] {
         let (law, values) = (Law::values(climb(text).formula), naive(&rules(text), &[6000]));
         assert_eq!(line(values.into_iter()).first_misfit(&law, &meter()).unwrap(), None, "{text}");

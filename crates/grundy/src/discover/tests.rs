@@ -163,3 +163,20 @@ fn a_formula_that_never_ends_is_an_error() {
     let error = Game::parse("take 1").unwrap().check("g(n + 1)", &Budget::new()).unwrap_err();
     assert!(error.kind() == ErrorKind::Input && error.message().contains("never ends"), "{error}");
 }
+
+#[test]
+fn periods_are_least_and_read_as_textbooks_write_them() {
+    let lasker = "if n % 4 == 3 then n + 1 else if n % 4 == 0 and n > 0 then n - 1 else n";
+    // Winning Ways, chapter 4, and Siegel 2005 for the excluded amounts.
+    let cases = [
+        ("take 1..n; n -> [a, n - a] for a in 1..n-1", lasker, (1, 4, 4)),
+        ("take 2, 3, 7", "n % 5 / 2", (0, 5, 0)),
+        ("take 1.. except {3, 6}", "n / 9 * 3 + n % 3", (0, 9, 3)),
+        ("take 1.. except {1, 2}", "n / 3", (0, 3, 1)),
+    ];
+    for (text, formula, numbers) in cases {
+        let pattern = Game::parse(text).unwrap().pattern(&Budget::new()).unwrap();
+        let found = pattern.periodicity.map(|found| (found.preperiod, found.period, found.saltus));
+        assert_eq!((pattern.formula.as_deref(), found), (Some(formula), Some(numbers)));
+    }
+}

@@ -5,7 +5,7 @@ use crate::budget::{Budget, Meter};
 use crate::discover::{Discoverer, Finding, bind_law};
 use crate::error::{Error, Result};
 use crate::eval::Argument;
-use crate::lang::{Binary, Expr, Formula, Rules};
+use crate::lang::{Binary, Expr, Formula, Node, Rules};
 use crate::law::{Law, PatternKind, Periodicity};
 use crate::pattern::{shorten, simplify};
 use crate::status::Status;
@@ -32,6 +32,26 @@ pub struct Pattern {
     /// It mentions only the parameters that have no value.
     pub(crate) law: Law,
     pub(crate) conditions: Vec<Expr>,
+}
+
+impl Periodicity {
+    fn of_law(law: &Law) -> Option<Periodicity> {
+        match law {
+            Law::Periodic(found) => Some(Periodicity {
+                preperiod: found.preperiod as u64,
+                period: found.period as u64,
+                saltus: found.saltus.into(),
+            }),
+            // A theorem states `n / l` as a formula, since l can be too large for a list.
+            Law::Values { formula, .. } => match formula.expr.node() {
+                Node::Binary(Binary::Div, n, by) if *n == Expr::position(0) => {
+                    Some(Periodicity { preperiod: 0, period: by.as_const()?.to_u64()?, saltus: 1 })
+                }
+                _ => None,
+            },
+            Law::Outcome(_) => None,
+        }
+    }
 }
 
 impl Game {
@@ -94,18 +114,20 @@ impl Pattern {
         let bind = |condition: &Expr| rules.bind_formula(&Formula::from(condition.clone()), arguments).expr;
         let conditions: Vec<Expr> =
             conditions.iter().map(bind).filter(|condition| !condition.is(1)).collect();
-        let names = rules.printer();
+        let (names, periodicity) =
+            (rules.printer(), Periodicity::of_law(&law).filter(|_| rules.arity() == 1));
         Ok(Pattern {
-            kind: law.kind(),
+            kind: if periodicity.is_some_and(|found| found.saltus > 0) {
+                PatternKind::ArithmeticPeriodic
+            } else {
+                law.kind()
+            },
             status,
             formula: law.formula().map(|formula| names.show(&formula.expr)),
             condition: Expr::join(Binary::And, &conditions).map(|condition| names.show(&condition)),
             reason,
             explanation,
-            periodicity: match &law {
-                Law::Periodic(found) => Some(found.stated(status)),
-                _ => None,
-            },
+            periodicity,
             law,
             conditions,
         })

@@ -7,7 +7,7 @@ use super::word::Point;
 use super::{Sheet, early, polish, terms};
 use crate::budget::{MILLISECOND, Meter};
 use crate::error::{Result, attempt};
-use crate::lang::{Binary, Expr, List, Node};
+use crate::lang::{Binary, Expr, List, Node, Set};
 use crate::law::{Period, repeats};
 
 /// Longer periods are only listed.
@@ -100,17 +100,17 @@ fn by_residue(branches: &[Expr]) -> Expr {
     chain(groups.iter().map(|(branch, residues)| (among(residue.clone(), residues), (*branch).clone())), last)
 }
 
-/// How hard a formula is to read: a short list hides what the values do, and so does a trick with remainders.
+/// How hard a formula is to read: a short list hides what the values do, and so do long sets and tricks with
+/// remainders.
 fn weight(expr: &Expr) -> usize {
     let mut extra = 0;
     expr.walk(&mut |part| {
         extra += match part.node() {
             Node::Index(List::Items(items), _) => items.len().min(8) + 4,
-            Node::Binary(Binary::Add | Binary::Sub | Binary::Mul, a, b)
-                if a.any(&is_remainder) && b.size() == 1 =>
-            {
-                5
-            }
+            Node::In(_, set) if let Set::Sorted(members) = &**set => 2 * members.len().saturating_sub(2),
+            Node::If(_, _, rest) if rest.any(&|node| matches!(node, Node::In(..))) => 3,
+            Node::Binary(Binary::Mul, a, _) if a.any(&is_remainder) => 8,
+            Node::Binary(Binary::Add | Binary::Sub, a, b) if a.any(&is_remainder) && b.size() == 1 => 5,
             Node::Binary(Binary::Sub | Binary::Mul, _, b) if b.any(&is_remainder) => 5,
             _ => 0,
         };

@@ -34,7 +34,7 @@ enum Order {
     /// Rising, but through residue classes where the goal asks for that.
     ByResidue,
     Scattered,
-    /// Only the turns at a power of two from either end, where laws of the bits have their rare values.
+    /// Only the round numbers, where laws of the digits have their rare values.
     Round,
 }
 
@@ -101,7 +101,8 @@ fn range_of(members: &Members, limit: Option<&Int>) -> Option<(Int, Int, Int)> {
     }
 }
 
-/// The members that lie about a power of two from an end, or make that end's low bits all alike.
+/// The members that lie about a power of two from an end, or make that end's low bits all alike, and the
+/// Fibonacci numbers.
 fn round_members(domain: &Interval) -> Vec<Interval> {
     let (Some(low), Some(high)) = (&domain.low, &domain.high) else { return Vec::new() };
     let near = |bits: u32| {
@@ -110,8 +111,10 @@ fn round_members(domain: &Interval) -> Vec<Interval> {
         let gaps = [&power - 1, power.clone(), &rest - 1, rest.clone(), &rest + 1, rest + 2];
         gaps.into_iter().flat_map(|gap| [low + &gap, high - gap])
     };
+    let fibonacci = std::iter::successors(Some((Int::ONE, Int::small(2))), |(a, b)| Some((b.clone(), a + b)));
     (0..=(high - low).bits() as u32)
         .flat_map(near)
+        .chain(fibonacci.map(|pair| pair.0).take_while(|member| member <= high))
         .filter(|member| domain.contains(member))
         .map(Interval::point)
         .collect()

@@ -76,7 +76,8 @@ impl Builder<'_> {
             lanes.iter().filter(|&&lane| lane == NONE).count() < LANES / 2
                 && lanes.iter().any(|&lane| lane != lanes[0])
         };
-        if (is_leaf || is_useful()) && (self.seen.insert(hash(&lanes)) || is_leaf) {
+        let is_new = (is_leaf || is_useful()) && self.seen.insert(hash(&lanes));
+        if is_new || is_leaf {
             self.bank.terms.push((term, cost));
             if self.lanes.len() < self.bank.operands {
                 self.lanes.push(lanes);

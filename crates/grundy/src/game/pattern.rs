@@ -35,17 +35,13 @@ pub struct Pattern {
 }
 
 impl Periodicity {
-    fn of_law(law: &Law) -> Option<Periodicity> {
+    fn of_law(law: &Law, status: Status) -> Option<Periodicity> {
         match law {
-            Law::Periodic(found) => Some(Periodicity {
-                preperiod: found.preperiod as u64,
-                period: found.period as u64,
-                saltus: found.saltus.into(),
-            }),
+            Law::Periodic(found) => Some(found.stated(status)),
             // A theorem states `n / l` as a formula, since l can be too large for a list.
             Law::Values { formula, .. } => match formula.expr.node() {
                 Node::Binary(Binary::Div, n, by) if *n == Expr::position(0) => {
-                    Some(Periodicity { preperiod: 0, period: by.as_const()?.to_u64()?, saltus: 1 })
+                    Some(Periodicity { preperiod: 0, period: by.as_const()?.to_usize()?, saltus: 1, status })
                 }
                 _ => None,
             },
@@ -115,7 +111,7 @@ impl Pattern {
         let conditions: Vec<Expr> =
             conditions.iter().map(bind).filter(|condition| !condition.is(1)).collect();
         let (names, periodicity) =
-            (rules.printer(), Periodicity::of_law(&law).filter(|_| rules.arity() == 1));
+            (rules.printer(), Periodicity::of_law(&law, status).filter(|_| rules.arity() == 1));
         Ok(Pattern {
             kind: if periodicity.is_some_and(|found| found.saltus > 0) {
                 PatternKind::ArithmeticPeriodic

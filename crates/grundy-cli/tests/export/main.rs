@@ -107,13 +107,6 @@ fn agree(trials: &[Trial]) {
 
 #[test]
 fn every_kind_of_pattern() {
-    let golden = [
-        "1618033988 2618033988",
-        "618033988749894848 1000000000000000000",
-        "61803398874989484 161803398874989484",
-    ];
-    let wythoff = [pairs(0..12, 0..12), golden.map(str::to_owned).into()].concat().join("\n");
-    let with_huge = |parameters: &[u64]| pairs(parameters.to_vec(), (0..40).chain(HUGE));
     agree(&[
         Trial::heaps("take 1..n/2"),
         Trial::heaps("kayles"),
@@ -128,6 +121,19 @@ fn every_kind_of_pattern() {
         Trial::heaps("take 1..2**ilog(n + 1, 2) - 1"),
         Trial::heaps("take 1..n/6*3"),
         Trial::heaps("take 1, 2; n -> 0 if n == 10**12 + 2"),
+    ]);
+}
+
+#[test]
+fn patterns_with_parameters_and_outcomes() {
+    let golden = [
+        "1618033988 2618033988",
+        "618033988749894848 1000000000000000000",
+        "61803398874989484 161803398874989484",
+    ];
+    let wythoff = [pairs(0..12, 0..12), golden.map(str::to_owned).into()].concat().join("\n");
+    let with_huge = |parameters: &[u64]| pairs(parameters.to_vec(), (0..40).chain(HUGE));
+    agree(&[
         Trial::values("param k; take 1..n/k", "k n", with_huge(&[1, 2, 3, 1000])),
         Trial::values("osho", "b n", with_huge(&[1, 2, 6, 999_999_999, HUGE[6]])),
         Trial::new("wythoff", "*case(a b)", ["1", "0"], wythoff),
@@ -163,6 +169,7 @@ fn every_form_of_rule() {
             "take max(digits(n)), min(fibonacci except 1..n/4), max(triangulars upto n) if n > 0",
             99,
         ),
+        Trial::table("take (2000000000 >> n) % 5 + 2000000000 * (n % 3) % 7 + 1", 70),
         Trial::table("grundy", 150),
         Trial::table("octal 0.F6", 60),
         Trial::table(piles, 150),

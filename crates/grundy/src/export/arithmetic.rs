@@ -29,7 +29,8 @@ impl Writer<'_> {
                 };
                 Code::new(format!("{upper} * {unit} + {low}"), Level::Sum).of(Kind::Wide, range)
             }
-            Some(Kind::Long) if widths.promotes => plain.of(Kind::Long, range),
+            // C++ gives a literal 32 bits if it fits in them.
+            Some(Kind::Long) if widths.promotes && value.bits() > 31 => plain.of(Kind::Long, range),
             Some(Kind::Long) => self.widened(plain.of(Kind::Short, range), Kind::Long),
             Some(_) => plain.of(Kind::Short, range),
             None => {

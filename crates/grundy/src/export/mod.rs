@@ -9,6 +9,7 @@ mod cpp;
 mod expr;
 mod file;
 mod formula;
+mod layout;
 mod lists;
 mod maximum;
 mod options;

@@ -230,9 +230,9 @@ impl<'w> Writer<'w> {
         for (axis, number) in position.iter().enumerate() {
             let old = Expr::position(axis);
             let stays = self.is_sure(&number.clone().binary(Binary::Le, &old), scope)?;
-            if !stays
-                && !(has_fallen && self.is_sure(&number.clone().binary(Binary::Le, corner[axis]), scope)?)
-            {
+            let fits = stays
+                || (has_fallen && self.is_sure(&number.clone().binary(Binary::Le, corner[axis]), scope)?);
+            if !fits {
                 return Ok(false);
             }
             // A quotient by 2 or more is at most a half.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::code::{Code, Kind, Level, MAX_INPUT, atom, between, call, commas, fill};
 use super::expr::all;
+use super::layout::{Slot, axis_of, changes_late, has, is_number, shared_slots};
 use super::options::Store;
 use super::scope::Scope;
 use super::spelling::Printed;
@@ -32,13 +33,6 @@ pub(super) struct Program<'p> {
     pub(super) conditions: &'p [Expr],
 }
 
-/// A variable that the input gives.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Slot {
-    Count(usize),
-    Param(usize),
-}
-
 /// What becomes of the numbers that are read directly in the open brackets.
 #[derive(Clone)]
 enum Numbers {
@@ -63,81 +57,9 @@ struct Main<'m> {
     components: Vec<String>,
 }
 
-/// Whether `item`, or any item in it, passes `test`.
-pub(super) fn has(item: &Item, test: &dyn Fn(&Item) -> bool) -> bool {
-    test(item)
-        || match item {
-            Item::Repeat(_, item) | Item::Rest(item, _) => has(item, test),
-            Item::Group(items) | Item::Case(items) => items.iter().any(|item| has(item, test)),
-            _ => false,
-        }
-}
-
-fn is_number(item: &Item) -> bool {
-    matches!(item, Item::Number(_))
-}
-
-fn is_param(item: &Item) -> bool {
-    matches!(item, Item::Param(_) | Item::Fill(..))
-}
-
-/// Whether a parameter is read in or after the first of `items` that reads a position's number.
-fn changes_late(items: &[Item]) -> bool {
-    items.iter().skip_while(|item| !has(item, &is_number)).any(|item| has(item, &is_param))
-}
-
-/// Whether the components of one case may have different parameters.
-pub(super) fn mixes_parameters(layout: &Layout) -> bool {
-    let mixes = |item: &Item| match item {
-        Item::Case(items) => {
-            let is_nested = |item: &Item| has(item, &|item| matches!(item, Item::Group(_)));
-            changes_late(items) && items.iter().any(is_nested)
-        }
-        _ => false,
-    };
-    layout.items.iter().any(|item| has(item, &mixes))
-}
-
-/// The number that an item reads directly, however often, if it reads one.
-fn axis_of(item: &Item) -> Option<usize> {
-    match item {
-        Item::Number(axis) => Some(*axis),
-        Item::Repeat(_, item) | Item::Rest(item, _) => axis_of(item),
-        _ => None,
-    }
-}
-
-/// Finds the slots that cannot be declared where they are read.
-fn share(item: &Item, layout: &Layout, visible: &mut Vec<Slot>, seen: &mut [BTreeSet<Slot>; 2]) {
-    if let Item::Repeat(Count::Named(count), _) | Item::Fill(Count::Named(count), _) = item {
-        seen[1].extend(Some(Slot::Count(*count)).filter(|slot| !visible.contains(slot)));
-    }
-    let slot = match item {
-        Item::Count(count) => Slot::Count(*count),
-        Item::Param(param) | Item::Fill(_, param) => Slot::Param(*param),
-        Item::Repeat(_, item) | Item::Rest(item, _) => {
-            return share(item, layout, &mut visible.clone(), seen);
-        }
-        Item::Group(items) | Item::Case(items) => {
-            items.iter().for_each(|item| share(item, layout, visible, seen));
-            let needed = layout.params.iter().map(|param| Slot::Param(*param));
-            let is_needed = matches!(item, Item::Case(_)) || items.iter().any(|item| axis_of(item).is_some());
-            let is_direct = items.iter().any(|item| axis_of(item).is_some()) || !changes_late(items);
-            return seen[1].extend(needed.filter(|slot| is_needed && is_direct && !visible.contains(slot)));
-        }
-        Item::Number(_) | Item::Skip => return,
-    };
-    visible.push(slot);
-    if !seen[0].insert(slot) {
-        seen[1].insert(slot);
-    }
-}
-
 impl Writer<'_> {
     pub(super) fn main(&mut self, program: &Program) -> Result<()> {
-        let (lang, layout, mut seen) = (self.lang, program.layout, <[BTreeSet<Slot>; 2]>::default());
-        share(&Item::Group(layout.items.clone()), layout, &mut Vec::new(), &mut seen);
-        let [_, mut shared] = seen;
+        let (lang, layout, mut shared) = (self.lang, program.layout, shared_slots(program.layout));
         if !matches!(program.store, Store::Formula) {
             shared.extend(layout.params.iter().map(|param| Slot::Param(*param)));
         }

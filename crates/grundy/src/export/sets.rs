@@ -13,10 +13,11 @@ use crate::lang::{Binary, Expr, Named, Node, ParamKind, Set, Unary, Var};
 const FEW_MEMBERS: usize = 8;
 /// Squares, primes and the like are listed ahead of a table's loop if they are needed only up to this.
 const MAX_LISTED: i64 = 1_000_000_000;
-/// The search for the least member of an endless set goes this far, and the program stops if there is none.
-const FARTHEST: i64 = MAX_INPUT;
 
 pub(super) type Turn<'t, 'w> = &'t mut dyn FnMut(&mut Writer<'w>, &Scope) -> Result<()>;
+
+/// The member of a set at a place, counted from 1.
+type MemberAt<'m> = Box<dyn Fn(Expr) -> Expr + 'm>;
 
 fn is_in(member: &Expr, set: &Set) -> Expr {
     Node::In(member.clone(), Box::new(set.clone())).into()
@@ -76,7 +77,7 @@ impl<'w> Writer<'w> {
         let mut visit = |writer: &mut Self, scope: &Scope| writer.when(&kept, scope, &mut *turn);
         if let Set::Range { low, high, step } = simple {
             bounds.splice(0..0, high.clone());
-            let high = self.tightest(bounds, scope)?.unwrap_or_else(|| Expr::int(FARTHEST));
+            let high = self.tightest(bounds, scope)?.unwrap_or_else(|| Expr::int(MAX_INPUT));
             return self.count_up(var, wish, [low, &high, step], scope, &mut visit);
         }
         let limit = self.tightest(bounds, scope)?;
@@ -178,7 +179,7 @@ impl<'w> Writer<'w> {
 
     /// Like [`Writer::members`]. Where it can, it lists the set once, ahead of a table's loop.
     fn endless(&mut self, set: &Set, limit: Option<&Expr>, scope: &Scope) -> Result<(Code, bool)> {
-        let limit = self.long(limit.unwrap_or(&Expr::int(FARTHEST)), scope)?;
+        let limit = self.long(limit.unwrap_or(&Expr::int(MAX_INPUT)), scope)?;
         let range = Interval::new(Some(Int::ONE), limit.range.high.clone().map(|high| high.max(Int::ONE)));
         let (name, base) = match set {
             Set::Powers(base) => ("powers", vec![self.long(base, scope)?]),
@@ -247,10 +248,10 @@ impl<'w> Writer<'w> {
         if let Set::Range { high, .. } = simple {
             bounds.extend(high.clone());
         }
-        let limit = Expr::join(Binary::Min, &bounds).unwrap_or_else(|| Expr::int(FARTHEST));
+        let limit = Expr::join(Binary::Min, &bounds).unwrap_or_else(|| Expr::int(MAX_INPUT));
         let (one, root) = (Expr::int(1), |x: Expr| x.binary(Binary::Max, 0).unary(Unary::Isqrt));
         // A set that is too dense to list is walked by the index of a member, from the end that is wanted.
-        let walk: Option<(Expr, Box<dyn Fn(Expr) -> Expr>)> = match simple {
+        let walk: Option<(Expr, MemberAt)> = match simple {
             Set::Range { low, step, .. } => {
                 Some(((&limit - low) / step + 1, Box::new(move |i| (i - 1) * step + low)))
             }

@@ -13,8 +13,8 @@ pub(crate) static LANGUAGES: LazyLock<Vec<&str>> = LazyLock::new(|| {
         if !found {
             assert!(std::env::var_os("GRUNDY_ALL_LANGUAGES").is_none(), "`{tool}` is missing");
             // The harness hides what `eprintln!` prints.
-            writeln!(std::io::stderr(), "note: `{tool}` is missing, so exported {language} is left out")
-                .unwrap();
+            let note = format!("note: `{tool}` is missing, so exported {language} is left out\n");
+            std::io::stderr().write_all(note.as_bytes()).unwrap();
         }
         found
     };

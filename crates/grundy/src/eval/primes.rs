@@ -152,12 +152,13 @@ pub(super) fn count(n: &Int, meter: &Meter) -> Result<Int> {
     let _lease = meter.lease((n.to_f64().sqrt() * 16.0) as u64)?;
     let n = n.to_u64().ok_or_else(|| crate::Error::no_answer("primes are not counted beyond 2^64"))?;
     let root = n.isqrt();
-    meter.tick(8 * root)?;
+    // Paid at once, so that a step with a small allowance gives up before the work and not in it.
+    meter.tick(2 * root * root.isqrt())?;
     let mut small: Vec<u64> = (0..=root).map(|v| v.saturating_sub(1)).collect();
     let mut large: Vec<u64> = (0..=root).map(|k| n / k.max(1) - 1).collect();
     for p in (2..=root).filter(|&p| is_prime_word(p)) {
         let (below, reach) = (small[p as usize - 1], root.min(n / (p * p)));
-        meter.tick(3 * (reach + root.saturating_sub(p * p)) + 20)?;
+        meter.check()?;
         for k in 1..=reach {
             let inner = if k * p <= root { large[(k * p) as usize] } else { small[(n / (k * p)) as usize] };
             large[k as usize] -= inner - below;

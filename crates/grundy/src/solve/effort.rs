@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::budget::{MILLISECOND, Meter};
-use crate::error::{Result, attempt};
+use crate::error::{ErrorKind, Result, attempt};
 use crate::eval::{GO_ON, Mover, STOP};
 use crate::int::Int;
 use crate::lang::Rules;
@@ -13,6 +13,8 @@ use crate::table::options_at;
 /// The work of listing one option, which a search does twice.
 const PER_OPTION: f64 = 80.0;
 const PROBED_MOVES: usize = 48;
+/// Fewer moves say too little of the way down.
+const LEAST_MOVES: usize = 3;
 const LISTED_OPTIONS: usize = 300;
 
 /// A search that is estimated above this would run for hours.
@@ -27,25 +29,36 @@ pub(super) fn is_hopeless(rules: &Rules, start: &Position, meter: &Meter) -> Res
 pub(super) fn of_search(rules: &Rules, start: &Position, meter: &Meter) -> Result<f64> {
     let size = |position: &Position| position.iter().fold(Int::ZERO, |sum, number| sum + number);
     let own = options_at(rules, start).max(1.0);
-    let probe = attempt(meter.within(2 * MILLISECOND, |meter| {
+    let mut options = own;
+    let probe = meter.within(20 * MILLISECOND, |meter| {
         let mut parts = some_parts(rules, start, meter)?;
         parts.sort_by_key(size);
         let below =
             parts.get(parts.len() / 2).map_or(0.0, |part| parts.len() as f64 * options_at(rules, part));
-        let mut at = start.clone();
-        for _ in 0..PROBED_MOVES {
-            let Some(next) = parts.into_iter().max_by_key(size) else { return Ok(below) };
-            at = next;
+        options = own.max(below);
+        for moves in 1..=PROBED_MOVES {
+            let Some(at) = parts.into_iter().max_by_key(size) else {
+                options = own.max(below);
+                break;
+            };
+            // For as long as the descent goes on, it is taken to go on as it began.
+            let (fall, height) = ((size(start) - size(&at)).to_f64(), size(start).to_f64());
+            if moves >= LEAST_MOVES {
+                options = own.max(below).max(if fall > 0.0 {
+                    moves as f64 * height / fall * own / 2.0
+                } else {
+                    0.0
+                });
+            }
             parts = some_parts(rules, &at, meter)?;
         }
-        // Only a descent that is still slow after these moves is taken to go on as it began.
-        let (fall, height) = ((size(start) - size(&at)).to_f64(), size(start).to_f64());
-        Ok(if fall > 0.0 { below.max(PROBED_MOVES as f64 * height / fall * own / 2.0) } else { below })
-    }));
+        Ok(())
+    });
     // Rules that fail on the way are for the search itself to report.
-    let probe = probe
-        .or_else(|error| if error.kind() == crate::ErrorKind::Input { Ok(Some(0.0)) } else { Err(error) })?;
-    Ok(PER_OPTION * probe.unwrap_or(0.0).max(own))
+    match probe {
+        Err(error) if error.kind() == ErrorKind::Input => Ok(PER_OPTION * own),
+        probe => attempt(probe).map(|_| PER_OPTION * options),
+    }
 }
 
 fn some_parts(rules: &Rules, position: &Position, meter: &Meter) -> Result<Vec<Position>> {

@@ -11,12 +11,14 @@ use crate::int::Int;
 use crate::lang::Expr;
 use crate::shape::Window;
 
-const BATCH: usize = 4096;
+const BATCH: usize = 512;
 
 /// A position takes constant time while no window's ends move back. One that does is followed step by step.
 pub(crate) struct Windows {
-    /// The ends of each window's amounts, and the heaps that are in view through it.
-    windows: Vec<([End; 2], Range<usize>)>,
+    /// The ends of each window's amounts.
+    ends: Vec<[End; 2]>,
+    /// The heaps that are in view through each window.
+    views: Vec<Range<usize>>,
     tally: Tally,
 }
 
@@ -33,10 +35,9 @@ enum End {
 impl Windows {
     pub(crate) fn new(windows: &[Window], meter: &Meter) -> Result<Self> {
         let heap = Expr::position(0);
-        let ends =
-            |window: &Window| ([&window.low, window.high.as_ref().unwrap_or(&heap)].map(End::new), 0..0);
-        let tally = Tally { counts: Vec::new(), absent: Vec::new(), lease: meter.lease(0)? };
-        Ok(Windows { windows: windows.iter().map(ends).collect(), tally })
+        let ends = |window: &Window| [&window.low, window.high.as_ref().unwrap_or(&heap)].map(End::new);
+        let tally = Tally { counts: Vec::new(), absent: Vec::new(), floor: 0, lease: meter.lease(0)? };
+        Ok(Windows { ends: windows.iter().map(ends).collect(), views: vec![0..0; windows.len()], tally })
     }
 }
 
@@ -80,21 +81,24 @@ impl End {
 
 impl Kernel for Windows {
     fn extend(&mut self, values: &mut Values, len: usize, meter: &Meter) -> Result<()> {
-        let batch = (BATCH / self.windows.len().max(1)).clamp(1, len.max(1));
-        let mut ends = vec![0; 2 * batch * self.windows.len()];
+        let windows = self.views.len();
+        let batch = (BATCH / windows.max(1)).clamp(1, len.max(1));
+        let (mut lows, mut highs, mut views) = (vec![0; batch], vec![0; batch], vec![0..0; batch * windows]);
         while values.len() < len {
             let (first, count) = (values.len(), batch.min(len - values.len()));
-            let all_ends = self.windows.iter().flat_map(|window| &window.0);
-            all_ends
-                .zip(ends.chunks_mut(batch))
-                .try_for_each(|(end, out)| end.fill(first, &mut out[..count], meter))?;
+            for (window, [low, high]) in self.ends.iter().enumerate() {
+                low.fill(first, &mut lows[..count], meter)?;
+                high.fill(first, &mut highs[..count], meter)?;
+                for (offset, n) in (first..first + count).enumerate() {
+                    let start = n - highs[offset].max(0).min(n as i64) as usize;
+                    let end = n + 1 - lows[offset].max(1).min(n as i64 + 1) as usize;
+                    views[offset * windows + window] = start..end.max(start);
+                }
+            }
             let mut moved = 0;
-            for n in first..first + count {
-                for ((_, view), ends) in self.windows.iter_mut().zip(ends.chunks_exact(2 * batch)) {
-                    let (low, high) =
-                        (ends[n - first].clamp(1, n as i64 + 1), ends[batch + n - first].clamp(0, n as i64));
-                    let start = n - high as usize;
-                    moved += self.tally.slide(view, start..start.max(n + 1 - low as usize), values);
+            for offset in 0..count {
+                for (view, wanted) in self.views.iter_mut().zip(&views[offset * windows..]) {
+                    moved += self.tally.slide(view, wanted.clone(), values);
                 }
                 values.push(self.tally.mex()?)?;
                 if moved > 1 << 20 {
@@ -102,7 +106,7 @@ impl Kernel for Windows {
                 }
             }
             meter.tick((4 * count + 2 * moved) as u64)?;
-            if first / (64 * BATCH) != values.len() / (64 * BATCH) {
+            if first / (512 * BATCH) != values.len() / (512 * BATCH) {
                 meter.report("heaps", values.len() as u64, Some(len as u64));
             }
         }
@@ -110,7 +114,7 @@ impl Kernel for Windows {
     }
 
     fn cost(&self, len: f64) -> f64 {
-        let ends = self.windows.iter().flat_map(|window| &window.0);
+        let ends = self.ends.iter().flatten();
         len * (4.0
             + ends
                 .map(|end| if let End::Other(expr) = end { 8.0 + 2.0 * expr.size() as f64 } else { 2.0 })
@@ -123,6 +127,8 @@ struct Tally {
     counts: Vec<u32>,
     /// Level 0 has a bit for each absent value, and each later level one for each non-zero word below.
     absent: Vec<Vec<u64>>,
+    /// No earlier word of level 0 has a bit. The mex is mostly in this one.
+    floor: usize,
     lease: Lease,
 }
 
@@ -152,6 +158,9 @@ impl Tally {
     #[inline]
     fn add(&mut self, mut place: usize) {
         self.counts[place] += 1;
+        if self.counts[place] > 1 {
+            return;
+        }
         for level in &mut self.absent {
             let word = &mut level[place / 64];
             *word &= !(1 << (place % 64));
@@ -172,6 +181,7 @@ impl Tally {
 
     #[inline]
     fn mark_absent(&mut self, mut place: usize) {
+        self.floor = self.floor.min(place / 64);
         for level in &mut self.absent {
             let word = level[place / 64];
             level[place / 64] = word | 1 << (place % 64);
@@ -185,14 +195,19 @@ impl Tally {
     /// The least absent value. From then on there is a count for it.
     #[inline]
     fn mex(&mut self) -> Result<u32> {
+        if let Some(&word @ 1..) = self.absent.first().map(|bits| &bits[self.floor]) {
+            return Ok(self.floor as u32 * 64 + word.trailing_zeros());
+        }
         if self.absent.last().is_none_or(|top| top[0] == 0) {
             self.grow()?;
         }
-        Ok(self
+        let mex = self
             .absent
             .iter()
             .rev()
-            .fold(0, |place, level| place * 64 + level[place].trailing_zeros() as usize) as u32)
+            .fold(0, |place, level| place * 64 + level[place].trailing_zeros() as usize);
+        self.floor = mex / 64;
+        Ok(mex as u32)
     }
 
     /// Makes room for more values, when all that there is room for are in view.

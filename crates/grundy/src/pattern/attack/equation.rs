@@ -114,7 +114,8 @@ pub(super) fn hunt(
     rng: &mut fastrand::Rng,
     meter: &Meter,
 ) -> Result<Option<Flaw>> {
-    let Some(claimed) = Claim::new(law, &[]).try_value(position, meter)? else { return Ok(None) };
+    let claimed = meter.within(work, |meter| Claim::new(law, &[]).try_value(position, meter))?;
+    let Some(claimed) = claimed else { return Ok(None) };
     let is_outcome = matches!(law, Law::Outcome(_));
     let mut wanted = vec![Int::ZERO];
     if claimed.is_positive() && !is_outcome {

@@ -33,6 +33,8 @@ pub(crate) struct Sink {
     values: Pages,
     unknown: Vec<u64>,
     reopened: Option<u64>,
+    /// How many parts of the position in hand were looked up.
+    look_ups: u64,
     sum: u32,
     mex: Mex,
 }
@@ -41,6 +43,7 @@ impl Sink {
     /// A part of the option in hand. Copies cancel in pairs, but must still end.
     #[inline]
     pub(crate) fn part(&mut self, key: u64, counts: bool) {
+        self.look_ups += 1;
         match self.values.get(key) {
             Some(OPEN) => self.reopened = Some(key),
             Some(value) => self.known_part(value, counts),
@@ -122,7 +125,7 @@ impl Memo {
         let sink = &mut self.sink;
         sink.unknown.clear();
         sink.mex.clear();
-        (sink.reopened, sink.sum) = (None, 0);
+        (sink.reopened, sink.sum, sink.look_ups) = (None, 0, 0);
         space.options(key, sink, meter)?;
         Ok((sink.unknown.is_empty() && sink.reopened.is_none()).then(|| sink.mex.take()))
     }
@@ -136,7 +139,8 @@ impl Memo {
                 self.stack.pop();
                 continue;
             }
-            meter.tick(if self.sink.values.is_large() { 150 } else { 40 })?;
+            // The look-ups of the step before are paid for here, with this step's own.
+            meter.tick((2 + self.sink.look_ups) * if self.sink.values.is_large() { 170 } else { 45 })?;
             steps = steps.wrapping_add(1);
             if steps.is_multiple_of(1 << 12) {
                 meter.report("positions", self.sink.values.len() as u64, None);

@@ -11,7 +11,7 @@ use crate::position::Position;
 use crate::table::options_at;
 
 /// The work of listing one option, which a search does twice.
-const PER_OPTION: f64 = 80.0;
+const PER_OPTION: f64 = 180.0;
 const PROBED_MOVES: usize = 48;
 /// Fewer moves say too little of the way down.
 const LEAST_MOVES: usize = 3;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Kernel, Values};
+use super::{Cell, Kernel, Values, with_cells};
 use crate::analysis::Linear;
 use crate::budget::{Lease, Meter};
 use crate::error::Result;
@@ -96,7 +96,15 @@ impl Kernel for Windows {
                 }
             }
             let mut moved = 0;
-            for offset in 0..count {
+            while values.len() < first + count {
+                if let [view] = &mut self.views[..] {
+                    let wanted = &views[values.len() - first..count];
+                    with_cells!(&mut values.cells, cells => self.tally.glide(view, wanted, cells))?;
+                    if values.len() == first + count {
+                        break;
+                    }
+                }
+                let offset = values.len() - first;
                 for (view, wanted) in self.views.iter_mut().zip(&views[offset * windows..]) {
                     moved += self.tally.slide(view, wanted.clone(), values);
                 }
@@ -105,7 +113,7 @@ impl Kernel for Windows {
                     meter.tick(2 * std::mem::take(&mut moved) as u64)?;
                 }
             }
-            meter.tick((4 * count + 2 * moved) as u64)?;
+            meter.tick((8 * count + 2 * moved) as u64)?;
             if first / (512 * BATCH) != values.len() / (512 * BATCH) {
                 meter.report("heaps", values.len() as u64, Some(len as u64));
             }
@@ -145,6 +153,39 @@ impl Tally {
         self.jump(old, wanted, values)
     }
 
+    /// Appends a value for each of `wanted`, for as long as the only view creeps forwards and the values fit.
+    /// The mex is looked for only when a value comes or goes altogether.
+    fn glide<C: Cell + TryFrom<u32>>(
+        &mut self,
+        view: &mut Range<usize>,
+        wanted: &[Range<usize>],
+        cells: &mut Vec<C>,
+    ) -> Result<()> {
+        let (Range { mut start, mut end }, mut mex) = (view.clone(), None);
+        for next in &wanted[..wanted.len().min(cells.capacity() - cells.len())] {
+            if next.start.wrapping_sub(start) | next.end.wrapping_sub(end) > 3 || next.start > end {
+                break;
+            }
+            while end < next.end {
+                mex = mex.filter(|_| self.counts[cells[end].into() as usize] > 0);
+                self.add(cells[end].into() as usize);
+                end += 1;
+            }
+            while start < next.start {
+                self.remove(cells[start].into() as usize);
+                mex = mex.filter(|_| self.counts[cells[start].into() as usize] > 0);
+                start += 1;
+            }
+            if mex.is_none() {
+                mex = C::try_from(self.mex()?).ok();
+            }
+            let Some(value) = mex else { break };
+            cells.push(value);
+        }
+        *view = start..end;
+        Ok(())
+    }
+
     /// The rare case of a view that moves back, or past its own end.
     #[inline(never)]
     fn jump(&mut self, old: Range<usize>, new: Range<usize>, values: &Values) -> usize {
@@ -155,7 +196,7 @@ impl Tally {
         came + outside(&old, &new).inspect(|&heap| self.remove(values.get(heap) as usize)).count()
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, mut place: usize) {
         self.counts[place] += 1;
         if self.counts[place] > 1 {
@@ -171,7 +212,7 @@ impl Tally {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn remove(&mut self, place: usize) {
         self.counts[place] -= 1;
         if self.counts[place] == 0 {

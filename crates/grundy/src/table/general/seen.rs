@@ -34,12 +34,14 @@ impl Seen {
         Ok(Seen { ceiling: WORD / 2, word: 0, stamps: Vec::new(), stamp: 1, lease: meter.lease(0)? })
     }
 
-    /// Raises the ceiling above `value`.
+    /// Raises the ceiling above `value`. The set must be empty.
     #[inline]
     pub(super) fn allow(&mut self, value: u32) -> Result<()> {
         if value >= self.ceiling {
             self.ceiling = (value + 1).next_power_of_two();
             self.lease.resize(self.ceiling.into())?;
+            // The place that took dead lanes now stands for a value, and must not keep their stamp.
+            self.stamps.clear();
             self.stamps.resize(self.ceiling as usize + 1, 0);
         }
         Ok(())

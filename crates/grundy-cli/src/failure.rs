@@ -59,7 +59,7 @@ impl Failure {
                     ),
                     _ => None,
                 };
-                show(Level::ERROR, error.message(), Some(error), error.help().or(advice));
+                show(Level::ERROR, error.message(), Some(error), with_flags(error).help().or(advice));
                 if error.kind() != ErrorKind::Input {
                     return ExitCode::from(NO_ANSWER);
                 }
@@ -82,7 +82,18 @@ impl From<io::Error> for Failure {
 }
 
 pub(crate) fn warn(warning: &Diagnostic) {
-    show(Level::WARNING, warning.message(), Some(warning), warning.help());
+    show(Level::WARNING, warning.message(), Some(warning), with_flags(warning).help());
+}
+
+/// Names each of the library's settings by its flag.
+pub(crate) fn with_flags(diagnostic: &Diagnostic) -> Diagnostic {
+    diagnostic.worded(|name, value| {
+        format!(
+            "`--{}{}`",
+            name.replace('_', "-"),
+            value.map(|value| format!(" {value}")).unwrap_or_default()
+        )
+    })
 }
 
 pub(crate) fn note(message: impl Display) {

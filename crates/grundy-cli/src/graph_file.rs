@@ -63,12 +63,13 @@ impl GraphArgs {
             )
         };
         let (graph, notes) = reader.read(input, budget).map_err(|error| match error.kind() {
-            ErrorKind::Input => {
-                Failure::Usage(format!("{name}: {}", error.message()), error.help().map(str::to_owned))
-            }
+            ErrorKind::Input => Failure::Usage(
+                format!("{name}: {}", error.message()),
+                failure::with_flags(&error).help().map(str::to_owned),
+            ),
             _ => error.into(),
         })?;
-        notes.iter().for_each(|note| failure::note(format_args!("{name}: {note}")));
+        notes.iter().for_each(|note| failure::note(format_args!("{name}: {}", failure::with_flags(note))));
         Ok(graph)
     }
 }

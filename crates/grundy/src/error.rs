@@ -32,6 +32,40 @@ impl Span {
     }
 }
 
+/// A choice that the caller makes. A help text names it in neutral words, which a front end
+/// replaces with its own by [`Diagnostic::worded`].
+#[derive(Clone, Copy)]
+pub(crate) enum Setting {
+    Certain,
+    To,
+    GraphFormat,
+    Header,
+}
+
+const SETTING: &str = "the setting `";
+
+impl Setting {
+    /// The setting with a value, for a help text.
+    pub(crate) fn to(self, value: impl fmt::Display) -> String {
+        format!("{SETTING}{} = {value}`", self.name())
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Setting::Certain => "certain",
+            Setting::To => "to",
+            Setting::GraphFormat => "graph_format",
+            Setting::Header => "header",
+        }
+    }
+}
+
+impl fmt::Display for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{SETTING}{}`", self.name())
+    }
+}
+
 /// Something to tell the user: what is wrong, where, and how to mend it.
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
@@ -64,6 +98,22 @@ impl Diagnostic {
     /// The fix, or what to try next.
     pub fn help(&self) -> Option<&str> {
         self.help.as_deref()
+    }
+
+    /// The same, with each setting that the help names put in a front end's own words.
+    /// `word` gets the setting's name, such as `graph_format`, and the value that is advised.
+    #[must_use]
+    pub fn worded(&self, word: impl Fn(&str, Option<&str>) -> String) -> Diagnostic {
+        let reword = |help: &str| {
+            let mut pieces = help.split(SETTING);
+            let head = pieces.next().unwrap_or_default().to_owned();
+            pieces.fold(head, |text, piece| {
+                let (setting, rest) = piece.split_once('`').unwrap_or((piece, ""));
+                let (name, value) = setting.split_once(" = ").map_or((setting, None), |(n, v)| (n, Some(v)));
+                text + &word(name, value) + rest
+            })
+        };
+        Diagnostic { help: self.help.as_deref().map(reword), ..self.clone() }
     }
 
     /// The text at fault (rules, a formula or a layout), and the bytes of it that are meant.

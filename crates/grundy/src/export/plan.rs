@@ -13,7 +13,7 @@ use super::writer::Writer;
 use super::{Export, Exported};
 use crate::budget::{Budget, MILLISECOND, Meter};
 use crate::discover::{Discoverer, Finding};
-use crate::error::{Diagnostic, Error, Result, attempt};
+use crate::error::{Diagnostic, Error, Result, Setting, attempt};
 use crate::eval::{Arguments, Mover};
 use crate::game::{Game, Pattern};
 use crate::int::Int;
@@ -28,7 +28,9 @@ const MAX_SOURCE: usize = 64 * 1024;
 const MAX_CELLS: i64 = 1_000_000_000;
 /// The work allowed for writing the code. The search for a pattern may have used all the time.
 const WRITING_WORK: u64 = 5000 * MILLISECOND;
-const TRY_A_TABLE: &str = "export the mex loop with `--to N`, where N is the largest position";
+fn try_a_table() -> String {
+    format!("export the mex loop with {}, where N is the largest position", Setting::To.to("N"))
+}
 
 /// How the code finds a value.
 pub(super) enum Method {
@@ -68,11 +70,15 @@ pub(super) fn export(
     let store = match &method {
         Method::Pattern(pattern, maximum) => {
             conditions.extend(pattern.conditions.iter().cloned());
-            let is_slow = write_pattern(&mut writer, pattern, maximum.as_ref(), &conditions)
-                .map_err(|error| if error.help().is_none() { error.with_help(TRY_A_TABLE) } else { error })?;
+            let is_slow =
+                write_pattern(&mut writer, pattern, maximum.as_ref(), &conditions).map_err(|error| {
+                    if error.help().is_none() { error.with_help(try_a_table()) } else { error }
+                })?;
             if pattern.status == Status::Conjectured {
                 let message = format!("the pattern is conjectured, not proved: {}", pattern.reason);
-                warnings.push(Diagnostic::new(message).with_help("`--certain` refuses a conjecture"));
+                warnings.push(
+                    Diagnostic::new(message).with_help(format!("{} refuses a conjecture", Setting::Certain)),
+                );
             }
             warnings.extend(is_slow.then(|| Diagnostic::new("the code may be slow on large positions")));
             Store::Formula
@@ -90,7 +96,7 @@ pub(super) fn export(
             matches!(&method, Method::Pattern(pattern, _) if matches!(pattern.law, Law::Outcome(_)));
         if is_outcome && texts[0].0.iter().any(|piece| matches!(piece, Piece::Value | Piece::Moves)) {
             let message = "the pattern says only who wins, so it cannot give `{value}` or `{moves}`";
-            return Err(Error::no_answer(message).with_help(TRY_A_TABLE));
+            return Err(Error::no_answer(message).with_help(try_a_table()));
         }
         let counting =
             texts[0].0.contains(&Piece::Moves).then(|| counting(&rules, &method, &layout)).transpose()?;
@@ -114,7 +120,8 @@ pub(super) fn export(
         let message =
             format!("the code is {} KB long, and many judges take at most 64 KB", code.len().div_ceil(1024));
         warnings.push(
-            Diagnostic::new(message).with_help("with `--to N`, the code computes its table as it runs"),
+            Diagnostic::new(message)
+                .with_help(format!("with {}, the code computes its table as it runs", Setting::To.to("N"))),
         );
     }
     let status = if let Method::Pattern(pattern, _) = &method { pattern.status } else { Status::Computed };
@@ -158,7 +165,7 @@ fn corner(rules: &Rules, given: &Position, meter: &Meter) -> Result<Vec<i64>> {
 fn within_memory(corner: Vec<i64>) -> Result<Vec<i64>> {
     let cells = corner.iter().fold(1i64, |cells, side| cells.saturating_mul(side + 1));
     if cells > MAX_CELLS + 1 {
-        let help = "give a smaller corner, or leave out `--to` to export a pattern";
+        let help = format!("give a smaller corner, or leave out {} to export a pattern", Setting::To);
         return Err(
             Error::input("the table would have more than 10^9 cells, which is the limit").with_help(help)
         );
@@ -198,11 +205,11 @@ fn find_pattern(
     {
         let message =
             format!("the input gives the members of `{}`, and no pattern covers them all", param.name);
-        return Err(Error::no_answer(message).with_help(TRY_A_TABLE));
+        return Err(Error::no_answer(message).with_help(try_a_table()));
     }
     let suggest = |error: Error| match error.kind() {
         crate::ErrorKind::Input => error,
-        _ => error.with_help(TRY_A_TABLE),
+        _ => error.with_help(try_a_table()),
     };
     let finding = Discoverer::new(rules.clone()).patient().find(arguments, &[], meter).map_err(suggest)?;
     let maximum = if let Finding::Proved(proof) = &finding { proof.maximum_nim().cloned() } else { None };
@@ -213,7 +220,11 @@ fn find_pattern(
     let pattern = Pattern::of(finding, rules, arguments, &Budget::new().start()).map_err(suggest)?;
     if certain && !pattern.status.is_certain() {
         let message = format!("the pattern is only conjectured: {}", pattern.reason);
-        return Err(Error::no_answer(message).with_help(format!("drop `--certain`, or {TRY_A_TABLE}")));
+        return Err(Error::no_answer(message).with_help(format!(
+            "drop {}, or {}",
+            Setting::Certain,
+            try_a_table()
+        )));
     }
     Ok(Method::Pattern(Box::new(pattern), maximum))
 }
@@ -268,7 +279,7 @@ fn counting(rules: &Rules, method: &Method, layout: &Layout) -> Result<Counting>
     if sets.all(is_small) && pattern.conditions.iter().all(Expr::is_fixed) {
         return Ok(Counting::Options);
     }
-    refuse("a large position has too many options to try", TRY_A_TABLE)
+    refuse("a large position has too many options to try", &try_a_table())
 }
 
 /// Whether a set has few members up to 10^18.

@@ -2,23 +2,17 @@
 
 use std::io::Read;
 
-use encoding_rs::{Decoder, DecoderResult, UTF_8, WINDOWS_1252};
-
 use super::{line_ends, malformed};
 use crate::budget::{Lease, Meter};
 use crate::error::{Error, Result};
-use crate::text::sniff;
 
 /// The first block is also the sample from which the format is told. Tests cross many small ones.
 const BLOCK: usize = if cfg!(test) { 1 << 10 } else { 1 << 18 };
 
 pub(super) struct Source<'a> {
-    input: &'a mut dyn Read,
+    input: Box<dyn Read + 'a>,
     meter: &'a Meter,
     lease: Lease,
-    decoder: Option<Decoder>,
-    /// Only ASCII has come so far, with no byte order mark, so the text may yet be Windows-1252.
-    undecided: bool,
     bytes: Vec<u8>,
     /// `text[start..end]` is whole lines that are not consumed; part of a line may follow.
     text: String,
@@ -33,11 +27,9 @@ pub(super) struct Source<'a> {
 impl<'a> Source<'a> {
     pub(super) fn new(input: &'a mut dyn Read, meter: &'a Meter) -> Result<Self> {
         let mut source = Source {
-            input,
+            input: Box::new(crate::text::reader(input)),
             meter,
             lease: meter.lease(0)?,
-            decoder: None,
-            undecided: false,
             bytes: Vec::new(),
             text: String::new(),
             start: 0,
@@ -81,34 +73,15 @@ impl<'a> Source<'a> {
 
     fn read_block(&mut self) -> Result<()> {
         let wanted = BLOCK.max(self.text.len());
-        self.bytes.clear();
-        (&mut self.input)
-            .take(wanted as u64)
-            .read_to_end(&mut self.bytes)
-            .map_err(|error| Error::input(format!("the file cannot be read: {error}")))?;
-        self.finished = self.bytes.len() < wanted;
+        let read = (&mut self.input).take(wanted as u64).read_to_end(&mut self.bytes);
+        self.finished = read.as_ref().is_ok_and(|&length| length < wanted);
         self.lease.resize((self.text.len() + 4 * self.bytes.len()) as u64)?;
-
-        let mut bytes = &self.bytes[..];
-        let decoder = match &mut self.decoder {
-            Some(decoder) => decoder,
-            None => {
-                refuse_archives(bytes)?;
-                let (encoding, mark) = sniff(bytes);
-                (bytes, self.undecided) = (&bytes[mark..], encoding == UTF_8 && mark == 0);
-                self.decoder.insert(encoding.new_decoder_without_bom_handling())
-            }
-        };
         let old_len = self.text.len();
-        self.text.reserve(3 * bytes.len() + 16);
-        let mut result = decoder.decode_to_string_without_replacement(bytes, &mut self.text, self.finished).0;
-        if result != DecoderResult::InputEmpty && self.undecided && self.text[old_len..].is_ascii() {
-            self.text.truncate(old_len);
-            *decoder = WINDOWS_1252.new_decoder_without_bom_handling();
-            result = decoder.decode_to_string_without_replacement(bytes, &mut self.text, self.finished).0;
+        self.text.push_str(self.bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid()));
+        self.bytes.drain(..self.text.len() - old_len);
+        if old_len == 0 && self.lines == 0 {
+            refuse_archives(self.text.as_bytes())?;
         }
-        self.undecided = self.undecided && bytes.is_ascii();
-        let encoding = decoder.encoding().name();
 
         self.unify_line_ends(old_len);
         let line_at = |at: usize| self.lines + line_ends(&self.text[..at]) + 1;
@@ -116,11 +89,8 @@ impl<'a> Source<'a> {
             let help = "save the graph as plain text, in UTF-8 or UTF-16";
             return Err(malformed(line_at(old_len + at), "a zero byte, so this is not a text file", help));
         }
-        if result != DecoderResult::InputEmpty {
-            let cause = format!("the text is not valid {encoding}, as it was until here");
-            return Err(malformed(line_at(self.text.len()), cause, "save the whole file as UTF-8"));
-        }
-        Ok(())
+        read.map(drop)
+            .map_err(|error| malformed(line_at(self.text.len()), error, "save the whole file as UTF-8"))
     }
 
     fn unify_line_ends(&mut self, from: usize) {
@@ -140,10 +110,10 @@ impl<'a> Source<'a> {
 
 fn refuse_archives(head: &[u8]) -> Result<()> {
     let (kind, help) = match head {
-        [b'P', b'K', 3, 4, ..] | [0xD0, 0xCF, 0x11, 0xE0, ..] => {
+        [b'P', b'K', 3, 4, ..] => {
             ("a workbook or an archive", "save the sheet as CSV, or unpack the archive")
         }
-        [0x1F, 0x8B, ..] => ("compressed with gzip", "unpack it, or pipe `zcat FILE` into `--graph -`"),
+        [0x1F, ..] => ("compressed with gzip", "unpack it, or pipe `zcat FILE` into `--graph -`"),
         _ => return Ok(()),
     };
     Err(Error::input(format!("the file is {kind}, not text")).with_help(help))

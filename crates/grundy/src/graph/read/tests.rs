@@ -155,7 +155,7 @@ fn the_flag_overrides_the_ending_and_the_ending_the_content() {
 #[test]
 fn bad_input_is_named_by_its_line() {
     let deep = format!("digraph {}", "{".repeat(5000));
-    let late = format!("{}é x\n", "a b\n".repeat(999)).into_bytes();
+    let late = format!("é x\n{}", "a b\n".repeat(99_999)).into_bytes();
     let cases: [(&[u8], &str); 24] = [
         (b"", "empty"),
         (b"# nothing\n\n", "empty"),
@@ -180,7 +180,7 @@ fn bad_input_is_named_by_its_line() {
         (deep.as_bytes(), "200 deep"),
         (b"{\"a\": [\"b\"]}", "JSON"),
         (b"PK\x03\x04", "workbook"),
-        (&[&late[..], b"\xE9 y\n"].concat(), "line 1001: the text is not valid UTF-8"),
+        (&[&late[..], b"\xE9 y\n"].concat(), "line 100001: the text is not valid UTF-8"),
     ];
     for (bytes, cause) in cases {
         let error = outcome(&GraphReader::new(), bytes).unwrap_err();

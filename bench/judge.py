@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Times `grundy judge` beside C++ with the known formulas, and a window table at two sizes."""
+"""Times `grundy judge` beside C++ with the known formulas, and a window table at two sizes.
+
+It prints the figures on judging in docs/performance.md.
+"""
 
 import random
 import sys

@@ -2,8 +2,8 @@
 """Times `grundy solve` on positions that only a pattern can answer, and checks the answers.
 
 The games are in patterns.toml, and each answer there comes from the game's known formula.
-It prints the table of docs/patterns.md, and a line for each game on stderr. No other tool finds
-these formulas, so there is no peer to time.
+It prints the table on patterns in docs/performance.md, and a line for each game on stderr.
+No other tool finds these formulas, so there is no peer to time.
 """
 
 import argparse

@@ -1,7 +1,7 @@
 """Times answers that need a proof, from the start of the process, and checks each answer and its status.
 
 Usage: python3 bench/proofs.py
-It prints the table of docs/proofs.md in a few seconds, and fails if a run passes its limit of time or memory.
+It prints the table on proofs in docs/performance.md, and fails if a run passes its limit of time or memory.
 """
 
 import json

@@ -1,7 +1,7 @@
 """Times `grundy table` beside ogsolve and beside C++ loops (tables.cpp), and compares checksums.
 
 Usage: python3 bench/tables.py [octal | kernels | general | NAME ...]
-It prints the tables of docs/performance.md, and takes about three minutes in all.
+It prints the figures on tables in docs/performance.md, and takes about three minutes in all.
 """
 
 import json

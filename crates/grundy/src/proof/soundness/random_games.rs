@@ -256,7 +256,7 @@ fn a_printed_proved_formula_is_true() {
 }
 
 #[test]
-#[ignore = "takes minutes; docs/proofs.md has the command"]
+#[ignore = "takes minutes; docs/performance.md has the command"]
 fn long_run() {
     let counts = run(10_000, 2);
     println!("{counts:#?}");

@@ -10,6 +10,15 @@ use crate::nimber::Mex;
 /// The mark of a position on the path from the start.
 const OPEN: u32 = u32::MAX - 1;
 
+/// Memory is claimed in steps of this many bytes, since the budget is shared and slow to ask.
+pub(super) const CLAIM_STEP: u64 = 1 << 12;
+
+/// The depth at which play is first suspected not to end. Most searches never come so far.
+const FIRST_ENDING_CHECK: u64 = 256;
+
+/// More positions than this take too long to sort with no look at the clock.
+const MAX_SORTED: usize = 1 << 20;
+
 /// A game whose positions have numbers. It pays if options tend to have lower ones.
 pub(crate) trait Space {
     /// Tells `sink` every option of a position.
@@ -74,16 +83,23 @@ pub(crate) struct Memo {
     /// How many positions were still waiting when the last search stopped, for each one that it had opened.
     pub(super) backlog: f64,
     lease: Lease,
+    claimed: u64,
 }
 
 impl Memo {
     pub(crate) fn new(meter: &Meter) -> Result<Memo> {
-        Ok(Memo { sink: Sink::default(), stack: Vec::new(), backlog: 0.0, lease: meter.lease(0)? })
+        Ok(Memo {
+            sink: Sink::default(),
+            stack: Vec::new(),
+            backlog: 0.0,
+            lease: meter.lease(0)?,
+            claimed: 0,
+        })
     }
 
     /// The same memo, counted against another budget.
     pub(super) fn under(self, meter: &Meter) -> Result<Memo> {
-        Ok(Memo { lease: meter.lease(0)?, ..self })
+        Ok(Memo { lease: meter.lease(0)?, claimed: 0, ..self })
     }
 
     pub(super) fn get(&self, key: u64) -> Option<u32> {
@@ -132,8 +148,7 @@ impl Memo {
 
     /// The value of the position at the bottom of the stack.
     fn descend(&mut self, space: &mut dyn Space, meter: &Meter) -> Result<u32> {
-        let (mut last, mut opened) = (0, 0u32);
-        let (mut depth, mut next_ending_check, mut steps) = (0u64, 256, 0u32);
+        let (mut last, mut depth, mut next_ending_check, mut steps) = (0, 0, FIRST_ENDING_CHECK, 0u32);
         while let Some(&(key, open)) = self.stack.last() {
             if !open && self.get(key).is_some() {
                 self.stack.pop();
@@ -146,8 +161,7 @@ impl Memo {
                 meter.report("positions", self.sink.values.len() as u64, None);
             }
             if !open {
-                opened = opened.wrapping_add(1);
-                self.claim_memory(space, opened)?;
+                self.claim_memory(space)?;
                 self.sink.values.set(key, Some(OPEN));
                 self.stack.last_mut().into_iter().for_each(|top| top.1 = true);
                 depth += 1;
@@ -166,7 +180,7 @@ impl Memo {
                     space.check_ending(key, meter)?;
                 }
                 // Low positions first: then each finds its own options known, and the stack stays short.
-                self.sink.unknown.sort_unstable();
+                sort(&mut self.sink.unknown, meter)?;
                 self.sink.unknown.dedup();
                 self.stack.extend(self.sink.unknown.iter().rev().map(|&key| (key, false)));
             }
@@ -174,13 +188,24 @@ impl Memo {
         Ok(last)
     }
 
-    fn claim_memory(&mut self, space: &dyn Space, opened: u32) -> Result<()> {
-        if !self.sink.values.is_full() && !opened.is_multiple_of(16) && self.sink.unknown.len() < 64 {
-            return Ok(());
-        }
+    fn claim_memory(&mut self, space: &dyn Space) -> Result<()> {
         let own = self.sink.values.bytes() + self.stack.capacity() * 16 + self.sink.unknown.capacity() * 8;
-        self.lease.resize(own as u64 + space.bytes())
+        let bytes = own as u64 + space.bytes();
+        if bytes.abs_diff(self.claimed) > CLAIM_STEP {
+            self.lease.resize(bytes)?;
+            self.claimed = bytes;
+        }
+        Ok(())
     }
+}
+
+fn sort(keys: &mut [u64], meter: &Meter) -> Result<()> {
+    if keys.len() <= MAX_SORTED {
+        keys.sort_unstable();
+        return Ok(());
+    }
+    let (low, _, high) = keys.select_nth_unstable(keys.len() / 2);
+    [low, high].into_iter().try_for_each(|half| meter.check().and_then(|()| sort(half, meter)))
 }
 
 /// `a → b → a`, shortened in the middle if it is long.

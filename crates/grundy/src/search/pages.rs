@@ -41,7 +41,7 @@ impl Pages {
     }
 
     /// Whether one more page makes the directory grow.
-    pub(super) fn is_full(&self) -> bool {
+    fn is_full(&self) -> bool {
         self.directory.len() == self.directory.capacity()
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::memo::{Memo, Sink, Space, spell_cycle};
+use super::memo::{CLAIM_STEP, Memo, Sink, Space, spell_cycle};
 use crate::analysis;
 use crate::budget::Meter;
 use crate::error::{Error, Result, Span};
@@ -102,20 +102,22 @@ impl Numbering {
 impl Space for RuleSpace<'_> {
     fn options(&mut self, key: u64, sink: &mut Sink, meter: &Meter) -> Result<()> {
         let (rules, position) = (self.numbering.rules.clone(), self.numbering.position(key));
-        let (mut options, listed_before) = (0u32, self.numbering.listed_bytes);
+        let (mut checked, listed_before) = (0, self.numbering.listed_bytes);
         let walk = Mover::new(&rules, meter).for_each(&position, &mut |parts| {
             for part in parts {
                 match (self.known)(&part.position) {
                     Some(value) => sink.known_part(value, part.copies.is_odd()),
                     None => sink.part(self.numbering.key(&part.position), part.copies.is_odd()),
                 }
+                // One option may have millions of parts, and one part millions of digits.
+                let held = sink.waiting_bytes() + self.numbering.listed_bytes - listed_before;
+                if held > checked + CLAIM_STEP {
+                    checked = meter.lease(held).map(|_| held)?;
+                }
+                meter.tick(10)?;
             }
             sink.end_option();
-            options = options.wrapping_add(1);
-            if options.is_multiple_of(1 << 10) {
-                meter.lease(sink.waiting_bytes() + self.numbering.listed_bytes - listed_before)?;
-            }
-            meter.tick(10 * parts.len() as u64).map(|()| GO_ON)
+            Ok(GO_ON)
         });
         walk.map(drop)
     }

@@ -84,6 +84,10 @@ impl Values {
         }
     }
 
+    pub(crate) fn bytes(&self) -> usize {
+        self.len() * self.width()
+    }
+
     fn capacity(&self) -> usize {
         with_cells!(&self.cells, vec => vec.capacity())
     }

@@ -21,6 +21,15 @@ use crate::solve::{Component, Engines, Misere, Need};
 use crate::status::Status;
 use crate::table::{Dense, Grid};
 
+/// A small box is cut from the table from the origin if that takes too little work to be noticed.
+const QUICK_TABLE: u64 = 100 * MILLISECOND;
+
+/// What the look for a period may spend. Nobody asked for it, so it must not be noticed.
+const PERIOD_WORK: u64 = 20 * MILLISECOND;
+
+/// The work of making a cell's position.
+const CELL_WORK: u64 = 40;
+
 /// The values of all legal positions in a box.
 ///
 /// ```
@@ -106,10 +115,13 @@ impl Table {
                 (dense.method, Store::Dense { values: dense.values, grid: dense.grid, swapped });
             return self.mark_legal(meter);
         }
-        let _lease = meter.lease((self.cells as u64).saturating_mul(256))?;
+        // A cell has its position, and twice a value that may be as long.
+        let each = 224 + self.to.iter().map(|number| 32 + 3 * (number.bits() / 8)).sum::<u64>();
+        let _lease = meter.lease((self.cells as u64).saturating_mul(each))?;
         self.mark_legal(meter)?;
         let cells: Vec<usize> = self.legal_cells().collect();
-        let positions: Vec<Position> = cells.iter().map(|&cell| self.position(cell)).collect();
+        let position = |&cell| meter.tick(CELL_WORK).map(|()| self.position(cell));
+        let positions = cells.iter().map(position).collect::<Result<Vec<_>>>()?;
         let mut values = vec![Int::ZERO; self.cells];
         if needs_search {
             for (done, (cell, position)) in cells.iter().zip(positions).enumerate() {
@@ -149,7 +161,7 @@ impl Table {
         let is_small_part = |cells: usize| self.cells < cells / 16;
         let Some((grid, cells)) = attempt(Grid::up_to(&self.to))? else { return Ok(None) };
         let mut dense = Dense::new(&rules, grid, meter)?;
-        if is_small_part(cells) && dense.cost(cells as f64, meter)? > 100.0 * MILLISECOND as f64 {
+        if is_small_part(cells) && dense.cost(cells as f64, meter)? > QUICK_TABLE as f64 {
             return Ok(None);
         }
         dense.extend(cells, meter).map(|()| Some(dense))
@@ -157,8 +169,10 @@ impl Table {
 
     fn mark_legal(&mut self, meter: &Meter) -> Result<()> {
         if !self.rules.requires.is_empty() {
+            let _lease = meter.lease(self.cells as u64 / 8)?;
             let (mover, mut legal) = (Mover::new(&self.rules, meter), vec![0; self.cells.div_ceil(64)]);
             for cell in 0..self.cells {
+                meter.tick(CELL_WORK)?;
                 legal[cell / 64] |= u64::from(mover.is_legal(&self.position(cell))?) << (cell % 64);
             }
             self.legal = legal;
@@ -232,7 +246,7 @@ impl Table {
     pub fn periodicity(&self) -> Option<Periodicity> {
         let Store::Dense { values, swapped, .. } = &self.store else { return None };
         (self.rules.arity() == 1 && self.starts_at_origin()).then_some(())?;
-        let meter = Budget::new().start().slice(20 * MILLISECOND);
+        let meter = Budget::new().start().slice(PERIOD_WORK);
         let rules = Arc::new(Rules { misere: false, ..(*self.rules).clone() });
         let by_table =
             || proof::by_table(&mut Dense::new(&rules, Grid::default(), &meter).ok()?, &meter).ok()?;

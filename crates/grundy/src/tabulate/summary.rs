@@ -1,7 +1,7 @@
 //! A table in a few numbers.
 
-use super::{Store, Table};
-use crate::budget::Budget;
+use super::{CELL_WORK, Store, Table};
+use crate::budget::{Budget, MILLISECOND};
 use crate::error::Result;
 use crate::int::Int;
 use crate::nimber::Nimber;
@@ -28,10 +28,20 @@ pub struct Summary {
 }
 
 impl Table {
-    /// Counts, the largest value and a checksum. It is an error if the histogram does not fit the budget.
+    /// Counts, the largest value and a checksum. It is an error if the histogram does not fit the budget
+    /// beside the table.
     pub fn summary(&self, budget: &Budget) -> Result<Summary> {
+        self.summary_to(MAX_HISTOGRAM, budget)
+    }
+
+    /// The summary, with a histogram that stops at the value `last`. A whole one can be larger than the table.
+    pub(crate) fn summary_to(&self, last: u64, budget: &Budget) -> Result<Summary> {
         let meter = budget.start();
-        let histogram = |max: u64| meter.lease(8 * (max + 1)).map(|_| vec![0; max as usize + 1]);
+        let own = if let Store::Dense { values, .. } = &self.store { values.bytes() as u64 } else { 0 };
+        let histogram = |max: u64| {
+            let len = max.min(last) + 1;
+            meter.lease(own + 8 * len).map(|_| vec![0; len as usize])
+        };
         if let (Store::Dense { values, swapped: false, .. }, true) =
             (&self.store, self.legal.is_empty() && self.starts_at_origin())
         {
@@ -39,19 +49,26 @@ impl Table {
                 let max = cells.iter().copied().max().unwrap_or_default();
                 let first = cells.iter().position(|&value| value == max).unwrap_or(0);
                 let mut histogram = histogram(u64::from(Into::<u32>::into(max)))?;
-                count(cells, &mut histogram);
+                for some in cells.chunks(MILLISECOND as usize) {
+                    meter.tick(some.len() as u64)?;
+                    count(some, max.into(), &mut histogram);
+                }
                 let max = Some((Nimber(max.into()), self.position(first)));
                 Ok(Summary { count: cells.len() as u64, max, losing: histogram[0], checksum: checksum(cells), histogram })
             });
         }
-        let max = self
-            .legal_cells()
-            .map(|cell| (self.value(cell), cell))
-            .reduce(|best, next| if next.0 > best.0 { next } else { best });
+        let mut max: Option<(Int, usize)> = None;
+        for (value, cell) in self.legal_cells().map(|cell| (self.value(cell), cell)) {
+            meter.tick(CELL_WORK)?;
+            if max.as_ref().is_none_or(|max| value > max.0) {
+                max = Some((value, cell));
+            }
+        }
         let small = max.as_ref().and_then(|max| max.0.to_u64()).filter(|&max| max <= MAX_HISTOGRAM);
         let mut histogram = small.map(histogram).transpose()?.unwrap_or_default();
         let (mut count, mut losing, mut a, mut b) = (0, 0, 0u16, 0u16);
         for value in self.legal_cells().map(|cell| self.value(cell)) {
+            meter.tick(CELL_WORK)?;
             (count, losing) = (count + 1, losing + u64::from(value.is_zero()));
             value
                 .to_usize()
@@ -66,9 +83,14 @@ impl Table {
     }
 }
 
-fn count<C: Cell>(cells: &[C], histogram: &mut [u64]) {
-    if histogram.len() > 256 {
-        return cells.iter().for_each(|&value| histogram[value.into() as usize] += 1);
+fn count<C: Cell>(cells: &[C], max: u32, histogram: &mut [u64]) {
+    if max > u8::MAX.into() {
+        for &value in cells {
+            if let Some(times) = histogram.get_mut(value.index()) {
+                *times += 1;
+            }
+        }
+        return;
     }
     // Neighbours often have equal values, and separate counters do not wait for each other.
     let mut lanes = [[0u64; 256]; 8];
@@ -80,7 +102,7 @@ fn count<C: Cell>(cells: &[C], histogram: &mut [u64]) {
     histogram
         .iter_mut()
         .enumerate()
-        .for_each(|(value, times)| *times = lanes.iter().map(|lane| lane[value]).sum());
+        .for_each(|(value, times)| *times += lanes.iter().map(|lane| lane[value]).sum::<u64>());
 }
 
 /// Each value adds to b once for itself and once for every later one, which lets a block be summed as vectors.
@@ -119,6 +141,15 @@ mod tests {
             )
         };
         assert_eq!(of("take 1..n/2"), of("take 1..n/2; require n < 10000"));
+    }
+
+    #[test]
+    fn a_histogram_counts_beside_its_table_and_can_stop_short() {
+        let table = Game::parse("take 1..n/2").unwrap().table(100_000, &Budget::new()).unwrap();
+        let (whole, tight) = (table.summary(&Budget::new()).unwrap(), Budget::new().memory(500_000));
+        assert!(table.summary(&tight).is_err());
+        let short = table.summary_to(31, &tight).unwrap();
+        assert_eq!((&short.histogram[..], short.max), (&whole.histogram[..32], whole.max));
     }
 
     #[test]

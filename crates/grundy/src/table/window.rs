@@ -4,14 +4,21 @@ use std::ops::Range;
 
 use super::{Cell, Kernel, Values, with_cells};
 use crate::analysis::Linear;
-use crate::budget::{Lease, Meter};
+use crate::budget::{Lease, MILLISECOND, Meter};
 use crate::error::Result;
 use crate::eval::Scope;
 use crate::int::Int;
 use crate::lang::Expr;
 use crate::shape::Window;
 
+/// The views that are worked out at a time, which fit the first cache.
 const BATCH: usize = 512;
+
+/// The numbers of a quotient are below this, so that its steps cannot overflow in any table.
+const MAX_FACTOR: i64 = 1 << 20;
+
+/// What a full byte of a count hands over: half, so that a count that wavers does not do so again and again.
+const SPILL: u8 = 128;
 
 /// A position takes constant time while no window's ends move back. One that does is followed step by step.
 pub(crate) struct Windows {
@@ -36,14 +43,15 @@ impl Windows {
     pub(crate) fn new(windows: &[Window], meter: &Meter) -> Result<Self> {
         let heap = Expr::position(0);
         let ends = |window: &Window| [&window.low, window.high.as_ref().unwrap_or(&heap)].map(End::new);
-        let tally = Tally { counts: Vec::new(), absent: Vec::new(), floor: 0, lease: meter.lease(0)? };
+        let (counts, spills, absent) = Default::default();
+        let tally = Tally { counts, spills, absent, floor: 0, lease: meter.lease(0)? };
         Ok(Windows { ends: windows.iter().map(ends).collect(), views: vec![0..0; windows.len()], tally })
     }
 }
 
 impl End {
     fn new(expr: &Expr) -> End {
-        let small = |number: &Int| number.to_i64().filter(|number| number.abs() < 1 << 20);
+        let small = |number: &Int| number.to_i64().filter(|number| number.abs() < MAX_FACTOR);
         let quotient = Linear::of(expr).as_quotient().and_then(|(dividend, divisor)| {
             let (slope, offset) = dividend.without(&Expr::position(0));
             Some(End::Quotient {
@@ -106,12 +114,12 @@ impl Kernel for Windows {
                 }
                 let offset = values.len() - first;
                 for (view, wanted) in self.views.iter_mut().zip(&views[offset * windows..]) {
-                    moved += self.tally.slide(view, wanted.clone(), values);
+                    moved += self.tally.slide(view, wanted.clone(), values)?;
+                    if moved as u64 > MILLISECOND {
+                        meter.tick(2 * std::mem::take(&mut moved) as u64)?;
+                    }
                 }
                 values.push(self.tally.mex()?)?;
-                if moved > 1 << 20 {
-                    meter.tick(2 * std::mem::take(&mut moved) as u64)?;
-                }
             }
             meter.tick((8 * count + 2 * moved) as u64)?;
             if first / (512 * BATCH) != values.len() / (512 * BATCH) {
@@ -132,7 +140,9 @@ impl Kernel for Windows {
 
 /// How often each value is in view.
 struct Tally {
-    counts: Vec<u32>,
+    /// A byte for each value, which is 0 only if it is absent, and how many times [`SPILL`] that byte lacks.
+    counts: Vec<u8>,
+    spills: Vec<u32>,
     /// Level 0 has a bit for each absent value, and each later level one for each non-zero word below.
     absent: Vec<Vec<u64>>,
     /// No earlier word of level 0 has a bit. The mex is mostly in this one.
@@ -143,12 +153,12 @@ struct Tally {
 impl Tally {
     /// Moves `view` to `wanted`, and says how many heaps came or went.
     #[inline]
-    fn slide(&mut self, view: &mut Range<usize>, wanted: Range<usize>, values: &Values) -> usize {
+    fn slide(&mut self, view: &mut Range<usize>, wanted: Range<usize>, values: &Values) -> Result<usize> {
         let old = std::mem::replace(view, wanted.clone());
         if old.start <= wanted.start && wanted.start <= old.end && old.end <= wanted.end {
-            (old.end..wanted.end).for_each(|heap| self.add(values.get(heap) as usize));
+            (old.end..wanted.end).try_for_each(|heap| self.add(values.get(heap) as usize))?;
             (old.start..wanted.start).for_each(|heap| self.remove(values.get(heap) as usize));
-            return wanted.end - old.end + wanted.start - old.start;
+            return Ok(wanted.end - old.end + wanted.start - old.start);
         }
         self.jump(old, wanted, values)
     }
@@ -168,7 +178,7 @@ impl Tally {
             }
             while end < next.end {
                 mex = mex.filter(|_| self.counts[cells[end].into() as usize] > 0);
-                self.add(cells[end].into() as usize);
+                self.add(cells[end].into() as usize)?;
                 end += 1;
             }
             while start < next.start {
@@ -188,19 +198,23 @@ impl Tally {
 
     /// The rare case of a view that moves back, or past its own end.
     #[inline(never)]
-    fn jump(&mut self, old: Range<usize>, new: Range<usize>, values: &Values) -> usize {
+    fn jump(&mut self, old: Range<usize>, new: Range<usize>, values: &Values) -> Result<usize> {
         let outside = |a: &Range<usize>, b: &Range<usize>| {
             (a.start..a.end.min(b.start)).chain(b.end.max(a.start)..a.end)
         };
-        let came = outside(&new, &old).inspect(|&heap| self.add(values.get(heap) as usize)).count();
-        came + outside(&old, &new).inspect(|&heap| self.remove(values.get(heap) as usize)).count()
+        outside(&new, &old).try_for_each(|heap| self.add(values.get(heap) as usize))?;
+        outside(&old, &new).for_each(|heap| self.remove(values.get(heap) as usize));
+        Ok(outside(&new, &old).count() + outside(&old, &new).count())
     }
 
     #[inline(always)]
-    fn add(&mut self, mut place: usize) {
-        self.counts[place] += 1;
-        if self.counts[place] > 1 {
-            return;
+    fn add(&mut self, mut place: usize) -> Result<()> {
+        let count = self.counts[place].wrapping_add(1);
+        self.counts[place] = count;
+        match count {
+            2.. => return Ok(()),
+            0 => return self.spill(place),
+            1 => {}
         }
         for level in &mut self.absent {
             let word = &mut level[place / 64];
@@ -210,13 +224,31 @@ impl Tally {
             }
             place /= 64;
         }
+        Ok(())
+    }
+
+    #[cold]
+    fn spill(&mut self, place: usize) -> Result<()> {
+        if place >= self.spills.len() {
+            self.claim(self.counts.len(), place + 1)?;
+            self.spills.resize(place + 1, 0);
+        }
+        (self.counts[place], self.spills[place]) = (SPILL, self.spills[place] + 1);
+        Ok(())
+    }
+
+    fn claim(&mut self, counts: usize, spills: usize) -> Result<()> {
+        self.lease.resize((counts + counts / 7 + 4 * spills) as u64)
     }
 
     #[inline(always)]
     fn remove(&mut self, place: usize) {
         self.counts[place] -= 1;
         if self.counts[place] == 0 {
-            self.mark_absent(place);
+            match self.spills.get_mut(place) {
+                Some(spills @ 1..) => (self.counts[place], *spills) = (SPILL, *spills - 1),
+                _ => self.mark_absent(place),
+            }
         }
     }
 
@@ -254,11 +286,12 @@ impl Tally {
     /// Makes room for more values, when all that there is room for are in view.
     #[cold]
     fn grow(&mut self) -> Result<()> {
-        let (old, new) = (self.counts.len(), (self.counts.len() * 5 / 4 + 1).next_multiple_of(64));
-        self.lease.resize(new as u64 * 33 / 8)?;
+        let (old, new) = (self.counts.len(), (self.counts.len() * 9 / 8 + 1).next_multiple_of(64));
+        self.claim(new, self.spills.len())?;
         self.counts.reserve_exact(new - old);
         self.counts.resize(new, 0);
         let words = std::iter::successors(Some(new / 64), |&words| (words > 1).then(|| words.div_ceil(64)));
+        self.absent.clear();
         self.absent = words.map(|words| vec![0; words]).collect();
         (old..new).for_each(|value| self.mark_absent(value));
         Ok(())

@@ -15,13 +15,15 @@ use crate::table::breaking::{Move, TakeAndBreak};
 /// The most amounts over all rules, and the largest amount or limit on a size.
 const MAX_AMOUNTS: i64 = 1 << 15;
 const MAX_SIZE: usize = 1 << 30;
+/// The most moves of one [`Kind`], which are compared in pairs.
+const MAX_VARIANTS: usize = 64;
 
 /// The game that has the values of `rules` at every legal heap. Their parameters must be bound.
 pub(crate) fn take_and_break(rules: &Rules) -> Option<TakeAndBreak> {
     (rules.arity() == 1).then_some(())?;
-    let (mut cells, mut amounts) = (Cells::default(), MAX_AMOUNTS);
+    let (mut cells, mut amounts, mut pieces) = (Cells::default(), MAX_AMOUNTS, 0);
     for family in Family::of(rules, &Facts::default())? {
-        for piece in Piece::of(&family)? {
+        for piece in Piece::of(&family, &mut pieces)? {
             add_piece(piece, &mut cells, &mut amounts)?;
         }
     }
@@ -164,5 +166,5 @@ fn add_cell(take: i64, parts: usize, mut rows: Vec<Row>, cells: &mut Cells) -> O
     if !list.contains(&step) {
         list.push(step);
     }
-    (list.len() <= 64).then_some(())
+    (list.len() <= MAX_VARIANTS).then_some(())
 }

@@ -6,6 +6,9 @@ use crate::lang::{Binary, Clause, Expr, Node, Rule, Rules, Set, Var};
 /// Rules past these sizes are left to the general evaluator.
 const MAX_FAMILIES: usize = 40_004;
 const MAX_SIZE: usize = 300;
+const MAX_CLAUSES: usize = 8;
+/// Nested listed sets multiply the drafts, even where no family comes of them. A code has under two for each family.
+const MAX_DRAFTS: usize = 2 * MAX_FAMILIES;
 /// A listed set up to this size becomes one family for each member.
 const MAX_UNROLLED: usize = 16;
 
@@ -31,16 +34,17 @@ impl Family {
     /// The moves from the legal positions, or `None` if a rule may fail or leaves a varying number of parts.
     /// What had to be assumed of symbolic parameters is added to `facts`.
     pub(crate) fn of(rules: &Rules, facts: &Facts) -> Option<Vec<Family>> {
-        let mut families = Vec::new();
+        let (mut families, mut drafts) = (Vec::new(), MAX_DRAFTS);
         let mut known = facts.clone();
         for require in &rules.requires {
             (require.size() <= MAX_SIZE && known.is_total(require)).then_some(())?;
             known = known.given(require);
         }
         for rule in &rules.rules {
+            (rule.clauses.len() <= MAX_CLAUSES).then_some(())?;
             let family = Family { locals: Vec::new(), guards: Vec::new(), parts: Vec::new() };
             let draft = Draft { family, values: vec![None; rule.locals.len()], facts: known.clone() };
-            draft.follow(rules, rule, &rule.clauses, &mut families)?;
+            draft.follow(rules, rule, &rule.clauses, &mut families, &mut drafts)?;
         }
         Some(families)
     }
@@ -78,6 +82,7 @@ impl Draft {
         rule: &Rule,
         clauses: &[Clause],
         families: &mut Vec<Family>,
+        drafts: &mut usize,
     ) -> Option<()> {
         let Some((clause, inner)) = clauses.split_first() else { return self.finish(rules, rule, families) };
         match clause {
@@ -99,6 +104,7 @@ impl Draft {
                     }
                 };
                 return members.into_iter().try_for_each(|member| {
+                    *drafts = drafts.checked_sub(1)?;
                     let mut draft = self.clone();
                     if matches!(clause, Clause::Take(..)) {
                         // An amount below 1 is an error, so there must be none.
@@ -106,11 +112,11 @@ impl Draft {
                             .then_some(())?;
                     }
                     draft.values[*local] = Some(member);
-                    draft.follow(rules, rule, inner, families)
+                    draft.follow(rules, rule, inner, families, drafts)
                 });
             }
         }
-        self.follow(rules, rule, inner, families)
+        self.follow(rules, rule, inner, families, drafts)
     }
 
     fn demand_positive(&self, amount: &Expr, set: &Set) -> bool {
@@ -146,6 +152,6 @@ impl Draft {
         if !self.family.guards.iter().any(|guard| guard.is(0)) {
             families.push(self.family);
         }
-        (families.len() <= MAX_FAMILIES && rule.clauses.len() <= 8).then_some(())
+        (families.len() <= MAX_FAMILIES).then_some(())
     }
 }

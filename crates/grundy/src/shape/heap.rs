@@ -9,6 +9,9 @@ use crate::eval::{GO_ON, Scope};
 use crate::int::Int;
 use crate::lang::{Binary, Expr, Rules, Set};
 
+/// Each set is compared with all the others, so rules with more are left to the general evaluator.
+const MAX_SETS: usize = 1 << 10;
+
 /// The moves from a heap are the amounts of all its windows and sets.
 ///
 /// They are those of the rules at every legal heap, and never lead from a legal heap to an illegal one.
@@ -37,7 +40,7 @@ impl Heap {
                     );
                 }
                 Take::Amounts(amounts) if heap.sets.contains(&amounts) => {}
-                Take::Amounts(amounts) => heap.sets.push(amounts),
+                Take::Amounts(amounts) => (heap.sets.len() < MAX_SETS).then(|| heap.sets.push(amounts))?,
             }
         }
         heap.merge_windows();
@@ -106,14 +109,20 @@ impl Heap {
 impl Amounts {
     /// The amounts up to `limit`, ascending. The parameters must be bound.
     pub(crate) fn up_to(&self, limit: usize, meter: &Meter) -> Result<Vec<usize>> {
-        let (scope, mut amounts) = (Scope::new(&[], &[], meter), Vec::new());
+        let mut amounts = Vec::new();
+        self.each(limit, meter, &mut |amount| amounts.push(amount)).map(|()| amounts)
+    }
+
+    /// Visits what [`Amounts::up_to`] lists.
+    pub(crate) fn each(&self, limit: usize, meter: &Meter, visit: &mut dyn FnMut(usize)) -> Result<()> {
+        let scope = Scope::new(&[], &[], meter);
         let walk = scope.members(&self.set)?.each(Some(&limit.into()), meter, &mut |amount| {
             let amount = [amount];
             if self.filter.as_ref().map_or(Ok(true), |filter| scope.with_locals(&amount).holds(filter))? {
-                amounts.extend(amount[0].to_usize());
+                amount[0].to_usize().into_iter().for_each(&mut *visit);
             }
             Ok(GO_ON)
         });
-        walk.map(|_| amounts)
+        walk.map(drop)
     }
 }

@@ -8,6 +8,10 @@ use crate::lang::{Binary, Expr, Node, Set, Unary, Var};
 /// The most cases, and the most steps in finding them, for one family.
 const MAX_CASES: usize = 4096;
 const MAX_STEPS: usize = 20_000;
+/// The most pieces of all families together, since no clock runs here. A code has one for each family.
+const MAX_PIECES: usize = 1 << 16;
+/// The most limits in a case, or made by dropping a local. Later steps take them in pairs.
+const MAX_LIMITS: usize = 64;
 
 /// There is a move to the parts made of `numbers` wherever every one of `limits` is at least 0.
 /// The atoms of both are variables.
@@ -27,8 +31,8 @@ pub(super) fn fresh(index: usize) -> Expr {
 pub(super) type Span = (Option<Int>, Option<Int>);
 
 impl Piece {
-    /// Pieces that together have the moves of `family`. They may overlap.
-    pub(super) fn of(family: &Family) -> Option<Vec<Piece>> {
+    /// Pieces that together have the moves of `family`. They may overlap, and are added to `count`.
+    pub(super) fn of(family: &Family, count: &mut usize) -> Option<Vec<Piece>> {
         let mut cutter = Cutter { steps: MAX_STEPS };
         let locals: Vec<Expr> = family.locals.iter().map(|&local| local.into()).collect();
         let cases = cutter.all(&family.guards)?.into_iter();
@@ -46,7 +50,8 @@ impl Piece {
             pieces =
                 pieces.iter().flat_map(|piece| forms.iter().map(move |form| with(piece, form))).collect();
         }
-        Some(pieces)
+        *count += pieces.len();
+        (*count <= MAX_PIECES).then_some(pieces)
     }
 
     /// The piece with `value` in place of `var`.
@@ -84,7 +89,7 @@ impl Piece {
                     _ => return None,
                 }
             }
-            (lows.len() * highs.len() <= 64).then_some(())?;
+            (lows.len() * highs.len() <= MAX_LIMITS).then_some(())?;
             self.limits.extend(lows.iter().flat_map(|low| highs.iter().map(|high| high.clone().add(low))));
         }
         Some(self)
@@ -132,7 +137,7 @@ struct Cutter {
 
 fn both(a: &Cases, b: &Cases) -> Option<Cases> {
     let size = |cases: &Cases| cases.iter().map(Vec::len).max().unwrap_or(0);
-    (a.len() * b.len() <= MAX_CASES && size(a) + size(b) <= 64)
+    (a.len() * b.len() <= MAX_CASES && size(a) + size(b) <= MAX_LIMITS)
         .then(|| a.iter().flat_map(|a| b.iter().map(move |b| [&a[..], b].concat())).collect())
 }
 

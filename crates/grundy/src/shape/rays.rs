@@ -7,15 +7,18 @@ use crate::int::Int;
 use crate::lang::{Expr, Rules};
 use crate::table::rays::Ray;
 
+/// Rays are compared in pairs, and each costs every position a step.
 const MAX_RAYS: usize = 256;
+/// The product of two such amounts fits a word.
+const MAX_AMOUNT: usize = 1 << 30;
 
 /// The rays that are the moves of `rules` at every legal position. Their parameters must be bound.
 pub(crate) fn rays(rules: &Rules) -> Option<Vec<Ray>> {
     (rules.arity() == 2).then_some(())?;
-    let mut found = Found::default();
+    let (mut found, mut pieces) = (Found::default(), 0);
     for family in Family::of(rules, &Facts::default())? {
         (family.parts.len() == 1).then_some(())?;
-        for piece in Piece::of(&family)? {
+        for piece in Piece::of(&family, &mut pieces)? {
             for line in lines(in_amounts(piece)?)? {
                 found.add(&line)?;
             }
@@ -110,7 +113,7 @@ impl Found {
     fn add_ray(&mut self, line: &Piece, k: &Expr) -> Option<()> {
         let [a, b] = [0, 1].map(|axis| {
             let (step, first) = line.numbers[axis].without(k);
-            let size = |number: &Int| number.to_usize().filter(|&size| size < 1 << 30);
+            let size = |number: &Int| number.to_usize().filter(|&size| size < MAX_AMOUNT);
             size(first.as_const()?).zip(size(&step))
         });
         let ray = Ray { first: [a?.0, b?.0], step: [a?.1, b?.1] };

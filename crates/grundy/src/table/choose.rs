@@ -50,9 +50,8 @@ fn by_shape(rules: &Rules, grid: &Grid, meter: &Meter) -> Result<Option<Choice>>
         match heap.subtraction_sets() {
             Some(sets) if !slides || heap.windows.len() > MOST_FIXED_WINDOWS => {
                 let largest = heap.largest_amount(meter)?.and_then(|largest| largest.to_usize());
-                let source = move |limit: usize, meter: &Meter| {
-                    let lists = sets.iter().map(|set| set.up_to(limit, meter)).collect::<Result<Vec<_>>>()?;
-                    Ok(lists.concat())
+                let source = move |limit: usize, meter: &Meter, visit: &mut dyn FnMut(usize)| {
+                    sets.iter().try_for_each(|set| set.each(limit, meter, visit))
                 };
                 let kernel = Subtraction::new(Box::new(source), largest, simd, meter)?;
                 return choice(

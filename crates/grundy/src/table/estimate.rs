@@ -7,6 +7,9 @@ use crate::eval::{GO_ON, Members, STOP, Scope};
 use crate::int::Int;
 use crate::lang::{Clause, Rules};
 
+/// A loop that takes more work than this to count is taken to be as long as the heap.
+pub(super) const COUNTING_WORK: u64 = 5 * MILLISECOND;
+
 /// About how many turns of the clauses a cell takes, on average over the first `len` cells.
 pub(crate) fn options_near(rules: &Rules, grid: &Grid, len: f64) -> f64 {
     let rows = len / grid.row() as f64;
@@ -23,7 +26,7 @@ pub(crate) fn options_near(rules: &Rules, grid: &Grid, len: f64) -> f64 {
 
 /// About how many turns the clauses take at `position`.
 pub(crate) fn options_at(rules: &Rules, position: &[Int]) -> f64 {
-    let meter = Budget::new().start().slice(5 * MILLISECOND);
+    let meter = Budget::new().start().slice(COUNTING_WORK);
     let of_rule = |rule: &crate::lang::Rule| {
         let clauses: Vec<&Clause> =
             rule.clauses.iter().chain(rule.parts.iter().flat_map(|part| &part.clauses)).collect();

@@ -40,10 +40,7 @@ impl Kernel for Naive {
         let mut reported = meter.spent();
         while values.len() < len {
             values.push(self.next(values, meter)?)?;
-            if meter.spent() - reported > crate::budget::MILLISECOND {
-                reported = meter.spent();
-                meter.report("positions", values.len() as u64, Some(len as u64));
-            }
+            values.report(len, &mut reported, meter);
         }
         Ok(())
     }

@@ -6,11 +6,14 @@
 use super::bits;
 use super::simd::Simd;
 use super::{Kernel, Values};
-use crate::budget::{Lease, Meter};
+use crate::budget::{Lease, MILLISECOND, Meter};
 use crate::error::Result;
 
 /// Words that are joined at a time.
 const CHUNK: usize = 8;
+
+/// A ray with no more than one in this many of the options is quicker to read again than to keep.
+const SHORT_SHARE: usize = 256;
 
 /// The moves that take `first + k * step` from a pair, for every k from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -86,8 +89,7 @@ impl Sweep {
         let options = rays.iter().fold(0usize, |sum, ray| sum.saturating_add(ray.length(size)));
         let (mut long, mut short, mut lines) = (Vec::new(), Vec::new(), 1usize);
         for &ray in rays {
-            // A line with few values is quicker to read again than to keep.
-            if ray.length(size) <= (options / 256).max(2) {
+            if ray.length(size) <= (options / SHORT_SHARE).max(2) {
                 short.push(ray);
             } else {
                 long.push(Lines { ray, first: lines, cycle: 0..0, line: 0 });
@@ -202,7 +204,7 @@ impl Kernel for Rays {
         let (each, mut reported) = (sweep.each() as u64, meter.spent());
         while values.len() < len {
             let (a, b) = (sweep.done / width, sweep.done % width);
-            let count = (width - b).min(len - sweep.done).min(1 << 12);
+            let count = (width - b).min(len - sweep.done).min((MILLISECOND / each) as usize + 1);
             self.simd.run(
                 #[inline(always)]
                 || sweep.fill(values, a, b + count),

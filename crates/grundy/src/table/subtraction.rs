@@ -18,7 +18,7 @@ use crate::error::{Error, ErrorKind, Result};
 const SIFT: u64 = 4;
 
 /// Gives the amounts up to a limit, in any order and perhaps with repeats.
-pub(crate) type Source = Box<dyn Fn(usize, &Meter) -> Result<Vec<usize>>>;
+pub(crate) type Source = Box<dyn Fn(usize, &Meter, &mut dyn FnMut(usize)) -> Result<()>>;
 
 pub(crate) struct Subtraction {
     simd: Simd,
@@ -70,16 +70,21 @@ impl Subtraction {
         // The source starts from 1 each time, so it is asked seldom.
         let wanted =
             if self.known < end { (4 * end).min(len.max(2 * self.known)).min(limit) } else { self.known };
-        // Lists may hold twice their length, and new amounts come as whole words.
-        let bytes = 8 * end.min(limit) + 17 * (wanted - self.known) + wanted / 4 + 12 * (end - start);
-        self.lease.resize((bytes + 16 * self.amounts.len() + 64 * self.heaps.len()) as u64)?;
+        // Lists of heaps may hold twice their length.
+        let bytes = 8 * end.min(limit) + wanted / 4 + 12 * (end - start) + 64 * self.heaps.len();
+        self.lease.resize((bytes + 4 * self.amounts.len()) as u64)?;
         self.amount_bits.resize((wanted + 2 * BLOCK) / 64 + 2, 0);
         if self.known < wanted {
-            self.amounts =
-                (self.source)(wanted - 1, meter)?.into_iter().map(|amount| amount as u32).collect();
-            self.amounts.sort_unstable();
-            self.amounts.dedup();
-            self.amounts.iter().for_each(|&amount| bits::set(&mut self.amount_bits, BLOCK + amount as usize));
+            (self.source)(wanted - 1, meter, &mut |amount| bits::set(&mut self.amount_bits, BLOCK + amount))?;
+            let count: usize = self.amount_bits.iter().map(|word| word.count_ones() as usize).sum();
+            self.lease.resize((bytes + 4 * count) as u64)?;
+            self.amounts = Vec::with_capacity(count);
+            for (word, mut bits) in self.amount_bits[BLOCK / 64..].iter().copied().enumerate() {
+                while bits != 0 {
+                    self.amounts.push(64 * word as u32 + bits.trailing_zeros());
+                    bits &= bits - 1;
+                }
+            }
             self.known = wanted;
         }
         if let Some(oldest) = self.largest.and_then(|largest| start.checked_sub(largest)) {
@@ -237,8 +242,10 @@ mod tests {
         for simd in Simd::all() {
             let meter = Budget::new().start();
             let all = amounts.to_vec();
-            let source =
-                move |limit: usize, _: &Meter| Ok(all.iter().copied().filter(|&k| k <= limit).collect());
+            let source = move |limit: usize, _: &Meter, visit: &mut dyn FnMut(usize)| {
+                all.iter().copied().filter(|&k| k <= limit).for_each(visit);
+                Ok(())
+            };
             let largest = finite.then(|| amounts.last().copied().unwrap_or(0));
             let mut kernel = Subtraction::new(Box::new(source), largest, simd, &meter).unwrap();
             let mut values = Values::new(&meter).unwrap();

@@ -14,7 +14,7 @@ mod tests;
 mod triple;
 
 use super::period::Period;
-use super::simd::Simd;
+use super::simd::{Lag, Simd};
 use super::{Kernel, Values};
 use crate::budget::{MILLISECOND, Meter};
 use crate::error::{Result, attempt};
@@ -27,6 +27,8 @@ use triple::Triple;
 
 /// Below this heap, scanning costs less than setting up anything else.
 const FIRST_SPARSE: usize = 4096;
+/// The sparse method keeps a bitmap for each value, and finds a bit among all of them with 31 bits.
+const MAX_SPARSE_BOUND: usize = 1 << 14;
 /// The guesses whose work a wrong one wastes.
 const WASTED: f64 = 1500.0;
 /// The work between two reports of progress.
@@ -118,12 +120,14 @@ impl Breaking {
         let each = (rare * self.game.leaving(2).len()) as f64 * lag_cost + bound as f64 / 16.0;
         let cost = each * (1.0 + WASTED * wrong as f64 / lately as f64);
         self.prospect = (16 * wrong < lately).then_some(2.0 * each);
-        if cost > scan_cost || bound > 1 << 14 {
+        if cost > scan_cost || bound > MAX_SPARSE_BOUND {
             self.sparse = None;
         } else if !self.sparse.as_ref().is_some_and(|(s, _)| s.plan.mask == mask && s.plan.bound == bound) {
             self.sparse = None;
             let plan = Plan { mask, bound, pass, lag_cost };
-            self.sparse = attempt(Sparse::new(&self.game, plan, self.simd, values, meter))?.map(|s| (s, n));
+            let lags = meter.lease((size_of::<Lag>() * rare * self.game.leaving(2).len()) as u64);
+            let sparse = lags.and_then(|_lags| Sparse::new(&self.game, plan, self.simd, values, meter));
+            self.sparse = attempt(sparse)?.map(|sparse| (sparse, n));
         }
         Ok(())
     }

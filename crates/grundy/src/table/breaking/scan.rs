@@ -15,6 +15,12 @@ const FEW: usize = 512;
 const KEPT: usize = 1 << 16;
 /// Heaps that are shared among threads at a time.
 const BLOCK: usize = 256;
+/// Below this heap, too many of a block's options lie within it for threads to pay.
+const FIRST_SHARED: usize = 16 * BLOCK;
+/// The most work in a block, since the clock is looked at only after it.
+const BLOCK_WORK: u64 = 1 << 26;
+/// Xors are kept in 16 bits, so with a higher bound every split is marked.
+const MAX_KEPT_BOUND: usize = 1 << u16::BITS;
 
 /// The work for the heap `n`.
 pub(super) fn cost(game: &TakeAndBreak, n: usize) -> u64 {
@@ -51,9 +57,8 @@ impl Scan {
     ) -> Result<()> {
         while values.len() < len {
             let (start, each) = (values.len(), cost(game, values.len()));
-            // Heaps that take long go in shorter blocks, so that the clock is looked at.
-            let block = BLOCK.min(len - start).min(((1 << 26) / each) as usize + 1);
-            let threads = if start < 16 * BLOCK { 1 } else { threads::worth(each * block as u64, meter) };
+            let block = BLOCK.min(len - start).min((BLOCK_WORK / each) as usize + 1);
+            let threads = if start < FIRST_SHARED { 1 } else { threads::worth(each * block as u64, meter) };
             let bounds =
                 if threads > 1 { self.lower_bounds(game, values, block, threads) } else { Vec::new() };
             for n in start..start + block {
@@ -215,7 +220,7 @@ impl Scratch {
         unsplit(game, g, n).for_each(|value| seen[value as usize] = 1);
         let (mut marked, most) = (0, if steps.is_empty() { 0 } else { n / 2 });
         while marked < most {
-            let end = if bound > 1 << 16 { most } else { marked + FEW.max(marked / 2) };
+            let end = if bound > MAX_KEPT_BOUND { most } else { marked + FEW.max(marked / 2) };
             for step in steps {
                 Splits::known(g, step, n)
                     .part(marked..end)

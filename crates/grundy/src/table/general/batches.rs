@@ -21,7 +21,7 @@ use crate::table::{Grid, Values};
 const FIRST_STAGE: usize = 1024;
 
 /// Blocks shrink so that their waiting options have about this many entries, which fit the second cache.
-const ENTRIES: usize = 1 << 16;
+pub(super) const ENTRIES: usize = 1 << 16;
 
 /// Blocks hold indices in 32 bits.
 pub(super) const MAX_CELLS: usize = u32::MAX as usize - LANES;
@@ -76,7 +76,7 @@ impl Batches {
     /// Writes the programs for these cells, with a choice for each rule.
     pub(super) fn write(&mut self, cells: Range<usize>, choices: &[Choice], meter: &Meter) -> Result<()> {
         self.stage = None;
-        let (end, mut bytes) = (cells.end, 0);
+        let (end, mut bytes, mut lease) = (cells.end, 0, meter.lease(0)?);
         let target = Target { rules: &self.rules, grid: &self.grid, cells, meter };
         let mut write = |lanes, is_spread: bool, needs_loop: bool| {
             let is_chosen = |(_, choice): &(_, &Choice)| {
@@ -84,15 +84,19 @@ impl Batches {
             };
             let chosen = self.rules.rules.iter().zip(choices).filter(is_chosen);
             let chosen: Vec<_> = chosen.map(|(rule, choice)| (rule, choice.clause)).collect();
-            let program = (!chosen.is_empty()).then(|| target.program(lanes, &chosen))?;
+            if chosen.is_empty() {
+                return Ok(None);
+            }
+            let program = target.program(lanes, &chosen);
             bytes += program.bytes();
-            Some(runner(program, &self.grid.sides, self.simd))
+            lease.resize(bytes as u64).map(|()| Some(runner(program, &self.grid.sides, self.simd)))
         };
         let for_blocks =
-            write(if self.long_row().is_some() { Lanes::Row } else { Lanes::Cells }, false, false);
-        let (for_cells, for_stragglers) = (write(Lanes::Turns, true, true), write(Lanes::Turns, false, true));
-        let (tier, _lease) = (Tier::of(self.marks.seen.ceiling), meter.lease(bytes as u64)?);
-        self.stage = Some(Stage { end, tier, for_blocks, for_cells, for_stragglers, _lease });
+            write(if self.long_row().is_some() { Lanes::Row } else { Lanes::Cells }, false, false)?;
+        let (for_cells, for_stragglers) =
+            (write(Lanes::Turns, true, true)?, write(Lanes::Turns, false, true)?);
+        let tier = Tier::of(self.marks.seen.ceiling);
+        self.stage = Some(Stage { end, tier, for_blocks, for_cells, for_stragglers, _lease: lease });
         meter.tick(5000 * choices.len() as u64 + bytes as u64 / 4)
     }
 

@@ -88,8 +88,9 @@ impl Block {
         self.columns.len() / self.stride()
     }
 
-    pub(super) fn entries(&self) -> usize {
-        self.columns.len()
+    /// The memory of the options that wait. The lists of their places are short beside their columns.
+    pub(super) fn bytes(&self) -> usize {
+        4 * (self.columns.len() + self.lags.len())
     }
 
     /// Holds back a part that is inside the block for some cell, and doubts the cells for which it comes too late.

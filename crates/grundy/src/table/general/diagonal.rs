@@ -15,8 +15,9 @@ use crate::table::{Grid, Values};
 /// The table by sums may have this many cells for each that is wanted: they are that much quicker than a search.
 const MOST_WASTE: f64 = 40.0;
 
-/// An order is tried on the sums up to this.
+/// An order is tried on the sums up to this, and is dropped if so few take more work than this.
 const TRIAL: usize = 9;
+const TRIAL_WORK: u64 = 5 * MILLISECOND;
 
 pub(super) struct Diagonals {
     /// The rules on positions that are the sum and then the other numbers.
@@ -38,7 +39,7 @@ impl Diagonals {
             |(weight, dropped)| {
                 let rules = Arc::new(by_sum(rules, dropped, weight));
                 let trial = Diagonals { rules, dropped, weight, simd, table: None };
-                meter.within(5 * MILLISECOND, |meter| trial.fill(TRIAL * weight, meter)).ok().map(|_| trial)
+                meter.within(TRIAL_WORK, |meter| trial.fill(TRIAL * weight, meter)).ok().map(|_| trial)
             },
         )
     }

@@ -2,6 +2,7 @@
 
 use super::lanes::{Lane, Numbers};
 use super::program::Operand;
+use super::room::Room;
 use crate::budget::{MILLISECOND, Meter};
 use crate::eval::{Scope, binary_word, primes, unary, unary_word};
 use crate::int::Int;
@@ -10,6 +11,7 @@ use crate::lang::{Binary, Expr, Unary};
 /// Longer jobs are left to the definition, which also reports their errors.
 const PATIENCE: u64 = 10 * MILLISECOND;
 
+/// Stands for a result that is not kept, as none is that needs more than 32 bits.
 const UNKNOWN: i32 = i32::MIN;
 
 pub(super) enum Function {
@@ -100,12 +102,14 @@ pub(super) struct Listing {
     /// The members for all the lanes, each lane's in any order.
     pub(super) members: Vec<i64>,
     pub(super) starts: Vec<usize>,
+    pub(super) room: Room,
 }
 
 impl Listing {
     /// Lists the members up to `limit` for the next lane, and counts them.
     pub(super) fn list(&mut self, argument: i64, limit: i64, meter: &Meter) -> Option<usize> {
         let start = self.members.len();
+        self.room.fits(8 * start, meter).then_some(())?;
         match self.set {
             _ if limit < 1 || argument < 1 => {}
             Listed::Powers => {

@@ -7,6 +7,14 @@ use crate::analysis::Interval;
 use crate::budget::Meter;
 use crate::lang::{Binary, Expr, List, Node, Unary, Var};
 
+/// Past these sizes a program is not worth writing out: its registers alone would fill the caches.
+const MAX_VECTORS: usize = 1 << 12;
+const MAX_SCALARS: usize = 1 << 14;
+const MAX_WRITTEN: usize = 1 << 16;
+
+/// Each item of a list of expressions is computed for every lane, so a longer one is left to the definition.
+const MAX_CHOICES: usize = 16;
+
 /// What the variables stand for.
 #[derive(Clone)]
 pub(super) struct Names<'n> {
@@ -80,7 +88,9 @@ impl Builder {
 
     /// Nested listed sets multiply the steps, and past some point are not worth writing out.
     pub(super) fn is_overgrown(&self) -> bool {
-        self.program.vectors > 1 << 12 || self.program.scalars.len() > 1 << 14 || self.written > 1 << 16
+        self.program.vectors > MAX_VECTORS
+            || self.program.scalars.len() > MAX_SCALARS
+            || self.written > MAX_WRITTEN
     }
 
     pub(super) fn condition(&mut self, expr: &Expr, names: &Names) -> Value {
@@ -105,7 +115,7 @@ impl Builder {
 
     fn index(&mut self, items: &[Expr], index: &Expr, names: &Names) -> Option<Value> {
         let constants: Option<Vec<i64>> = items.iter().map(|item| word(item.as_const()?)).collect();
-        (!items.is_empty() && (constants.is_some() || items.len() <= 16)).then_some(())?;
+        (!items.is_empty() && (constants.is_some() || items.len() <= MAX_CHOICES)).then_some(())?;
         let index = self.value(index, names);
         let last = self.int(items.len() as i64 - 1);
         let is_past = self.op(Op::Lt, last, index);

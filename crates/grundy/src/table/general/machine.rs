@@ -199,9 +199,9 @@ impl<T: Lane> State<T> {
                 Step::Part { index, mask, odd } => {
                     let reader = self.reader();
                     let (index, mask, odd) = (reader.operand(index), reader.mask(mask), reader.mask(odd));
-                    self.work += marks.part(Part { index, mask, odd }, len, values)?;
+                    self.work += marks.part(Part { index, mask, odd }, len, values, meter)?;
                 }
-                Step::Mark { mask } => self.work += marks.mark(self.reader().mask(mask), len)?,
+                Step::Mark { mask } => self.work += marks.mark(self.reader().mask(mask), len, meter)?,
                 Step::Spoil { mask } => marks.spoil(&self.vectors[mask].0, len),
                 Step::Doubt { mask } => marks.doubt_all(self.reader().register(mask), len)?,
                 Step::Below { number, limit, mask } => {

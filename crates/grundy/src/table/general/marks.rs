@@ -3,14 +3,18 @@
 use super::block::{Block, DOUBTED, STRAGGLER};
 use super::lanes::{Lane, Numbers, is_live};
 use super::machine::{Halt, Run};
+use super::room::Room;
 use super::seen::Seen;
 use super::sums::{Part, Sums};
 use crate::budget::Meter;
 use crate::error::Result;
 use crate::table::Values;
 
-/// A block whose waiting options need more entries than this is given up.
-pub(super) const MAX_ENTRIES: usize = 1 << 22;
+/// A block whose waiting options need more bytes than this is given up, and the next is shorter.
+const MAX_WAITING: usize = 1 << 24;
+
+/// A loop of up to this many turns is too short for shedding cells to pay.
+const SHORT_LOOP: i64 = 8;
 
 pub(super) struct Marks {
     pub(super) seen: Seen,
@@ -19,12 +23,20 @@ pub(super) struct Marks {
     sums: Sums,
     /// Whether every part of the option in hand counts wherever the option does.
     is_plain: bool,
+    room: Room,
 }
 
 impl Marks {
     pub(super) fn new(meter: &Meter) -> Result<Marks> {
         let (seen, block, sums) = (Seen::new(meter)?, Block::new(), Sums::default());
-        Ok(Marks { seen, block, lanes_are_cells: false, sums, is_plain: true })
+        Ok(Marks { seen, block, lanes_are_cells: false, sums, is_plain: true, room: Room::default() })
+    }
+
+    /// Gives up a block whose waiting options are too many for it, or for the budget.
+    #[inline(always)]
+    fn make_room(&mut self, meter: &Meter) -> Run {
+        let bytes = self.block.bytes();
+        if bytes <= MAX_WAITING && self.room.fits(bytes, meter) { Ok(()) } else { Err(Halt::Doubt) }
     }
 
     /// Gets ready for a run of a program.
@@ -89,7 +101,7 @@ impl Marks {
         let count = |(&count, &flags): (&T, &u8)| if flags & heeded == 0 { count } else { T::default() };
         let counts = asked[..len].iter().zip(&self.block.flags.0).map(count);
         let most = counts.clone().fold(T::default(), T::max).into();
-        if !may_shed || most <= 8 {
+        if !may_shed || most <= SHORT_LOOP {
             return most;
         }
         // A turn costs the same however few lanes are live, and a cell on its own costs about 100 turns of one lane.
@@ -116,14 +128,16 @@ impl Marks {
         part: Part<T>,
         len: usize,
         values: &Values,
+        meter: &Meter,
     ) -> std::result::Result<usize, Halt> {
         self.is_plain &= part.odd.is_none();
         if let Some(work) = self.sums.add(part, len, values) {
             return Ok(work);
         }
-        if !self.lanes_are_cells || self.block.entries() > MAX_ENTRIES {
+        if !self.lanes_are_cells {
             return Err(Halt::Doubt);
         }
+        self.make_room(meter)?;
         self.block.hold(part);
         Ok(160 + 3 * len)
     }
@@ -139,20 +153,16 @@ impl Marks {
         &mut self,
         mask: Option<&[T]>,
         len: usize,
+        meter: &Meter,
     ) -> std::result::Result<usize, Halt> {
-        let Marks { seen, block, sums, is_plain, .. } = self;
         let work = if self.lanes_are_cells {
-            if block.entries() > MAX_ENTRIES {
-                return Err(Halt::Doubt);
-            }
-            block.close(sums, mask, *is_plain)
+            self.make_room(meter)?;
+            self.block.close(&mut self.sums, mask, self.is_plain)
         } else {
-            {
-                if let Some(mask) = mask {
-                    sums.kill(mask, false, len);
-                }
-                seen.insert(sums, len)
+            if let Some(mask) = mask {
+                self.sums.kill(mask, false, len);
             }
+            self.seen.insert(&mut self.sums, len)
         };
         self.begin(self.lanes_are_cells);
         Ok(work)

@@ -18,12 +18,13 @@ mod machine;
 mod marks;
 mod plan;
 mod program;
+mod room;
 mod rules;
 mod seen;
 mod sets;
 mod sums;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -42,6 +43,9 @@ const PATIENCE: u64 = MILLISECOND / 4;
 
 /// The cost of a shorter table is estimated with no trial, which would cost as much.
 const WORTH_A_TRIAL: f64 = 2000.0;
+
+/// What the trials behind one estimate may spend: too little to notice beside the table itself.
+const TRIAL_WORK: u64 = 20 * MILLISECOND;
 
 pub(crate) struct General {
     batches: Batches,
@@ -63,16 +67,16 @@ impl General {
     }
 
     /// Fills the table by way of another order, if there is one and it pays.
-    fn extend_by_diagonals(&mut self, values: &mut Values, len: usize, meter: &Meter) -> Result<bool> {
+    fn extend_by_diagonals(&mut self, values: &mut Values, len: usize, meter: &Meter) -> Result<()> {
         self.diagonals(meter);
-        let Some(Some(diagonals)) = self.diagonals.get_mut() else { return Ok(false) };
+        let Some(Some(diagonals)) = self.diagonals.get_mut() else { return Ok(()) };
         match diagonals.extend(&self.batches.grid, values, len, meter) {
-            Ok(is_done) => Ok(is_done),
+            Ok(_) => Ok(()),
             Err(error) if matches!(error.kind(), ErrorKind::Timeout | ErrorKind::Cancelled) => Err(error),
             Err(_) => {
                 self.diagonals = None.into();
                 // What stopped it may have been the meter.
-                meter.check().map(|()| false)
+                meter.check()
             }
         }
     }
@@ -84,11 +88,11 @@ impl Kernel for General {
         let (mut reported, mut has_turned) = (meter.spent(), false);
         while values.len() < len.min(MAX_CELLS) {
             let start = values.len();
-            if self.work.1 > PATIENCE.max(self.work.0 / 4 * 3)
-                && !std::mem::replace(&mut has_turned, true)
-                && self.extend_by_diagonals(values, len, meter)?
-            {
-                return self.batches.allow(values.iter().skip(start).max().unwrap_or(0));
+            if self.work.1 > PATIENCE.max(self.work.0 / 4 * 3) && !std::mem::replace(&mut has_turned, true) {
+                self.extend_by_diagonals(values, len, meter)?;
+                // Even an attempt that failed may have left values.
+                self.batches.allow(values.iter().skip(start).max().unwrap_or(0))?;
+                continue;
             }
             let (before, General { batches, naive, work, .. }) = (meter.spent(), &mut *self);
             let fallback = &mut |values: &Values| {
@@ -105,7 +109,7 @@ impl Kernel for General {
 
     fn cost(&self, len: f64) -> f64 {
         let planner = self.batches.planner();
-        let meter = Budget::new().start().slice(20 * MILLISECOND);
+        let meter = Budget::new().start().slice(TRIAL_WORK);
         let doubted = if len < WORTH_A_TRIAL { 0.0 } else { doubted_share(&self.batches, &meter) };
         if doubted == 0.0 {
             return planner.cost(len);

@@ -1,19 +1,23 @@
 //! Chooses for each rule what its lanes are, by the loops that it has at some sample positions.
 
+use super::batches::ENTRIES;
 use super::block::SMALL;
 use super::lanes::LANES;
 use super::seen::WORD;
 use super::sets::is_unrolled;
-use crate::budget::{Budget, MILLISECOND, Meter};
+use crate::budget::{Budget, Meter};
 use crate::error::Result;
 use crate::eval::Scope;
 use crate::int::Int;
 use crate::lang::{Binary, Clause, Expr, Node, PartRule, Rule, Rules, Set, Unary, Var};
 use crate::table::Grid;
-use crate::table::estimate::size;
+use crate::table::estimate::{COUNTING_WORK, size};
 
 /// A block keeps to one row if rows are this long. Then all numbers but the last are scalars.
 pub(super) const LONG_ROW: usize = 64;
+
+/// What counting the loops of all the rules may spend, however many they are.
+const PLANNING_WORK: u64 = 10 * COUNTING_WORK;
 
 /// How to run a rule.
 pub(super) struct Choice {
@@ -73,12 +77,12 @@ impl Planner<'_> {
         let samples: [Vec<Int>; 2] = [0, 1].map(|offset| {
             sides.clone().map(|side| Int::from((side * share) as i64 / 2) * 2 + offset).collect()
         });
-        self.rules.rules.iter().map(|rule| self.choose(rule, &samples)).collect()
+        let meter = Budget::new().start().slice(PLANNING_WORK);
+        self.rules.rules.iter().map(|rule| self.choose(rule, &turns(rule, &samples, &meter))).collect()
     }
 
     /// The figures are nanoseconds, measured with AVX-512.
-    fn choose(&self, rule: &Rule, samples: &[Vec<Int>]) -> Choice {
-        let turns = turns(rule, samples);
+    fn choose(&self, rule: &Rule, turns: &[f64]) -> Choice {
         let (work, steps) = self.weigh(rule);
         let (total, parts): (f64, f64) = (turns.iter().product(), rule.parts.len() as f64);
         let longest = turns.iter().fold(1.0, |longest: f64, &turns| longest.max(turns));
@@ -99,7 +103,7 @@ impl Planner<'_> {
         let width = if self.tier != Tier::Large && waiting == 0.0 {
             width as f64
         } else {
-            (65536.0 / total).clamp(16.0, width as f64)
+            (ENTRIES as f64 / total).clamp(16.0, width as f64)
         };
         let in_blocks = total * (work + 0.1 * parts + marking + 5.0 * steps / width);
         let spread = |(place, clause): (usize, &Clause)| {
@@ -150,16 +154,14 @@ fn all_clauses(rule: &Rule) -> impl Iterator<Item = &Clause> {
 }
 
 /// The most turns of each clause at any of the positions.
-fn turns(rule: &Rule, samples: &[Vec<Int>]) -> Vec<f64> {
-    let meter = Budget::new().start().slice(5 * MILLISECOND);
+fn turns(rule: &Rule, samples: &[Vec<Int>], meter: &Meter) -> Vec<f64> {
     let clauses: Vec<_> = all_clauses(rule).collect();
     let mut turns = vec![1.0; clauses.len()];
     for position in samples {
         // A loop that cannot be counted is taken to be short, unless time ran out on it.
         let mut counts = Vec::new();
-        if count_turns(&clauses, position, rule.locals.len(), &mut counts, &meter)
-            .is_err_and(|e| e.is_setback())
-        {
+        let count = |meter: &Meter| count_turns(&clauses, position, rule.locals.len(), &mut counts, meter);
+        if meter.within(COUNTING_WORK / 2, count).is_err_and(|error| error.is_setback()) {
             counts.push(position[0].to_f64());
         }
         turns.iter_mut().zip(counts).for_each(|(turns, count)| *turns = count.max(*turns));

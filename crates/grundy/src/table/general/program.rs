@@ -51,6 +51,7 @@ pub(super) enum Op {
     Popcount,
 }
 
+/// Below this, floats hold whole numbers with bits to spare for rounding.
 pub(super) const EXACT_IN_FLOAT: i64 = 1 << 50;
 
 /// A step's vector result goes to a later register than any that it reads.

@@ -4,13 +4,16 @@ use super::build::{Builder, LIMIT, Manner, Value};
 use super::exact::{Function, Listed, Listing};
 use super::expr::{Names, word};
 use super::program::{Op, Step};
+use super::room::Room;
 use crate::budget::MILLISECOND;
 use crate::eval::{GO_ON, STOP, Scope};
 use crate::lang::{Binary, Expr, Named, Node, Set, Unary};
 
 /// A constant set up to this size is written out member by member.
 const MAX_UNROLLED: usize = 4;
+/// A constant set that has more members, or takes more work to list, is left to the definition.
 const MAX_LISTED: usize = 1 << 22;
+const LISTING_WORK: u64 = 100 * MILLISECOND;
 
 /// A set whose expressions have been evaluated, as the definition does before it looks at any member.
 pub(super) struct Members {
@@ -197,8 +200,8 @@ impl Builder {
                 let is_uniform = argument.as_uniform().and(limit.as_uniform()).is_some();
                 let (count, listing) = (self.fresh(is_uniform, (0, 1 << 20)), self.program.listings.len());
                 let (argument, most, mask) = (argument.operand, limit.high.max(1), self.mask);
-                let (members, starts, limit) = (Vec::new(), Vec::new(), limit.operand);
-                self.program.listings.push(Listing { set, argument, limit, members, starts });
+                let ((members, starts, room), limit) = (Default::default(), limit.operand);
+                self.program.listings.push(Listing { set, argument, limit, members, starts, room });
                 let mask = self.as_mask(mask);
                 self.can_clip = false;
                 self.push(Step::List { to: count.register(), listing, mask });
@@ -216,9 +219,11 @@ impl Builder {
     /// Lists a constant set as far as `limit` can go, and counts its members up to `limit` itself.
     fn constant_list(&mut self, set: &Set, limit: Option<Value>, names: &Names) -> Option<(usize, Value)> {
         let (mut items, most) = (Vec::new(), limit.map(|limit| limit.high.into()));
-        let walk = names.meter.within(100 * MILLISECOND, |meter| {
+        let (earlier, mut room) = (self.program.lists.iter().map(Vec::len).sum::<usize>(), Room::default());
+        let walk = names.meter.within(LISTING_WORK, |meter| {
             Scope::new(&[], &[], meter).members(set)?.each(most.as_ref(), meter, &mut |member| {
-                let member = word(&member).filter(|_| items.len() < MAX_LISTED);
+                let fits = items.len() < MAX_LISTED && room.fits(8 * (earlier + items.len()), meter);
+                let member = word(&member).filter(|_| fits);
                 items.extend(member);
                 Ok(if member.is_some() { GO_ON } else { STOP })
             })

@@ -14,6 +14,8 @@ pub(crate) mod period;
 pub(crate) mod rays;
 mod simd;
 mod subtraction;
+#[cfg(test)]
+mod threshold_tests;
 pub(crate) mod values;
 mod window;
 

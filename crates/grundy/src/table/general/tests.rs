@@ -39,7 +39,12 @@ fn general(rules: &Arc<Rules>, corner: &[usize], simd: Simd, rng: &mut fastrand:
 }
 
 /// The outcome with lanes chosen at random, and how many cells were doubted.
-fn forced(rules: &Arc<Rules>, corner: &[usize], simd: Simd, rng: &mut fastrand::Rng) -> (Outcome, usize) {
+pub(in crate::table) fn forced(
+    rules: &Arc<Rules>,
+    corner: &[usize],
+    simd: Simd,
+    rng: &mut fastrand::Rng,
+) -> (Outcome, usize) {
     let ((grid, cells), meter) = (grid(corner), meter());
     let (mut values, mut naive) = (Values::new(&meter).unwrap(), Naive::new(rules, &grid, &meter).unwrap());
     let (mut batches, mut result, mut doubted) =
@@ -307,6 +312,56 @@ fn generated_rules_agree_with_the_definition() {
         (cells, doubted) = (cells + counts.0, doubted + counts.1);
     }
     assert!(cells > 30_000 && doubted < cells / 5, "{doubted} of {cells} cells were doubted");
+}
+
+/// Memory may run out while the table by sums is copied, with values above the ceiling copied already.
+#[test]
+fn blocks_go_on_from_a_table_by_sums_that_ran_out_of_memory() {
+    let rules = rules("(a, b) -> (a, b - k) for k in 1..b if a == 24; (a, b) -> (a - 1, b + 1) if b < 2");
+    let ((grid, cells), meter) = (grid(&[24, 290]), Budget::new().memory(1 << 20).start());
+    let mut kernel = General::new(&rules, &grid, Simd::best(), &meter).unwrap();
+    let mut values = Values::new(&meter).unwrap();
+    values.reserve(cells).unwrap();
+    // As if the doubted cells had been many.
+    kernel.work.1 = u64::MAX / 2;
+    kernel.extend(&mut values, cells - 280, &meter).unwrap();
+    let _rest: Vec<_> = std::iter::from_fn(|| meter.lease(1 << 10).ok()).collect();
+    kernel.extend(&mut values, cells, &meter).unwrap();
+    assert!(matches!(kernel.diagonals.get(), Some(None)));
+    assert!(values.iter().eq(crate::testing::naive(&rules, &[24, 290])));
+}
+
+/// No quick test reaches such values from the origin, so the earlier ones are made up.
+#[test]
+fn values_pass_sixteen_bits() {
+    let (rules, meter) = (rules("n -> m for m in 0..n-1 if m * n != 7 * 65533; n -> [n - 1, 1]"), meter());
+    let [mut found, mut expected] = [(); 2].map(|()| Values::new(&meter).unwrap());
+    (0..65_530).for_each(|n| found.push(n).and(expected.push(n)).unwrap());
+    let mut kernel = General::new(&rules, &Grid::default(), Simd::best(), &meter).unwrap();
+    kernel.batches.allow(65_529).unwrap();
+    kernel.extend(&mut found, 65_541, &meter).unwrap();
+    kernel.naive.extend(&mut expected, 65_541, &meter).unwrap();
+    assert!(found.iter().eq(expected.iter()) && found.get(65_540) > 65_536);
+}
+
+#[test]
+fn lists_that_the_budget_cannot_hold_are_left_to_the_definition() {
+    for (text, last) in [
+        ("n -> [i for i in 0..n-1 for j in 1..9]", 200),
+        ("n -> n - 1 - d % 5 for d in divisors((n + 1) * 720720)", 100),
+    ] {
+        let doubted = |bytes| {
+            let (rules, meter) = (rules(text), Budget::new().memory(bytes).start());
+            let mut kernel = General::new(&rules, &Grid::default(), Simd::best(), &meter).unwrap();
+            let choice = Choice { clause: None, is_spread: false, cost: 0.0 };
+            kernel.batches.write(0..last + 1, &[choice], &meter).unwrap();
+            let mut values = Values::new(&meter).unwrap();
+            kernel.extend(&mut values, last + 1, &meter).unwrap();
+            assert!(values.iter().eq(crate::testing::naive(&rules, &[last])), "{text}");
+            kernel.work.1
+        };
+        assert!(doubted(150_000) > 10 * doubted(1 << 30), "{text}");
+    }
 }
 
 #[test]

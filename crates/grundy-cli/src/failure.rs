@@ -4,13 +4,16 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
+use std::time::Duration;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use grundy::{Diagnostic, ErrorKind};
 
+use crate::watcher::lock;
+
 const BAD_INPUT: u8 = 2;
-const NO_ANSWER: u8 = 3;
+pub(crate) const NO_ANSWER: u8 = 3;
 
 pub(crate) type Result<T = ExitCode> = std::result::Result<T, Failure>;
 
@@ -19,6 +22,8 @@ pub(crate) enum Failure {
     /// A fault in the command line or in a file that it names, and the fix.
     Usage(String, Option<String>),
     Output(io::Error),
+    /// The time ran out where the library was not looking.
+    Timeout(Duration),
 }
 
 /// The texts of the rule files that were read, with their paths.
@@ -26,7 +31,7 @@ static FILES: Mutex<Vec<(String, String)>> = Mutex::new(Vec::new());
 
 /// Lets messages that point into `text` name its file.
 pub(crate) fn name_text(text: &str, path: &str) {
-    FILES.lock().unwrap_or_else(PoisonError::into_inner).push((text.to_owned(), path.to_owned()));
+    lock(&FILES).push((text.to_owned(), path.to_owned()));
 }
 
 impl Failure {
@@ -40,32 +45,34 @@ impl Failure {
 
     /// Tells the user, and gives the exit code.
     pub(crate) fn report(&self) -> ExitCode {
-        match self {
+        let (kind, message, help) = match self {
             Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
             Failure::Output(error) => {
-                show(Level::ERROR, &format!("the output cannot be written: {error}"), None, None)
+                (ErrorKind::Input, format!("the output cannot be written: {error}"), None)
             }
-            Failure::Usage(message, help) => show(Level::ERROR, message, None, help.as_deref()),
+            Failure::Usage(message, help) => (ErrorKind::Input, message.clone(), help.clone()),
             Failure::Library(error) => {
-                let advice = match error.kind() {
-                    ErrorKind::Timeout => {
-                        Some("allow more time with `--timeout SECONDS`, or ask about a smaller position")
-                    }
-                    ErrorKind::Memory => {
-                        Some("allow more with `--memory SIZE`, or ask about a smaller position")
-                    }
-                    ErrorKind::NoAnswer => Some(
-                        "ask about a smaller position, or look at the values with `grundy table` or `grundy plot`",
-                    ),
-                    _ => None,
-                };
-                show(Level::ERROR, error.message(), Some(error), with_flags(error).help().or(advice));
-                if error.kind() != ErrorKind::Input {
-                    return ExitCode::from(NO_ANSWER);
-                }
+                (error.kind(), error.message().into(), with_flags(error).help().map(Into::into))
             }
-        }
-        ExitCode::from(BAD_INPUT)
+            Failure::Timeout(time) => (
+                ErrorKind::Timeout,
+                format!("no answer within the time limit of {} s", time.as_secs_f64()),
+                None,
+            ),
+        };
+        let advice = match kind {
+            ErrorKind::Timeout => "allow more time with `--timeout SECONDS`, or ask about a smaller position",
+            ErrorKind::Memory => "allow more with `--memory SIZE`, or ask about a smaller position",
+            _ => "ask about a smaller position, or look at the values with `grundy table` or `grundy plot`",
+        };
+        let pointing = if let Failure::Library(error) = self { Some(&**error) } else { None };
+        show(
+            Level::ERROR,
+            &message,
+            pointing,
+            help.as_deref().or((kind != ErrorKind::Input).then_some(advice)),
+        );
+        ExitCode::from(if kind == ErrorKind::Input { BAD_INPUT } else { NO_ANSWER })
     }
 }
 
@@ -88,11 +95,8 @@ pub(crate) fn warn(warning: &Diagnostic) {
 /// Names each of the library's settings by its flag.
 pub(crate) fn with_flags(diagnostic: &Diagnostic) -> Diagnostic {
     diagnostic.worded(|name, value| {
-        format!(
-            "`--{}{}`",
-            name.replace('_', "-"),
-            value.map(|value| format!(" {value}")).unwrap_or_default()
-        )
+        let value = value.map(|value| format!(" {value}")).unwrap_or_default();
+        format!("`--{}{value}`", name.replace('_', "-"))
     })
 }
 
@@ -101,7 +105,7 @@ pub(crate) fn note(message: impl Display) {
 }
 
 fn show(level: Level, message: &str, pointing: Option<&Diagnostic>, help: Option<&str>) {
-    let files = FILES.lock().unwrap_or_else(PoisonError::into_inner);
+    let files = lock(&FILES);
     let mut group = Group::with_title(level.primary_title(message));
     if let Some((text, range)) = pointing.and_then(Diagnostic::place) {
         let path = files.iter().find(|file| file.0 == text).map(|file| file.1.as_str());
@@ -109,6 +113,7 @@ fn show(level: Level, message: &str, pointing: Option<&Diagnostic>, help: Option
             group.element(Snippet::source(text).path(path).annotation(AnnotationKind::Primary.span(range)));
     }
     let group = group.elements(help.map(|help| Level::HELP.message(help)));
+    crate::progress::erase();
     // With stderr closed there is nobody left to tell.
     let _ = writeln!(anstream::stderr(), "{}", Renderer::styled().render(&[group]));
 }

@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use clap::Args;
 use grundy::Budget;
+use grundy::report::Report;
 
-use crate::progress;
+use crate::{failure, output, progress};
 
 /// How long a command runs when `--timeout` does not say.
 #[derive(Clone, Copy)]
-pub(crate) enum Patience {
+pub(crate) enum DefaultTimeout {
     TenSeconds,
     Unlimited,
 }
@@ -25,10 +26,10 @@ pub(crate) struct Limits {
     pub(crate) verbose: bool,
     /// Give up after this long [default: 10; none for table, judge and plot]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    timeout: Option<Duration>,
+    pub(crate) timeout: Option<Duration>,
     /// The most memory to use, with a unit: 512M, 4G
     #[arg(long, value_name = "SIZE", value_parser = size, default_value = "4G")]
-    memory: u64,
+    pub(crate) memory: u64,
     /// The most threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -36,16 +37,21 @@ pub(crate) struct Limits {
 
 impl Limits {
     /// The budget, for work that shows no progress.
-    pub(crate) fn budget(&self, patience: Patience) -> Budget {
-        let default = matches!(patience, Patience::TenSeconds).then_some(Duration::from_secs(10));
+    pub(crate) fn budget(&self, default: DefaultTimeout) -> Budget {
+        let default = matches!(default, DefaultTimeout::TenSeconds).then_some(Duration::from_secs(10));
         let budget =
             self.timeout.or(default).into_iter().fold(Budget::new().memory(self.memory), Budget::timeout);
         self.threads.into_iter().map(usize::from).fold(budget, Budget::threads)
     }
 
     /// Does `work` under the budget, with a progress bar on a terminal if it takes over a second.
-    pub(crate) fn run<T>(&self, patience: Patience, work: impl FnOnce(&Budget) -> T) -> T {
-        progress::watch(self.budget(patience), work)
+    pub(crate) fn run<T>(&self, default: DefaultTimeout, work: impl FnOnce(&Budget) -> T) -> T {
+        progress::watch(self.budget(default), work)
+    }
+
+    pub(crate) fn print(&self, report: Report<'_>) -> failure::Result {
+        report.methods.iter().filter(|_| self.verbose).for_each(failure::note);
+        output::print(report, self.json)
     }
 }
 

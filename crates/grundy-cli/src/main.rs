@@ -1,38 +1,31 @@
-//! The `grundy` command.
+//! The `grundy` command: arguments in, a report out.
 
 mod commands;
 mod failure;
 mod game_arg;
 mod graph_file;
 mod limits;
+mod output;
 mod output_file;
 mod progress;
 mod sum_args;
+mod table_args;
+mod watcher;
 
-use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches};
 
 use crate::commands::Cli;
-use crate::failure::Failure;
-
-/// Walks over expressions recurse as deep as the language nests, which is more than some systems' main stack.
-const STACK_BYTES: usize = 64 << 20;
 
 fn main() -> ExitCode {
-    let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run);
-    worker.map_or_else(
-        |_| run(),
-        |worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-    )
-}
-
-fn run() -> ExitCode {
-    let matches = Cli::command().get_matches();
-    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    let result = cli.run(matches.subcommand().map_or(&matches, |(_, matches)| matches), &mut out);
-    let flushed = out.flush().map_err(Failure::from);
-    result.and_then(|code| flushed.map(|()| code)).unwrap_or_else(|failure| failure.report())
+    watcher::watch(|| {
+        let all = Cli::command().get_matches();
+        let cli = Cli::from_arg_matches(&all).unwrap_or_else(|error| error.exit());
+        let matches = all.subcommand().map_or(&all, |(_, matches)| matches);
+        watcher::allow(matches.try_get_one("timeout").ok().flatten().copied());
+        let (result, flushed) = (cli.run(matches), output::finish(Ok(())));
+        watcher::allow(None);
+        result.and_then(|code| flushed.map(|_| code)).unwrap_or_else(|failure| failure.report())
+    })
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::{Builder, NamedTempFile};
 
 use crate::failure::{Failure, Result};
+use crate::watcher;
 
 /// A path that was found writable before the work started.
 pub(crate) struct OutputFile {
@@ -20,12 +21,12 @@ fn unwritable(path: &Path, error: &io::Error) -> Failure {
 impl OutputFile {
     /// Leaves nothing behind, so that an interrupted run does not litter.
     pub(crate) fn check(path: &Path) -> Result<OutputFile> {
-        OutputFile::probe(path).map_err(|error| unwritable(path, &error))
+        watcher::whole(|| OutputFile::probe(path)).map_err(|error| unwritable(path, &error))
     }
 
     /// Replaces the file. After a failure, it is as it was.
     pub(crate) fn write(&self, bytes: &[u8]) -> Result<()> {
-        self.replace(bytes).map_err(|error| unwritable(&self.path, &error))
+        watcher::whole(|| self.replace(bytes)).map_err(|error| unwritable(&self.path, &error))
     }
 
     fn probe(path: &Path) -> io::Result<OutputFile> {

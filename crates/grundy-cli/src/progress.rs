@@ -1,62 +1,65 @@
 //! A progress bar on stderr, for work that lasts over a second.
 
-use std::io::{self, IsTerminal};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
+use std::io::{self, IsTerminal, Write};
+use std::sync::Mutex;
+use std::time::Instant;
 
 use grundy::{Budget, Progress};
-use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 
-pub(crate) fn watch<T>(budget: Budget, work: impl FnOnce(&Budget) -> T) -> T {
-    if !io::stderr().is_terminal() {
-        return work(&budget);
-    }
-    let latest: Arc<Mutex<Option<Progress>>> = Arc::default();
-    let slot = latest.clone();
-    let budget = budget
-        .on_progress(move |progress| *slot.lock().unwrap_or_else(PoisonError::into_inner) = Some(progress));
-    std::thread::scope(|scope| {
-        // The channel closes when the work ends, however it ends.
-        let (_working, ended) = mpsc::channel::<()>();
-        scope.spawn(move || {
-            let goes_on =
-                |wait| ended.recv_timeout(Duration::from_millis(wait)) == Err(RecvTimeoutError::Timeout);
-            if goes_on(1000) {
-                let (bar, mut shown) = (ProgressBar::no_length().with_elapsed(Duration::from_secs(1)), None);
-                while goes_on(100) {
-                    let progress = *latest.lock().unwrap_or_else(PoisonError::into_inner);
-                    draw(&bar, progress, std::mem::replace(&mut shown, progress));
-                }
-                bar.finish_and_clear();
-            }
-        });
-        work(&budget)
-    })
+use crate::watcher::lock;
+
+/// It leaves room for the words on a screen of 80 columns.
+const BAR_WIDTH: usize = 16;
+
+struct Bar {
+    /// When the work in hand started.
+    started: Option<Instant>,
+    /// The latest count, and when and where it was first seen, which give its rate.
+    count: Option<(Progress, Instant, u64)>,
+    /// The length of the line on the screen.
+    drawn: usize,
 }
 
-fn draw(bar: &ProgressBar, progress: Option<Progress>, before: Option<Progress>) {
-    let template = match progress.map(|progress| progress.total) {
-        None => "{spinner} working, {elapsed}",
-        Some(None) => "{spinner} {human_pos} {msg}, {rate} a second, {elapsed}",
-        Some(Some(_)) => "{wide_bar} {human_pos} of {human_len} {msg}, {rate} a second, {eta} left",
+static BAR: Mutex<Bar> = Mutex::new(Bar { started: None, count: None, drawn: 0 });
+
+pub(crate) fn watch<T>(budget: Budget, work: impl FnOnce(&Budget) -> T) -> T {
+    *lock(&BAR) = Bar { started: io::stderr().is_terminal().then(Instant::now), count: None, drawn: 0 };
+    let result = work(&budget.on_progress(|now| {
+        let count = &mut lock(&BAR).count;
+        let same = count.filter(|(last, ..)| last.unit == now.unit && last.done <= now.done);
+        *count = Some(same.map_or((now, Instant::now(), now.done), |(_, since, first)| (now, since, first)));
+    }));
+    lock(&BAR).started = None;
+    erase();
+    result
+}
+
+pub(crate) fn draw() {
+    let mut bar = lock(&BAR);
+    let Some(seconds @ 1..) = bar.started.map(|started| started.elapsed().as_secs()) else { return };
+    let Some((Progress { unit, done, total, .. }, since, first)) = bar.count else {
+        return bar.show(&format!("working, {seconds} s"));
     };
-    let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
-        let _ = write!(out, "{}", indicatif::HumanCount(state.per_sec() as u64));
+    let rate = ((done - first) as f64 / since.elapsed().as_secs_f64()) as u64;
+    let Some(total) = total.filter(|&total| total > done && rate > 0) else {
+        return bar.show(&format!("{done} {unit}, {rate} a second, {seconds} s"));
     };
-    bar.set_style(
-        ProgressStyle::with_template(template)
-            .unwrap_or_else(|_| ProgressStyle::default_spinner())
-            .with_key("rate", rate),
-    );
-    if let Some(Progress { unit, done, total, .. }) = progress {
-        bar.set_message(unit);
-        bar.set_length(total.unwrap_or(done));
-        bar.set_position(done);
-        // What was done before this count was first seen says nothing of the rate.
-        if before.is_none_or(|before| before.unit != unit || before.done > done) {
-            bar.reset_eta();
+    let (filled, left) = ((done as f64 / total as f64 * BAR_WIDTH as f64) as usize, (total - done) / rate);
+    bar.show(&format!("{:░<BAR_WIDTH$} {done} of {total} {unit}, {left} s left", "█".repeat(filled)));
+}
+
+/// Makes way for a message.
+pub(crate) fn erase() {
+    lock(&BAR).show("");
+}
+
+impl Bar {
+    fn show(&mut self, line: &str) {
+        if self.drawn > 0 || !line.is_empty() {
+            // A line that wraps could not be written over.
+            let room = terminal_size::terminal_size_of(io::stderr()).map_or(79, |size| size.0.0.max(1) - 1);
+            let (room, old) = (usize::from(room), std::mem::replace(&mut self.drawn, line.chars().count()));
+            let _ = write!(io::stderr(), "\r{line:0$.room$}\r", old.min(room));
         }
     }
-    bar.tick();
 }

@@ -1,9 +1,10 @@
 //! `GAME POSITION… + GAME POSITION…`, for `solve` and `play`.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use clap::{ArgMatches, Args};
-use grundy::{Budget, Component, Graph, Sum};
+use grundy::{Budget, Component, Sum};
 
 use crate::failure::{self, Failure, Result};
 use crate::game_arg;
@@ -55,41 +56,29 @@ impl SumArgs {
         words.for_each(|(place, word)| summands[summand(place)].words.push(word));
         summands[pluses.len()].words.extend(self.literal.iter().map(String::as_str));
 
-        let (mut components, mut graphs) = (Vec::new(), Vec::<(&PathBuf, Graph)>::new());
+        let (mut components, mut graphs) = (Vec::new(), BTreeMap::new());
         for Summand { graphs: paths, words } in summands {
+            let refuse = |message, help| Err(Failure::usage(message, help));
             match (&paths[..], &words[..]) {
                 ([], []) => {
-                    return Err(Failure::usage(
+                    return refuse(
                         "a game is missing",
                         "name a game and its positions, as in `nim 3 4 5 + kayles 7`",
-                    ));
+                    );
                 }
                 ([], [game, words @ ..]) => components.extend(positions(game, words)?),
                 ([_], []) => {
-                    return Err(Failure::usage(
-                        "the graph has no tokens",
-                        "name the vertex of each token after the file",
-                    ));
+                    return refuse("the graph has no tokens", "name the vertex of each token after the file");
                 }
                 (&[path], names) => {
-                    if graphs.iter().all(|known| known.0 != path) {
-                        graphs.push((path, self.graph_args.load(path, budget)?));
+                    if !graphs.contains_key(path) {
+                        graphs.insert(path, self.graph_args.load(path, budget)?);
                     }
-                    for (_, graph) in graphs.iter().filter(|known| known.0 == path) {
-                        components.extend(
-                            names
-                                .iter()
-                                .map(|name| Component::token(graph, name))
-                                .collect::<grundy::Result<Vec<_>>>()?,
-                        );
+                    for name in names {
+                        components.push(Component::token(&graphs[path], name)?);
                     }
                 }
-                _ => {
-                    return Err(Failure::usage(
-                        "two graphs share their tokens",
-                        "put a `+` before the second `--graph`",
-                    ));
-                }
+                _ => return refuse("two graphs share their tokens", "put a `+` before the second `--graph`"),
             }
         }
         Ok(Sum::new(components).misere(self.misere))
@@ -115,15 +104,12 @@ fn positions(word: &str, words: &[&str]) -> Result<Vec<Component>> {
         }
     }
     if components.is_empty() {
-        let example = if game.position_names().len() == 1 {
-            "10 11 12".to_owned()
-        } else {
-            vec!["5"; game.position_names().len()].join(",")
+        let example = match game.position_names().len() {
+            1 => "10 11 12".to_owned(),
+            numbers => vec!["5"; numbers].join(","),
         };
-        return Err(Failure::usage(
-            "the game has no position",
-            format!("give one or more after it, such as `{example}`"),
-        ));
+        let help = format!("give one or more after it, such as `{example}`");
+        return Err(Failure::usage("the game has no position", help));
     }
     waiting.first().map_or(Ok(components), |(_, word)| Err(game_arg::unused(word)))
 }

@@ -59,6 +59,7 @@ fn tables_come_in_every_format() {
             "a,b,value\n0,0,0\n0,1,0\n1,1,1\n",
         ),
         ("table bash m=2 --to 7 --losing --format bfile", "0 0\n3 0\n6 0\n"),
+        ("table squares --to 10 --losing --format sequence", "1 0\n2 2\n3 5\n4 7\n5 10\n"),
         ("table nim --to 4 --columns 3 --misere", "0 | 1 0 2\n3 | 3 4\n"),
         (
             "table '(a, b, c) -> (a - 1, b, c)' --to 1,0,1",
@@ -92,6 +93,9 @@ fn refusals_have_their_code_and_cause_and_leave_stdout_empty() {
         ("solve nim 1 + 'misere; take 1' 1", 2, "misere"),
         ("solve nim 1 --memory 512", 2, "unit"),
         ("table nim --from 5 --to 3", 2, "beyond its end"),
+        ("table nim --to 3 --format sequence", 2, "add `--losing`"),
+        ("table wythoff --to 3 --losing --format sequence", 2, "use `--format csv`"),
+        ("table --graph examples/cave.txt --losing --format sequence", 2, "not graphs"),
         ("judge osho b=2", 2, "read from the input"),
         ("table 'take squares' --to 1e18", 3, "memory"),
         ("table wythoff --to 1e18", 3, "memory"),
@@ -148,6 +152,104 @@ fn a_closed_pipe_ends_the_program_quietly() {
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty());
+}
+
+#[test]
+fn a_refuted_check_exits_1_though_nobody_reads() {
+    // The second report is longer than the buffer, so it fails while it is written.
+    for (rules, formula) in [("take 1..3", "n % 2"), ("n -> [m for m in 0..n-1] if n == 15000", "0")] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = Command::new(env!("CARGO_BIN_EXE_grundy"));
+        assert_eq!(command.args(["check", rules, formula]).stdout(writer).status().unwrap().code(), Some(1));
+    }
+}
+
+#[test]
+fn a_timeout_ends_a_stalled_read_and_keeps_the_answers() {
+    let mut child = spawn(&["judge", "halving", "--timeout", "1"]);
+    let mut input = child.stdin.take().unwrap();
+    input.write_all(b"2\n1\n1\n").unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), &output.stdout[..]), (Some(3), &b"Case 1: Bob\n"[..]));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("time limit of 1 s"));
+}
+
+#[test]
+fn a_timeout_ends_a_table_that_nobody_reads() {
+    let mut child = spawn(&["table", "nim", "--to", "1e6", "--format", "csv", "--timeout", "0.2"]);
+    assert_eq!(child.wait().unwrap().code(), Some(3));
+}
+
+#[test]
+fn judge_prints_json_only_when_every_case_is_answered() {
+    // These answers are more than the spool keeps in memory.
+    let cases = "1 5\n".repeat(200_000);
+    let whole: Value =
+        serde_json::from_str(&run("judge nim --json", &format!("200000\n{cases}")).out).unwrap();
+    assert_eq!(whole["lines"], json!(vec!["First"; 200_000]));
+    let cut = run("judge nim --json", &format!("200001\n{cases}"));
+    assert_eq!((cut.code, &*cut.out), (2, ""));
+}
+
+#[test]
+fn copies_are_written_out_or_counted_in_words() {
+    let cases = [
+        ("solve kayles 4", "(4 → 1 + 1)"),
+        ("solve kayles 4 --explain", "  1 + 1  of value 0"),
+        ("solve 'n -> [1 for i in 1..n] if n > 1' 9", "(9 → 9 copies of 1)"),
+        ("solve 'n -> [if i < n then 1 else 0 for i in 1..n] if n > 1' 9", "(9 → 0 + (8 copies of 1))"),
+        ("check 'n -> [1, 1] if n == 2' 0", "1 + 1      0"),
+        ("play kayles 4 5:2 --first computer", "Position: (1 + 1)  (5 + 5)"),
+    ];
+    for (line, words) in cases {
+        assert!(run(line, "").out.contains(words), "{line}: {}", run(line, "").out);
+    }
+}
+
+#[test]
+fn a_column_can_be_wider_than_a_format_can_pad() {
+    let explained = run("solve 'n -> [i for i in 0..20000], [1] if n == 1e9' 1e9 --explain", "").out;
+    let rows = explained.lines().filter(|line| line.contains("of value"));
+    assert!(matches!(rows.map(str::len).collect::<Vec<_>>()[..], [a, b] if a == b && a > 65_535));
+}
+
+#[test]
+fn every_move_that_play_lists_can_be_typed() {
+    let folder = tempfile::tempdir().unwrap();
+    let dot = "digraph { \"a->b\" -> nothing; \"a->b\" -> \"x\ty\"; \"a->b\" -> \"2 copies of +\" }";
+    std::fs::write(folder.path().join("odd.dot"), dot).unwrap();
+    let games = [
+        "kayles 4 4",
+        "'n -> [1 for i in 1..n], [if i < n then 1 else 0 for i in 1..n], [0, 0] if n > 1' 9",
+        "'(a, b) -> [(1, 0) for i in 1..a] if a > 1' 5,0",
+        "--graph odd.dot -- 'a->b'",
+    ];
+    for game in games {
+        let words = shlex::split(&format!("play {game}")).unwrap();
+        let play = |typed: &str| common::grundy(folder.path(), &words, typed.as_bytes()).out;
+        let listed = play("moves\n");
+        let moves: Vec<&str> = listed.lines().filter(|line| line.starts_with("  ")).collect();
+        assert!(!moves.is_empty(), "{game}");
+        for typed in moves {
+            assert!(play(typed).matches("Position:").count() > 1, "{}", play(typed));
+        }
+    }
+}
+
+#[test]
+fn play_refuses_a_line_that_does_not_end() {
+    let run = run("play nim 3 --memory 1M", &"7".repeat(100_000));
+    assert!(run.code == 2 && run.err.contains("a line of stdin is longer"), "{}", run.err);
+}
+
+#[test]
+fn exported_code_says_when_it_needs_wide_integers() {
+    for (rules, is_wide) in [("'take 1..n/2'", false), ("wythoff", true)] {
+        let code = run(&format!("export {rules} --lang cpp --timeout 600"), "").out;
+        let (comment, rest) = code.split_at(code.find("using").unwrap());
+        assert_eq!([comment, rest].map(|text| text.contains("__int128")), [is_wide; 2], "{code}");
+    }
 }
 
 #[test]

@@ -38,6 +38,8 @@ impl Span {
 pub(crate) enum Setting {
     Certain,
     To,
+    Format,
+    Losing,
     GraphFormat,
     Header,
 }
@@ -54,6 +56,8 @@ impl Setting {
         match self {
             Setting::Certain => "certain",
             Setting::To => "to",
+            Setting::Format => "format",
+            Setting::Losing => "losing",
             Setting::GraphFormat => "graph_format",
             Setting::Header => "header",
         }

@@ -37,6 +37,7 @@ mod pattern;
 mod plot;
 mod position;
 mod proof;
+pub mod report;
 mod search;
 mod shape;
 mod solve;

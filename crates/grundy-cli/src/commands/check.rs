@@ -1,16 +1,6 @@
 //! `grundy check`
 
-use std::io::{self, Write};
-use std::process::ExitCode;
-
-use clap::Args;
-use grundy::{Counterexample, Int};
-use serde_json::{Map, Value, json};
-
-use super::pattern::{explain, verdict};
-use crate::failure::{Failure, Result};
-use crate::game_arg::{self, GAME_HELP};
-use crate::limits::{Limits, Patience};
+use super::*;
 
 const COUNTEREXAMPLE: u8 = 1;
 
@@ -41,75 +31,18 @@ pub(crate) struct Check {
 }
 
 impl Check {
-    pub(crate) fn run(self, out: &mut dyn Write) -> Result {
+    pub(crate) fn run(self) -> Result {
         let is_parameter = |(name, value): (&str, &str)| name != "g" && !value.starts_with('=');
         if game_arg::assignment(&self.formula).is_some_and(is_parameter) {
             let message = format!("`{}` stands where the formula should", self.formula);
-            return Err(Failure::usage(
-                message,
-                "the formula comes right after the game, and parameters after it",
-            ));
+            let help = "the formula comes right after the game, and parameters after it";
+            return Err(Failure::usage(message, help));
         }
         let game = game_arg::load_with(&self.game, &self.parameters)?;
         let check = if self.wins { grundy::Game::check_wins } else { grundy::Game::check };
-        match self.limits.run(Patience::TenSeconds, |budget| check(&game, &self.formula, budget))? {
-            grundy::Check::Holds { status, condition, reason, explanation, .. } if self.limits.json => {
-                let mut fields = json!({"holds": true, "status": status.to_string(), "condition": condition, "reason": reason});
-                if self.explain {
-                    fields["explanation"] = json!(explanation);
-                }
-                writeln!(out, "{fields}")?;
-            }
-            grundy::Check::Holds { status, condition, reason, explanation, .. } => {
-                verdict(&game, status, condition.as_deref(), &reason, out)?;
-                if self.explain {
-                    explain(&explanation, out)?;
-                }
-            }
-            grundy::Check::Fails(wrong) => {
-                match self.limits.json {
-                    true => writeln!(out, "{}", json(&wrong))?,
-                    false => self.report(&wrong, out)?,
-                }
-                return Ok(ExitCode::from(COUNTEREXAMPLE));
-            }
-        }
-        Ok(ExitCode::SUCCESS)
+        let found =
+            self.limits.run(DefaultTimeout::TenSeconds, |budget| check(&game, &self.formula, budget))?;
+        let code = self.limits.print(Report::check(&game, &found, self.wins, self.explain))?;
+        Ok(if matches!(found, grundy::Check::Fails(_)) { COUNTEREXAMPLE.into() } else { code })
     }
-
-    fn report(&self, wrong: &Counterexample, out: &mut dyn Write) -> io::Result<()> {
-        writeln!(out, "{}", wrong.message)?;
-        let worth = |value: &Int| match self.wins {
-            true => (if *value == 0 { "loses" } else { "wins" }).to_owned(),
-            false => value.to_string(),
-        };
-        let row = |(parts, value): &(Vec<String>, Int)| {
-            (if parts.is_empty() { "nothing".to_owned() } else { parts.join(" + ") }, worth(value))
-        };
-        let heading = ("option".to_owned(), if self.wins { "next player" } else { "value" }.to_owned());
-        let rows: Vec<(String, String)> =
-            [heading].into_iter().chain(wrong.options.iter().map(row)).collect();
-        if rows.len() > 1 {
-            let (left, right) = (rows.iter().map(|row| row.0.len()).max().unwrap_or(0), rows[0].1.len());
-            writeln!(out)?;
-            rows.iter()
-                .try_for_each(|(option, value)| writeln!(out, "  {option:>left$}  {value:>right$}"))?;
-        }
-        if wrong.has_more_options { writeln!(out, "  and more") } else { Ok(()) }
-    }
-}
-
-fn json(wrong: &Counterexample) -> Value {
-    let parameters: Map<String, Value> =
-        wrong.parameters.iter().map(|(name, value)| (name.clone(), value.to_string().into())).collect();
-    json!({
-        "holds": false,
-        "position": wrong.position.to_string(),
-        "parameters": parameters,
-        "claimed": wrong.claimed.to_string(),
-        "value": wrong.value.as_ref().map(ToString::to_string),
-        "reason": wrong.message,
-        "options": wrong.options.iter().map(|(parts, value)| json!({"to": parts, "value": value.to_string()})).collect::<Vec<_>>(),
-        "all_options": !wrong.has_more_options,
-    })
 }

@@ -1,13 +1,8 @@
 //! `grundy completions`
 
-use std::io::Write;
-use std::process::ExitCode;
+use clap::CommandFactory;
 
-use clap::{Args, CommandFactory};
-use clap_complete::Shell;
-
-use super::Cli;
-use crate::failure::Result;
+use super::*;
 
 /// Print a completion script for a shell
 #[derive(Args)]
@@ -16,15 +11,14 @@ use crate::failure::Result;
 )]
 pub(crate) struct Completions {
     /// The shell
-    shell: Shell,
+    shell: clap_complete::Shell,
 }
 
 impl Completions {
-    pub(crate) fn run(self, out: &mut dyn Write) -> Result {
+    pub(crate) fn run(self) -> Result {
         // The generator panics if it cannot write, so it writes to memory.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "grundy", &mut script);
-        out.write_all(&script)?;
-        Ok(ExitCode::SUCCESS)
+        output::finish(Out.write_all(&script))
     }
 }

@@ -1,16 +1,8 @@
 //! `grundy export`
 
-use std::io::Write;
-use std::process::ExitCode;
-
-use clap::{Args, ValueEnum};
 use grundy::{Language, Position};
-use serde_json::json;
 
-use super::judge::Formats;
-use crate::failure::{self, Failure, Result};
-use crate::game_arg::{self, GAME_HELP};
-use crate::limits::{Limits, Patience};
+use super::*;
 
 /// Write the pattern as code, or as a whole program to submit
 #[derive(Args)]
@@ -35,7 +27,7 @@ pub(crate) struct Export {
     #[arg(long, value_name = "NAME")]
     file: Option<String>,
     #[command(flatten)]
-    formats: Formats,
+    formats: judge::Formats,
     /// Write the mex loop for the positions up to this one, in place of a pattern
     #[arg(long, value_name = "CORNER", allow_hyphen_values = true)]
     to: Option<String>,
@@ -57,7 +49,7 @@ enum Lang {
 }
 
 impl Export {
-    pub(crate) fn run(self, out: &mut dyn Write) -> Result {
+    pub(crate) fn run(self) -> Result {
         let for_programs = [
             ("--file", self.file.is_some()),
             ("--input", self.formats.input.is_some()),
@@ -81,20 +73,8 @@ impl Export {
         if self.certain {
             request = request.certain();
         }
-        let exported = self.limits.run(Patience::TenSeconds, |budget| game.export(&request, budget))?;
-        exported.warnings.iter().for_each(failure::warn);
-        if self.limits.verbose {
-            failure::note(format!(
-                "{} bytes of code, whose answers are {}",
-                exported.code.len(),
-                exported.status
-            ));
-        }
-        if self.limits.json {
-            writeln!(out, "{}", json!({"status": exported.status.to_string(), "code": exported.code}))?;
-        } else {
-            out.write_all(exported.code.as_bytes())?;
-        }
-        Ok(ExitCode::SUCCESS)
+        let exported = self.limits.run(DefaultTimeout::TenSeconds, |budget| game.export(&request, budget))?;
+        exported.warnings.iter().for_each(crate::failure::warn);
+        self.limits.print(Report::code(&exported))
     }
 }

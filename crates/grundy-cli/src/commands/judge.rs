@@ -1,17 +1,15 @@
 //! `grundy judge`
 
 use std::fs::File;
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{BufReader, BufWriter, Read, Seek};
 use std::path::Path;
-use std::process::ExitCode;
 
-use clap::Args;
 use grundy::{Budget, Game};
-use serde_json::json;
 
-use crate::failure::{self, Failure, Result};
-use crate::game_arg::{self, GAME_HELP};
-use crate::limits::{Limits, Patience};
+use super::*;
+
+/// Answers beyond this wait in a temporary file, so that they take little of what `--memory` leaves over.
+const SPOOLED_BYTES: usize = 1 << 20;
 
 /// Read a contest's input and print its output
 #[derive(Args)]
@@ -57,7 +55,7 @@ impl Formats {
 }
 
 impl Judge {
-    pub(crate) fn run(self, out: &mut dyn Write) -> Result {
+    pub(crate) fn run(self) -> Result {
         let is_parameter =
             |word: &&String| game_arg::assignment(word).is_some() && !Path::new(word).is_file();
         let (parameters, files): (Vec<_>, Vec<_>) = self.words.iter().partition(is_parameter);
@@ -69,43 +67,22 @@ impl Judge {
             }
             [] | [_] => Box::new(io::stdin().lock()),
             [_, extra, ..] => {
-                return Err(Failure::usage(
-                    format!("`{extra}` is a second input"),
-                    "judge one file at a time",
-                ));
+                let message = format!("`{extra}` is a second input");
+                return Err(Failure::usage(message, "judge one file at a time"));
             }
         };
-        let mut lines = Vec::new();
-        let judge = |budget: &Budget| {
-            game.judge(
-                input,
-                if self.limits.json { &mut lines as &mut dyn Write } else { &mut *out },
-                self.certain,
-                budget,
-            )
+        // JSON waits for the last case, so that an error leaves stdout empty.
+        let mut spool = tempfile::spooled_tempfile(SPOOLED_BYTES);
+        let judge = |budget: &Budget| match self.limits.json {
+            true => game.judge(input, BufWriter::new(&mut spool), self.certain, budget),
+            false => game.judge(input, Out, self.certain, budget),
         };
         // A bar would get in the way of answers or typing on the same terminal.
         let judgement = match io::stdout().is_terminal() || (files.is_empty() && io::stdin().is_terminal()) {
-            true => judge(&self.limits.budget(Patience::Unlimited)),
-            false => self.limits.run(Patience::Unlimited, judge),
+            true => judge(&self.limits.budget(DefaultTimeout::Unlimited)),
+            false => self.limits.run(DefaultTimeout::Unlimited, judge),
         }??;
-        if let Some(conjecture) = &judgement.conjecture {
-            failure::note(format!("some answers are conjectured: {conjecture}"));
-        } else if self.limits.verbose {
-            failure::note(format!(
-                "{} cases, all {}",
-                judgement.cases,
-                if judgement.status == grundy::Status::Computed { "computed" } else { "computed or proved" }
-            ));
-        }
-        if self.limits.json {
-            let lines: Vec<String> = String::from_utf8_lossy(&lines).lines().map(str::to_owned).collect();
-            writeln!(
-                out,
-                "{}",
-                json!({"status": judgement.status.to_string(), "cases": judgement.cases.to_string(), "lines": lines})
-            )?;
-        }
-        Ok(ExitCode::SUCCESS)
+        spool.rewind()?;
+        self.limits.print(Report::judgement(&judgement, BufReader::new(spool)))
     }
 }

@@ -1,4 +1,4 @@
-//! The commands, one file or folder for each.
+//! The commands, one file for each. They share the imports of this one.
 
 mod check;
 mod completions;
@@ -11,11 +11,17 @@ mod plot;
 mod solve;
 mod table;
 
-use std::io::Write;
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
 
-use clap::{ArgMatches, Parser, Subcommand};
+use clap::{ArgMatches, Args, Parser, Subcommand, ValueEnum};
+use grundy::report::Report;
 
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
+use crate::game_arg::{self, GAME_HELP};
+use crate::limits::{DefaultTimeout, Limits};
+use crate::output::{self, Out};
+use crate::{sum_args::SumArgs, table_args::TableArgs};
 
 /// Solves impartial games by Sprague–Grundy theory. Every answer is computed, proved or conjectured, and says which.
 #[derive(Parser)]
@@ -49,18 +55,18 @@ enum Command {
 
 impl Cli {
     /// `matches` are those of the command.
-    pub(crate) fn run(self, matches: &ArgMatches, out: &mut dyn Write) -> Result {
+    pub(crate) fn run(self, matches: &ArgMatches) -> Result {
         match self.command {
-            Command::Solve(command) => command.run(matches, out),
-            Command::Table(command) => command.run(out),
-            Command::Pattern(command) => command.run(out),
-            Command::Check(command) => command.run(out),
-            Command::Judge(command) => command.run(out),
-            Command::Export(command) => command.run(out),
-            Command::Plot(command) => command.run(out),
-            Command::Play(command) => command.run(matches, out),
-            Command::Games(command) => command.run(out),
-            Command::Completions(command) => command.run(out),
+            Command::Solve(command) => command.run(matches),
+            Command::Table(command) => command.run(),
+            Command::Pattern(command) => command.run(),
+            Command::Check(command) => command.run(),
+            Command::Judge(command) => command.run(),
+            Command::Export(command) => command.run(),
+            Command::Plot(command) => command.run(),
+            Command::Play(command) => command.run(matches),
+            Command::Games(command) => command.run(),
+            Command::Completions(command) => command.run(),
         }
     }
 }

@@ -9,6 +9,8 @@ use super::writer::Writer;
 /// The words before the name in a definition.
 const LEADS: &str = "noreturn void bool int ll i128 vector deque struct class def fn pub type derive Default";
 
+const NEEDS_INT128: &str = "It needs __int128, which GCC and Clang have on 64-bit targets, and MSVC lacks.";
+
 /// The name and the text of each helper of a language, in both widths where it has two.
 pub(super) fn helpers(lang: &Spelling) -> Vec<(String, String)> {
     let widths = |text: &str| {
@@ -30,6 +32,8 @@ pub(super) struct Source {
     pub(super) text: String,
     /// Whether it stops if a number outgrows its type, since that could not be ruled out.
     pub(super) may_overflow: bool,
+    /// A sentence on what it needs beyond the standard language.
+    pub(super) needs: Option<&'static str>,
 }
 
 impl Writer<'_> {
@@ -75,6 +79,7 @@ impl Writer<'_> {
         parts.extend((!imports.is_empty()).then(|| imports.join("\n").trim_end().to_owned()));
         parts.reverse();
         let may_overflow = lang.widths.is_some() && (used.contains("fit") || used.contains("fit128"));
-        Source { text: parts.join(lang.gap) + "\n", may_overflow }
+        let needs = imports.iter().any(|import| import.contains("__int128")).then_some(NEEDS_INT128);
+        Source { text: parts.join(lang.gap) + "\n", may_overflow, needs }
     }
 }

@@ -115,6 +115,7 @@ pub(super) fn export(
         warnings.push(Diagnostic::new(message).with_help("Python's integers have any size"));
         paragraphs.push("It stops with a message if a number outgrows its type.".to_owned());
     }
+    paragraphs.extend(source.needs.map(str::to_owned));
     let code = comment(lang, &paragraphs) + &source.text;
     if code.len() > MAX_SOURCE {
         let message =

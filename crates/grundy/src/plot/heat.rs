@@ -13,11 +13,19 @@ const TERMINAL_SHADES: [u8; 7] = [17, 18, 19, 25, 26, 32, 68];
 const TERMINAL_GOLD: u8 = 220;
 const PLAIN_SHADES: [char; 4] = ['.', ':', '-', '+'];
 
+/// It is small, since no budget counts the bins.
 #[derive(Clone, Copy, Default)]
 struct Bin {
-    legal: u64,
-    losing: u64,
-    total: u128,
+    legal: u32,
+    losing: u32,
+    total: f64,
+}
+
+impl Bin {
+    fn add(&mut self, Bin { legal, losing, total }: Bin) {
+        (self.legal, self.losing) = (self.legal.saturating_add(legal), self.losing.saturating_add(losing));
+        self.total += total;
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,12 +68,8 @@ impl Heat {
     pub(super) fn extend(&mut self, positions: impl IntoIterator<Item = (u64, u64, u64)>) {
         let rows = self.y.bins();
         for (x, y, value) in positions {
-            let bin = &mut self.bins[self.x.bin(x) * rows + self.y.bin(y)];
-            *bin = Bin {
-                legal: bin.legal + 1,
-                losing: bin.losing + u64::from(value == 0),
-                total: bin.total + u128::from(value),
-            };
+            let one = Bin { legal: 1, losing: u32::from(value == 0), total: value as f64 };
+            self.bins[self.x.bin(x) * rows + self.y.bin(y)].add(one);
             self.largest = self.largest.max(value);
         }
     }
@@ -80,17 +84,16 @@ impl Heat {
         let mut coarse =
             Heat { largest: self.largest, ..Heat::empty(self.x.within(columns), self.y.within(rows)) };
         let rows = coarse.y.bins();
-        for (column, row, Bin { legal, losing, total }) in self.placed() {
-            let bin = &mut coarse.bins
-                [coarse.x.bin(self.x.start_of(column)) * rows + coarse.y.bin(self.y.start_of(row))];
-            *bin = Bin { legal: bin.legal + legal, losing: bin.losing + losing, total: bin.total + total };
+        for (column, row, bin) in self.placed() {
+            let (x, y) = (self.x.start_of(column), self.y.start_of(row));
+            coarse.bins[coarse.x.bin(x) * rows + coarse.y.bin(y)].add(bin);
         }
         coarse
     }
 
     /// The share of the legal bins that have a losing position.
     fn losing_share(&self) -> f32 {
-        let count = |of: fn(&Bin) -> u64| self.bins.iter().filter(|bin| of(bin) > 0).count() as f32;
+        let count = |of: fn(&Bin) -> u32| self.bins.iter().filter(|bin| of(bin) > 0).count() as f32;
         count(|bin| bin.losing) / count(|bin| bin.legal).max(1.0)
     }
 

@@ -1,7 +1,9 @@
 //! A scene as PNG.
 
+use std::io::{self, Write};
+
 use png::{ColorType, Encoder, Filter};
-use tiny_skia::{Color, FillRule, Paint, PathBuilder, Pixmap, Stroke, StrokeDash, Transform};
+use tiny_skia::{Color, FillRule, Paint, Path, PathBuilder, Pixmap, Stroke, StrokeDash, Transform};
 use ttf_parser::OutlineBuilder;
 
 use super::font::{self, FACE};
@@ -9,40 +11,51 @@ use super::scene::{Anchor, Area, Colour, Image, Pen, SCALE, Scene, Shape, Step};
 
 /// A drawing of a large graph is scaled down to this.
 const MOST_PIXELS: f32 = 30e6;
+/// A picture is drawn in bands of this many pixels, which take 2 MB whatever its size.
+const BAND_PIXELS: u32 = 1 << 19;
 
 pub(super) fn render(scene: &Scene) -> Vec<u8> {
     let scale = SCALE.min((MOST_PIXELS / (scene.width * scene.height)).sqrt());
     let [width, height] = [scene.width, scene.height].map(|side| (side * scale).ceil() as u32);
-    let pixmap = Pixmap::new(width, height).expect("a scene has a title, and is scaled to fit");
-    let mut canvas = Canvas { pixmap, view: Transform::from_scale(scale, scale) };
-    canvas.pixmap.fill(Color::WHITE);
-    scene.shapes.iter().for_each(|shape| canvas.draw(shape));
-    let rgb: Vec<u8> =
-        canvas.pixmap.data().as_chunks().0.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect();
-    encode(width, height, &rgb, |encoder| encoder.set_color(ColorType::Rgb))
+    let rows = BAND_PIXELS.div_ceil(width);
+    let band = |top: u32| {
+        let pixmap =
+            Pixmap::new(width, rows.min(height - top)).expect("a scene has a title, and is scaled to fit");
+        let mut canvas =
+            Canvas { pixmap, view: Transform::from_scale(scale, scale).post_translate(0.0, -(top as f32)) };
+        canvas.pixmap.fill(Color::WHITE);
+        scene.shapes.iter().for_each(|shape| canvas.draw(shape));
+        canvas.pixmap.data().as_chunks().0.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect::<Vec<u8>>()
+    };
+    encode([width, height], None, (0..height).step_by(rows as usize).map(band))
 }
 
 pub(super) fn indexed(image: &Image) -> Vec<u8> {
-    encode(image.width as u32, image.height() as u32, &image.pixels, |encoder| {
-        encoder.set_color(ColorType::Indexed);
-        encoder.set_palette(image.palette.iter().flat_map(|colour| colour.0).collect::<Vec<_>>());
-        encoder.set_trns(vec![0]);
-    })
+    encode([image.width as u32, image.height() as u32], Some(&image.palette), [&image.pixels])
 }
 
+/// The pixels are places in the palette if there is one, and otherwise red, green and blue.
 fn encode(
-    width: u32,
-    height: u32,
-    data: &[u8],
-    set_up: impl FnOnce(&mut Encoder<'_, &mut Vec<u8>>),
+    size: [u32; 2],
+    palette: Option<&[Colour]>,
+    bands: impl IntoIterator<Item: AsRef<[u8]>>,
 ) -> Vec<u8> {
     let mut file = Vec::new();
-    let mut encoder = Encoder::new(&mut file, width, height);
+    let mut encoder = Encoder::new(&mut file, size[0], size[1]);
     // Flat colours compress best as they are.
     encoder.set_filter(Filter::NoFilter);
-    set_up(&mut encoder);
-    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(data));
-    written.expect("the data has the stated size, and a vector takes any write");
+    encoder.set_color(if palette.is_some() { ColorType::Indexed } else { ColorType::Rgb });
+    if let Some(palette) = palette {
+        encoder.set_palette(palette.iter().flat_map(|colour| colour.0).collect::<Vec<_>>());
+        encoder.set_trns(vec![0]);
+    }
+    let write = || -> io::Result<()> {
+        let mut writer = encoder.write_header()?;
+        let mut pixels = writer.stream_writer()?;
+        bands.into_iter().try_for_each(|band| pixels.write_all(band.as_ref()))?;
+        Ok(pixels.finish()?)
+    };
+    write().expect("the data has the stated size, and a vector takes any write");
     file
 }
 
@@ -97,10 +110,12 @@ impl Canvas {
                 self.text(text, *colour, ems.pre_translate(-share * font::width(text, 1.0), 0.0));
             }
             Shape::Image([x, y], image) => {
-                let (left, top) = ((x * SCALE).round() as usize, (y * SCALE).round() as usize);
+                let (left, top) = ((x * SCALE).round() as usize, (y * SCALE).round() + self.view.ty);
                 let width = self.pixmap.width() as usize;
-                let rows = self.pixmap.data_mut().chunks_exact_mut(4 * width).skip(top);
-                for (row, places) in rows.zip(image.pixels.chunks_exact(image.width)) {
+                let rows = self.pixmap.data_mut().chunks_exact_mut(4 * width).skip(top.max(0.0) as usize);
+                for (row, places) in
+                    rows.zip(image.pixels.chunks_exact(image.width).skip(-top.min(0.0) as usize))
+                {
                     for (pixel, &place) in
                         row.chunks_exact_mut(4).skip(left).zip(places).filter(|&(_, &place)| place > 0)
                     {
@@ -119,7 +134,13 @@ impl Canvas {
 
     fn stroke(&mut self, steps: &[Step], pen: Pen, view: Transform) {
         let dash = StrokeDash::new(Pen::DASH.into(), 0.0).filter(|_| pen.dashed);
-        if let Some(path) = trace(steps).finish() {
+        // Finding a stroke's outline is slow, and most strokes lie outside a band.
+        let shows = |path: &Path| {
+            let reach =
+                path.bounds().outset(pen.width * 2.0, pen.width * 2.0).and_then(|area| area.transform(view));
+            reach.is_none_or(|area| area.bottom() > -1.0 && area.top() < self.pixmap.height() as f32 + 1.0)
+        };
+        if let Some(path) = trace(steps).finish().filter(shows) {
             let stroke = Stroke { width: pen.width, dash, ..Stroke::default() };
             self.pixmap.stroke_path(&path, &paint(pen.colour), &stroke, view, None);
         }

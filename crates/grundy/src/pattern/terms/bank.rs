@@ -111,7 +111,7 @@ impl Builder<'_> {
                         if self.bank.terms.len() >= self.limit {
                             return Ok(());
                         }
-                        let (a, b) = if binary.commutes && self.bank.cost(b as usize) == left.into() {
+                        let (a, b) = if binary.commutes && self.bank.cost(b as usize) == u32::from(left) {
                             (b, a)
                         } else {
                             (a, b)

@@ -1,0 +1,107 @@
+//! Why a sum is won or lost: the options, the mex, the xor, and what the move does.
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+
+use super::Page;
+use super::page::Column::{Left, Right};
+use super::words::{self, when};
+use crate::{Evaluation, Int, Nimber, Solution, Sum, Value, Winner};
+
+pub(super) fn write(sum: &Sum, solution: &Solution, page: &mut Page<'_>) -> io::Result<()> {
+    let noun = words::nouns(sum).0;
+    for ((component, own), number) in sum.components().iter().zip(&solution.components).zip(1..) {
+        options(&format!("{noun} {number} ({})", words::one(component)), own, solution.is_misere, page)?;
+    }
+    let values: Option<Vec<&Nimber>> = solution.components.iter().map(Evaluation::nimber).collect();
+    let (Some(values), Some(total), false) = (values, &solution.value, solution.is_misere) else {
+        return writeln!(page, "\n{}", why_without_xor(solution));
+    };
+    let counted = |at: usize| values[at].as_int() * (sum.components()[at].copies() & 1);
+    let bits = format!("{:b}", (0..values.len()).map(counted).max().unwrap_or_default()).len();
+    let binary = |value: &Int| {
+        let digits = format!("{value:b}");
+        format!("= {}{digits}", "0".repeat(bits.saturating_sub(digits.len())))
+    };
+    writeln!(page, "\nThe values add in binary, without carries:")?;
+    page.table([Right(2), Right(2), Left(1)], usize::MAX, |row| {
+        for (at, value) in values.iter().enumerate() {
+            let copies = sum.components()[at].copies();
+            let remark =
+                when(*copies != 1, format_args!("  ({copies} copies of {value}, which cancel in pairs)"));
+            row(&[&format!("{noun} {}", at + 1), &counted(at), &(binary(&counted(at)) + &remark)])?;
+        }
+        row(&[&"xor", total, &binary(total.as_int())])
+    })?;
+    let why = match solution.moves.first() {
+        _ if total.is_zero() => {
+            "The xor is 0. Every move changes one value, and so the xor; the second player \
+            can always bring it back to 0, and moves last."
+                .to_owned()
+        }
+        None => format!("The xor is {total}, not 0, so some move brings it to 0."),
+        Some(made) => {
+            let (before, which) = (values[made.component], made.component + 1);
+            let after = before.clone() + total.clone();
+            format!(
+                "The move changes the value of {noun} {which} from {before} to {before} xor {total} = {after}, which makes the xor 0.\n\
+                 Every reply makes it non-zero again, and can be answered in the same way, until the second player has no move."
+            )
+        }
+    };
+    writeln!(page, "\n{why}")
+}
+
+fn options(title: &str, own: &Evaluation, is_misere: bool, page: &mut Page<'_>) -> io::Result<()> {
+    let value = words::value(own.value.as_ref());
+    if own.options.is_empty() && own.lists_all_options {
+        return writeln!(page, "\n{title} has no move, so its value is {value}.");
+    }
+    writeln!(page, "\n{title} can move to:")?;
+    page.table([Right(2), Left(2)], usize::MAX, |row| {
+        own.options.iter().try_for_each(|(made, value)| {
+            let value = value.as_ref().map_or("unknown".to_owned(), ToString::to_string);
+            row(&[&words::parts(&made.to, " + "), &format!("of value {value}")])
+        })
+    })?;
+    let finite =
+        |value: &Option<_>| if let Some(Value::Finite(value)) = value { Some(value.clone()) } else { None };
+    let seen: Option<BTreeSet<Nimber>> = own.options.iter().map(|option| finite(&option.1)).collect();
+    let why = match (&own.value, seen.filter(|_| own.lists_all_options)) {
+        (Some(Value::Finite(_)), Some(seen)) => {
+            format!("mex{{{}}} = {value}", words::joined(seen.iter(), ", "))
+        }
+        (Some(Value::Finite(_)), None) => {
+            format!("the least {}value that no option has is {value}", when(is_misere, "misère "))
+        }
+        (Some(_), _) => format!(
+            "play can go round, and the value is {value}: infinite, with moves to the finite values listed"
+        ),
+        (None, _) => "some option is lost for the player to move, so the value is not 0".to_owned(),
+    };
+    writeln!(page, "{}  {why}", when(!own.lists_all_options, "  … and more\n"))
+}
+
+fn why_without_xor(solution: &Solution) -> &'static str {
+    let is_valued = solution.components.iter().all(|own| own.value.is_some());
+    match solution.winner {
+        Winner::First if solution.is_misere && solution.moves.is_empty() => {
+            "In misère play the player with no move wins."
+        }
+        Winner::First if solution.is_misere => {
+            "Misère values do not add by xor. That of the whole sum is not 0, and the move leaves a sum of misère value 0, which loses."
+        }
+        _ if solution.is_misere => {
+            "Misère values do not add by xor. That of the whole sum is 0: every move leaves a win for the other player."
+        }
+        Winner::First if !is_valued => {
+            "Every other part is lost for the player to move, and the move makes this one lost too."
+        }
+        Winner::First => {
+            "One part is infinite, and it can move to the xor of the others. That leaves a sum of value 0, nearer the end."
+        }
+        _ => {
+            "No move leaves a finite sum of value 0, and the first player can avoid offering one, so neither can force an end."
+        }
+    }
+}

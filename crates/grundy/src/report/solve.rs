@@ -1,0 +1,86 @@
+//! The winner of a sum, its winning moves and its values.
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+
+use super::json::{Text, list};
+use super::page::Column::{Left, Right};
+use super::words::{self, when};
+use super::{Page, Report};
+use crate::{Int, Move, Solution, Status, Sum, Winner};
+
+impl<'a> Report<'a> {
+    /// What [`Sum::solve`] found. `all_moves` and `explain` say what the sum was asked for.
+    pub fn solution(sum: &'a Sum, solution: &'a Solution, all_moves: bool, explain: bool) -> Report<'a> {
+        let (moves, parts) = (&solution.moves, sum.components().iter().zip(&solution.components));
+        let count = moves.iter().fold(Int::from(0), |n, made| n + sum.components()[made.component].copies());
+        let to = |made: &'a Move| list(made.to.iter().map(Text));
+        let json = object! {
+            winner => Text(solution.winner),
+            value => solution.value.as_ref().map(Text),
+            status => Text(solution.status),
+            components => list(parts.clone().map(move |(component, own)| object! {
+                position => Text(component),
+                value => own.value.as_ref().map(Text),
+                copies => Text(component.copies()),
+                status => Text(own.status),
+                reason => own.reason(),
+                options if explain => list(own.options.iter().map(move |(made, value)| {
+                    object! { to => to(made), value => value.as_ref().map(Text) }
+                })),
+                all_options if explain => own.lists_all_options,
+            })),
+            moves => list(moves.iter().map(move |made| object! { component => made.component, to => to(made) })),
+            move_count if all_moves => solution.shortfall.is_none().then(|| count.to_string()),
+        };
+        let mut report = Report::new(json, move |page| {
+            headline(sum, solution, all_moves.then_some(count), page)?;
+            values(sum, solution, page)?;
+            if explain { super::explain::write(sum, solution, page) } else { Ok(()) }
+        });
+        report.methods.extend(parts.map(|(part, own)| format!("{part} is {}: {}", own.status, own.method())));
+        let lack = if moves.is_empty() { "no winning move was found" } else { "more moves may win" };
+        report.notes.extend(solution.shortfall.iter().map(|cause| format!("{lack}: {cause}")));
+        if moves.len() > 1 && solution.winner == Winner::First && sum.components().iter().any(words::is_token)
+        {
+            let note = "where play can go round, only the first move is sure to bring the win nearer";
+            report.notes.push(note.to_owned());
+        }
+        report
+    }
+}
+
+/// `count` is that of all winning moves, if they are to be listed.
+fn headline(sum: &Sum, solution: &Solution, count: Option<Int>, page: &mut Page<'_>) -> io::Result<()> {
+    let verdict = words::verdict(solution, "The first player wins", "The second player wins");
+    let (noun, is_short) = (words::nouns(sum).0, solution.shortfall.is_some());
+    match (&solution.moves[..], count) {
+        ([], _) if solution.winner == Winner::Second || is_short => writeln!(page, "{verdict}."),
+        ([], _) => writeln!(page, "{verdict}, having no move."),
+        ([made, ..], None) => writeln!(page, "{verdict}: {}.", words::describe(sum, noun, made)),
+        (moves, Some(count)) => {
+            let (at_least, plural) = (when(is_short, "at least "), when(count != 1, "s"));
+            writeln!(page, "{verdict}, by {at_least}{count} move{plural}:")?;
+            moves.iter().try_for_each(|made| writeln!(page, "  {}", words::describe(sum, noun, made)))
+        }
+    }
+}
+
+fn values(sum: &Sum, solution: &Solution, page: &mut Page<'_>) -> io::Result<()> {
+    let ((noun, place), evaluations) = (words::nouns(sum), &solution.components);
+    let unknown = if evaluations.iter().any(|own| own.value.is_none()) { "not 0" } else { "inf" };
+    let total = solution.value.as_ref().map_or(unknown.to_owned(), ToString::to_string);
+    writeln!(page)?;
+    page.table([Right(2), Right(2), Right(2), Left(2)], usize::MAX, |row| {
+        row(&[&noun, &place, &"value"])?;
+        for ((component, own), number) in sum.components().iter().zip(evaluations).zip(1..) {
+            row(&[&number, &words::shown(component), &words::value(own.value.as_ref())])?;
+        }
+        row(&[&"", &if solution.is_misere { "misère" } else { "xor" }, &total, &solution.status])
+    })?;
+    let by_law = evaluations.iter().filter(|own| own.status != Status::Computed);
+    let evidence: BTreeSet<_> = by_law.map(|own| (own.status, own.reason())).collect();
+    let mut evidence = evidence.iter().enumerate();
+    evidence
+        .try_for_each(|(at, (status, reason))| writeln!(page, "{}{status}: {reason}", when(at == 0, "\n")))
+}

@@ -1,0 +1,130 @@
+//! The values of a game's positions, in each format.
+
+use std::io::Write;
+
+use super::json::{Count, Text, list};
+use super::page::Column::Left;
+use super::{Report, Role, grid, words};
+use crate::error::Setting;
+use crate::{Budget, Error, Game, Result, Status, Summary, Table};
+
+/// How many counts of a histogram the text shows: about a line's worth.
+const COUNTS_SHOWN: usize = 32;
+
+/// How a table is written as text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TableFormat {
+    /// Rows and columns, to be read.
+    #[default]
+    Grid,
+    /// A header, then a line for each position.
+    Csv,
+    /// Lines `n value`, as in the OEIS.
+    Bfile,
+    /// The losing heaps as a b-file, numbered from 1.
+    Sequence,
+    /// A Graphviz graph of the moves.
+    Dot,
+}
+
+/// What to show of a table, and how.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct TableView {
+    /// How to write it.
+    pub format: TableFormat,
+    /// Only the positions that the player to move loses.
+    pub losing: bool,
+    /// The values in a row of the grid.
+    pub columns: Option<usize>,
+    /// The width of a screen in characters. The grid then fits it, and folds at the period.
+    pub width: Option<usize>,
+    /// Whether the front end underlines exceptions to the period, so that the grid can say so.
+    pub underlines: bool,
+}
+
+impl TableView {
+    /// Refuses a view that does not suit the game, or with `None` a graph, before any work is spent on it.
+    /// `picks` says whether some vertices are named.
+    pub fn check(&self, game: Option<&Game>, picks: bool) -> Result<()> {
+        let is_bfile = matches!(self.format, TableFormat::Bfile | TableFormat::Sequence);
+        let csv = format!("use {}", Setting::Format.to("csv"));
+        let (message, help) = match (self.format, game.map(|game| game.position_names().len())) {
+            (TableFormat::Dot, _) if self.losing || picks => {
+                ("DOT shows every position, and cannot pick some", csv)
+            }
+            (_, None) if is_bfile => ("a b-file is for games of one number, not graphs", csv),
+            (_, Some(2..)) if is_bfile => ("a b-file is for games of one number", csv),
+            (TableFormat::Sequence, _) if !self.losing => (
+                "a sequence lists only the losing heaps",
+                format!("add {}, or use {} for every value", Setting::Losing, Setting::Format.to("bfile")),
+            ),
+            _ => return Ok(()),
+        };
+        Err(Error::input(message).with_help(help))
+    }
+}
+
+impl<'a> Report<'a> {
+    /// A table of `game`. The budget is for finding the moves of a DOT graph.
+    pub fn table(game: &'a Game, table: &'a Table, view: TableView, budget: &Budget) -> Result<Report<'a>> {
+        view.check(Some(game), false)?;
+        let dot = if view.format == TableFormat::Dot { table.dot(budget)? } else { String::new() };
+        let rows = move || table.iter().filter(move |(_, value)| !view.losing || value.is_zero());
+        let row = |(position, value)| object! { position => Text(position), value => Text(value) };
+        let json = object! { status => Text(table.status()), rows => list(rows().map(row)) };
+        let report = Report::new(json, move |page| match view.format {
+            TableFormat::Csv => {
+                writeln!(page, "{},value", game.position_names().join(","))?;
+                rows().try_for_each(|(position, value)| writeln!(page, "{position},{value}"))
+            }
+            TableFormat::Bfile => rows().try_for_each(|(heap, value)| writeln!(page, "{heap} {value}")),
+            TableFormat::Sequence => {
+                rows().zip(1u64..).try_for_each(|(row, at)| writeln!(page, "{at} {}", row.0))
+            }
+            TableFormat::Dot => write!(page, "{dot}"),
+            TableFormat::Grid if view.losing => rows().try_for_each(|row| writeln!(page, "{}", row.0)),
+            TableFormat::Grid => grid::write(table, game.position_names(), view, page),
+        });
+        Ok(report.of_table(table))
+    }
+
+    /// The [summary](Table::summary) of a table.
+    pub fn summary(table: &Table, summary: &'a Summary) -> Report<'a> {
+        let Summary { count, max, losing, checksum, histogram, .. } = summary;
+        let json = object! {
+            count => Text(count),
+            max => max.as_ref().map(|max| Text(&max.0)),
+            argmax => max.as_ref().map(|max| Text(&max.1)),
+            losing => Text(losing),
+            checksum => format!("{checksum:08X}"),
+            status => Text(table.status()),
+            histogram => list(histogram.iter().map(|&count| Count(count))),
+        };
+        let report = Report::new(json, move |page| {
+            writeln!(page, "positions  {count}")?;
+            max.iter().try_for_each(|(max, at)| writeln!(page, "largest    {max}, first at {at}"))?;
+            writeln!(page, "losing     {losing}\nchecksum   {checksum:08X}")?;
+            let counts = words::joined(histogram.iter().take(COUNTS_SHOWN), " ");
+            match histogram.len() {
+                0 => Ok(()),
+                1..=COUNTS_SHOWN => writeln!(page, "histogram  {counts}"),
+                all => {
+                    page.cell(&format!("histogram  {counts} … ("), Role::Plain, Left(0), 0)?;
+                    page.cell(&"json", Role::Setting, Left(0), 0)?;
+                    page.cell(&format!("has all {all})"), Role::Plain, Left(1), 0)?;
+                    page.end_row()
+                }
+            }
+        });
+        report.of_table(table)
+    }
+
+    /// Most formats have no place for a status, so values that are not computed get a note.
+    pub(super) fn of_table(mut self, table: &Table) -> Report<'a> {
+        let place = if table.status() == Status::Computed { &mut self.methods } else { &mut self.notes };
+        place.push(format!("the values are {}: {}", table.status(), table.method()));
+        self
+    }
+}

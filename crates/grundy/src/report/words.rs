@@ -1,0 +1,99 @@
+//! Positions, moves and verdicts in plain words.
+
+use std::fmt::{self, Display};
+
+use crate::{Component, Int, Move, Solution, Sum, Value, Winner};
+
+/// More copies than this cannot be counted at a glance, so their number is given.
+const FEW_COPIES: u64 = 3;
+
+pub(super) fn is_token(component: &Component) -> bool {
+    component.game().is_none()
+}
+
+/// The size of a component that is one heap.
+pub(super) fn heap(component: &Component) -> Option<&Int> {
+    component.position().filter(|position| position.len() == 1).map(|position| &position[0])
+}
+
+/// A name with its control characters spelt out, since they would act on a terminal.
+pub(super) fn shown(name: impl Display) -> String {
+    let mut text = String::new();
+    let push = |c: char| if c.is_control() { text.extend(c.escape_default()) } else { text.push(c) };
+    name.to_string().chars().for_each(push);
+    text
+}
+
+/// One copy of the component.
+pub(super) fn one(component: &Component) -> String {
+    shown(component.clone().times(1).as_ref().unwrap_or(component))
+}
+
+/// The text if the condition holds, and otherwise nothing.
+pub(super) fn when(condition: bool, text: impl Display) -> String {
+    if condition { text.to_string() } else { String::new() }
+}
+
+pub(super) fn joined(items: impl Iterator<Item: Display> + Clone, between: &'static str) -> impl Display {
+    fmt::from_fn(move |f| {
+        let gaps = std::iter::once("").chain(std::iter::repeat(between));
+        items.clone().zip(gaps).try_for_each(|(item, gap)| write!(f, "{gap}{item}"))
+    })
+}
+
+/// Positions with their numbers of copies: `nothing`, `1 + 1`, or `2 + (9 copies of 5)`.
+pub(super) fn multiset(
+    parts: impl ExactSizeIterator<Item = (String, Int)> + Clone,
+    between: &'static str,
+) -> impl Display {
+    let (count, nothing) = (parts.len(), (parts.len() == 0).then(|| "nothing".to_owned()));
+    let spell = move |(part, copies): (String, Int)| match copies.to_u64() {
+        Some(few @ ..=FEW_COPIES) => vec![part; few as usize].join(between),
+        _ if count == 1 => format!("{copies} copies of {part}"),
+        _ => format!("({copies} copies of {part})"),
+    };
+    joined(parts.map(spell).chain(nothing), between)
+}
+
+pub(super) fn parts(parts: &[Component], between: &'static str) -> impl Display {
+    multiset(parts.iter().map(|part| (one(part), part.copies().clone())), between)
+}
+
+pub(super) fn value(value: Option<&Value>) -> String {
+    value.map_or_else(|| "not 0".to_owned(), ToString::to_string)
+}
+
+/// What a component is called, and what its place is called.
+pub(super) fn nouns(sum: &Sum) -> (&'static str, &'static str) {
+    match sum.components() {
+        all if all.iter().all(|component| heap(component).is_some()) => ("heap", "size"),
+        all if all.iter().all(is_token) => ("token", "vertex"),
+        _ => ("part", "position"),
+    }
+}
+
+/// `take 5 from heap 2 (11 → 6)`
+pub(super) fn describe(sum: &Sum, noun: &str, made: &Move) -> impl Display {
+    let (component, which) = (&sum.components()[made.component], format!("{noun} {}", made.component + 1));
+    let (from, to) = (one(component), parts(&made.to, " + "));
+    fmt::from_fn(move |f| match &made.to[..] {
+        [] => write!(f, "remove {which} ({from} → {to})"),
+        [left] if is_token(left) => write!(f, "move {which} from {from} to {to}"),
+        [left] if *left.copies() == 1 => match heap(component).zip(heap(left)) {
+            Some((old, new)) if new < old => write!(f, "take {} from {which} ({from} → {to})", old - new),
+            _ => write!(f, "move in {which} ({from} → {to})"),
+        },
+        _ => write!(f, "split {which} ({from} → {to})"),
+    })
+}
+
+/// Who wins, with a conjecture never stated as a fact.
+pub(super) fn verdict(solution: &Solution, first: &str, second: &str) -> String {
+    let outcome = match solution.winner {
+        Winner::First => first,
+        Winner::Second => second,
+        _ => "The game is a draw",
+    };
+    let doubt = when(!solution.status.is_certain(), ", if a conjectured pattern holds");
+    format!("{outcome}{}{doubt}", when(solution.is_misere, " in misère play"))
+}

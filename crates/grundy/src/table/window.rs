@@ -114,7 +114,8 @@ impl Kernel for Windows {
                 }
                 let offset = values.len() - first;
                 for (view, wanted) in self.views.iter_mut().zip(&views[offset * windows..]) {
-                    moved += self.tally.slide(view, wanted.clone(), values)?;
+                    moved +=
+                        with_cells!(&values.cells, cells => self.tally.slide(view, wanted.clone(), cells))?;
                     if moved as u64 > MILLISECOND {
                         meter.tick(2 * std::mem::take(&mut moved) as u64)?;
                     }
@@ -153,14 +154,23 @@ struct Tally {
 impl Tally {
     /// Moves `view` to `wanted`, and says how many heaps came or went.
     #[inline]
-    fn slide(&mut self, view: &mut Range<usize>, wanted: Range<usize>, values: &Values) -> Result<usize> {
+    fn slide<C: Cell>(
+        &mut self,
+        view: &mut Range<usize>,
+        wanted: Range<usize>,
+        cells: &[C],
+    ) -> Result<usize> {
         let old = std::mem::replace(view, wanted.clone());
         if old.start <= wanted.start && wanted.start <= old.end && old.end <= wanted.end {
-            (old.end..wanted.end).try_for_each(|heap| self.add(values.get(heap) as usize))?;
-            (old.start..wanted.start).for_each(|heap| self.remove(values.get(heap) as usize));
+            for value in &cells[old.end..wanted.end] {
+                self.add(value.index())?;
+            }
+            for value in &cells[old.start..wanted.start] {
+                self.remove(value.index());
+            }
             return Ok(wanted.end - old.end + wanted.start - old.start);
         }
-        self.jump(old, wanted, values)
+        self.jump(old, wanted, cells)
     }
 
     /// Appends a value for each of `wanted`, for as long as the only view creeps forwards and the values fit.
@@ -198,12 +208,12 @@ impl Tally {
 
     /// The rare case of a view that moves back, or past its own end.
     #[inline(never)]
-    fn jump(&mut self, old: Range<usize>, new: Range<usize>, values: &Values) -> Result<usize> {
+    fn jump<C: Cell>(&mut self, old: Range<usize>, new: Range<usize>, cells: &[C]) -> Result<usize> {
         let outside = |a: &Range<usize>, b: &Range<usize>| {
             (a.start..a.end.min(b.start)).chain(b.end.max(a.start)..a.end)
         };
-        outside(&new, &old).try_for_each(|heap| self.add(values.get(heap) as usize))?;
-        outside(&old, &new).for_each(|heap| self.remove(values.get(heap) as usize));
+        outside(&new, &old).try_for_each(|heap| self.add(cells[heap].index()))?;
+        outside(&old, &new).for_each(|heap| self.remove(cells[heap].index()));
         Ok(outside(&new, &old).count() + outside(&old, &new).count())
     }
 

@@ -20,13 +20,17 @@ const MAX_VARIANTS: usize = 64;
 
 /// The game that has the values of `rules` at every legal heap. Their parameters must be bound.
 pub(crate) fn take_and_break(rules: &Rules) -> Option<TakeAndBreak> {
+    take_and_break_while(rules, || true)
+}
+
+/// The same, or `None` once there is no time left. A long code takes a second.
+pub(crate) fn take_and_break_while(rules: &Rules, has_time: impl Fn() -> bool) -> Option<TakeAndBreak> {
     (rules.arity() == 1).then_some(())?;
     let (mut cells, mut amounts, mut pieces) = (Cells::default(), MAX_AMOUNTS, 0);
-    for family in Family::of(rules, &Facts::default())? {
-        for piece in Piece::of(&family, &mut pieces)? {
-            add_piece(piece, &mut cells, &mut amounts)?;
-        }
-    }
+    Family::each(rules, &Facts::default(), |family| {
+        let mut pieces = Piece::of(&family, &mut pieces).filter(|_| has_time())?.into_iter();
+        pieces.try_for_each(|piece| add_piece(piece, &mut cells, &mut amounts))
+    })?;
     let mut moves = Vec::new();
     for Kind { exact, corners } in cells.into_values() {
         let covered = |other: &Move| exact.iter().any(|step| covers(step, other));

@@ -7,8 +7,8 @@ use crate::lang::{Binary, Clause, Expr, Node, Rule, Rules, Set, Var};
 const MAX_FAMILIES: usize = 40_004;
 const MAX_SIZE: usize = 300;
 const MAX_CLAUSES: usize = 8;
-/// Nested listed sets multiply the drafts, even where no family comes of them. A code has under two for each family.
-const MAX_DRAFTS: usize = 2 * MAX_FAMILIES;
+/// Nested listed sets multiply the drafts, even where no family comes of them. So many may come to nothing.
+const MAX_IDLE_DRAFTS: usize = 1 << 12;
 /// A listed set up to this size becomes one family for each member.
 const MAX_UNROLLED: usize = 16;
 
@@ -34,7 +34,21 @@ impl Family {
     /// The moves from the legal positions, or `None` if a rule may fail or leaves a varying number of parts.
     /// What had to be assumed of symbolic parameters is added to `facts`.
     pub(crate) fn of(rules: &Rules, facts: &Facts) -> Option<Vec<Family>> {
-        let (mut families, mut drafts) = (Vec::new(), MAX_DRAFTS);
+        let mut families = Vec::new();
+        Family::each(rules, facts, |family| {
+            families.push(family);
+            Some(())
+        })?;
+        Some(families)
+    }
+
+    /// Visits the same families, with only those of one rule in memory.
+    pub(super) fn each(
+        rules: &Rules,
+        facts: &Facts,
+        mut visit: impl FnMut(Family) -> Option<()>,
+    ) -> Option<()> {
+        let (mut families, mut room, mut drafts) = (Vec::new(), MAX_FAMILIES, MAX_IDLE_DRAFTS);
         let mut known = facts.clone();
         for require in &rules.requires {
             (require.size() <= MAX_SIZE && known.is_total(require)).then_some(())?;
@@ -45,8 +59,10 @@ impl Family {
             let family = Family { locals: Vec::new(), guards: Vec::new(), parts: Vec::new() };
             let draft = Draft { family, values: vec![None; rule.locals.len()], facts: known.clone() };
             draft.follow(rules, rule, &rule.clauses, &mut families, &mut drafts)?;
+            room = room.checked_sub(families.len())?;
+            families.drain(..).try_for_each(&mut visit)?;
         }
-        Some(families)
+        Some(())
     }
 
     /// The same family with `value` in place of a local, which `fresh` replaces in the list.
@@ -84,7 +100,9 @@ impl Draft {
         families: &mut Vec<Family>,
         drafts: &mut usize,
     ) -> Option<()> {
-        let Some((clause, inner)) = clauses.split_first() else { return self.finish(rules, rule, families) };
+        let Some((clause, inner)) = clauses.split_first() else {
+            return self.finish(rules, rule, families, drafts);
+        };
         match clause {
             Clause::If(condition) => self.guard(&self.total(condition)?),
             Clause::Let(local, value) => self.values[*local] = Some(self.total(value)?),
@@ -127,7 +145,13 @@ impl Draft {
         }
     }
 
-    fn finish(mut self, rules: &Rules, rule: &Rule, families: &mut Vec<Family>) -> Option<()> {
+    fn finish(
+        mut self,
+        rules: &Rules,
+        rule: &Rule,
+        families: &mut Vec<Family>,
+        drafts: &mut usize,
+    ) -> Option<()> {
         for part in &rule.parts {
             let copies = part.copies.as_ref().map_or(Some(1), |copies| copies.as_const()?.to_usize());
             let copies = copies.filter(|&copies| copies <= 3 && part.clauses.is_empty())?;
@@ -151,6 +175,7 @@ impl Draft {
         }
         if !self.family.guards.iter().any(|guard| guard.is(0)) {
             families.push(self.family);
+            *drafts += rule.clauses.len();
         }
         (families.len() <= MAX_FAMILIES).then_some(())
     }

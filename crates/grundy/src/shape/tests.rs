@@ -99,3 +99,10 @@ fn a_shape_has_exactly_the_options_of_its_rules() {
     }
     assert!(recognised > 600, "{recognised}");
 }
+
+#[test]
+fn nested_sets_that_give_no_move_are_not_unrolled_for_ever() {
+    let loops: String =
+        ('a'..='g').map(|name| format!(" for {name} in {{n, 2, 3, 4, 5, 6, 7, 8, 9, 10}}")).collect();
+    assert!(Heap::of(&rules(&format!("n -> n - 1{loops} if 1 > 2"))).is_none());
+}

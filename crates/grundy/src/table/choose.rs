@@ -29,6 +29,7 @@ pub(super) fn kernel(rules: &Arc<Rules>, grid: &Grid, meter: &Meter) -> Result<C
     if let Some(choice) = by_shape(rules, grid, meter)? {
         return Ok(choice);
     }
+    meter.check()?;
     let simd = Simd::best();
     let reason = format!("the general evaluator ({}), since no kernel fits the rules' shape", simd.name());
     Ok((Box::new(General::new(rules, grid, simd, meter)?), reason))
@@ -67,7 +68,7 @@ fn by_shape(rules: &Rules, grid: &Grid, meter: &Meter) -> Result<Option<Choice>>
             _ => {}
         }
     }
-    if let Some(game) = shape::take_and_break(rules) {
+    if let Some(game) = shape::take_and_break_while(rules, || meter.check().is_ok()) {
         let cause = match game.code() {
             Some(code) => format!("the rules are those of the code {code}"),
             None => "a move takes a bounded amount, and splits the rest with only fixed limits on the parts"

@@ -51,7 +51,7 @@ impl Table {
                 let mut histogram = histogram(u64::from(Into::<u32>::into(max)))?;
                 for some in cells.chunks(MILLISECOND as usize) {
                     meter.tick(some.len() as u64)?;
-                    count(some, max.into(), &mut histogram);
+                    count(some, max.index(), &mut histogram);
                 }
                 let max = Some((Nimber(max.into()), self.position(first)));
                 Ok(Summary { count: cells.len() as u64, max, losing: histogram[0], checksum: checksum(cells), histogram })
@@ -83,7 +83,7 @@ impl Table {
     }
 }
 
-fn count<C: Cell>(cells: &[C], max: u32, histogram: &mut [u64]) {
+fn count<C: Cell>(cells: &[C], max: usize, histogram: &mut [u64]) {
     if max > u8::MAX.into() {
         for &value in cells {
             if let Some(times) = histogram.get_mut(value.index()) {

@@ -1,13 +1,21 @@
 //! Graph files, in every format.
 #![no_main]
 
-use grundy::{Budget, GraphReader};
+use grundy::{Budget, GraphFormat, GraphReader};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let budget = Budget::new().memory(16 << 20);
-    for ending in ["txt", "csv", "dot"] {
-        if let Ok((graph, _)) = GraphReader::new().ending(ending).read(bytes, &budget)
+    let by_ending = ["txt", "csv", "dot", "json", "adjlist"].map(|ending| GraphReader::new().ending(ending));
+    let by_setting = [
+        GraphReader::new().format(GraphFormat::Edges),
+        GraphReader::new().edge_columns("2", "3"),
+        GraphReader::new().edge_columns("a", "b"),
+    ];
+    for reader in by_ending.iter().chain(&by_setting) {
+        if let Ok((graph, _)) = reader.read(bytes, &budget)
             && let Ok(values) = graph.values(&budget)
+            // DOT cannot spell every name that has both.
+            && !(bytes.contains(&b'\\') && bytes.iter().any(|byte| b"<>".contains(byte)))
         {
             let mut dot = Vec::new();
             values.write_dot(&mut dot).unwrap();

@@ -13,13 +13,16 @@ use crate::failure::{self, Failure, Result};
 enum Format {
     /// Lines `a b` or `a -> b`
     Edges,
-    /// Lines `a: b c d`
+    /// Lines `a: b c d`, or `a b c d`
     Adjacency,
     /// An edge in each row, between commas, semicolons or tabs
     #[value(alias = "tsv")]
     Csv,
     /// A Graphviz digraph
     Dot,
+    /// JSON or Python: a dictionary of lists, a list of edges, or node-link data
+    #[value(alias = "python")]
+    Json,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -37,6 +40,17 @@ pub(crate) struct GraphArgs {
     /// Whether the graph's first row is a header: column names, or a contest's `N M` [default: if it fits]
     #[arg(long, value_name = "yes|no", ignore_case = true, hide_possible_values = true, requires = "graph")]
     header: Option<Header>,
+    /// The two columns that hold the edges, by the header's names or by numbers from 1
+    #[arg(long, value_name = "FROM,TO", value_parser = two_columns, requires = "graph")]
+    edge_columns: Option<(String, String)>,
+}
+
+fn two_columns(text: &str) -> std::result::Result<(String, String), &'static str> {
+    let columns =
+        text.split_once(',').filter(|(from, to)| !from.is_empty() && !to.is_empty() && !to.contains(','));
+    columns
+        .map(|(from, to)| (from.into(), to.into()))
+        .ok_or("give two columns, as in `source,target` or `2,3`")
 }
 
 impl GraphArgs {
@@ -49,10 +63,14 @@ impl GraphArgs {
                 Format::Adjacency => GraphFormat::Adjacency,
                 Format::Csv => GraphFormat::Csv,
                 Format::Dot => GraphFormat::Dot,
+                Format::Json => GraphFormat::Json,
             });
         }
         if let Some(header) = self.header {
             reader = reader.header(header == Header::Yes);
+        }
+        if let Some((from, to)) = &self.edge_columns {
+            reader = reader.edge_columns(from, to);
         }
         let (input, name): (Box<dyn Read>, _) = if path == Path::new("-") {
             (Box::new(io::stdin()), "stdin".into())

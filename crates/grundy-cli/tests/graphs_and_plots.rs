@@ -36,6 +36,15 @@ fn the_header_flag_decides_and_a_guess_is_told() {
 }
 
 #[test]
+fn a_refusal_names_the_flag_that_picks_a_reading() {
+    let table = |flags: &str| run(&root(), &format!("table --graph - --format csv {flags}"), ",x,y\n0,a,b\n");
+    assert_eq!((table("").code, table("--edge-columns x").code), (2, 2));
+    assert!(table("").err.contains("--edge-columns 2,3"));
+    assert_eq!(table("--edge-columns 2,3").out, "vertex,value\na,1\nb,0\n");
+    assert_eq!(table("--edge-columns y,x").out, "vertex,value\nb,1\na,0\n");
+}
+
+#[test]
 fn a_graphs_table_can_be_narrowed_summed_up_or_misere() {
     let summary = answer("table --graph examples/roundabout.dot --summary --json", "");
     assert_eq!((&summary["drawn"], &summary["histogram"]), (&json!("1"), &json!(["2", "1", "1"])));

@@ -42,6 +42,7 @@ pub(crate) enum Setting {
     Losing,
     GraphFormat,
     Header,
+    EdgeColumns,
 }
 
 const SETTING: &str = "the setting `";
@@ -60,6 +61,7 @@ impl Setting {
             Setting::Losing => "losing",
             Setting::GraphFormat => "graph_format",
             Setting::Header => "header",
+            Setting::EdgeColumns => "edge_columns",
         }
     }
 }

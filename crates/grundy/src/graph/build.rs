@@ -11,9 +11,12 @@ use crate::error::{Error, Result};
 /// Edges are counted in `u32`.
 const MOST_EDGES: usize = 4_000_000_000;
 
+/// The queue is outside the budget, so long names end a batch early.
+const MOST_QUEUED: usize = 1 << 16;
+
 /// A graph that is being put together, within a budget.
 pub(crate) struct Builder<'m> {
-    pub(super) interner: Interner,
+    pub(super) interner: Interner<'m>,
     pub(super) edges: Vec<[u32; 2]>,
     pub(super) meter: &'m Meter,
     /// How many edges `lease` covers.
@@ -70,7 +73,7 @@ impl<'m> Builder<'m> {
         let start = self.queued_text.len();
         self.queued_text.push_str(name);
         self.queued.push((start..self.queued_text.len(), role));
-        if self.queued.len() == BATCH { self.flush() } else { Ok(()) }
+        if self.queued.len() == BATCH || start > MOST_QUEUED { self.flush() } else { Ok(()) }
     }
 
     /// Brings `interner` and `edges` up to date.
@@ -115,20 +118,20 @@ impl<'m> Builder<'m> {
         self.flush()?;
         let names = self.interner.names;
         let _lease = self.meter.lease(8 * names.len() as u64)?;
-        let mut edges = Adjacency::new(names.len(), self.edges.iter().copied());
+        let mut edges = Adjacency::new(names.len(), self.edges.iter().copied(), self.meter)?;
         drop(self.edges);
-        self.meter.tick(10 * edges.targets.len() as u64)?;
-        remove_repeats(&mut edges);
+        remove_repeats(&mut edges, self.meter)?;
         Ok(Graph(Arc::new(Inner { names, edges, labels: Default::default() })))
     }
 }
 
-fn remove_repeats(Adjacency { starts, targets }: &mut Adjacency) {
+fn remove_repeats(Adjacency { starts, targets }: &mut Adjacency, meter: &Meter) -> Result<()> {
     let vertices = starts.len() - 1;
     let mut last_source = vec![u32::MAX; vertices];
     let mut kept = 0;
     for from in 0..vertices {
         let start = std::mem::replace(&mut starts[from], kept as u32);
+        meter.tick(2 + 2 * u64::from(starts[from + 1] - start))?;
         for at in start..starts[from + 1] {
             let to = targets[at as usize];
             if std::mem::replace(&mut last_source[to as usize], from as u32) != from as u32 {
@@ -140,4 +143,5 @@ fn remove_repeats(Adjacency { starts, targets }: &mut Adjacency) {
     starts[vertices] = kept as u32;
     targets.truncate(kept);
     targets.shrink_to_fit();
+    Ok(())
 }

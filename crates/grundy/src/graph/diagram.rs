@@ -16,6 +16,8 @@ use crate::tabulate::Table;
 
 /// Graphviz gives up long before this.
 const MOST_MOVES: usize = 1_000_000;
+/// The bytes that a move may hold for each part, and for each of its numbers.
+const COST_OF_A_PART: usize = 64;
 
 impl Table {
     /// The positions and their moves as a Graphviz graph, in the style of
@@ -49,11 +51,17 @@ impl Table {
         let mut dot = Text { text: DOT_OPENING.to_owned(), lease: meter.lease(0)? };
         // What moves leave, other than one position of the table.
         let mut others = BTreeSet::new();
-        let mut moves = 0;
+        let (mut moves, mut held, mut lease) = (0, 0, meter.lease(0)?);
         for (position, value) in self.iter() {
             let mut options = BTreeSet::new();
             let _ = mover.for_each(&position, &mut |parts| {
-                moves += usize::from(options.insert(Sum(Part::canonical(parts))));
+                let option = Sum(Part::canonical(parts));
+                let bytes =
+                    COST_OF_A_PART * option.0.iter().map(|part| 1 + part.position.len()).sum::<usize>();
+                if options.insert(option) {
+                    (moves, held) = (moves + 1, held + bytes as u64);
+                    lease.resize(held)?;
+                }
                 if moves > MOST_MOVES {
                     let message = format!("a DOT graph is limited to {MOST_MOVES} moves");
                     return Err(Error::input(message).with_help("choose a smaller corner, or another format"));
@@ -63,6 +71,7 @@ impl Table {
             let name = position.to_string();
             dot.push(vertex(&name, value, true))?;
             for option in options {
+                meter.tick(500 * option.0.len() as u64)?;
                 let wins = option.value(&mut value_of)?.is_zero();
                 dot.push(DotEdge { from: &name, to: &option.to_string(), wins })?;
                 let outside = option.0.iter().filter(|part| self.get(&part.position).is_none());
@@ -73,6 +82,7 @@ impl Table {
             }
         }
         for other in others {
+            meter.tick(500 * other.0.len() as u64)?;
             let name = other.to_string();
             dot.push(vertex(&name, other.value(&mut value_of)?, other.is_position()))?;
             for Part { position, .. } in other.0.iter().filter(|_| !other.is_position()) {

@@ -118,10 +118,12 @@ impl Graph {
     /// The vertices, in order, of a cycle that a token on `start` can reach, if there is one.
     pub(super) fn cycle_from(&self, start: u32, meter: &Meter) -> Result<Option<Vec<u32>>> {
         let labels = self.labels(meter)?;
-        let mut seen = rustc_hash::FxHashSet::default();
+        let _lease = meter.lease(9 * self.vertex_count() as u64)?;
+        let mut seen = vec![false; self.vertex_count()];
         let mut path = Vec::new();
         let mut vertex = start;
-        while seen.insert(vertex) {
+        while !std::mem::replace(&mut seen[vertex as usize], true) {
+            meter.tick(20 + self.successors(vertex).len() as u64)?;
             path.push(vertex);
             match self.successors(vertex).iter().find(|&&option| labels.rank(option) > 0) {
                 Some(&option) => vertex = option,
@@ -139,11 +141,14 @@ impl Graph {
             self.vertices().partition(|&vertex| values[vertex as usize] == INFINITE);
         let reversed =
             playing.iter().flat_map(|&from| self.successors(from).iter().map(move |&to| [to, from]));
-        let predecessors = Adjacency::new(count, reversed);
+        let predecessors = Adjacency::new(count, reversed, meter)?;
         let values_settled =
             settled.iter().map(|&vertex| values[vertex as usize] as usize + 1).max().unwrap_or(0);
-        let by_value =
-            Adjacency::new(values_settled, settled.iter().map(|&vertex| [values[vertex as usize], vertex]));
+        let by_value = Adjacency::new(
+            values_settled,
+            settled.iter().map(|&vertex| [values[vertex as usize], vertex]),
+            meter,
+        )?;
         let mut rounds = Rounds {
             graph: self,
             predecessors,
@@ -157,7 +162,10 @@ impl Graph {
         };
         while !playing.is_empty() {
             if (rounds.value as usize) < values_settled {
-                by_value.of(rounds.value).iter().for_each(|&vertex| rounds.announce(vertex));
+                for &vertex in by_value.of(rounds.value) {
+                    rounds.announce(vertex);
+                    meter.tick(5 + 2 * rounds.predecessors.of(vertex).len() as u64)?;
+                }
             }
             for &vertex in &playing {
                 rounds.waits[vertex as usize].option = 0;

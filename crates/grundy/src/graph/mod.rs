@@ -14,7 +14,7 @@ mod write;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use crate::budget::Budget;
+use crate::budget::{Budget, Meter};
 use crate::error::{Error, Result};
 use crate::text::{excerpt, nearest};
 pub(crate) use build::Builder;
@@ -23,6 +23,11 @@ use names::Names;
 pub use read::{GraphFormat, GraphReader};
 pub(crate) use tokens::{Token, Verdict, solve_tokens};
 pub use values::{GraphValues, Value, Winner};
+
+/// How many edges a tight loop passes between looks at the budget.
+const STRIDE: usize = 1 << 12;
+/// How many names are tried as the one that was meant. They take a fifth of a second.
+const MOST_SUGGESTIONS: usize = 500_000;
 
 /// A directed graph with named vertices, as the board of a token game. It may have cycles; endless play is
 /// a draw. Vertices are numbered from 0 in order of first appearance. Cloning is cheap.
@@ -54,20 +59,28 @@ struct Adjacency {
 
 impl Adjacency {
     /// A counting sort of `edges` by source, which keeps the order of each vertex's targets.
-    fn new(vertices: usize, edges: impl DoubleEndedIterator<Item = [u32; 2]> + Clone) -> Adjacency {
+    fn new(
+        vertices: usize,
+        edges: impl DoubleEndedIterator<Item = [u32; 2]> + Clone,
+        meter: &Meter,
+    ) -> Result<Adjacency> {
         let mut starts = vec![0u32; vertices + 1];
-        edges.clone().for_each(|[from, _]| starts[from as usize] += 1);
+        edges.clone().try_for_each(|[from, _]| {
+            starts[from as usize] += 1;
+            meter.tick(3)
+        })?;
         let mut total = 0;
         for start in &mut starts {
             total += *start;
             *start = total;
         }
         let mut targets = vec![0; total as usize];
-        edges.rev().for_each(|[from, to]| {
+        edges.rev().try_for_each(|[from, to]| {
             starts[from as usize] -= 1;
             targets[starts[from as usize] as usize] = to;
-        });
-        Adjacency { starts, targets }
+            meter.tick(5)
+        })?;
+        Ok(Adjacency { starts, targets })
     }
 
     #[inline]
@@ -128,7 +141,7 @@ impl Graph {
             let list = |names: &[&str]| {
                 names.iter().map(|name| format!("`{}`", excerpt(name))).collect::<Vec<_>>().join(", ")
             };
-            let near = nearest(name, self.0.names.iter(), 3);
+            let near = nearest(name, self.0.names.iter().take(MOST_SUGGESTIONS), 3);
             let first: Vec<&str> = self.0.names.iter().take(5).collect();
             let help = match (near.len(), self.vertex_count() - first.len()) {
                 (0, _) if first.is_empty() => "it has no vertices at all".to_owned(),

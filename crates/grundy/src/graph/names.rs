@@ -136,17 +136,18 @@ impl Names {
 }
 
 /// [`Names`] that are still growing, within a budget.
-pub(super) struct Interner {
+pub(super) struct Interner<'m> {
     pub(super) names: Names,
     lease: Lease,
     leased: u64,
+    meter: &'m Meter,
 }
 
-impl Interner {
-    pub(super) fn new(meter: &Meter) -> Result<Self> {
+impl<'m> Interner<'m> {
+    pub(super) fn new(meter: &'m Meter) -> Result<Self> {
         let (text, numerals) = (String::new(), Vec::new());
         let names = Names { text, bounds: vec![0], numerals, slots: vec![EMPTY; 16], used: 0 };
-        Ok(Interner { names, lease: meter.lease(0)?, leased: 0 })
+        Ok(Interner { names, lease: meter.lease(0)?, leased: 0, meter })
     }
 
     /// The number of `name`, which is the next free one if the name is new.
@@ -206,6 +207,7 @@ impl Interner {
                     at = (at + 1) & (len - 1);
                 }
                 self.names.slots[at] = slot;
+                self.meter.tick(10)?;
             }
         }
         Ok(())

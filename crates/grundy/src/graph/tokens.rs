@@ -68,10 +68,12 @@ pub(crate) fn solve_tokens(tokens: &[Token<'_>], others: &Nimber, meter: &Meter)
         _ => Winner::Draw,
     };
 
-    let mut moves = Vec::new();
+    let (mut moves, mut lease) = (Vec::new(), meter.lease(0)?);
     for (token, from, values) in present {
         let (old, options) = (values.labels.get(from), values.graph.successors(from));
         meter.tick(20 + 10 * options.len() as u64)?;
+        // Sorting them takes as much again.
+        lease.resize(2 * ((moves.len() + options.len()) * size_of::<(i64, TokenMove)>()) as u64)?;
         let mut staying: Vec<&[u32]> = infinite.iter().map(|(_, exits)| &exits[..]).collect();
         if old.is_none() {
             staying.remove(infinite.iter().position(|&(index, _)| index == token).unwrap_or(0));
@@ -82,7 +84,10 @@ pub(crate) fn solve_tokens(tokens: &[Token<'_>], others: &Nimber, meter: &Meter)
             let good = match (&staying[..], new) {
                 ([], Some(_)) => after == 0,
                 _ if winner != Winner::Draw => false,
-                ([], None) => !has(&values.exits(to), after),
+                ([], None) => {
+                    meter.tick(20 * values.graph.successors(to).len() as u64)?;
+                    !has(&values.exits(to), after)
+                }
                 ([exits], Some(_)) => !has(exits, after),
                 _ => true,
             };

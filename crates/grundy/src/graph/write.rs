@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt::{self, Display};
 use std::io::{self, Write};
 
+use super::read::is_blank;
 use super::{GraphValues, Winner};
 
 impl GraphValues<'_> {
@@ -62,10 +63,9 @@ impl<V: Display> Display for DotVertex<'_, V> {
             Winner::Draw => ", style=\"rounded,dashed\"",
         };
         let border = if self.boxed { "" } else { ", penwidth=0" };
-        let id = dot_text(self.name);
-        // Graphviz expands entities in a label.
-        let label = id.replace('&', "&amp;");
-        writeln!(f, "  \"{id}\" [label=\"{label}\\ng = {}\"{style}{border}];", self.value)
+        // Graphviz expands entities and escapes in a label.
+        let (id, label) = (dot_id(self.name), escaped(self.name).replace('&', "&amp;"));
+        writeln!(f, "  {id} [label=\"{label}\\ng = {}\"{style}{border}];", self.value)
     }
 }
 
@@ -78,21 +78,31 @@ pub(super) struct DotEdge<'a> {
 impl Display for DotEdge<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let style = if self.wins { " [color=\"#D55E00\", penwidth=2.5]" } else { "" };
-        writeln!(f, "  \"{}\" -> \"{}\"{style};", dot_text(self.from), dot_text(self.to))
+        writeln!(f, "  {} -> {}{style};", dot_id(self.from), dot_id(self.to))
     }
 }
 
-fn dot_text(name: &str) -> Cow<'_, str> {
-    if name.contains(['"', '\\']) {
-        name.replace('\\', "\\\\").replace('"', "\\\"").into()
+fn escaped(name: &str) -> String {
+    name.replace('\\', "\\\\").replace('"', "\\\"")
+}
+
+/// An id keeps its backslashes, so in quotes an odd one cannot come before a quote or a line's end.
+fn dot_id(name: &str) -> String {
+    let odd = name.replace("\\\\", "");
+    if !(odd.ends_with('\\') || odd.contains("\\\"") || odd.contains("\\\n")) {
+        format!("\"{}\"", name.replace('"', "\\\""))
+    } else if name.contains(['<', '>']) {
+        format!("\"{}\"", escaped(name))
     } else {
-        name.into()
+        format!("<{name}>")
     }
 }
 
 fn csv_cell(name: &str) -> Cow<'_, str> {
-    let formula =
-        name.len() > 1 && name.starts_with(['=', '+', '-', '@', '\t', '\r']) && !is_signed_number(name);
+    // A spreadsheet skips what cannot be seen, and may take wide signs for plain ones.
+    let seen = name.trim_start_matches(|c: char| is_blank(c) || c.is_control());
+    let is_signed = seen.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) && !is_signed_number(seen);
+    let formula = name.chars().nth(1).is_some() && (is_signed || name.starts_with(['\t', '\r']));
     if formula || name.contains([',', ';', '"', '\t', '\n', '\r']) || name.trim() != name {
         format!("\"{}{}\"", if formula { "'" } else { "" }, name.replace('"', "\"\"")).into()
     } else {
@@ -110,14 +120,28 @@ mod tests {
 
     #[test]
     fn any_name_comes_back_from_dot() {
-        let names = ["a\"b", "end\\", "\\N", "node", "x\" -> \"y", "two\nlines", "&lt;", "<b>", "", "é;}"];
+        let names = [
+            "a\"b",
+            "end\\",
+            "\\N",
+            "node",
+            "x\" -> \"y",
+            "two\nlines",
+            "a\\\\b",
+            "a\\b",
+            "\\\"",
+            "&lt;",
+            "<b>",
+            "",
+            "é;}",
+        ];
         let graph = Graph::from_edges(names.iter().zip(&names[1..])).unwrap();
         let mut dot = Vec::new();
         graph.values(&Budget::new()).unwrap().write_dot(&mut dot).unwrap();
         let (again, _) = GraphReader::new().read(&dot[..], &Budget::new()).unwrap();
         assert_eq!((0..again.vertex_count()).map(|vertex| again.name(vertex)).collect::<Vec<_>>(), names);
-        assert_eq!(again.edge_count(), 9);
-        assert_eq!(String::from_utf8(dot).unwrap().matches("penwidth").count(), 5);
+        assert_eq!(again.edge_count(), 12);
+        assert_eq!(String::from_utf8(dot).unwrap().matches("penwidth").count(), 6);
     }
 
     #[test]
@@ -126,5 +150,10 @@ mod tests {
         let mut csv = Vec::new();
         graph.values(&Budget::new()).unwrap().write_csv(0..3, &mut csv).unwrap();
         assert_eq!(csv, b"vertex,value\n\"'=1+1\",1\n\"a,\"\"b\"\"\",0\n-5,inf{1}\n");
+        for blank in ["", " ", "  ", "\t", "\n", "\u{A0}", "\u{3000}", "\u{FEFF}", " \x01"] {
+            for sign in ['=', '+', '-', '@', '＝'] {
+                assert_eq!(super::csv_cell(&format!("{blank}{sign}A1")), format!("\"'{blank}{sign}A1\""));
+            }
+        }
     }
 }

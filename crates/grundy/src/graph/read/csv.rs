@@ -1,9 +1,12 @@
-//! CSV and TSV as spreadsheets save them. Unlike most CSV readers, this one refuses an unclosed quote.
+//! CSV and TSV as spreadsheets save them and people type them.
 
 use std::borrow::Cow;
 
+use csv_core::{ReadFieldResult, ReaderBuilder};
+
 use super::header::{self, Record};
 use super::rows::Rows;
+use super::words::quotation;
 use super::{Source, is_blank, line_ends, malformed};
 use crate::error::Result;
 
@@ -12,59 +15,84 @@ enum Fault {
     TextAfterQuote,
 }
 
-/// Splits the first row of `text`, which ends in `\n`, into `cells`. Returns its length in bytes and in lines.
-/// A comment has no cells. The delimiter `b' '` stands for any run of blanks.
-fn split<'t>(text: &'t str, delimiter: u8, cells: &mut Vec<Cow<'t, str>>) -> Result<(usize, u64), Fault> {
-    cells.clear();
-    let padding = |c: char| is_blank(c) && c != '\n' && (c != delimiter as char || c == ' ');
-    let until_end =
-        |text: &str| text.bytes().position(|b| b == delimiter || b == b'\n').unwrap_or(text.len());
-    let mut rest = text.trim_start_matches(padding);
-    if let Some(remark) = rest.strip_prefix('#') {
+/// The library's parser takes any text for CSV, and knows no padding. So it is asked for one cell at a time,
+/// and what it has read is held against what it gives.
+struct Splitter {
+    /// `b' '` stands for any run of blanks.
+    delimiter: u8,
+    parser: csv_core::Reader,
+    buffer: Vec<u8>,
+}
+
+impl Splitter {
+    fn new(delimiter: u8) -> Self {
+        Splitter { delimiter, parser: ReaderBuilder::new().delimiter(delimiter).build(), buffer: Vec::new() }
+    }
+
+    /// Splits the first row of `text` into `cells`, and returns its length in bytes and in lines.
+    /// A comment has no cells.
+    fn row<'t>(&mut self, text: &'t str, cells: &mut Vec<Cow<'t, str>>) -> Result<(usize, u64), Fault> {
+        cells.clear();
+        let delimiter = self.delimiter;
+        let padding = |c: char| is_blank(c) && c != '\n' && (c != delimiter as char || c == ' ');
+        let until_end =
+            |text: &str| text.bytes().position(|b| b == delimiter || b == b'\n').unwrap_or(text.len());
+        let (mut rest, mut lines) = (text.trim_start_matches(padding), 1);
         // `#1,#2` and `#,from,to` are rows.
-        let end = until_end(rest);
-        if remark.starts_with([' ', '#']) || !rest[end..].starts_with(delimiter as char) {
+        if let Some(remark) = rest.strip_prefix('#')
+            && (remark.starts_with([' ', '#']) || !rest[until_end(rest)..].starts_with(delimiter as char))
+        {
             return Ok((text.find('\n').map_or(text.len(), |at| at + 1), 1));
         }
+        loop {
+            let raw;
+            if rest.starts_with('"') {
+                let (cell, length) = self.quoted_cell(rest)?;
+                (raw, rest) = rest.split_at(length);
+                lines += line_ends(raw);
+                cells.push(cell);
+            } else {
+                (raw, rest) = rest.split_at(until_end(rest));
+                let cell = raw.trim_end_matches(is_blank);
+                cells.push(if let Some((name, "")) = quotation(cell) { name } else { cell }.into());
+            }
+            match rest.strip_prefix(delimiter as char) {
+                Some(after) => rest = after.trim_start_matches(padding),
+                None => return Ok((text.len() - rest.len().saturating_sub(1), lines)),
+            }
+        }
     }
-    let mut lines = 1;
-    loop {
-        if let Some(inside) = rest.strip_prefix('"') {
-            let mut end = inside.find('"').ok_or(Fault::Unclosed)?;
-            while inside[end + 1..].starts_with('"') {
-                end += 2 + inside[end + 2..].find('"').ok_or(Fault::Unclosed)?;
-            }
-            let cell = &inside[..end];
-            lines += line_ends(cell);
-            let cell = cell.trim_matches(is_blank);
-            cells.push(if cell.contains('"') { cell.replace("\"\"", "\"").into() } else { cell.into() });
-            rest = &inside[end + 1..];
-            let end = until_end(rest);
-            if !rest[..end].chars().all(is_blank) {
-                return Err(Fault::TextAfterQuote);
-            }
-            rest = &rest[end..];
-        } else {
-            let cell;
-            (cell, rest) = rest.split_at(until_end(rest));
-            cells.push(cell.trim_end_matches(is_blank).into());
+
+    fn quoted_cell<'t>(&mut self, text: &'t str) -> Result<(Cow<'t, str>, usize), Fault> {
+        self.buffer.resize(self.buffer.len().max(text.len()), 0);
+        self.parser.reset();
+        let (ReadFieldResult::Field { .. }, read, written) =
+            self.parser.read_field(text.as_bytes(), &mut self.buffer)
+        else {
+            return Err(Fault::Unclosed);
+        };
+        let inside =
+            text[1..read - 1].trim_end_matches(is_blank).strip_suffix('"').ok_or(Fault::TextAfterQuote)?;
+        if !inside.contains('"') {
+            return Ok((inside.trim_matches(is_blank).into(), read - 1));
         }
-        match rest.strip_prefix(delimiter as char) {
-            Some(after) => rest = after.trim_start_matches(padding),
-            None => return Ok((text.len() - rest.len().saturating_sub(1), lines)),
-        }
+        let cell = String::from_utf8_lossy(&self.buffer[..written]);
+        let is_whole = inside.matches('"').count() == 2 * cell.matches('"').count();
+        is_whole
+            .then(|| (cell.trim_matches(is_blank).to_owned().into(), read - 1))
+            .ok_or(Fault::TextAfterQuote)
     }
 }
 
 /// The first rows that are not empty, up to a faulty one.
 fn sample(mut text: &str, delimiter: u8, mut line: u64) -> Vec<Record<'_>> {
-    let (mut records, mut cells) = (Vec::new(), Vec::new());
+    let (mut splitter, mut records, mut cells) = (Splitter::new(delimiter), Vec::new(), Vec::new());
     while !text.is_empty()
         && records.len() < header::SAMPLE
-        && let Ok((len, lines)) = split(text, delimiter, &mut cells)
+        && let Ok((len, lines)) = splitter.row(text, &mut cells)
     {
         if cells.iter().any(|cell| !cell.is_empty()) {
-            records.push(Record { line, cells: cells.clone(), arrow: false });
+            records.push(Record { line, cells: std::mem::take(&mut cells), is_edge: false });
         }
         (text, line) = (&text[len..], line + lines);
     }
@@ -80,18 +108,18 @@ pub(super) fn delimiters(text: &str) -> Vec<u8> {
 }
 
 /// The delimiter, and the line that the rows start on.
-fn choose_delimiter(source: &mut Source<'_>, ending: &str, rows: &mut Rows<'_, '_>) -> (u8, u64) {
+fn choose_delimiter(source: &mut Source<'_>, rows: &mut Rows<'_, '_>) -> (u8, u64) {
     // Excel's way of saying it.
     if let [b's', b'e', b'p', b'=', delimiter @ (b'\t' | b' '..=b'~'), b'\n', ..] = *source.rest().as_bytes()
     {
         source.consume(6);
         return (delimiter, 2);
     }
-    let delimiter = match delimiters(source.rest())[..] {
+    let delimiter = match delimiters(source.sample())[..] {
         [] if source.rest().lines().next().is_some_and(|line| line.contains(',')) => b',',
         [] => b' ',
         [only] => only,
-        [b'\t', ..] if ending == "tsv" => b'\t',
+        [b'\t', ..] if rows.reader.ending == "tsv" => b'\t',
         [first, second, ..] => {
             let [first_name, second_name] = [first, second].map(|delimiter| match delimiter {
                 b'\t' => "tabs",
@@ -110,13 +138,14 @@ fn choose_delimiter(source: &mut Source<'_>, ending: &str, rows: &mut Rows<'_, '
     (delimiter, 1)
 }
 
-pub(super) fn read(source: &mut Source<'_>, ending: &str, rows: &mut Rows<'_, '_>) -> Result<()> {
-    let (delimiter, mut line) = choose_delimiter(source, ending, rows);
-    let layout = header::layout(&sample(source.rest(), delimiter, line), true, rows);
+pub(super) fn read(source: &mut Source<'_>, rows: &mut Rows<'_, '_>) -> Result<()> {
+    let (delimiter, mut line) = choose_delimiter(source, rows);
+    let layout = header::layout(&sample(source.sample(), delimiter, line), rows)?;
+    let mut splitter = Splitter::new(delimiter);
     loop {
-        let (mut rest, mut cells) = (source.rest(), Vec::new());
+        let (mut rest, mut cells) = (source.lines(), Vec::new());
         while !rest.is_empty() {
-            match split(rest, delimiter, &mut cells) {
+            match splitter.row(rest, &mut cells) {
                 Ok((len, lines)) => {
                     if line >= layout.first_line {
                         layout.row(line, &cells, rows)?;
@@ -130,7 +159,7 @@ pub(super) fn read(source: &mut Source<'_>, ending: &str, rows: &mut Rows<'_, '_
                 }
             }
         }
-        source.consume(source.rest().len() - rest.len());
+        source.consume(source.lines().len() - rest.len());
         match (source.more()?, source.rest()) {
             (true, _) => {}
             (false, "") => return Ok(()),

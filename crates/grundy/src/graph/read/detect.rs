@@ -1,8 +1,8 @@
 //! Which format a file is in, from its first lines and the ending of its name.
 
-use super::lists::{Piece, Syntax};
-use super::{GraphFormat, csv, dot_lexer, is_blank, quoted};
-use crate::error::{Diagnostic, Error, Result};
+use super::words::{Piece, Syntax, group};
+use super::{GraphFormat, csv, dot, is_blank, json, lists, quoted};
+use crate::error::{Diagnostic, Error, Result, Setting};
 
 /// What one line looks like.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,9 +29,11 @@ enum Look {
 
 fn look(line: &str) -> Option<Look> {
     let mut pieces = Vec::new();
+    // NetworkX's attributes say nothing of the format.
+    let line = line.find("{'").filter(|&at| at > 0).map_or(line, |at| &line[..at]);
     Syntax::WORDS.split(line, &mut pieces);
     let words: Vec<&str> = pieces.iter().filter_map(Piece::name).collect();
-    let delimited = |word: &&str| word.contains([',', ';', '|']);
+    let delimited = |word: &&str| word[group(word)..].contains([',', ';', '|']);
     let tabbed = line.trim_matches(is_blank).contains('\t');
     Some(match words[..] {
         [] => return None,
@@ -43,6 +45,7 @@ fn look(line: &str) -> Option<Look> {
         }
         [word] if delimited(&word) => Look::TightRow,
         [_] => Look::Name,
+        [_, _, data, ..] if data.starts_with('{') && !tabbed && !delimited(&words[0]) => Look::Edge,
         [_, _, _, ..] if tabbed || words.iter().any(delimited) => Look::Row,
         [from, to] if from.ends_with([',', ';']) || to.starts_with([',', ';']) => Look::Row,
         [from, to] if delimited(&from) && delimited(&to) => Look::Tuples,
@@ -53,8 +56,14 @@ fn look(line: &str) -> Option<Look> {
 }
 
 pub(super) fn format(sample: &str, ending: &str, notes: &mut Vec<Diagnostic>) -> Result<GraphFormat> {
-    if dot_lexer::opens_a_graph(sample) || matches!(ending, "dot" | "gv") {
+    if dot::opens(sample) || matches!(ending, "dot" | "gv") {
         return Ok(GraphFormat::Dot);
+    }
+    if json::opens(sample) || ending == "json" {
+        return Ok(GraphFormat::Json);
+    }
+    if lists::is_stamped(sample) || lists::is_multiline(sample) || ending == "adjlist" {
+        return Ok(GraphFormat::Adjacency);
     }
     refuse_other_formats(sample)?;
     if matches!(ending, "csv" | "tsv") && !csv::delimiters(sample).is_empty() {
@@ -64,13 +73,13 @@ pub(super) fn format(sample: &str, ending: &str, notes: &mut Vec<Diagnostic>) ->
         .lines()
         .zip(1..)
         .filter_map(|(text, line)| Some((look(text)?, line, text)))
-        .take(1000)
+        .take(super::header::SAMPLE)
         .collect();
     let count = |kinds: &[Look]| looks.iter().filter(|(look, ..)| kinds.contains(look)).count();
-    let mut doubt = |kind: Look, reading: &str, other: &str, flag: &str| {
+    let mut doubt = |kind: Look, reading: &str, other: &str, format: &str| {
         if let Some((_, line, text)) = looks.iter().find(|(look, ..)| *look == kind) {
             let note = Diagnostic::new(format!("line {line}, {}, is read as {reading}", quoted(text.trim())));
-            notes.push(note.with_help(format!("if it is {other}, use --graph-format {flag}")));
+            notes.push(note.with_help(format!("if it is {other}, use {}", Setting::GraphFormat.to(format))));
         }
     };
     let lists = count(&[Look::List, Look::TightList]);
@@ -96,14 +105,14 @@ pub(super) fn format(sample: &str, ending: &str, notes: &mut Vec<Diagnostic>) ->
 }
 
 fn refuse_other_formats(sample: &str) -> Result<()> {
-    let head: String = sample.chars().filter(|&c| !is_blank(c)).take(10).collect();
+    let head: String = sample.chars().filter(|&c| !is_blank(c)).take(10).collect::<String>().to_lowercase();
     let starts = |openings: &[&str]| openings.iter().any(|opening| head.starts_with(opening));
     let kind = match () {
-        () if starts(&["{\"", "[{\"", "[["]) => "JSON",
-        () if starts(&["<?xml", "<graphml", "<gexf", "<!DOCTYPE", "<html"]) => "XML or HTML",
+        () if starts(&["<?xml", "<graphml", "<gexf", "<!doctype", "<html"]) => "XML or HTML",
+        () if starts(&["graph[", "creator\"", "*vertices", "*network", "nodedef>"]) => "GML, Pajek or GDF",
         () => return Ok(()),
     };
-    Err(Error::input(format!("the file looks like {kind}, which is not a format for graphs here")).with_help(
-        "give an edge list, an adjacency list, CSV or DOT; if it is one, name it with --graph-format",
-    ))
+    let help = format!("give a list, CSV, JSON or DOT; if it is one, name it with {}", Setting::GraphFormat);
+    Err(Error::input(format!("the file looks like {kind}, which is not a format for graphs here"))
+        .with_help(help))
 }

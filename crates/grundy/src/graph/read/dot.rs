@@ -13,17 +13,32 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
-use super::dot_lexer::{Lexer, Token};
-use super::{Source, malformed, quoted};
+use super::lexer::{Language, Lexer, Token, tokens};
+use super::{BOTH_WAYS, MOST_NESTING, Source, malformed};
 use crate::budget::Lease;
-use crate::error::{Diagnostic, Error, Result};
-use crate::graph::Builder;
+use crate::error::{Diagnostic, Result, Setting};
+use crate::graph::{Builder, STRIDE};
 
-const MOST_NESTING: usize = 200;
-const BOTH_WAYS: &str = "write `digraph { a -> b }`, with `b -> a` too if a token can move both ways";
+/// The bytes that a mention may take: in its list, in a chain, and while repeats are dropped.
+const MENTION: usize = 64;
+/// The bytes of a named subgraph, or of opening it again.
+const SUBGRAPH: usize = 192;
 
-/// One side of an arrow, as stretches of [`Parser::mentions`].
-type End = SmallVec<[Range<usize>; 1]>;
+/// One side of an arrow.
+enum End {
+    /// A stretch of [`Parser::mentions`].
+    Mentions(Range<usize>),
+    /// A place in [`Parser::subgraphs`].
+    Subgraph(usize),
+}
+
+/// Whether `text` starts as `digraph {` or `strict graph G {` does.
+pub(super) fn opens(text: &str) -> bool {
+    let words: Vec<String> = tokens(text, Language::Dot).take(4).map(str::to_lowercase).collect();
+    let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    let words = words.strip_prefix(&["strict"]).unwrap_or(&words);
+    matches!(words, ["graph" | "digraph", "{", ..] | ["graph" | "digraph", _, "{" | "+", ..])
+}
 
 struct Parser<'a, 's, 'm> {
     lexer: Lexer<'a, 's>,
@@ -35,7 +50,14 @@ struct Parser<'a, 's, 'm> {
     /// How many mentions belong to named subgraphs, which can be opened again.
     kept: usize,
     lease: Lease,
-    subgraphs: FxHashMap<String, End>,
+    /// The bytes that are held for subgraphs.
+    held: usize,
+    /// The stretches of `mentions` in each named subgraph.
+    subgraphs: Vec<Vec<Range<usize>>>,
+    /// A subgraph's name holds only within its parent. This gives the scope that it opens, and its place.
+    named: FxHashMap<(usize, String), (usize, usize)>,
+    scope: usize,
+    scopes: usize,
     note: Option<Diagnostic>,
 }
 
@@ -45,13 +67,17 @@ pub(super) fn read(
     notes: &mut Vec<Diagnostic>,
 ) -> Result<()> {
     let mut parser = Parser {
-        lexer: Lexer::new(source)?,
+        lexer: Lexer::new(source, Language::Dot)?,
         lease: builder.meter.lease(0)?,
         builder,
         id: String::new(),
         mentions: Vec::new(),
         kept: 0,
-        subgraphs: FxHashMap::default(),
+        held: 0,
+        subgraphs: Vec::new(),
+        named: FxHashMap::default(),
+        scope: 0,
+        scopes: 0,
         note: None,
     };
     if parser.lexer.token != Token::End {
@@ -62,13 +88,9 @@ pub(super) fn read(
 }
 
 impl Parser<'_, '_, '_> {
-    fn expected(&self, what: &str, help: &str) -> Error {
-        let found = if self.lexer.token == Token::End {
-            "the end of the file".into()
-        } else {
-            quoted(&self.lexer.text)
-        };
-        malformed(self.lexer.line, format!("expected {what}, and found {found}"), help)
+    /// Covers what is held, and `more` bytes.
+    fn claim(&mut self, more: usize) -> Result<()> {
+        self.lease.resize((self.held + MENTION * self.mentions.len() + more) as u64)
     }
 
     fn graph(&mut self) -> Result<()> {
@@ -80,9 +102,10 @@ impl Parser<'_, '_, '_> {
             return Err(malformed(self.lexer.line, cause, BOTH_WAYS));
         }
         if !self.lexer.is_keyword("digraph") {
-            return Err(
-                self.expected("`digraph`", "if the file is not DOT, name its format with --graph-format")
-            );
+            return Err(self.lexer.expected(
+                "`digraph`",
+                &format!("if the file is not DOT, name its format with {}", Setting::GraphFormat),
+            ));
         }
         self.lexer.advance()?;
         if self.at_id() {
@@ -92,10 +115,9 @@ impl Parser<'_, '_, '_> {
         self.lexer.eat(';')?;
         match self.lexer.token {
             Token::End => Ok(()),
-            _ => {
-                Err(self
-                    .expected("nothing after the graph", "keep one graph in a file, and check its braces"))
-            }
+            _ => Err(self
+                .lexer
+                .expected("nothing after the graph", "keep one graph in a file, and check its braces")),
         }
     }
 
@@ -109,7 +131,7 @@ impl Parser<'_, '_, '_> {
             ));
         }
         if !self.lexer.eat('{')? {
-            return Err(self.expected("`{`", "put a graph's name in double quotes if it has spaces"));
+            return Err(self.lexer.expected("`{`", "put a graph's name in double quotes if it has spaces"));
         }
         while !self.lexer.eat('}')? {
             if self.lexer.token == Token::End {
@@ -133,14 +155,14 @@ impl Parser<'_, '_, '_> {
         if ["graph", "node", "edge"].iter().any(|keyword| self.lexer.is_keyword(keyword)) {
             self.lexer.advance()?;
             if self.lexer.token != Token::Symbol('[') {
-                return Err(self.expected(
+                return Err(self.lexer.expected(
                     "`[` after a keyword",
                     "put a vertex named graph, node or edge in double quotes",
                 ));
             }
             return self.attributes();
         }
-        let mut from = if self.at_subgraph() {
+        let first = if self.at_subgraph() {
             self.subgraph(depth)?
         } else {
             self.id()?;
@@ -149,18 +171,22 @@ impl Parser<'_, '_, '_> {
             }
             self.vertices()?
         };
+        // Edges are made last, since a later end may open an earlier one again.
+        let mut ends: SmallVec<[End; 2]> = smallvec![first];
         while self.lexer.token == Token::Arrow {
             self.lexer.advance()?;
-            let to = if self.at_subgraph() {
+            ends.push(if self.at_subgraph() {
+                self.held += MENTION;
                 self.subgraph(depth)?
             } else {
                 self.id().and_then(|()| self.vertices())?
-            };
-            let targets = self.members(&to)?;
-            for source in self.members(&from)? {
+            });
+        }
+        for pair in ends.windows(2) {
+            let targets = self.members(&pair[1])?;
+            for source in self.members(&pair[0])? {
                 targets.iter().try_for_each(|&target| self.builder.edge(source, target))?;
             }
-            from = to;
         }
         if self.lexer.token == Token::Dashes {
             return Err(malformed(
@@ -173,9 +199,13 @@ impl Parser<'_, '_, '_> {
     }
 
     fn members(&self, end: &End) -> Result<SmallVec<[u32; 4]>> {
+        let ranges = match end {
+            End::Mentions(range) => std::slice::from_ref(range),
+            End::Subgraph(place) => &self.subgraphs[*place],
+        };
         let mut members: SmallVec<_> =
-            end.iter().flat_map(|range| &self.mentions[range.clone()]).copied().collect();
-        self.builder.meter.tick(10 * (members.len() + end.len()) as u64)?;
+            ranges.iter().flat_map(|range| &self.mentions[range.clone()]).copied().collect();
+        self.builder.meter.tick(10 * (members.len() + ranges.len()) as u64)?;
         if members.len() > 1 {
             let mut seen = FxHashSet::default();
             members.retain(|vertex| seen.insert(*vertex));
@@ -188,38 +218,42 @@ impl Parser<'_, '_, '_> {
     }
 
     fn subgraph(&mut self, depth: usize) -> Result<End> {
-        let mut name = None;
+        self.scopes += 1;
+        let (mut scope, mut place) = (self.scopes, None);
         if self.lexer.is_keyword("subgraph") {
             self.lexer.advance()?;
             if self.at_id() {
                 self.id()?;
-                name = Some(self.id.clone());
+                self.held += SUBGRAPH + self.id.len();
+                let known =
+                    self.named.entry((self.scope, self.id.clone())).or_insert((scope, self.subgraphs.len()));
+                (scope, place) = (known.0, Some(known.1));
+                self.subgraphs.resize(self.named.len(), Vec::new());
             }
         }
-        let start = self.mentions.len();
+        self.claim(0)?;
+        let (start, outer) = (self.mentions.len(), std::mem::replace(&mut self.scope, scope));
         self.block(depth + 1)?;
-        let range = start..self.mentions.len();
-        let Some(name) = name else { return Ok(smallvec![range]) };
-        self.kept = range.end;
-        let parts = self.subgraphs.entry(name).or_default();
-        parts.push(range);
-        self.builder.meter.tick(parts.len() as u64)?;
-        Ok(parts.clone())
+        self.scope = outer;
+        let Some(place) = place else { return Ok(End::Mentions(start..self.mentions.len())) };
+        self.kept = self.mentions.len();
+        self.subgraphs[place].push(start..self.kept);
+        Ok(End::Subgraph(place))
     }
 
     /// The vertex whose id has just been read, and any that follow it after commas.
     fn vertices(&mut self) -> Result<End> {
         let start = self.mentions.len();
         loop {
-            if self.mentions.len() == self.mentions.capacity() {
-                self.lease.resize(8 * self.mentions.len() as u64)?;
+            if self.mentions.len() % STRIDE == STRIDE - 1 {
+                self.claim(0)?;
             }
             self.mentions.push(self.builder.vertex(&self.id)?);
             while self.lexer.eat(':')? {
                 self.id()?;
             }
             if !self.lexer.eat(',')? {
-                return Ok(smallvec![start..self.mentions.len()]);
+                return Ok(End::Mentions(start..self.mentions.len()));
             }
             self.id()?;
         }
@@ -229,7 +263,7 @@ impl Parser<'_, '_, '_> {
         while self.lexer.eat('[')? {
             while !self.lexer.eat(']')? {
                 if !self.at_id() {
-                    return Err(self.expected("an attribute or `]`", "write `[label=\"text\"]`"));
+                    return Err(self.lexer.expected("an attribute or `]`", "write `[label=\"text\"]`"));
                 }
                 let line = self.lexer.line;
                 self.id()?;
@@ -263,7 +297,7 @@ impl Parser<'_, '_, '_> {
         self.id.clear();
         loop {
             if !self.at_id() {
-                return Err(self.expected(
+                return Err(self.lexer.expected(
                     "a name",
                     "put a name in double quotes unless it is only letters, digits and `_`",
                 ));
@@ -274,6 +308,7 @@ impl Parser<'_, '_, '_> {
             if !joinable || !self.lexer.eat('+')? {
                 return Ok(());
             }
+            self.claim(2 * self.id.len())?;
         }
     }
 }

@@ -2,85 +2,10 @@
 
 use super::header::{self, Record};
 use super::rows::Rows;
-use super::{Source, is_blank, malformed, quoted};
-use crate::error::Result;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Piece<'t> {
-    Word(&'t str),
-    Quoted(&'t str),
-    Arrow,
-    Colon,
-}
-
-impl<'t> Piece<'t> {
-    pub(super) fn name(&self) -> Option<&'t str> {
-        match *self {
-            Piece::Word(name) | Piece::Quoted(name) => Some(name),
-            Piece::Arrow | Piece::Colon => None,
-        }
-    }
-}
-
-/// What separates names, beside white space.
-#[derive(Clone, Copy)]
-pub(super) struct Syntax {
-    arrows: bool,
-    /// The first colon of a line.
-    colon: bool,
-    commas: bool,
-}
-
-impl Syntax {
-    pub(super) const WORDS: Syntax = Syntax { arrows: true, colon: false, commas: false };
-
-    /// Splits a line into `pieces`, and returns its comment.
-    pub(super) fn split<'t>(mut self, line: &'t str, pieces: &mut Vec<Piece<'t>>) -> &'t str {
-        pieces.clear();
-        let mut rest = line.trim_end_matches(is_blank);
-        loop {
-            rest = rest.trim_start_matches(|c| is_blank(c) || (self.commas && matches!(c, ',' | ';')));
-            let remark = rest.starts_with('#') || rest.starts_with("//");
-            if rest.is_empty()
-                || remark
-                || (pieces.is_empty() && rest.starts_with("% "))
-                || rest.starts_with("%%")
-            {
-                return rest;
-            }
-            let (piece, len) = self.separator(rest).or_else(|| self.quotation(rest)).unwrap_or_else(|| {
-                let end = rest.char_indices().find(|&(at, c)| self.ends_name(c, &rest[at..]));
-                let word = &rest[..end.map_or(rest.len(), |(at, _)| at)];
-                (Piece::Word(word), word.len())
-            });
-            self.colon &= piece != Piece::Colon;
-            pieces.push(piece);
-            rest = &rest[len..];
-        }
-    }
-
-    #[inline]
-    fn separator(self, text: &str) -> Option<(Piece<'static>, usize)> {
-        match text.as_bytes() {
-            [b':', ..] if self.colon => Some((Piece::Colon, 1)),
-            [b'-', b'>', ..] if self.arrows => Some((Piece::Arrow, 2)),
-            // The second is `→`.
-            [b'-', b'-', b'>', ..] | [0xE2, 0x86, 0x92, ..] if self.arrows => Some((Piece::Arrow, 3)),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn ends_name(self, c: char, from_it: &str) -> bool {
-        is_blank(c) || (self.commas && matches!(c, ',' | ';')) || self.separator(from_it).is_some()
-    }
-
-    fn quotation(self, text: &str) -> Option<(Piece<'_>, usize)> {
-        let (name, after) = text.strip_prefix('"')?.split_once('"')?;
-        let ends = after == ";" || after.chars().next().is_none_or(|c| self.ends_name(c, after));
-        (ends && !name.is_empty()).then_some((Piece::Quoted(name), name.len() + 2))
-    }
-}
+use super::words::{Piece, Syntax, group};
+use super::{BOTH_WAYS, Source, WHOLE, malformed, quoted};
+use crate::error::{Result, Setting};
+use crate::graph::names::numeral;
 
 /// Notes a comment that may have been meant as a name, as in `a #1`.
 fn check_comment(line: u64, comment: &str, names: usize, rows: &mut Rows<'_, '_>) {
@@ -100,8 +25,10 @@ fn plain_edge(text: &str) -> Option<(&str, &str, usize)> {
     let word_end = |start: usize| {
         let plain = |byte: &&u8| matches!(**byte, b'$'..=b'~') && !matches!(**byte, b'>' | b';');
         let end = start + bytes[start..].iter().take_while(plain).count();
-        (end > start && !matches!(bytes[start], b'%' | b'/' | b',') && !matches!(bytes[end - 1], b',' | b':'))
-            .then_some(end)
+        (end > start
+            && !matches!(bytes[start], b'%' | b'/' | b',' | b'\'')
+            && !matches!(bytes[end - 1], b',' | b':'))
+        .then_some(end)
     };
     let middle = word_end(0)?;
     let second = match bytes[middle..] {
@@ -113,32 +40,38 @@ fn plain_edge(text: &str) -> Option<(&str, &str, usize)> {
     (bytes.get(end) == Some(&b'\n')).then(|| (&text[..middle], &text[second..end], end + 1))
 }
 
-/// Splits a line of an edge list, without the punctuation of `a, b;`. Returns the comment.
-fn split_edge<'t>(line: &'t str, pieces: &mut Vec<Piece<'t>>) -> &'t str {
-    let comment = Syntax::WORDS.split(line, pieces);
-    for piece in pieces.iter_mut() {
-        if let Piece::Word(word) = piece {
-            *word = word.trim_matches([',', ';']);
-        }
+/// Splits a line of an edge list, and drops NetworkX's attributes. Returns the comment, and whether the line is
+/// surely an edge, as no header has those or an arrow.
+fn split_edge<'t>(line: &'t str, pieces: &mut Vec<Piece<'t>>) -> (&'t str, bool) {
+    let comment = Syntax::WORDS.names(line, pieces);
+    let has_data = pieces.get(2..).is_some_and(is_networkx_data) && !pieces[..2].contains(&Piece::Arrow);
+    if has_data {
+        pieces.truncate(2);
     }
-    pieces.retain(|&piece| piece != Piece::Word(""));
-    comment
+    (comment, has_data || pieces.contains(&Piece::Arrow))
 }
 
-/// `literal` says that the user named the format, so that a line is not taken for an adjacency list's.
-pub(super) fn read_edges(source: &mut Source<'_>, literal: bool, rows: &mut Rows<'_, '_>) -> Result<()> {
+/// NetworkX ends a line with the edge's attributes, as `{}` or `{'weight': 1}`.
+fn is_networkx_data(pieces: &[Piece<'_>]) -> bool {
+    let ends = pieces.first().and_then(Piece::name).zip(pieces.last().and_then(Piece::name));
+    pieces == [Piece::Word("{}")]
+        || ends
+            .is_some_and(|(first, last)| pieces.len() > 1 && first.starts_with("{'") && last.ends_with('}'))
+}
+
+pub(super) fn read_edges(source: &mut Source<'_>, rows: &mut Rows<'_, '_>) -> Result<()> {
     let mut pieces = Vec::new();
-    let records = source.rest().lines().zip(1..).filter_map(|(text, line)| {
-        split_edge(text, &mut pieces);
+    let records = source.sample().lines().zip(1..).filter_map(|(text, line)| {
+        let (_, is_edge) = split_edge(text, &mut pieces);
         let cells: Vec<_> = pieces.iter().filter_map(Piece::name).map(Into::into).collect();
-        (!cells.is_empty()).then(|| Record { line, cells, arrow: pieces.contains(&Piece::Arrow) })
+        (!cells.is_empty()).then_some(Record { line, cells, is_edge })
     });
-    let layout = header::layout(&records.take(header::SAMPLE).collect::<Vec<_>>(), false, rows);
-    let plain = layout.names.is_empty();
+    let layout = header::layout(&records.take(header::SAMPLE).collect::<Vec<_>>(), rows)?;
+    let has_columns = rows.reader.columns.is_some();
+    let plain = layout.names.is_empty() && !has_columns;
     let mut line = 0;
     loop {
-        let mut rest = source.rest();
-        let mut pieces = Vec::new();
+        let (mut rest, mut pieces) = (source.lines(), Vec::new());
         while !rest.is_empty() {
             line += 1;
             if let Some((from, to, len)) = plain_edge(rest).filter(|_| line >= layout.first_line) {
@@ -153,17 +86,18 @@ pub(super) fn read_edges(source: &mut Source<'_>, literal: bool, rows: &mut Rows
             let text;
             (text, rest) = rest.split_once('\n').unwrap_or((rest, ""));
             if line >= layout.first_line {
-                let comment = split_edge(text, &mut pieces);
+                let (comment, is_edge) = split_edge(text, &mut pieces);
                 check_comment(line, comment, pieces.iter().filter_map(Piece::name).count(), rows);
-                if !plain && pieces.len() <= layout.names.len() && !pieces.contains(&Piece::Arrow) {
+                if (has_columns || pieces.len() <= layout.names.len()) && !pieces.contains(&Piece::Arrow) {
                     let cells: Vec<&str> = pieces.iter().filter_map(Piece::name).collect();
                     layout.row(line, &cells, rows)?;
                 } else {
-                    edge_line(line, text, &pieces, literal, rows)?;
+                    edge_line(line, text, &pieces, is_edge, rows)?;
                 }
+                rows.vouch_for_quoted(&pieces)?;
             }
         }
-        source.consume(source.rest().len());
+        source.consume(source.lines().len());
         if !source.more()? {
             return Ok(());
         }
@@ -174,7 +108,7 @@ fn edge_line(
     line: u64,
     text: &str,
     pieces: &[Piece<'_>],
-    literal: bool,
+    is_edge: bool,
     rows: &mut Rows<'_, '_>,
 ) -> Result<()> {
     let refuse =
@@ -185,113 +119,144 @@ fn edge_line(
         _ => false,
     };
     if pieces.windows(2).any(undirected) {
-        return refuse(
-            "is an undirected edge",
-            "write `a -> b`, and `b -> a` too if a token can move both ways",
-        );
+        return refuse("is an undirected edge", BOTH_WAYS);
     }
-    if !literal && matches!(pieces.first(), Some(Piece::Word(head)) if head.ends_with(':')) {
-        let help =
-            "write its edges one on a line, or use --graph-format edges if the colon is part of a name";
-        return refuse("is an adjacency list among edges", help);
+    let format = |name| Setting::GraphFormat.to(name);
+    if rows.reader.format.is_none()
+        && matches!(pieces.first(), Some(Piece::Word(head)) if head.ends_with(':'))
+    {
+        let help = format!(
+            "write its edges one on a line, or use {} if the colon is part of a name",
+            format("edges")
+        );
+        return refuse("is an adjacency list among edges", &help);
     }
     let names = || pieces.iter().filter_map(Piece::name);
     let alternates = pieces.iter().enumerate().all(|(at, &piece)| (piece == Piece::Arrow) == (at % 2 == 1));
     match pieces {
         [] => Ok(()),
-        [Piece::Word(name) | Piece::Quoted(name)] => rows.lone(line, name),
+        [Piece::Word(name) | Piece::Quoted(name)] => rows.lone(name),
         _ if alternates && pieces.len() % 2 == 1 => {
             names().zip(names().skip(1)).try_for_each(|(from, to)| rows.arrow(from, to))
         }
-        _ if pieces.contains(&Piece::Arrow) => {
-            refuse("needs one name on each side of an arrow", "write `a -> b`; quote a name that has spaces")
-        }
-        [from, to, rest @ ..] if rest.is_empty() || is_networkx_data(rest) => {
-            rows.edge(line, from.name().unwrap_or_default(), to.name().unwrap_or_default())
+        _ if pieces.contains(&Piece::Arrow) => refuse(
+            "needs one name on each side of an arrow",
+            &format!("quote a name that has spaces; for a list of options, use {}", format("adjacency")),
+        ),
+        [Piece::Word(from) | Piece::Quoted(from), Piece::Word(to) | Piece::Quoted(to)] => {
+            if is_edge {
+                rows.arrow(from, to)
+            } else {
+                rows.edge(line, from, to)
+            }
         }
         _ => refuse(
-            &format!("has {} names, and an edge has two", pieces.len()),
-            "write `a b` for an edge or `a: b c` for a list of options, quote a name that has spaces, \
-             or use --graph-format csv to ignore further columns",
+            &format!(
+                "has {} names: it is a vertex and its options, or an edge and more columns",
+                pieces.len()
+            ),
+            &format!("{}; quote a name that has spaces", header::options_or_columns()),
         ),
     }
 }
 
-/// NetworkX ends each line with the edge's attributes, as `{}` or `{'weight': 1}`.
-fn is_networkx_data(pieces: &[Piece<'_>]) -> bool {
-    matches!(pieces, [Piece::Word("{}")])
-        || matches!(pieces, [Piece::Word(first), .., Piece::Word(last)] if first.starts_with("{'") && last.ends_with('}'))
+/// Whether `sample` starts as NetworkX's multi-line lists do: a vertex and a count, then an option and its data.
+pub(super) fn is_multiline(sample: &str) -> bool {
+    let mut pieces = Vec::new();
+    let mut counts = sample.lines().filter_map(|text| {
+        Syntax::default().split(text, &mut pieces);
+        let (_, rest) = pieces.split_first()?;
+        Some((count(rest), is_networkx_data(rest)))
+    });
+    counts.find(|&(count, _)| count != Some(0)).is_some_and(|(count, _)| count.is_some())
+        && counts.next().is_some_and(|(_, has_data)| has_data)
+}
+
+fn count(pieces: &[Piece<'_>]) -> Option<u32> {
+    if let [Piece::Word(word)] = pieces { numeral(word) } else { None }
+}
+
+/// Whether `sample` has the time stamp that NetworkX puts above its adjacency lists, and nothing else.
+pub(super) fn is_stamped(sample: &str) -> bool {
+    sample.starts_with('#') && sample.lines().nth(1).is_some_and(|line| line.starts_with("# GMT "))
+}
+
+/// Commas and brackets are punctuation, as in `a: [b, c]`, unless the heads show them to be parts of names.
+fn syntax_of_lists(sample: &str) -> Syntax {
+    let mut pieces = Vec::new();
+    for marked in [Syntax { colon: true, ..Syntax::default() }, Syntax::WORDS] {
+        let heads = sample.lines().filter(|_| !is_stamped(sample)).filter_map(|text| {
+            marked.split(text, &mut pieces);
+            match pieces[..] {
+                [Piece::Word(head), Piece::Colon | Piece::Arrow, ..] => Some(head),
+                [_, Piece::Colon | Piece::Arrow, ..] => Some(""),
+                _ => None,
+            }
+        });
+        let heads: Vec<&str> = heads.collect();
+        if !heads.is_empty() {
+            let commas = !heads.iter().any(|head| head[group(head)..].contains([',', ';']));
+            return Syntax {
+                commas,
+                brackets: !heads.iter().any(|head| head.starts_with(['[', '{'])),
+                ..marked
+            };
+        }
+    }
+    let is_spaced = |text| {
+        Syntax::default().split(text, &mut pieces);
+        matches!(pieces[..], [Piece::Word(head), _, ..] if !head.ends_with([',', ';']))
+    };
+    Syntax { commas: !sample.lines().any(is_spaced), ..Syntax::default() }
 }
 
 pub(super) fn read_adjacency(source: &mut Source<'_>, rows: &mut Rows<'_, '_>) -> Result<()> {
-    // Commas and brackets are punctuation, as in `a: [b, c]`, unless the heads show them to be parts of names.
-    let heads_syntax = Syntax { arrows: false, colon: true, commas: false };
-    let (mut commas, mut brackets, mut pieces) = (true, true, Vec::new());
-    for text in source.rest().lines() {
-        heads_syntax.split(text, &mut pieces);
-        if let [Piece::Word(head), Piece::Colon, ..] = pieces[..] {
-            commas &= !head.contains([',', ';']);
-            brackets &= !head.starts_with(['[', '{']);
-        }
-    }
-    let syntax = Syntax { commas, ..heads_syntax };
-    let (mut line, mut skip) = (0, rows.header == Some(true));
+    let multiline = is_multiline(source.sample());
+    let syntax = if multiline { Syntax::default() } else { syntax_of_lists(source.sample()) };
+    let is_marked = syntax.colon || syntax.arrows;
+    let (mut line, mut skip, mut awaited) = (0, rows.reader.header == Some(true), 0);
     loop {
         let mut pieces = Vec::new();
-        for text in source.rest().lines() {
+        for text in source.lines().lines() {
             line += 1;
-            let comment = syntax.split(text, &mut pieces);
+            let refuse = |cause, help| Err(malformed(line, format!("{} {cause}", quoted(text.trim())), help));
+            let comment = syntax.names(text, &mut pieces);
             check_comment(line, comment, pieces.len().min(1), rows);
-            if pieces.is_empty() || std::mem::take(&mut skip) {
-                continue;
-            }
-            let (head, options) = match &mut pieces[..] {
-                [Piece::Word(name) | Piece::Quoted(name)] => {
-                    rows.lone(line, name)?;
-                    continue;
-                }
-                [Piece::Word(head) | Piece::Quoted(head), Piece::Colon, options @ ..] => (*head, options),
-                _ => {
-                    let cause = format!("{} does not start with one name and a colon", quoted(text.trim()));
-                    return Err(malformed(line, cause, "write `a: b c d`; quote a name that has spaces"));
-                }
-            };
-            if brackets {
-                remove_brackets(options);
-            }
-            rows.builder.source(head)?;
-            for option in options {
-                let name = match *option {
-                    Piece::Word(word) if word.ends_with(':') || word == "->" => {
-                        let cause = format!("{} is not an option of {}", quoted(word), quoted(head));
-                        return Err(malformed(
-                            line,
-                            cause,
-                            "write one list on a line, as `a: b c d`, or quote the name",
-                        ));
+            match &pieces[..] {
+                [] => {}
+                _ if std::mem::take(&mut skip) => {}
+                [Piece::Word(name) | Piece::Quoted(name), rest @ ..] if multiline => match count(rest) {
+                    Some(count) if awaited == 0 => {
+                        awaited = count;
+                        rows.builder.source(name)?;
                     }
-                    Piece::Word(word) => word.trim_end_matches([',', ';']),
-                    other => other.name().unwrap_or_default(),
-                };
-                if !name.is_empty() {
-                    rows.builder.option(name)?;
+                    None if awaited > 0 && is_networkx_data(rest) => {
+                        awaited -= 1;
+                        rows.builder.option(name)?;
+                    }
+                    _ => return refuse("does not fit the count of options above it", WHOLE),
+                },
+                [Piece::Word(name) | Piece::Quoted(name)] => rows.lone(name)?,
+                [Piece::Word(head) | Piece::Quoted(head), Piece::Colon | Piece::Arrow, options @ ..] => {
+                    rows.list(line, head, options)?;
+                }
+                [Piece::Word(head) | Piece::Quoted(head), options @ ..] if !is_marked => {
+                    rows.list(line, head, options)?;
+                }
+                _ => {
+                    return refuse(
+                        "is not a vertex and its options",
+                        "write `a: b c d`; quote a name that has spaces",
+                    );
                 }
             }
         }
-        source.consume(source.rest().len());
-        if !source.more()? {
-            return Ok(());
-        }
-    }
-}
-
-/// Turns the options of `a: [b, "c"]` into those of `a: b c`.
-fn remove_brackets(options: &mut [Piece<'_>]) {
-    let starts = matches!(options.first(), Some(Piece::Word(word)) if word.starts_with(['[', '{']));
-    if starts && matches!(options.last(), Some(Piece::Word(word)) if word.ends_with([']', '}'])) {
-        for option in options {
-            if let Piece::Word(word) = option {
-                *word = word.trim_matches(['[', ']', '{', '}', '"']);
+        source.consume(source.lines().len());
+        match (source.more()?, awaited) {
+            (true, _) => {}
+            (false, 0) => return Ok(()),
+            (false, _) => {
+                return Err(malformed(line, "the last list has fewer options than its count", WHOLE));
             }
         }
     }

@@ -3,22 +3,31 @@
 mod csv;
 mod detect;
 mod dot;
-mod dot_lexer;
+mod doubts;
 mod header;
+mod json;
+mod lexer;
 mod lists;
+mod literal;
 mod rows;
 mod source;
-mod spelling;
 #[cfg(test)]
 mod tests;
+mod words;
 
 use std::io::Read;
 
 use super::{Builder, Graph};
 use crate::budget::Budget;
-use crate::error::{Diagnostic, Error, Result};
+use crate::error::{Diagnostic, Error, Result, Setting};
 use rows::Rows;
 use source::Source;
+
+/// Parsers recurse, and this much fits any thread's stack.
+const MOST_NESTING: usize = 200;
+const BOTH_WAYS: &str =
+    "give a directed graph, with both `a -> b` and `b -> a` if a token can move both ways";
+const WHOLE: &str = "check that the file is whole";
 
 /// A way to write a graph down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,15 +35,17 @@ use source::Source;
 pub enum GraphFormat {
     /// Lines `a b` or `a -> b`, perhaps below a contest's line `N M`.
     Edges,
-    /// Lines `a: b c d`.
+    /// Lines `a: b c d` or `a -> b, c, d`, or NetworkX's `a b c d`.
     Adjacency,
     /// An edge in each row, between commas, semicolons, tabs or bars.
     Csv,
     /// A Graphviz `digraph`.
     Dot,
+    /// JSON or Python: a dictionary of lists, a list of edges, or NetworkX's node-link data.
+    Json,
 }
 
-/// Reads a [`Graph`] from text in any [`GraphFormat`], encoded as UTF-8, UTF-16 or Windows-1252.
+/// Reads a [`Graph`] from text in any [`GraphFormat`], in any encoding that [`decode`](crate::decode) reads.
 ///
 /// ```
 /// use grundy::{Budget, GraphReader};
@@ -48,6 +59,7 @@ pub enum GraphFormat {
 pub struct GraphReader {
     format: Option<GraphFormat>,
     header: Option<bool>,
+    columns: Option<[String; 2]>,
     ending: String,
 }
 
@@ -71,6 +83,14 @@ impl GraphReader {
         self
     }
 
+    /// Says which columns of a table hold the edges: two of the header's names, or two numbers from 1.
+    /// In JSON, they are the keys of an edge.
+    #[must_use]
+    pub fn edge_columns(mut self, from: &str, to: &str) -> Self {
+        self.columns = Some([from, to].map(|column| column.trim().to_owned()));
+        self
+    }
+
     /// Takes the ending of the file's name, such as `csv`, as a hint of the format.
     #[must_use]
     pub fn ending(mut self, ending: &str) -> Self {
@@ -82,7 +102,7 @@ impl GraphReader {
     /// be read in two, so show them to the user.
     ///
     /// # Errors
-    /// If the input is unreadable, malformed, undirected or empty, or the budget runs out.
+    /// If the input is unreadable, malformed, ambiguous, undirected or empty, or the budget runs out.
     pub fn read(&self, mut input: impl Read, budget: &Budget) -> Result<(Graph, Vec<Diagnostic>)> {
         self.read_from(&mut input, budget)
     }
@@ -93,19 +113,29 @@ impl GraphReader {
         let mut notes = Vec::new();
         let format = match self.format {
             Some(format) => format,
-            None => detect::format(source.rest(), &self.ending, &mut notes)?,
+            None => detect::format(source.sample(), &self.ending, &mut notes)?,
         };
         let mut builder = Builder::new(&meter)?;
-        if format == GraphFormat::Dot {
-            dot::read(&mut source, &mut builder, &mut notes)?;
-        } else {
-            let mut rows = Rows::new(&mut builder, self.header, &mut notes);
-            match format {
-                GraphFormat::Csv => csv::read(&mut source, &self.ending, &mut rows)?,
-                GraphFormat::Adjacency => lists::read_adjacency(&mut source, &mut rows)?,
-                _ => lists::read_edges(&mut source, self.format.is_some(), &mut rows)?,
+        match format {
+            GraphFormat::Dot | GraphFormat::Adjacency if self.columns.is_some() => {
+                let help = format!(
+                    "leave out {}, or name the format with {}",
+                    Setting::EdgeColumns,
+                    Setting::GraphFormat
+                );
+                return Err(Error::input("the file is not a table, so it has no columns").with_help(help));
             }
-            rows.finish()?;
+            GraphFormat::Dot => dot::read(&mut source, &mut builder, &mut notes)?,
+            GraphFormat::Json => json::read(&mut source, self, &mut builder, &mut notes)?,
+            _ => {
+                let mut rows = Rows::new(&mut builder, self, format, &mut notes);
+                match format {
+                    GraphFormat::Csv => csv::read(&mut source, &mut rows)?,
+                    GraphFormat::Adjacency => lists::read_adjacency(&mut source, &mut rows)?,
+                    _ => lists::read_edges(&mut source, &mut rows)?,
+                }
+                rows.finish()?;
+            }
         }
         drop(source);
         let graph = builder.finish()?;
@@ -114,6 +144,15 @@ impl GraphReader {
                 .with_help("write an edge on each line, as `a b`"));
         }
         Ok((graph, notes))
+    }
+
+    /// Refuses a file with two readings. A named format picks the literal one, and leaves a note.
+    fn doubt(&self, cause: String, help: String, notes: &mut Vec<Diagnostic>) -> Result<()> {
+        if self.format.is_none() {
+            return Err(Error::input(cause).with_help(help));
+        }
+        notes.push(Diagnostic::new(cause + "; it is read as it stands").with_help(help));
+        Ok(())
     }
 }
 
@@ -127,7 +166,7 @@ fn quoted(text: &str) -> String {
 }
 
 /// White space, and the invisible marks that editors and joined files leave behind.
-fn is_blank(c: char) -> bool {
+pub(super) fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{FEFF}' | '\u{200B}' | '\x1A')
 }
 

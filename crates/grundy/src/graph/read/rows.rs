@@ -1,9 +1,12 @@
 //! What can be judged only after the last row: a contest's header, and rows that were perhaps misread.
 
-use super::{is_blank, quoted, spelling};
-use crate::error::{Diagnostic, Result};
-use crate::graph::Builder;
+use rustc_hash::FxHashSet;
+
+use super::words::Piece;
+use super::{GraphFormat, GraphReader, WHOLE, doubts, malformed, quoted};
+use crate::error::{Diagnostic, Result, Setting};
 use crate::graph::names::{Interner, numeral};
+use crate::graph::{Builder, STRIDE};
 
 /// A line `N M`.
 #[derive(Clone, Copy)]
@@ -13,10 +16,11 @@ struct Counts {
     edges: u32,
 }
 
-/// Takes the rows of any format but DOT.
+/// Takes the rows of any format but DOT and JSON.
 pub(super) struct Rows<'a, 'm> {
     pub(super) builder: &'a mut Builder<'m>,
-    pub(super) header: Option<bool>,
+    pub(super) reader: &'a GraphReader,
+    pub(super) format: GraphFormat,
     notes: &'a mut Vec<Diagnostic>,
     /// The header that the user vouched for.
     promised: Option<Counts>,
@@ -25,8 +29,9 @@ pub(super) struct Rows<'a, 'm> {
     has_edges: bool,
     /// The least and greatest of the names that stand alone, as by [`number`].
     lone_range: (u32, u32),
-    /// Names that stand alone and have a separator in them, with their lines.
-    suspects: Vec<(u32, u64)>,
+    /// Vertices with [odd](doubts::is_odd) names that are surely meant: they stand alone, or in quotes.
+    pub(super) vouched: FxHashSet<u32>,
+    pub(super) has_lists: bool,
 }
 
 /// The value of a numeral, and for any other name a number that is no contest's vertex.
@@ -37,18 +42,21 @@ fn number(name: &str) -> u32 {
 impl<'a, 'm> Rows<'a, 'm> {
     pub(super) fn new(
         builder: &'a mut Builder<'m>,
-        header: Option<bool>,
+        reader: &'a GraphReader,
+        format: GraphFormat,
         notes: &'a mut Vec<Diagnostic>,
     ) -> Self {
         Rows {
             builder,
-            header,
+            reader,
+            format,
             notes,
             promised: None,
             first_line: None,
             has_edges: false,
             lone_range: (u32::MAX, 0),
-            suspects: Vec::new(),
+            vouched: FxHashSet::default(),
+            has_lists: false,
         }
     }
 
@@ -63,6 +71,10 @@ impl<'a, 'm> Rows<'a, 'm> {
         }
     }
 
+    pub(super) fn doubt(&mut self, cause: String, help: String) -> Result<()> {
+        self.reader.doubt(cause, help, self.notes)
+    }
+
     pub(super) fn promise(&mut self, line: u64, vertices: u32, edges: u32) {
         self.promised = Some(Counts { line, vertices, edges });
     }
@@ -70,7 +82,7 @@ impl<'a, 'm> Rows<'a, 'm> {
     /// A row of two names.
     #[inline]
     pub(super) fn edge(&mut self, line: u64, from: &str, to: &str) -> Result<()> {
-        if !self.has_edges && self.header.is_none() {
+        if !self.has_edges && self.reader.header.is_none() {
             self.first_line = Some(line);
         }
         self.arrow(from, to)
@@ -85,20 +97,54 @@ impl<'a, 'm> Rows<'a, 'm> {
     }
 
     /// A row of one name.
-    pub(super) fn lone(&mut self, line: u64, name: &str) -> Result<()> {
-        let vertex = self.builder.vertex(name)?;
+    pub(super) fn lone(&mut self, name: &str) -> Result<()> {
         self.lone_range = (self.lone_range.0.min(number(name)), self.lone_range.1.max(number(name)));
-        let separator = |c| is_blank(c) || matches!(c, ',' | ';' | ':' | '|' | '>' | '`');
-        if self.suspects.len() < 100 && (name.contains(separator) || name.contains("--")) {
-            self.suspects.push((vertex, line));
+        self.builder.source(name)?;
+        self.vouch(name)
+    }
+
+    /// A vertex and its options.
+    pub(super) fn list(&mut self, line: u64, head: &str, options: &[Piece<'_>]) -> Result<()> {
+        self.has_lists = true;
+        if options.is_empty() {
+            return self.lone(head);
+        }
+        self.builder.source(head)?;
+        for option in options {
+            match *option {
+                Piece::Word(name) if !name.ends_with(':') && name != "->" => self.builder.option(name)?,
+                Piece::Quoted(name) => self.builder.option(name)?,
+                _ => {
+                    let mark = quoted(option.name().unwrap_or("->"));
+                    let help = "write one list on a line, as `a: b c d`, or quote the name";
+                    return Err(malformed(
+                        line,
+                        format!("{mark} is not an option of {}", quoted(head)),
+                        help,
+                    ));
+                }
+            }
+        }
+        self.vouch_for_quoted(options)
+    }
+
+    pub(super) fn vouch_for_quoted(&mut self, pieces: &[Piece<'_>]) -> Result<()> {
+        pieces
+            .iter()
+            .try_for_each(|piece| if let Piece::Quoted(name) = piece { self.vouch(name) } else { Ok(()) })
+    }
+
+    fn vouch(&mut self, name: &str) -> Result<()> {
+        if self.vouched.len() < doubts::SAMPLE && doubts::is_odd(name) {
+            self.builder.flush()?;
+            self.vouched.extend(self.builder.interner.names.find(name));
         }
         Ok(())
     }
 
     pub(super) fn finish(mut self) -> Result<()> {
         self.builder.flush()?;
-        self.note_suspects();
-        self.notes.extend(spelling::notes(&self.builder.interner.names));
+        doubts::check(&mut self)?;
         if let Some(counts) = self.promised {
             return self.contest(counts, 0);
         }
@@ -116,7 +162,7 @@ impl<'a, 'm> Rows<'a, 'm> {
         {
             let (from, to) = (quoted(name(from)), quoted(name(to)));
             let message = format!("line {line} is read as an edge, though no other edge has {from} or {to}");
-            self.note(message, "if it is a header, use --header yes; --header no silences this note");
+            self.note(message, &header_or_edge());
         }
         Ok(())
     }
@@ -131,7 +177,9 @@ impl<'a, 'm> Rows<'a, 'm> {
         let widen = |(least, most): (u32, u32), &end: &u32| {
             (least.min(numbers[end as usize]), most.max(numbers[end as usize]))
         };
-        let (least, most) = body.as_flattened().iter().fold(self.lone_range, widen);
+        let (least, most) = body.as_flattened().chunks(STRIDE).try_fold(self.lone_range, |range, ends| {
+            self.builder.meter.tick(5 * ends.len() as u64).map(|()| ends.iter().fold(range, widen))
+        })?;
         let base = u32::from(least > 0);
         let (in_range, counted) = (most < vertices + base, rows == edges as usize);
         let misfit = if counted {
@@ -140,10 +188,7 @@ impl<'a, 'm> Rows<'a, 'm> {
             format!("{rows} edges follow, not {edges}")
         };
         if skip == 0 && !(in_range && counted) {
-            self.note(
-                format!("line {line} is skipped as a header, but {misfit}"),
-                "check that the file is whole",
-            );
+            self.note(format!("line {line} is skipped as a header, but {misfit}"), WHOLE);
         }
         if in_range && (counted || skip == 0) {
             let range = format!("{base} to {}", (vertices + base).saturating_sub(1));
@@ -154,7 +199,7 @@ impl<'a, 'm> Rows<'a, 'm> {
                     &format!(" (no edge has 0 or {vertices}; a line with just `0` would number them from 0)");
             }
             if skip == 1 || (base == 1 && most < vertices) {
-                self.note(message, "if it is an edge, use --header no");
+                self.note(message, &format!("if it is an edge, use {}", Setting::Header.to("no")));
             }
             return self.renumber(&numbers, base..vertices + base, skip);
         }
@@ -163,7 +208,7 @@ impl<'a, 'm> Rows<'a, 'm> {
         if skip == 1 && rows > 0 && edges > 0 && (counted || in_range) && likely {
             let message =
                 format!("line {line} is read as an edge, and not as a header `N M`, since {misfit}");
-            self.note(message, "if it is a header, use --header yes; --header no silences this note");
+            self.note(message, &header_or_edge());
         }
         Ok(())
     }
@@ -171,8 +216,9 @@ impl<'a, 'm> Rows<'a, 'm> {
     /// Makes the vertices those of `range`, in order.
     fn renumber(&mut self, numbers: &[u32], range: std::ops::Range<u32>, skip: usize) -> Result<()> {
         self.builder.edges.drain(..skip);
-        for end in self.builder.edges.as_flattened_mut() {
-            *end = numbers[*end as usize] - range.start;
+        for ends in self.builder.edges.as_flattened_mut().chunks_mut(STRIDE) {
+            ends.iter_mut().for_each(|end| *end = numbers[*end as usize] - range.start);
+            self.builder.meter.tick(5 * ends.len() as u64)?;
         }
         self.builder.interner = Interner::new(self.builder.meter)?;
         // Refuse an absurd count at once.
@@ -186,19 +232,12 @@ impl<'a, 'm> Rows<'a, 'm> {
         }
         Ok(())
     }
+}
 
-    /// A name such as `c,d` that no edge has is likely an edge with the wrong separator.
-    fn note_suspects(&mut self) {
-        if self.suspects.is_empty() {
-            return;
-        }
-        let mut on_an_edge = vec![false; self.builder.interner.names.len()];
-        self.builder.edges.as_flattened().iter().for_each(|&end| on_an_edge[end as usize] = true);
-        if let Some(&(vertex, line)) = self.suspects.iter().find(|&&(vertex, _)| !on_an_edge[vertex as usize])
-        {
-            let name = quoted(self.builder.interner.names.get(vertex as usize));
-            let help = "if it is an edge, separate its names as on the other lines";
-            self.note(format!("line {line}: {name} is read as one vertex with no edges"), help);
-        }
-    }
+fn header_or_edge() -> String {
+    format!(
+        "if it is a header, use {}; {} silences this note",
+        Setting::Header.to("yes"),
+        Setting::Header.to("no")
+    )
 }

@@ -1,6 +1,6 @@
-//! Bytes in any encoding, as blocks of whole lines that end in `\n`.
+//! A file as text, a block at a time, in which every line ends in `\n`.
 
-use std::io::Read;
+use std::io::{ErrorKind, Read};
 
 use super::{line_ends, malformed};
 use crate::budget::{Lease, Meter};
@@ -8,16 +8,21 @@ use crate::error::{Error, Result};
 
 /// The first block is also the sample from which the format is told. Tests cross many small ones.
 const BLOCK: usize = if cfg!(test) { 1 << 10 } else { 1 << 18 };
+/// A line or a token is split without a look at the clock, and this much takes under a second.
+const LONGEST_LINE: usize = 64 << 20;
+/// What a byte of a long line may cost: a row of commas has a cell for each.
+const COST_OF_A_BYTE: usize = 32;
 
 pub(super) struct Source<'a> {
     input: Box<dyn Read + 'a>,
     meter: &'a Meter,
     lease: Lease,
-    bytes: Vec<u8>,
-    /// `text[start..end]` is whole lines that are not consumed; part of a line may follow.
+    /// Its front holds `pending` bytes of a character that a read has cut in two.
+    buffer: Vec<u8>,
+    pending: usize,
+    /// `text[start..]` is not consumed.
     text: String,
     start: usize,
-    end: usize,
     /// How many lines came before `text`.
     lines: u64,
     after_return: bool,
@@ -30,21 +35,32 @@ impl<'a> Source<'a> {
             input: Box::new(crate::text::reader(input)),
             meter,
             lease: meter.lease(0)?,
-            bytes: Vec::new(),
+            buffer: vec![0; BLOCK / 4],
+            pending: 0,
             text: String::new(),
             start: 0,
-            end: 0,
             lines: 0,
             after_return: false,
             finished: false,
         };
-        source.more()?;
-        Ok(source)
+        let first_block = source.more();
+        refuse_archives(&source.text)?;
+        first_block.map(|_| source)
     }
 
     #[inline]
     pub(super) fn rest(&self) -> &str {
-        &self.text[self.start..self.end]
+        &self.text[self.start..]
+    }
+
+    /// The whole lines of the rest.
+    pub(super) fn lines(&self) -> &str {
+        &self.rest()[..self.rest().rfind('\n').map_or(0, |at| at + 1)]
+    }
+
+    /// The whole lines, or else the start of a long one.
+    pub(super) fn sample(&self) -> &str {
+        Some(self.lines()).filter(|lines| !lines.is_empty()).unwrap_or(self.rest())
     }
 
     #[inline]
@@ -52,68 +68,71 @@ impl<'a> Source<'a> {
         self.start += bytes;
     }
 
-    /// Appends lines to the rest, unless the input has ended. It about doubles a long rest, so that trying
-    /// again to find the end of a token takes linear time in all.
+    /// Appends to the rest, unless the input has ended. It doubles a long rest, so that trying again to find
+    /// the end of a token takes linear time in all.
     pub(super) fn more(&mut self) -> Result<bool> {
+        let was_open = !self.text.is_empty() && !self.text.ends_with('\n');
         self.lines += line_ends(&self.text[..self.start]);
-        self.text.drain(..self.start);
-        (self.start, self.end) = (0, self.end - self.start);
-        let old_end = self.end;
-        while !self.finished && self.end == old_end {
+        self.text.drain(..std::mem::take(&mut self.start));
+        self.meter.report("lines", self.lines, None);
+        let kept = self.text.len();
+        if kept >= LONGEST_LINE {
+            let cause = format!("a line or a quotation goes on for over {} MiB", LONGEST_LINE >> 20);
+            return Err(malformed(self.lines + 1, cause, "close its quote, or break it into lines"));
+        }
+        while !self.finished && self.text.len() < kept + BLOCK.max(kept) {
             self.meter.check()?;
-            self.meter.report("lines", self.lines, None);
-            self.read_block()?;
-            if self.finished && self.text.len() > self.end && !self.text.ends_with('\n') {
+            self.read()?;
+            let long = self.text.len().saturating_sub(2 * BLOCK);
+            self.lease.resize((2 * self.text.len() + COST_OF_A_BYTE * long) as u64)?;
+            if self.finished && self.text.chars().next_back().map_or(was_open, |last| last != '\n') {
                 self.text.push('\n');
             }
-            self.end = self.text.rfind('\n').map_or(0, |at| at + 1);
         }
-        Ok(self.end > old_end)
+        Ok(self.text.len() > kept)
     }
 
-    fn read_block(&mut self) -> Result<()> {
-        let wanted = BLOCK.max(self.text.len());
-        let read = (&mut self.input).take(wanted as u64).read_to_end(&mut self.bytes);
-        self.finished = read.as_ref().is_ok_and(|&length| length < wanted);
-        self.lease.resize((self.text.len() + 4 * self.bytes.len()) as u64)?;
-        let old_len = self.text.len();
-        self.text.push_str(self.bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid()));
-        self.bytes.drain(..self.text.len() - old_len);
-        if old_len == 0 && self.lines == 0 {
-            refuse_archives(self.text.as_bytes())?;
-        }
-
-        self.unify_line_ends(old_len);
-        let line_at = |at: usize| self.lines + line_ends(&self.text[..at]) + 1;
-        if let Some(at) = self.text[old_len..].find('\0') {
-            let help = "save the graph as plain text, in UTF-8 or UTF-16";
-            return Err(malformed(line_at(old_len + at), "a zero byte, so this is not a text file", help));
-        }
-        read.map(drop)
-            .map_err(|error| malformed(line_at(self.text.len()), error, "save the whole file as UTF-8"))
-    }
-
-    fn unify_line_ends(&mut self, from: usize) {
-        if self.after_return || self.text[from..].contains('\r') {
-            let fresh = self.text.split_off(from);
-            for (index, piece) in fresh.split('\r').enumerate() {
-                if index > 0 {
-                    self.text.push('\n');
-                }
-                let follows_return = index > 0 || self.after_return;
-                self.text.push_str(piece.strip_prefix('\n').filter(|_| follows_return).unwrap_or(piece));
+    fn read(&mut self) -> Result<()> {
+        let fault = |source: &Self, cause: &dyn std::fmt::Display| {
+            let line = source.lines + line_ends(&source.text) + 1;
+            Err(malformed(line, cause, "save the whole file as plain text, in UTF-8"))
+        };
+        let filled = match self.input.read(&mut self.buffer[self.pending..]) {
+            Ok(length) => self.pending + length,
+            Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(()),
+            Err(error) if error.kind() == ErrorKind::InvalidData => return fault(self, &error),
+            Err(error) => return Err(Error::input(format!("the file cannot be read: {error}"))),
+        };
+        self.finished = filled == self.pending;
+        let bytes = &self.buffer[..filled];
+        let fresh = str::from_utf8(bytes).or_else(|cut| str::from_utf8(&bytes[..cut.valid_up_to()]));
+        let fresh = fresh.unwrap_or_default();
+        let text = fresh.find('\0').map_or(fresh, |zero| &fresh[..zero]);
+        for (index, piece) in text.split('\r').enumerate() {
+            if index > 0 {
+                self.text.push('\n');
             }
-            self.after_return = fresh.ends_with('\r');
+            let follows_return = index > 0 || self.after_return;
+            self.text.push_str(piece.strip_prefix('\n').filter(|_| follows_return).unwrap_or(piece));
         }
+        if text.len() < fresh.len() {
+            return fault(self, &"a zero byte, so this is not a text file");
+        }
+        let taken = text.len();
+        (self.after_return, self.pending) = (text.ends_with('\r'), filled - taken);
+        self.buffer.copy_within(taken..filled, 0);
+        Ok(())
     }
 }
 
-fn refuse_archives(head: &[u8]) -> Result<()> {
-    let (kind, help) = match head {
+fn refuse_archives(head: &str) -> Result<()> {
+    // The marks of gzip and of old Excel have bytes outside ASCII, which may be decoded as anything.
+    let (kind, help) = match head.as_bytes() {
+        [0x1F, ..] => ("compressed with gzip", "unpack it"),
         [b'P', b'K', 3, 4, ..] => {
             ("a workbook or an archive", "save the sheet as CSV, or unpack the archive")
         }
-        [0x1F, ..] => ("compressed with gzip", "unpack it, or pipe `zcat FILE` into `--graph -`"),
+        _ if head.chars().take(3).any(|c| c == '\x11') => ("a workbook", "save the sheet as CSV"),
         _ => return Ok(()),
     };
     Err(Error::input(format!("the file is {kind}, not text")).with_help(help))

@@ -1,13 +1,20 @@
-//! The tokens of Graphviz DOT.
+//! The tokens of Graphviz DOT, and of JSON and Python's literals.
 
 use super::{Source, is_blank, line_ends, malformed, quoted};
-use crate::error::Result;
+use crate::error::{Error, Result};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Language {
+    Dot,
+    /// With Python's spellings.
+    Json,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Token {
     /// An identifier or a numeral, which may be a keyword.
     Word,
-    /// `"…"` or `<…>`.
+    /// `"…"` or `<…>`, or in Python `'…'`.
     Text,
     Arrow,
     /// `--`
@@ -17,21 +24,25 @@ pub(super) enum Token {
 }
 
 /// What `text` starts with: a token, or else space or a comment, and its length. `None` if it does not end here.
-fn scan(text: &str) -> Option<(Option<Token>, usize)> {
-    let run = |from: usize, part: fn(char) -> bool| text.len() - text[from..].trim_start_matches(part).len();
-    let in_word =
-        |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '.' || !(c.is_ascii() || is_blank(c));
+fn scan(text: &str, language: Language) -> Option<(Option<Token>, usize)> {
+    let is_json = language == Language::Json;
+    let in_word = |c: char| match c {
+        '+' | '-' => is_json,
+        _ => c.is_ascii_alphanumeric() || c == '_' || c == '.' || !(c.is_ascii() || is_blank(c)),
+    };
+    let word_end = |from: usize| text[from..].find(|c| !in_word(c)).map(|end| from + end);
     let first = text.chars().next()?;
     Some(match text.as_bytes() {
-        _ if is_blank(first) => (None, run(0, is_blank)),
+        _ if is_blank(first) => (None, text.len() - text.trim_start_matches(is_blank).len()),
+        [b'-' | b'/'] => return None,
         [b'#', ..] | [b'/', b'/', ..] => (None, text.find('\n')?),
         [b'/', b'*', ..] => (None, text[2..].find("*/")? + 4),
         [b'-', b'>', ..] => (Some(Token::Arrow), 2),
         [b'-', b'-', ..] => (Some(Token::Dashes), 2),
-        [b'"', inside @ ..] => {
+        [quote @ (b'"' | b'\''), inside @ ..] if is_json || first == '"' => {
             let mut escaped = false;
             let closes = |&byte: &u8| {
-                let closes = byte == b'"' && !escaped;
+                let closes = byte == *quote && !escaped;
                 escaped = byte == b'\\' && !escaped;
                 closes
             };
@@ -45,28 +56,26 @@ fn scan(text: &str) -> Option<(Option<Token>, usize)> {
             };
             (Some(Token::Text), bytes.iter().position(closes)? + 1)
         }
-        [b'-', b'0'..=b'9' | b'.', ..] => (Some(Token::Word), run(1, in_word)),
-        _ if in_word(first) => (Some(Token::Word), run(0, in_word)),
+        [b'-', b'0'..=b'9' | b'.', ..] => (Some(Token::Word), word_end(1)?),
+        _ if in_word(first) => (Some(Token::Word), word_end(0)?),
         _ => (Some(Token::Symbol(first)), 1),
     })
 }
 
-/// Whether `text` starts as `digraph {` or `strict graph G {` does.
-pub(super) fn opens_a_graph(mut text: &str) -> bool {
-    let mut words = Vec::new();
-    while words.len() < 4
-        && let Some((token, len)) = scan(text)
-    {
-        words.extend(token.map(|_| text[..len].to_lowercase()));
-        text = &text[len..];
-    }
-    let words: Vec<&str> = words.iter().map(String::as_str).collect();
-    let words = words.strip_prefix(&["strict"]).unwrap_or(&words);
-    matches!(words, ["graph" | "digraph", "{", ..] | ["graph" | "digraph", _, "{" | "+", ..])
+/// The tokens of `text`, as they are written.
+pub(super) fn tokens(mut text: &str, language: Language) -> impl Iterator<Item = &str> {
+    let next = move || {
+        let (token, len) = scan(text, language)?;
+        let raw;
+        (raw, text) = text.split_at(len);
+        Some(token.map(|_| raw))
+    };
+    std::iter::from_fn(next).flatten()
 }
 
 pub(super) struct Lexer<'a, 's> {
     source: &'a mut Source<'s>,
+    language: Language,
     pub(super) token: Token,
     /// The token, without its quotes and escapes.
     pub(super) text: String,
@@ -75,8 +84,9 @@ pub(super) struct Lexer<'a, 's> {
 }
 
 impl<'a, 's> Lexer<'a, 's> {
-    pub(super) fn new(source: &'a mut Source<'s>) -> Result<Self> {
-        let mut lexer = Lexer { source, token: Token::End, text: String::new(), line: 1, next_line: 1 };
+    pub(super) fn new(source: &'a mut Source<'s>, language: Language) -> Result<Self> {
+        let mut lexer =
+            Lexer { source, language, token: Token::End, text: String::new(), line: 1, next_line: 1 };
         lexer.advance()?;
         Ok(lexer)
     }
@@ -85,7 +95,7 @@ impl<'a, 's> Lexer<'a, 's> {
         let mut touches = self.token == Token::Word;
         self.text.clear();
         loop {
-            let Some((token, len)) = scan(self.source.rest()) else {
+            let Some((token, len)) = scan(self.source.rest(), self.language) else {
                 if self.source.more()? {
                     continue;
                 }
@@ -95,6 +105,7 @@ impl<'a, 's> Lexer<'a, 's> {
                         return Ok(());
                     }
                     Some('"') => ("string", "\""),
+                    Some('\'') => ("string", "'"),
                     Some('<') => ("HTML string", ">"),
                     Some(_) => ("comment", "*/"),
                 };
@@ -115,8 +126,21 @@ impl<'a, 's> Lexer<'a, 's> {
                         "put the name in double quotes",
                     ));
                 }
-                Some(Token::Text) if raw.starts_with('"') => unescape(&raw[1..len - 1], &mut self.text),
-                Some(Token::Text) => self.text.push_str(&raw[1..len - 1]),
+                Some(Token::Text) => match (&raw[1..len - 1], self.language) {
+                    (inside, _) if raw.starts_with('<') || !inside.contains('\\') => {
+                        self.text.push_str(inside)
+                    }
+                    (inside, Language::Dot) => self.text = unescape_dot(inside),
+                    (inside, Language::Json) => {
+                        self.text = serde_json::from_str(&as_json(inside)).map_err(|_| {
+                            malformed(
+                                line,
+                                format!("{} has an unknown escape", quoted(raw)),
+                                "write `\\\\` for a backslash",
+                            )
+                        })?;
+                    }
+                },
                 Some(_) => self.text.push_str(raw),
                 None => touches = false,
             }
@@ -126,6 +150,11 @@ impl<'a, 's> Lexer<'a, 's> {
                 return Ok(());
             }
         }
+    }
+
+    pub(super) fn expected(&self, what: &str, help: &str) -> Error {
+        let found = if self.token == Token::End { "the end of the file".into() } else { quoted(&self.text) };
+        malformed(self.line, format!("expected {what}, and found {found}"), help)
     }
 
     pub(super) fn is_keyword(&self, keyword: &str) -> bool {
@@ -142,17 +171,24 @@ impl<'a, 's> Lexer<'a, 's> {
     }
 }
 
-fn unescape(mut raw: &str, text: &mut String) {
-    while let Some((before, after)) = raw.split_once('\\') {
-        text.push_str(before);
-        let (meant, len) = match after.as_bytes() {
-            [b'"', ..] => ("\"", 1),
-            [b'\\', ..] => ("\\", 1),
-            [b'\n', ..] => ("", 1),
-            _ => ("\\", 0),
-        };
-        text.push_str(meant);
-        raw = &after[len..];
-    }
-    text.push_str(raw);
+/// Graphviz keeps both backslashes of `\\`.
+fn unescape_dot(raw: &str) -> String {
+    between_backslashes(raw, |piece| piece.replace("\\\"", "\"").replace("\\\n", ""))
+}
+
+/// A string of either language as one of JSON.
+fn as_json(raw: &str) -> String {
+    let respelt = |piece: &str| {
+        piece.replace("\\\"", "\"").replace('"', "\\\"").replace("\\'", "'").replace("\\x", "\\u00")
+    };
+    format!("\"{}\"", between_backslashes(raw, respelt))
+}
+
+fn between_backslashes(raw: &str, respell: impl Fn(&str) -> String) -> String {
+    raw.split_inclusive("\\\\")
+        .map(|piece| match piece.strip_suffix("\\\\") {
+            Some(before) => respell(before) + "\\\\",
+            None => respell(piece),
+        })
+        .collect()
 }

@@ -1,6 +1,6 @@
 """Times `grundy solve --graph` on large files, beside a C++ program with scanf (graphs.cpp).
 
-It prints the table of docs/graphs.md.
+It prints the table of graphs in docs/performance.md.
 
 Usage: python3 bench/graphs.py [FOLDER]. The files, about 800 MB, are kept in FOLDER if one is given.
 """

@@ -15,8 +15,7 @@ pub(super) const SAMPLE: usize = 20_000;
 const LONGEST: usize = 256;
 /// What people write for "no options". Dashes are nothing else, but the words may name the last position.
 const DASHES: [&str; 5] = ["-", "--", "---", "–", "—"];
-const NOTHING: [&str; 12] =
-    ["none", "null", "nil", "nothing", "empty", "na", "n/a", "nan", "∅", "~", "()", "set()"];
+const NOTHING: [&str; 11] = ["none", "null", "nil", "nothing", "na", "n/a", "nan", "∅", "~", "()", "set()"];
 const SEPARATORS: [char; 3] = [',', ';', '|'];
 const OPENERS: [char; 3] = ['[', '{', '('];
 const CLOSERS: [char; 3] = [']', '}', ')'];
@@ -28,7 +27,7 @@ fn is_accent(c: char) -> bool {
     matches!(c, '\u{300}'..='\u{36F}')
 }
 
-/// What is left of a name without its case, its width, spaces after commas, a final stop and the spelling of a whole number.
+/// What is left of a name without its case, its width, its kind of spaces, a final stop and the spelling of a whole number.
 /// With `accents`, every accented Latin letter is the same, whether it is one character or two.
 fn fold(name: &str, accents: bool) -> String {
     let mut folded = String::new();
@@ -37,6 +36,7 @@ fn fold(name: &str, accents: bool) -> String {
             folded.pop();
         }
         folded.push(match c {
+            _ if c.is_whitespace() => ' ',
             '！'..='～' => char::from_u32(c as u32 - 0xFEE0).unwrap_or(c),
             'À'..='ɏ' | '\u{300}'..='\u{36F}' if accents => 'é',
             _ => c,
@@ -140,6 +140,7 @@ fn odd_names(rows: &Rows<'_, '_>) -> Result<Vec<Finding>> {
             TARGET if has(&SEPARATORS) => {
                 parts().any(is_vertex) || rows.has_lists || (!is_table && group(name) < name.len())
             }
+            SOURCE if rows.has_lists => false,
             TARGET | SOURCE => {
                 (has(&SEPARATORS) || has(&[' '])) && parts().count() > 1 && parts().all(is_vertex)
             }

@@ -272,7 +272,7 @@ fn bad_input_is_named_by_its_line() {
         (b"a: (b, c)\n", "is a list of vertices"),
         (b"a: [b,\n c]\n", "piece of a tuple"),
         (b"('a', 'b')\n('b', 'c')\n", "is an edge, or one vertex"),
-        (b"(1,2),(0,2)\n(0,2),(0,0)\n", "piece of a tuple"),
+        (b"(1,2),(0,3)\n", "piece of a tuple"),
         (b"from,to,type\na,b,directed\nb,c,UNDIRECTED\n", "line 3: `UNDIRECTED` marks"),
         (b"from,to,directed\na,b,False\n", "undirected"),
         (b"a 2\nb {}\nb 0\n", "line 3: `b 0` does not fit"),

@@ -65,10 +65,8 @@ impl Adjacency {
         meter: &Meter,
     ) -> Result<Adjacency> {
         let mut starts = vec![0u32; vertices + 1];
-        edges.clone().try_for_each(|[from, _]| {
-            starts[from as usize] += 1;
-            meter.tick(3)
-        })?;
+        edges.clone().for_each(|[from, _]| starts[from as usize] += 1);
+        meter.check()?;
         let mut total = 0;
         for start in &mut starts {
             total += *start;

@@ -64,6 +64,11 @@ impl Splitter {
     }
 
     fn quoted_cell<'t>(&mut self, text: &'t str) -> Result<(Cow<'t, str>, usize), Fault> {
+        // Most cells end at their second quote.
+        let end = 1 + text.bytes().skip(1).take_while(|&byte| byte != b'"').count();
+        if text.as_bytes().get(end + 1).is_some_and(|&next| next == self.delimiter || next == b'\n') {
+            return Ok((text[1..end].trim_matches(is_blank).into(), end + 1));
+        }
         self.buffer.resize(self.buffer.len().max(text.len()), 0);
         self.parser.reset();
         let (ReadFieldResult::Field { .. }, read, written) =
@@ -73,9 +78,6 @@ impl Splitter {
         };
         let inside =
             text[1..read - 1].trim_end_matches(is_blank).strip_suffix('"').ok_or(Fault::TextAfterQuote)?;
-        if !inside.contains('"') {
-            return Ok((inside.trim_matches(is_blank).into(), read - 1));
-        }
         let cell = String::from_utf8_lossy(&self.buffer[..written]);
         let is_whole = inside.matches('"').count() == 2 * cell.matches('"').count();
         is_whole

@@ -171,5 +171,7 @@ pub(super) fn is_blank(c: char) -> bool {
 }
 
 fn line_ends(text: &str) -> u64 {
-    text.bytes().filter(|&byte| byte == b'\n').count() as u64
+    // Counting in bytes lets the compiler take many at a time.
+    let count = |chunk: &[u8]| chunk.iter().fold(0u8, |count, &byte| count + u8::from(byte == b'\n'));
+    text.as_bytes().chunks(128).map(|chunk| u64::from(count(chunk))).sum()
 }

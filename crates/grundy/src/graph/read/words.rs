@@ -37,7 +37,9 @@ impl Syntax {
     pub(super) fn names<'t>(self, line: &'t str, pieces: &mut Vec<Piece<'t>>) -> &'t str {
         let comment = self.split(line, pieces);
         pieces.retain_mut(|piece| {
-            if let Piece::Word(word) = piece {
+            if let Piece::Word(word) = piece
+                && !self.commas
+            {
                 *word = word.trim_matches([',', ';']);
             }
             *piece != Piece::Word("")
@@ -64,9 +66,9 @@ impl Syntax {
                 return rest;
             }
             let (piece, len) = self.separator(rest).or_else(|| self.quotation(rest)).unwrap_or_else(|| {
-                let group = group(rest);
-                let end = rest.char_indices().find(|&(at, c)| at >= group && self.ends_name(c, &rest[at..]));
-                let word = &rest[..end.map_or(rest.len(), |(at, _)| at)];
+                let sure = group(rest).max(rest.bytes().take_while(u8::is_ascii_alphanumeric).count());
+                let end = rest[sure..].char_indices().find(|&(at, c)| self.ends_name(c, &rest[sure + at..]));
+                let word = &rest[..end.map_or(rest.len(), |(at, _)| sure + at)];
                 (Piece::Word(word), word.len())
             });
             self.colon &= piece != Piece::Colon;

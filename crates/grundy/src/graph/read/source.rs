@@ -1,6 +1,6 @@
 //! A file as text, a block at a time, in which every line ends in `\n`.
 
-use std::io::{ErrorKind, Read};
+use std::io::{BufRead, BufReader, ErrorKind, Read};
 
 use super::{line_ends, malformed};
 use crate::budget::{Lease, Meter};
@@ -31,6 +31,11 @@ pub(super) struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub(super) fn new(input: &'a mut dyn Read, meter: &'a Meter) -> Result<Self> {
+        let mut input = BufReader::with_capacity(1 << 16, input);
+        match input.fill_buf() {
+            Err(error) if error.kind() != ErrorKind::Interrupted => return Err(unreadable(&error)),
+            head => refuse_archives(head.unwrap_or_default())?,
+        }
         let mut source = Source {
             input: Box::new(crate::text::reader(input)),
             meter,
@@ -43,9 +48,8 @@ impl<'a> Source<'a> {
             after_return: false,
             finished: false,
         };
-        let first_block = source.more();
-        refuse_archives(&source.text)?;
-        first_block.map(|_| source)
+        source.more()?;
+        Ok(source)
     }
 
     #[inline]
@@ -101,7 +105,7 @@ impl<'a> Source<'a> {
             Ok(length) => self.pending + length,
             Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(()),
             Err(error) if error.kind() == ErrorKind::InvalidData => return fault(self, &error),
-            Err(error) => return Err(Error::input(format!("the file cannot be read: {error}"))),
+            Err(error) => return Err(unreadable(&error)),
         };
         self.finished = filled == self.pending;
         let bytes = &self.buffer[..filled];
@@ -125,14 +129,16 @@ impl<'a> Source<'a> {
     }
 }
 
-fn refuse_archives(head: &str) -> Result<()> {
-    // The marks of gzip and of old Excel have bytes outside ASCII, which may be decoded as anything.
-    let (kind, help) = match head.as_bytes() {
-        [0x1F, ..] => ("compressed with gzip", "unpack it"),
-        [b'P', b'K', 3, 4, ..] => {
+fn unreadable(error: &std::io::Error) -> Error {
+    Error::input(format!("the file cannot be read: {error}"))
+}
+
+fn refuse_archives(head: &[u8]) -> Result<()> {
+    let (kind, help) = match head {
+        [b'P', b'K', 3, 4, ..] | [0xD0, 0xCF, 0x11, 0xE0, ..] => {
             ("a workbook or an archive", "save the sheet as CSV, or unpack the archive")
         }
-        _ if head.chars().take(3).any(|c| c == '\x11') => ("a workbook", "save the sheet as CSV"),
+        [0x1F, 0x8B, ..] => ("compressed with gzip", "unpack it"),
         _ => return Ok(()),
     };
     Err(Error::input(format!("the file is {kind}, not text")).with_help(help))

@@ -51,7 +51,7 @@ fn random_atom(rng: &mut Rng, meter: &Meter) -> Result<(Relation, Meaning)> {
         kind => (
             Relation::look_up(&list, kind == 8, [x, y], meter)?,
             Box::new(move |v| {
-                (kind == 8 || (0..m).contains(&v[x])) && v[y] == list[v[x].rem_euclid(m) as usize].into()
+                (kind == 8 || (0..m).contains(&v[x])) && v[y] == i64::from(list[v[x].rem_euclid(m) as usize])
             }),
         ),
     })

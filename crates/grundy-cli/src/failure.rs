@@ -22,8 +22,6 @@ pub(crate) enum Failure {
     /// A fault in the command line or in a file that it names, and the fix.
     Usage(String, Option<String>),
     Output(io::Error),
-    /// The time ran out where the library was not looking.
-    Timeout(Duration),
 }
 
 /// The texts of the rule files that were read, with their paths.
@@ -45,35 +43,37 @@ impl Failure {
 
     /// Tells the user, and gives the exit code.
     pub(crate) fn report(&self) -> ExitCode {
-        let (kind, message, help) = match self {
+        match self {
             Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
-            Failure::Output(error) => {
-                (ErrorKind::Input, format!("the output cannot be written: {error}"), None)
+            Failure::Output(why) => {
+                show(Level::ERROR, &format!("the output cannot be written: {why}"), None, None)
             }
-            Failure::Usage(message, help) => (ErrorKind::Input, message.clone(), help.clone()),
-            Failure::Library(error) => {
-                (error.kind(), error.message().into(), with_flags(error).help().map(Into::into))
-            }
-            Failure::Timeout(time) => (
-                ErrorKind::Timeout,
-                format!("no answer within the time limit of {} s", time.as_secs_f64()),
-                None,
+            Failure::Usage(message, help) => show(Level::ERROR, message, None, help.as_deref()),
+            Failure::Library(error) => show(
+                Level::ERROR,
+                error.message(),
+                Some(error),
+                with_flags(error).help().or(advice(error.kind())),
             ),
-        };
-        let advice = match kind {
-            ErrorKind::Timeout => "allow more time with `--timeout SECONDS`, or ask about a smaller position",
-            ErrorKind::Memory => "allow more with `--memory SIZE`, or ask about a smaller position",
-            _ => "ask about a smaller position, or look at the values with `grundy table` or `grundy plot`",
-        };
-        let pointing = if let Failure::Library(error) = self { Some(&**error) } else { None };
-        show(
-            Level::ERROR,
-            &message,
-            pointing,
-            help.as_deref().or((kind != ErrorKind::Input).then_some(advice)),
-        );
-        ExitCode::from(if kind == ErrorKind::Input { BAD_INPUT } else { NO_ANSWER })
+        }
+        let is_unanswered = matches!(self, Failure::Library(error) if error.kind() != ErrorKind::Input);
+        ExitCode::from(if is_unanswered { NO_ANSWER } else { BAD_INPUT })
     }
+}
+
+fn advice(kind: ErrorKind) -> Option<&'static str> {
+    Some(match kind {
+        ErrorKind::Timeout => "allow more time with `--timeout SECONDS`, or ask about a smaller position",
+        ErrorKind::Memory => "allow more with `--memory SIZE`, or ask about a smaller position",
+        ErrorKind::Input => return None,
+        _ => "ask about a smaller position, or look at the values with `grundy table` or `grundy plot`",
+    })
+}
+
+/// Says that the time ran out where the library was not looking.
+pub(crate) fn timed_out(timeout: Duration) {
+    let message = format!("no answer within the time limit of {} s", timeout.as_secs_f64());
+    show(Level::ERROR, &message, None, advice(ErrorKind::Timeout));
 }
 
 impl From<grundy::Error> for Failure {

@@ -31,23 +31,17 @@ pub(crate) fn load(word: &str) -> Result<Game> {
     } else if is_code {
         Ok(Game::parse(&format!("octal {word}"))?)
     } else if word == "take" || word == "octal" {
-        Err(Failure::usage(
-            format!("the rules stop at `{word}`"),
-            "put them in quotes, as one word: 'take 1..n/2'",
-        ))
+        let help = "put them in quotes, as one word: 'take 1..n/2'";
+        Err(Failure::usage(format!("the rules stop at `{word}`"), help))
     } else if is_word {
+        let help = "rules go in a file that ends in `.game`; a graph follows `--graph`";
         Game::named(word).map_err(|error| match Path::new(word).is_file() {
-            true => Failure::usage(
-                format!("`{word}` is a file, but not a `.game` file"),
-                "rules go in a file that ends in `.game`; a graph follows `--graph`",
-            ),
+            true => Failure::usage(format!("`{word}` is a file, but not a `.game` file"), help),
             false => error.into(),
         })
     } else if assignment(word).is_some() && !word.contains(' ') {
-        Err(Failure::usage(
-            format!("`{word}` comes before the game"),
-            "name the game first, and then its parameters",
-        ))
+        let help = "name the game first, and then its parameters";
+        Err(Failure::usage(format!("`{word}` comes before the game"), help))
     } else {
         Ok(Game::parse(word)?)
     }
@@ -67,16 +61,16 @@ pub(crate) fn unused(word: &str) -> Failure {
 /// Loads a game and gives it the parameters in `words`, for a command that takes nothing else. It shows the warnings.
 pub(crate) fn load_with(word: &str, words: &[impl AsRef<str>]) -> Result<Game> {
     let mut game = load(word)?;
-    let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
-    for (index, word) in words.iter().enumerate() {
-        let stray = || {
-            Failure::usage(
-                format!("`{word}` is not expected here"),
-                "only parameters, such as `b=6`, can follow the game",
-            )
+    for (index, word) in words.iter().map(AsRef::as_ref).enumerate() {
+        let Some((name, value)) = assignment(word) else {
+            let help = "only parameters, such as `b=6`, can follow the game";
+            return Err(Failure::usage(format!("`{word}` is not expected here"), help));
         };
-        let (name, value) = assignment(word).ok_or_else(stray)?;
-        if words[index + 1..].iter().any(|later| assignment(later).is_some_and(|later| later.0 == name)) {
+        if words[index + 1..]
+            .iter()
+            .filter_map(|later| assignment(later.as_ref()))
+            .any(|later| later.0 == name)
+        {
             return Err(unused(word));
         }
         game = game.with_text(name, value)?;

@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{Builder, JoinHandle};
 use std::time::{Duration, Instant};
 
-use crate::failure::{Failure, NO_ANSWER};
+use crate::failure::{self, NO_ANSWER};
 use crate::{output, progress};
 
 /// Walks over expressions recurse as deep as the language nests, which is more than some systems' main stack.
@@ -45,7 +45,7 @@ pub(crate) fn watch(work: fn() -> ExitCode) -> ExitCode {
         {
             // Nobody may be reading, so each write gets a tick at most.
             spawn(output::close).map(|(_, ended)| ended.recv_timeout(TICK));
-            spawn(move || Failure::Timeout(timeout).report()).map(|(_, ended)| ended.recv_timeout(TICK));
+            spawn(move || failure::timed_out(timeout)).map(|(_, ended)| ended.recv_timeout(TICK));
             std::process::exit(NO_ANSWER.into());
         }
     }

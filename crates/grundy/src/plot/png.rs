@@ -11,8 +11,8 @@ use super::scene::{Anchor, Area, Colour, Image, Pen, SCALE, Scene, Shape, Step};
 
 /// A drawing of a large graph is scaled down to this.
 const MOST_PIXELS: f32 = 30e6;
-/// A picture is drawn in bands of this many pixels, which take 2 MB whatever its size.
-const BAND_PIXELS: u32 = 1 << 19;
+/// A picture is drawn in bands of this many pixels, which take 1 MB whatever its size.
+const BAND_PIXELS: u32 = 1 << 18;
 
 pub(super) fn render(scene: &Scene) -> Vec<u8> {
     let scale = SCALE.min((MOST_PIXELS / (scene.width * scene.height)).sqrt());
@@ -25,7 +25,10 @@ pub(super) fn render(scene: &Scene) -> Vec<u8> {
             Canvas { pixmap, view: Transform::from_scale(scale, scale).post_translate(0.0, -(top as f32)) };
         canvas.pixmap.fill(Color::WHITE);
         scene.shapes.iter().for_each(|shape| canvas.draw(shape));
-        canvas.pixmap.data().as_chunks().0.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect::<Vec<u8>>()
+        let (mut bytes, mut is_colour) =
+            (canvas.pixmap.take(), [true, true, true, false].into_iter().cycle());
+        bytes.retain(|_| is_colour.next() == Some(true));
+        bytes
     };
     encode([width, height], None, (0..height).step_by(rows as usize).map(band))
 }

@@ -33,23 +33,19 @@ pub(super) fn write(sum: &Sum, solution: &Solution, page: &mut Page<'_>) -> io::
         }
         row(&[&"xor", total, &binary(total.as_int())])
     })?;
-    let why = match solution.moves.first() {
-        _ if total.is_zero() => {
-            "The xor is 0. Every move changes one value, and so the xor; the second player \
-            can always bring it back to 0, and moves last."
-                .to_owned()
-        }
-        None => format!("The xor is {total}, not 0, so some move brings it to 0."),
-        Some(made) => {
-            let (before, which) = (values[made.component], made.component + 1);
-            let after = before.clone() + total.clone();
-            format!(
-                "The move changes the value of {noun} {which} from {before} to {before} xor {total} = {after}, which makes the xor 0.\n\
-                 Every reply makes it non-zero again, and can be answered in the same way, until the second player has no move."
-            )
-        }
+    if total.is_zero() {
+        let why =
+            "Every move changes one value, and so the xor; the second player can always bring it back to 0";
+        return writeln!(page, "\nThe xor is 0. {why}, and moves last.");
+    }
+    let Some(made) = solution.moves.first() else {
+        return writeln!(page, "\nThe xor is {total}, not 0, so some move brings it to 0.");
     };
-    writeln!(page, "\n{why}")
+    let (before, which) = (values[made.component], made.component + 1);
+    let change = format!("from {before} to {before} xor {total} = {}", before.clone() + total.clone());
+    writeln!(page, "\nThe move changes the value of {noun} {which} {change}, which makes the xor 0.")?;
+    let why = "Every reply makes it non-zero again, and can be answered in the same way";
+    writeln!(page, "{why}, until the second player has no move.")
 }
 
 fn options(title: &str, own: &Evaluation, is_misere: bool, page: &mut Page<'_>) -> io::Result<()> {

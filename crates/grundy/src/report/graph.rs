@@ -54,13 +54,13 @@ impl<'a> Report<'a> {
 
     /// Counts and a histogram of the `picked` vertices, or of all if there are none.
     pub fn graph_summary(values: GraphValues<'a>, picked: &[usize]) -> Report<'a> {
-        let (mut histogram, mut argmax, [mut count, mut edges, mut infinite, mut drawn]) =
-            (vec![], None, [0; 4]);
+        let (mut histogram, mut argmax) = (Vec::new(), None);
+        let [mut count, mut edges, mut infinite, mut drawn] = [0; 4];
         for vertex in vertices(values, picked) {
             (count, edges) = (count + 1, edges + values.graph().options(vertex).len());
             let Value::Finite(value) = values.value(vertex) else {
-                (infinite, drawn) =
-                    (infinite + 1, drawn + usize::from(values.winner(vertex) == Winner::Draw));
+                infinite += 1;
+                drawn += usize::from(values.winner(vertex) == Winner::Draw);
                 continue;
             };
             let value = value.as_int().to_u64().unwrap_or_default() as usize;

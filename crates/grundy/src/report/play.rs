@@ -149,24 +149,19 @@ impl Dialogue {
             }
         }
         let words: Vec<&str> = line.split_whitespace().collect();
-        let (from, amount, to) = match (line.split_once("->").or_else(|| line.split_once('→')), &words[..])
-        {
+        let arrow = line.split_once("->").or_else(|| line.split_once('→'));
+        let unread = "write it like `11 -> 6` or `take 5 from 11`; `moves` lists the choices";
+        let (from, amount, to) = match (arrow, &words[..]) {
             (Some((from, to)), _) => (from.trim(), None, to.trim()),
             (_, ["take", amount]) => ("", Some(*amount), ""),
             (_, ["take", amount, "from", from]) => (*from, Some(*amount), ""),
-            _ => {
-                return Err(Error::input(
-                    "write it like `11 -> 6` or `take 5 from 11`; `moves` lists the choices",
-                ));
-            }
+            _ => return Err(Error::input(unread)),
         };
         let position = from.parse::<Position>().ok();
+        let is_there = |part: &Component| position.is_some() && part.position() == position.as_ref();
         let is_meant = |&at: &usize| match from {
             "" => all.len() == 1,
-            _ => {
-                words::one(&all[at]) == from
-                    || (position.is_some() && all[at].position() == position.as_ref())
-            }
+            _ => words::one(&all[at]) == from || is_there(&all[at]),
         };
         let number = from.strip_prefix('#').and_then(|number| number.parse::<usize>().ok()?.checked_sub(1));
         let mut refusal = None;
@@ -193,7 +188,8 @@ fn typed(from: &str, made: &Move) -> impl Display {
 fn left(component: &Component, taken: Option<&str>, to: &str) -> Result<Vec<String>> {
     if let Some(taken) = taken {
         let heap = words::heap(component).ok_or_else(|| Error::input("`take` is for heaps; use `->`"))?;
-        let rest = Some(heap - taken.parse::<Int>()?).filter(|rest| *rest >= 0);
+        let taken = taken.parse::<Int>().map_err(|error| Error::input(error.to_string()))?;
+        let rest = Some(heap - taken).filter(|rest| *rest >= 0);
         return Ok(vec![rest.ok_or_else(|| Error::input(format!("the heap has only {heap}")))?.to_string()]);
     }
     if words::is_token(component) {

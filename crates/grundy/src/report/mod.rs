@@ -35,9 +35,12 @@ pub struct Report<'a> {
     pub notes: Vec<String>,
     /// How the answer was reached, for those who ask.
     pub methods: Vec<String>,
-    text: Box<dyn FnOnce(&mut Page<'_>) -> io::Result<()> + 'a>,
-    json: Box<dyn FnOnce(&mut dyn Write) -> io::Result<()> + 'a>,
+    text: WriteText<'a>,
+    json: WriteJson<'a>,
 }
+
+type WriteText<'a> = Box<dyn FnOnce(&mut Page<'_>) -> io::Result<()> + 'a>;
+type WriteJson<'a> = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()> + 'a>;
 
 impl<'a> Report<'a> {
     fn new(

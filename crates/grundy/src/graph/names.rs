@@ -151,7 +151,7 @@ impl<'m> Interner<'m> {
     }
 
     /// The number of `name`, which is the next free one if the name is new.
-    #[inline]
+    #[inline(always)]
     pub(super) fn intern(&mut self, name: &str) -> Result<u32> {
         let numeral = numeral(name);
         if let Some(vertex) = self.names.indexed(numeral) {

@@ -21,7 +21,7 @@ pub(crate) struct Limits {
     /// Print JSON, with every integer as a decimal string
     #[arg(long)]
     pub(crate) json: bool,
-    /// Say on stderr which method was chosen, and why
+    /// Say on stderr each method that is tried, and why it stops
     #[arg(long, short)]
     pub(crate) verbose: bool,
     /// Give up after this long [default: 10; none for table, judge and plot]
@@ -41,6 +41,7 @@ impl Limits {
         let default = matches!(default, DefaultTimeout::TenSeconds).then_some(Duration::from_secs(10));
         let budget =
             self.timeout.or(default).into_iter().fold(Budget::new().memory(self.memory), Budget::timeout);
+        let budget = if self.verbose { budget.on_attempt(failure::note) } else { budget };
         self.threads.into_iter().map(usize::from).fold(budget, Budget::threads)
     }
 

@@ -11,6 +11,10 @@ use crate::error::{Error, ErrorKind, Result};
 /// Work is counted in units of about a nanosecond, so that no choice of method hangs on the clock.
 pub(crate) const MILLISECOND: u64 = 1_000_000;
 
+/// The work between two looks at the clock. A look costs about 25 units, and some steps take a
+/// thousand times what they are charged.
+const BETWEEN_CHECKS: u64 = 1 << 14;
+
 /// How far a long computation has come.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -23,7 +27,25 @@ pub struct Progress {
     pub total: Option<u64>,
 }
 
-type Observer = Arc<dyn Fn(Progress) + Send + Sync>;
+/// One method that was tried on a question. It displays as one line.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Attempt {
+    /// What was tried: `"a table"`.
+    pub method: &'static str,
+    /// The work that it took, as time on a typical machine. It is counted, so it is the same on every run.
+    pub work: Duration,
+    /// What it gave, or why it stopped.
+    pub outcome: String,
+}
+
+impl fmt::Display for Attempt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, {} ms of work: {}", self.method, self.work.as_millis(), self.outcome)
+    }
+}
+
+type Observer<T> = Option<Arc<dyn Fn(T) + Send + Sync>>;
 
 /// What one question may use. The default is no time limit, 4 GiB, and every core.
 ///
@@ -37,13 +59,21 @@ pub struct Budget {
     memory: u64,
     threads: Option<usize>,
     cancelled: Option<Arc<AtomicBool>>,
-    observer: Option<Observer>,
+    on_progress: Observer<Progress>,
+    on_attempt: Observer<Attempt>,
 }
 
 impl Budget {
     /// The default budget.
     pub fn new() -> Self {
-        Budget { timeout: None, memory: 4 << 30, threads: None, cancelled: None, observer: None }
+        Budget {
+            timeout: None,
+            memory: 4 << 30,
+            threads: None,
+            cancelled: None,
+            on_progress: None,
+            on_attempt: None,
+        }
     }
 
     /// Gives up this long after a question is asked.
@@ -77,14 +107,28 @@ impl Budget {
     /// Calls `observer` many times a second during long computations.
     #[must_use]
     pub fn on_progress(mut self, observer: impl Fn(Progress) + Send + Sync + 'static) -> Self {
-        self.observer = Some(Arc::new(observer));
+        self.on_progress = Some(Arc::new(observer));
+        self
+    }
+
+    /// Calls `observer` as each method that is tried comes to an end, whether or not it answers the question.
+    #[must_use]
+    pub fn on_attempt(mut self, observer: impl Fn(Attempt) + Send + Sync + 'static) -> Self {
+        self.on_attempt = Some(Arc::new(observer));
         self
     }
 
     /// Starts the clock.
     pub(crate) fn start(&self) -> Meter {
         let deadline = self.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
-        Meter::new(Arc::new(Shared { budget: self.clone(), deadline, leased: AtomicU64::new(0) }), u64::MAX)
+        let shared = Arc::new(Shared { budget: self.clone(), leased: AtomicU64::new(0) });
+        Meter {
+            shared,
+            deadline,
+            allowance: u64::MAX,
+            spent: Cell::new(0),
+            next_check: Cell::new(BETWEEN_CHECKS),
+        }
     }
 }
 
@@ -106,27 +150,42 @@ impl fmt::Debug for Budget {
 
 struct Shared {
     budget: Budget,
-    deadline: Option<Instant>,
     leased: AtomicU64,
 }
 
 /// A running budget. Each thread needs its own: see [`Meter::slice`].
 pub(crate) struct Meter {
     shared: Arc<Shared>,
+    deadline: Option<Instant>,
     allowance: u64,
     spent: Cell<u64>,
     next_check: Cell<u64>,
 }
 
 impl Meter {
-    fn new(shared: Arc<Shared>, allowance: u64) -> Self {
-        Meter { shared, allowance, spent: Cell::new(0), next_check: Cell::new(allowance.min(MILLISECOND)) }
-    }
-
-    /// A meter on the same clock and memory that also stops, with a setback, after `work` units.
+    /// A meter on the same clock and memory that also gives up after `work` units, or when this one would.
     /// What it spends is not charged to this one; [`Meter::within`] does that.
     pub(crate) fn slice(&self, work: u64) -> Meter {
-        Meter::new(self.shared.clone(), work.min(self.remaining()))
+        self.aside(work.min(self.remaining()))
+    }
+
+    /// A slice that has all of `work`, however little is left here: for an estimate or an analysis, whose result
+    /// must not depend on who asks.
+    pub(crate) fn aside(&self, work: u64) -> Meter {
+        // It goes on with this one's countdown, or a run of short slices would never look at the clock.
+        let next_check = Cell::new(self.next_check.get().saturating_sub(self.spent()).min(work));
+        Meter {
+            shared: self.shared.clone(),
+            deadline: self.deadline,
+            allowance: work,
+            spent: Cell::new(0),
+            next_check,
+        }
+    }
+
+    /// An aside with no deadline, for wording an answer whose search may have used all the time.
+    pub(crate) fn overtime(&self, work: u64) -> Meter {
+        Meter { deadline: None, ..self.aside(work) }
     }
 
     /// Runs `task` on a slice of `work` units, and charges what it spends.
@@ -148,12 +207,12 @@ impl Meter {
     /// Looks at the clock now.
     #[cold]
     pub(crate) fn check(&self) -> Result<()> {
-        let Shared { budget, deadline, .. } = &*self.shared;
+        let budget = &self.shared.budget;
         if budget.cancelled.as_ref().is_some_and(|flag| flag.load(Relaxed)) {
             return Err(Error::new(ErrorKind::Cancelled, "cancelled"));
         }
-        if let (Some(deadline), Some(timeout)) = (deadline, budget.timeout)
-            && Instant::now() >= *deadline
+        if let (Some(deadline), Some(timeout)) = (self.deadline, budget.timeout)
+            && Instant::now() >= deadline
         {
             let message = format!("no answer within the time limit of {} s", timeout.as_secs_f64());
             return Err(Error::new(ErrorKind::Timeout, message));
@@ -161,7 +220,7 @@ impl Meter {
         if self.spent() > self.allowance {
             return Err(Error::no_answer("the work allowed for this step ran out"));
         }
-        self.next_check.set(self.spent().saturating_add(MILLISECOND).min(self.allowance));
+        self.next_check.set(self.spent().saturating_add(BETWEEN_CHECKS).min(self.allowance));
         Ok(())
     }
 
@@ -175,8 +234,15 @@ impl Meter {
 
     /// Tells the observer how far the work has come. Call it about once a millisecond at most.
     pub(crate) fn report(&self, unit: &'static str, done: u64, total: Option<u64>) {
-        if let Some(observer) = &self.shared.budget.observer {
+        if let Some(observer) = &self.shared.budget.on_progress {
             observer(Progress { unit, done, total });
+        }
+    }
+
+    /// Tells the observer of a method that has ended, after `work` units.
+    pub(crate) fn attempted(&self, method: &'static str, work: u64, outcome: impl FnOnce() -> String) {
+        if let Some(observer) = &self.shared.budget.on_attempt {
+            observer(Attempt { method, work: Duration::from_nanos(work), outcome: outcome() });
         }
     }
 
@@ -247,6 +313,17 @@ mod tests {
         let error = meter.within(100, |slice| (0..101).try_for_each(|_| slice.tick(1))).unwrap_err();
         assert!(error.is_setback());
         assert_eq!(meter.spent(), 100);
+    }
+
+    #[test]
+    fn every_child_stops_when_cancelled_however_short_it_is() {
+        let meter = Budget::new().cancel_on(Arc::new(AtomicBool::new(true))).start();
+        let mut turns = (0..BETWEEN_CHECKS).map(|_| meter.within(10, |slice| slice.tick(5)));
+        assert_eq!(turns.find_map(Result::err).unwrap().kind(), ErrorKind::Cancelled);
+        for child in [meter.aside(10), meter.overtime(10)] {
+            assert_eq!(child.tick(1).unwrap_err().kind(), ErrorKind::Cancelled);
+        }
+        assert!(Budget::new().timeout(Duration::ZERO).start().overtime(10).check().is_ok());
     }
 
     #[test]

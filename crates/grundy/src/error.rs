@@ -159,16 +159,34 @@ pub enum ErrorKind {
 
 /// A failure, with its [`Diagnostic`].
 #[derive(Clone, Debug)]
-pub struct Error(Box<(ErrorKind, Diagnostic)>);
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    kind: ErrorKind,
+    diagnostic: Diagnostic,
+    is_overflow: bool,
+}
 
 impl Error {
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Error(Box::new((kind, Diagnostic::new(message))))
+        Error(Box::new(Details { kind, diagnostic: Diagnostic::new(message), is_overflow: false }))
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {
         Error::new(ErrorKind::Input, message)
+    }
+
+    pub(crate) fn overflow() -> Self {
+        let mut error = Error::input("a number grows past 10,000 digits, which is the limit");
+        error.0.is_overflow = true;
+        error
+    }
+
+    /// Whether the input is at fault only by the limit on digits, and has a meaning without it.
+    pub(crate) fn is_overflow(&self) -> bool {
+        self.0.is_overflow
     }
 
     pub(crate) fn no_answer(message: impl Into<String>) -> Self {
@@ -176,26 +194,29 @@ impl Error {
     }
 
     pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
-        self.0.1.help = Some(help.into());
+        self.0.diagnostic.help = Some(help.into());
         self
     }
 
     /// Points at `span`, unless the error has a place already or the input is not at fault.
     pub(crate) fn at(mut self, span: Span) -> Self {
-        if self.0.1.span == Span::NONE && self.0.1.text.is_none() && self.kind() == ErrorKind::Input {
-            self.0.1.span = span;
+        if self.0.diagnostic.span == Span::NONE
+            && self.0.diagnostic.text.is_none()
+            && self.kind() == ErrorKind::Input
+        {
+            self.0.diagnostic.span = span;
         }
         self
     }
 
     /// Says which text the span is in, unless that is known already.
     pub(crate) fn in_text(mut self, text: &Arc<str>) -> Self {
-        self.0.1.text.get_or_insert_with(|| text.clone());
+        self.0.diagnostic.text.get_or_insert_with(|| text.clone());
         self
     }
 
     pub(crate) fn reword(mut self, reword: impl FnOnce(&str) -> String) -> Self {
-        self.0.1.message = reword(&self.0.1.message);
+        self.0.diagnostic.message = reword(&self.0.diagnostic.message);
         self
     }
 
@@ -206,7 +227,7 @@ impl Error {
 
     /// The class of the failure.
     pub fn kind(&self) -> ErrorKind {
-        self.0.0
+        self.0.kind
     }
 }
 
@@ -218,17 +239,25 @@ pub(crate) fn attempt<T>(result: Result<T>) -> Result<Option<T>> {
     }
 }
 
+/// Turns a fault of the rules or the formula into `None`, for positions that no user asked about.
+pub(crate) fn excuse<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if error.kind() == ErrorKind::Input => Ok(None),
+        other => other.map(Some),
+    }
+}
+
 impl Deref for Error {
     type Target = Diagnostic;
 
     fn deref(&self) -> &Diagnostic {
-        &self.0.1
+        &self.0.diagnostic
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.1.fmt(f)
+        self.0.diagnostic.fmt(f)
     }
 }
 

@@ -105,6 +105,13 @@ impl Int {
         self.to_i64().map_or_else(|| self.big().bits(), |v| u64::from(64 - v.unsigned_abs().leading_zeros()))
     }
 
+    /// The memory that it holds outside itself.
+    #[inline]
+    pub(crate) fn heap_bytes(&self) -> u64 {
+        // A shared header and a list of words, each with the allocator's overhead.
+        if let Repr::Big(value) = &self.0 { 96 + value.bits() / 8 } else { 0 }
+    }
+
     pub(crate) fn abs(&self) -> Int {
         if self.is_negative() { -self } else { self.clone() }
     }

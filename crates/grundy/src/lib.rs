@@ -15,10 +15,11 @@
 //! ```
 //!
 //! A [`Sum`] adds positions of different games and tokens on a [`Graph`]. For a position type of your own,
-//! implement [`Impartial`]. A [`Budget`] limits time, memory and threads. The library never prints, exits or
+//! implement [`Impartial`]; it joins a sum as a [`Custom`] game. A [`Budget`] limits time, memory and threads. The library never prints, exits or
 //! opens a file. The feature `plot`, which is on by default, adds pictures.
 
 mod analysis;
+mod ask;
 mod automata;
 mod budget;
 mod discover;
@@ -28,7 +29,6 @@ mod export;
 mod game;
 mod graph;
 mod int;
-mod judge;
 mod lang;
 mod law;
 mod nimber;
@@ -38,33 +38,32 @@ mod plot;
 mod position;
 mod proof;
 pub mod report;
+mod schedule;
 mod search;
 mod shape;
 mod solve;
 mod status;
 mod table;
-mod tabulate;
 #[cfg(test)]
 mod testing;
 mod text;
 mod threads;
 
-pub use budget::{Budget, Progress};
+pub use ask::{Check, Counterexample, Judgement, Pattern, Summary, Table};
+pub use budget::{Attempt, Budget, Progress};
 pub use error::{Diagnostic, Error, ErrorKind, Result};
 pub use export::{Export, Exported, Language};
-pub use game::{CatalogueEntry, Check, Counterexample, Game, Pattern};
+pub use game::{CatalogueEntry, Game};
 pub use graph::{Graph, GraphFormat, GraphReader, GraphValues, Value, Winner};
 pub use int::Int;
-pub use judge::Judgement;
 pub use law::{PatternKind, Periodicity};
 pub use nimber::Nimber;
 #[cfg(feature = "plot")]
 pub use plot::Plot;
 pub use position::Position;
 pub use search::{Impartial, Options, Search};
-pub use solve::{Component, Evaluation, Move, Solution, Sum};
+pub use solve::{Component, Custom, Evaluation, Move, Solution, Sum};
 pub use status::Status;
-pub use tabulate::{Summary, Table};
 pub use text::decode;
 
 /// Runs the example in the manual.

@@ -1,19 +1,15 @@
-//! Positions, and the ways that people write numbers.
+//! Positions, and the parts that a move leaves.
 
 use std::fmt;
 use std::ops::Deref;
-use std::str::FromStr;
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::budget::Budget;
-use crate::error::{Error, Result};
-use crate::eval;
 use crate::int::Int;
-use crate::lang::{Binary, MAX_DIGITS};
-use crate::text::excerpt;
 
-/// A position of a game: one number, or a tuple. It is spelt `10` or `3,5`.
+/// A position of a game: one entry, or a tuple. An entry is a number, a list or a set: `10`, `3,5`, `4,[2,1]`.
+/// It dereferences to all its numbers, in order.
 ///
 /// ```
 /// use grundy::Position;
@@ -22,7 +18,64 @@ use crate::text::excerpt;
 /// # Ok::<(), grundy::Error>(())
 /// ```
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Position(pub(crate) SmallVec<[Int; 2]>);
+pub struct Position {
+    /// Flat, so that tables, searches and laws see one slice whatever the entries are.
+    numbers: SmallVec<[Int; 2]>,
+    /// The kind, the start and the end of each run of `numbers` that is one entry. A tuple of numbers pays one
+    /// null pointer for it.
+    collections: Option<Arc<Vec<(Collection, usize, usize)>>>,
+}
+
+/// An entry of a position that holds any number of numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Collection {
+    List,
+    /// Ascending and without repeats, so that equal sets are equal positions.
+    Set,
+}
+
+impl Collection {
+    pub(crate) fn brackets(self) -> [char; 2] {
+        if self == Collection::List { ['[', ']'] } else { ['{', '}'] }
+    }
+}
+
+impl Position {
+    #[inline]
+    pub(crate) fn push(&mut self, number: Int) {
+        self.numbers.push(number);
+    }
+
+    pub(crate) fn push_collection(&mut self, kind: Collection, mut members: Vec<Int>) {
+        if kind == Collection::Set {
+            members.sort_unstable();
+            members.dedup();
+        }
+        let run = (kind, self.len(), self.len() + members.len());
+        Arc::make_mut(self.collections.get_or_insert_default()).push(run);
+        self.numbers.extend(members);
+    }
+
+    /// The numbers of a tuple.
+    #[inline]
+    pub(crate) fn numbers_mut(&mut self) -> &mut [Int] {
+        &mut self.numbers
+    }
+
+    /// Whether every entry is a number.
+    #[inline]
+    pub(crate) fn is_tuple(&self) -> bool {
+        self.collections.is_none()
+    }
+
+    /// The memory that it holds outside itself.
+    #[inline]
+    pub(crate) fn heap_bytes(&self) -> u64 {
+        let spilled =
+            if self.numbers.spilled() { (self.numbers.capacity() + 1) * size_of::<Int>() } else { 0 };
+        spilled as u64 + self.iter().map(Int::heap_bytes).sum::<u64>()
+    }
+}
 
 /// One or more equal parts that a move leaves. It is spelt `7`, or `7:3` for three copies.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -62,7 +115,7 @@ impl Deref for Position {
 
     #[inline]
     fn deref(&self) -> &[Int] {
-        &self.0
+        &self.numbers
     }
 }
 
@@ -87,134 +140,27 @@ impl From<&Position> for Position {
 impl<T: Into<Int>> FromIterator<T> for Position {
     #[inline]
     fn from_iter<I: IntoIterator<Item = T>>(numbers: I) -> Position {
-        Position(numbers.into_iter().map(Into::into).collect())
+        Position { numbers: numbers.into_iter().map(Into::into).collect(), collections: None }
     }
 }
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self[..] {
-            [number] => fmt::Display::fmt(number, f),
-            numbers => f.pad(&numbers.iter().map(Int::to_string).collect::<Vec<_>>().join(",")),
+        if let ([number], true) = (&self[..], self.is_tuple()) {
+            return fmt::Display::fmt(number, f);
         }
+        let spelt = |numbers: &[Int]| numbers.iter().map(Int::to_string).collect::<Vec<_>>();
+        let mut entries = spelt(self);
+        for &(kind, start, end) in self.collections.iter().flat_map(|runs| runs.iter().rev()) {
+            let [open, close] = kind.brackets();
+            entries.splice(start..end, [format!("{open}{}{close}", spelt(&self[start..end]).join(","))]);
+        }
+        f.pad(&entries.join(","))
     }
 }
 
 impl fmt::Debug for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
-    }
-}
-
-impl FromStr for Position {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Position> {
-        let inner = text.trim().strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
-        numbers(inner.unwrap_or(text)).map(Position::from_iter)
-    }
-}
-
-/// Numbers with commas between them.
-pub(crate) fn numbers(text: &str) -> Result<Vec<Int>> {
-    let within = |error: Error| match text.contains(',') {
-        true => error.reword(|message| format!("in `{}`, {message}", excerpt(text))),
-        false => error,
-    };
-    text.split([',', '，']).map(str::parse).collect::<Result<_>>().map_err(within)
-}
-
-/// Reads `1_000`, `1e18`, `10^18`, `10**18`, `2*10^5` and `10^9+7`, exactly.
-impl FromStr for Int {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Int> {
-        let meter = Budget::new().start();
-        let apply = |op, a: &Int, b: &Int| eval::binary(op, a, b, &meter);
-        let spelt = text.trim().replace("**", "^").replace('−', "-").replace('×', "*").replace('-', "+-");
-        let mut sum = Int::ZERO;
-        for term in spelt.strip_prefix('+').unwrap_or(&spelt).split('+') {
-            let (mut product, term) =
-                term.strip_prefix('-').map_or((Int::ONE, term), |rest| (Int::small(-1), rest));
-            for factor in term.split('*') {
-                let mut power = Int::ONE;
-                for base in factor.rsplit('^') {
-                    power = apply(Binary::Pow, &literal(base.trim(), text)?, &power)?;
-                }
-                product = apply(Binary::Mul, &product, &power)?;
-            }
-            sum = apply(Binary::Add, &sum, &product)?;
-        }
-        Ok(sum)
-    }
-}
-
-fn literal(word: &str, whole: &str) -> Result<Int> {
-    let refuse =
-        |problem: &str, help: &str| Error::input(format!("`{}` {problem}", excerpt(whole))).with_help(help);
-    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-    let (mantissa, exponent) = word.split_once(['e', 'E']).unwrap_or((word, "0"));
-    let (integer, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let digits = format!("{integer}{fraction}").replace('_', "");
-    if !word.starts_with(|c: char| c.is_ascii_digit()) || !is_digits(&digits) || !is_digits(exponent) {
-        let help = match word.split_once(['x', 'X']) {
-            Some((a, b)) if is_digits(a) && is_digits(b) && a != "0" => {
-                format!(
-                    "write `{a},{b}` for a pair, `{b}:{a}` for {a} copies of {b}, or `{a}*{b}` for the product"
-                )
-            }
-            _ => "write numbers like 12, 1_000, 1e18, 10^9+7 or 2*10^5".to_owned(),
-        };
-        return Err(refuse("is not a number", &help));
-    }
-    if integer.len() > 1 && integer.starts_with('0') {
-        return Err(refuse("has a leading zero", "a comma separates numbers; group thousands as `10_000`"));
-    }
-    let zeros = exponent.parse().unwrap_or(usize::MAX).checked_sub(fraction.len());
-    let zeros = zeros.ok_or_else(|| refuse("is not an integer", "group thousands as `10_000`"))?;
-    let value = (digits.len().saturating_add(zeros) <= MAX_DIGITS).then(|| digits.parse().ok()).flatten();
-    let value = value
-        .ok_or_else(|| refuse("has more than 10,000 digits, which is the limit", "use a smaller number"))?;
-    Ok(Int::from_big(value) * Int::small(10).pow(zeros as u32))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn numbers_are_read_exactly() {
-        let cases: [(&str, i64); 9] = [
-            ("1_000", 1000),
-            ("1e18", 10i64.pow(18)),
-            ("10^18-1", 10i64.pow(18) - 1),
-            ("10**18", 10i64.pow(18)),
-            ("2*10^5", 200_000),
-            ("10^9+7", 1_000_000_007),
-            ("2^3^2", 512),
-            ("2.5e3", 2500),
-            ("-4", -4),
-        ];
-        for (text, value) in cases {
-            assert_eq!(text.parse::<Int>().unwrap(), value, "{text}");
-        }
-    }
-
-    #[test]
-    fn slips_name_their_cause() {
-        let cases = [
-            ("10,000", "leading zero"),
-            ("3x5", "`3,5` for a pair"),
-            ("1.5", "not an integer"),
-            ("9^9^9", "10,000 digits"),
-            ("1e99999999999999999999", "10,000 digits"),
-            ("", "not a number"),
-            ("3,", "not a number"),
-            ("1+", "not a number"),
-        ];
-        for (text, cause) in cases {
-            let error = text.parse::<Position>().unwrap_err().to_string();
-            assert!(error.contains(cause), "{text}: {error}");
-        }
     }
 }

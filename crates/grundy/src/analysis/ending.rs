@@ -1,13 +1,16 @@
 //! Seeing that play can go on for ever, without following it until the memory runs out.
 
 use super::Interval;
-use crate::budget::{Budget, MILLISECOND, Meter};
+use crate::budget::{MILLISECOND, Meter};
 use crate::int::Int;
 use crate::lang::{Clause, Expr, Rule, Rules, Set, Var};
 
+/// The work of looking. A search asks now and then as it grows, so this must be far less than it spends between.
+const ENDING: u64 = 20 * MILLISECOND;
+
 /// A rule that has a move from every position at or beyond `position` to another such.
-pub(crate) fn endless_rule<'r>(rules: &'r Rules, position: &[Int]) -> Option<&'r Rule> {
-    let meter = Budget::new().start().slice(20 * MILLISECOND);
+pub(crate) fn endless_rule<'r>(rules: &'r Rules, position: &[Int], meter: &Meter) -> Option<&'r Rule> {
+    let meter = meter.aside(ENDING);
     let beyond = |number: &Int| Interval::new(Some(number.clone()), None);
     // All the numbers grow, or one grows and the others stay.
     let region = |only: Option<usize>| -> Vec<Interval> {

@@ -6,16 +6,30 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::Linear;
+use crate::budget::{MILLISECOND, Meter};
 use crate::int::Int;
 use crate::lang::{Binary, Expr, List, Node, Set, Unary, Var};
 
+/// The work of one analysis of a game. An ordinary game takes a thousandth of it, and a code of 10,000 digits a tenth.
+const ANALYSIS: u64 = 1000 * MILLISECOND;
+/// The work of visiting one node of an expression: a normal form is built and dropped for each.
+const PER_NODE: u64 = 100;
+/// The most facts that are kept. Each has a bit in a word, beside the assumptions.
+const MAX_FACTS: usize = 48;
+/// The most bounds that one argument tries, since they branch.
+const MAX_STEPS: u32 = 400;
+/// `x not in {…}` becomes one inequality for each member, up to this many.
+const MAX_EXCLUDED: usize = 64;
+
 /// What is known about the variables, besides that a position's numbers are not negative.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Facts {
     /// Each is at least 0.
     known: Vec<Linear>,
     /// The same, for what had to be assumed of symbolic parameters. Clones share it.
     assumed: Rc<RefCell<Vec<Linear>>>,
+    /// Clones share it too. Once it has stopped, nothing more is seen to be true.
+    meter: Rc<Meter>,
 }
 
 /// The conditions that all hold exactly when `condition` does (or, if not `holds`, fails), in their order.
@@ -27,10 +41,10 @@ pub(crate) fn conjuncts(condition: &Expr, holds: bool) -> Vec<Expr> {
         (Node::Unary(Unary::Not, a), _) => conjuncts(a, !holds),
         (Node::In(member, set), true) => membership(member, set),
         (Node::In(member, set), false) => match &**set {
-            Set::Sorted(members) if members.len() <= 64 => {
+            Set::Sorted(members) if members.len() <= MAX_EXCLUDED => {
                 members.iter().map(|x| member.clone().binary(Binary::Ne, Expr::int(x))).collect()
             }
-            Set::Items(items) if items.len() <= 64 => {
+            Set::Items(items) if items.len() <= MAX_EXCLUDED => {
                 items.iter().map(|x| member.clone().binary(Binary::Ne, x)).collect()
             }
             _ => vec![condition.clone().unary(Unary::Not)],
@@ -61,6 +75,15 @@ fn membership(member: &Expr, set: &Set) -> Vec<Expr> {
 }
 
 impl Facts {
+    pub(crate) fn new(meter: &Meter) -> Facts {
+        Facts { known: Vec::new(), assumed: Rc::default(), meter: Rc::new(meter.aside(ANALYSIS)) }
+    }
+
+    /// Charges for looking at `nodes` nodes, and says whether the analysis may go on.
+    pub(crate) fn afford(&self, nodes: usize) -> bool {
+        self.meter.tick(PER_NODE * nodes as u64).is_ok()
+    }
+
     /// What had to be assumed of the parameters, as conditions.
     pub(crate) fn assumptions(&self) -> Vec<Expr> {
         self.assumed.borrow().iter().map(Linear::as_condition).collect()
@@ -69,7 +92,9 @@ impl Facts {
     /// These facts, and that `condition` holds.
     pub(crate) fn given(&self, condition: &Expr) -> Facts {
         let mut facts = self.clone();
-        conjuncts(condition, true).iter().for_each(|conjunct| facts.learn(conjunct));
+        if self.afford(condition.size() + self.known.len()) {
+            conjuncts(condition, true).iter().for_each(|conjunct| facts.learn(conjunct));
+        }
         facts
     }
 
@@ -79,7 +104,7 @@ impl Facts {
 
     fn learn(&mut self, conjunct: &Expr) {
         let learnt = match conjunct.node() {
-            _ if self.known.len() >= 48 => Vec::new(),
+            _ if self.known.len() >= MAX_FACTS => Vec::new(),
             Node::Binary(Binary::Ne, a, b) => {
                 let sides = [Linear::of(&(a - b)), Linear::of(&(b - a))].into_iter();
                 sides.filter(|side| self.is_natural(side)).map(|side| side.plus(-1)).take(1).collect()
@@ -110,15 +135,16 @@ impl Facts {
 
     /// Whether `condition` is sure to hold.
     pub(crate) fn imply(&self, condition: &Expr) -> bool {
-        conjuncts(condition, true).iter().all(|conjunct| match conjunct.node() {
-            Node::Binary(Binary::Ne, a, b) => self.at_least(&(a - b), 1) || self.at_least(&(b - a), 1),
-            _ => Linear::of_comparison(conjunct)
-                .is_some_and(|sides| sides.iter().all(|side| self.is_natural(side))),
-        })
+        self.afford(condition.size())
+            && conjuncts(condition, true).iter().all(|conjunct| match conjunct.node() {
+                Node::Binary(Binary::Ne, a, b) => self.at_least(&(a - b), 1) || self.at_least(&(b - a), 1),
+                _ => Linear::of_comparison(conjunct)
+                    .is_some_and(|sides| sides.iter().all(|side| self.is_natural(side))),
+            })
     }
 
     pub(crate) fn at_least(&self, expr: &Expr, bound: i64) -> bool {
-        self.is_natural(&Linear::of(expr).plus(-bound))
+        self.afford(expr.size()) && self.is_natural(&Linear::of(expr).plus(-bound))
     }
 
     /// Like [`Facts::at_least`], but assumes it if it is only about symbolic parameters.
@@ -137,13 +163,14 @@ impl Facts {
     /// Whether `form` is at least 0.
     pub(crate) fn is_natural(&self, form: &Linear) -> bool {
         let assumed = self.assumed.borrow();
-        Prover { facts: self.known.iter().chain(assumed.iter()).take(64).collect(), steps: Cell::new(400) }
-            .natural(form, 0)
+        let facts = self.known.iter().chain(assumed.iter()).take(u64::BITS as usize).collect();
+        Prover { facts, steps: Cell::new(MAX_STEPS), meter: &self.meter }.natural(form, 0)
     }
 
     /// Whether evaluating `expr` can fail only by running out of budget or digits. It may make assumptions.
     pub(crate) fn is_total(&self, expr: &Expr) -> bool {
         match expr.node() {
+            _ if !self.afford(1) => false,
             Node::Const(_) | Node::Var(_) => true,
             // A constant with too many digits fails at every position.
             Node::Binary(_, a, b) if a.as_const().and(b.as_const()).is_some() => {
@@ -207,6 +234,7 @@ impl Facts {
 struct Prover<'f> {
     facts: Vec<&'f Linear>,
     steps: Cell<u32>,
+    meter: &'f Meter,
 }
 
 impl Prover<'_> {
@@ -223,7 +251,8 @@ impl Prover<'_> {
             (latest, atom.size())
         };
         let Some(atom) = form.terms.keys().max_by_key(rank) else { return !form.constant.is_negative() };
-        if self.steps.replace(self.steps.get().saturating_sub(1)) == 0 {
+        let work = PER_NODE * form.terms.keys().map(Expr::size).sum::<usize>() as u64;
+        if self.steps.replace(self.steps.get().saturating_sub(1)) == 0 || self.meter.tick(work).is_err() {
             return false;
         }
         let (coefficient, rest) = form.without(atom);

@@ -1,6 +1,7 @@
 //! How much an expression can change when the heap grows by one.
 
 use super::{Facts, Interval, Linear, normal};
+use crate::eval::fold;
 use crate::int::Int;
 use crate::lang::{Binary, Expr, Node, Unary, Var};
 
@@ -9,6 +10,28 @@ const HEAP: Var = Var::Position(0);
 /// Bounds on f(n + 1) - f(n), wherever `facts` hold at both. `f` must be total there.
 pub(crate) fn rise(f: &Expr, facts: &Facts) -> Interval {
     of_form(&Linear::of(&without_remainders(f)), facts)
+}
+
+/// A bound on f(n + steps) - f(n), for an `f` that is total. Jumps that lie far apart count only once.
+pub(crate) fn most_rise(f: &Expr, steps: i64, facts: &Facts) -> Option<Int> {
+    let of = |x: &Expr| most_rise(x, steps, facts);
+    let at = |f: Expr| fold(&f).as_const().cloned();
+    let of_atom = |atom: &Expr| match atom.node() {
+        Node::Binary(Binary::Div, x, by) if let Some(by) = by.as_const().filter(|by| by.is_positive()) => {
+            Some(of(x)?.div_ceil(by))
+        }
+        // Roots and logarithms rise fastest at their start.
+        Node::Unary(Unary::Isqrt, x) => at(Expr::int(of(x)?).unary(Unary::Isqrt)),
+        Node::Binary(Binary::Iroot, x, by) => at(Expr::int(of(x)?).binary(Binary::Iroot, by)),
+        Node::Binary(Binary::Ilog, x, by) => at((Expr::int(of(x)?) + by - 1).binary(Binary::Ilog, by)),
+        Node::Binary(Binary::Min | Binary::Max, a, b) => Some(of(a)?.max(of(b)?)),
+        _ => Some(rise(atom, facts).high?.max(Int::ZERO) * steps),
+    };
+    Linear::of(&without_remainders(f)).terms.iter().try_fold(Int::ZERO, |sum, (atom, coefficient)| match atom
+    {
+        _ if coefficient.is_positive() => Some(sum + of_atom(atom)? * coefficient),
+        _ => rise(atom, facts).at_least(0).then_some(sum),
+    })
 }
 
 /// `n - n % 2` never falls, which shows once the remainder is written with a quotient.
@@ -34,6 +57,7 @@ fn of_atom(atom: &Expr, facts: &Facts) -> Interval {
     };
     let grows = |x: &Expr, least| facts.at_least(x, least) && of(x).at_least(0);
     match atom.node() {
+        _ if !facts.afford(atom.size()) => Interval::all(),
         _ if atom.is_fixed() => Interval::point(Int::ZERO),
         Node::Var(HEAP) => Interval::point(Int::ONE),
         Node::Binary(Binary::Div, x, by) if let Some(by) = by.as_const().filter(|by| by.is_positive()) => {

@@ -71,7 +71,7 @@ fn what_the_facts_imply_is_true() {
             random_expr(&mut rng, 2, depth).binary(op, random_expr(&mut rng, 2, depth - 1))
         };
         let (premise, claim) = (compare(2), compare(3));
-        let facts = Facts::default().given(&premise);
+        let facts = Facts::new(&meter()).given(&premise);
         let (is_total, is_implied) = (facts.is_total(&claim), facts.imply(&claim));
         claims += usize::from(is_implied);
         for position in points().filter(|position| is_implied && at(&premise, position) == Some(Int::ONE)) {
@@ -96,14 +96,69 @@ fn rises_are_within_their_bounds() {
                 .binary(op, rng.i64(0..7))
                 .select(f, random_expr(&mut rng, 1, 1));
         }
-        if !Facts::default().is_total(&f) {
+        if !Facts::new(&meter()).is_total(&f) {
             continue;
         }
-        let rise = rise(&f, &Facts::default());
+        let rise = rise(&f, &Facts::new(&meter()));
         bounded += usize::from(rise.low.is_some() && !f.is_fixed());
         let values: Vec<Int> =
             (0..40).map(|n| at(&f, &[n]).unwrap_or_else(|| panic!("{f:?} fails at {n}"))).collect();
         assert!(values.windows(2).all(|pair| rise.contains(&(&pair[1] - &pair[0]))), "{f:?}: {rise:?}");
     }
     assert!(bounded > 600, "{bounded}");
+}
+
+#[test]
+fn formulas_that_are_called_the_same_have_the_same_values() {
+    let (mut rng, meter, mut alike) = (fastrand::Rng::with_seed(21), meter(), 0);
+    let n = Expr::position(0);
+    let test = |rng: &mut fastrand::Rng| {
+        let side = |rng: &mut fastrand::Rng| match rng.u8(..4) {
+            0 => Expr::int(rng.i64(-1..3)),
+            1 => (&n + rng.i64(-1..2)) % rng.i64(2..4),
+            2 => &n + rng.i64(-1..2),
+            _ => Expr::int(0) * (Expr::int(1) / (&n - rng.i64(-1..3))),
+        };
+        use crate::lang::Binary::{Eq, Ge, Gt, Le, Lt, Ne};
+        let (op, swaps) = (rng.choice([Eq, Ne, Lt, Le, Gt, Ge]).unwrap(), i64::from(rng.bool()));
+        side(rng).binary(op, side(rng)).select(swaps, 1 - swaps)
+    };
+    for _ in 0..30_000 {
+        let (known, new) = (test(&mut rng), test(&mut rng));
+        if known != new && is_same(&known, &new, &Facts::new(&meter)) {
+            alike += 1;
+            for heap in 0..12 {
+                let value = |expr| Scope::new(&[heap.into()], &[], &meter).value(expr).ok();
+                assert!(
+                    value(&known).is_none_or(|own| value(&new) == Some(own)),
+                    "{known:?} and {new:?} at {heap}"
+                );
+            }
+        }
+    }
+    assert!(alike > 100, "{alike}");
+}
+
+#[test]
+fn shifts_and_rises_hold_where_they_are_claimed() {
+    let (mut rng, meter, mut claims) = (fastrand::Rng::with_seed(22), meter(), [0; 2]);
+    for _ in 0..6000 {
+        let (f, period, start) =
+            (random_expr(&mut rng, 1, 3), rng.choice([1, 2, 4, 12]).unwrap(), rng.i64(0..6));
+        let at = |n: i64| Scope::new(&[n.into()], &[], &meter).value(&f).ok();
+        if let Some(saltus) = shift(&f, &period.into(), Scope::new(&[start.into()], &[], &meter)) {
+            claims[0] += usize::from(!f.is_fixed());
+            (start..40).for_each(|n| {
+                assert!(at(n).is_none_or(|own| at(n + period) == Some(own + &saltus)), "{f:?} at {n}")
+            });
+        }
+        let facts = Facts::new(&meter);
+        if let Some(most) = facts.is_total(&f).then(|| most_rise(&f, period, &facts)).flatten() {
+            claims[1] += usize::from(!f.is_fixed());
+            (0..40).for_each(|n| {
+                assert!(at(n + period).zip(at(n)).is_none_or(|(b, a)| b - a <= most), "{f:?} at {n}")
+            });
+        }
+    }
+    assert!(claims.iter().all(|&count| count > 500), "{claims:?}");
 }

@@ -1,29 +1,44 @@
 //! Formulas in the parameters, learnt from small settings.
 
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::settings::{Region, Setting, describe, symbolic, tabulate};
-use super::{
-    Conjecture, Finding, PROVER_WORK, SMALL, all_hold, bind_law, decide, is_testable, spot_check, stretched,
+use super::settings::{Region, SMALL, Setting, describe, tabulate};
+use super::stretched;
+use super::trial::{
+    ATTACK_WORK, Cause, Conjecture, Fault, Finding, PROVER_WORK, Prover, SETTING_ATTACK_WORK, Trial, Verdict,
+    is_testable, spot_check,
 };
 use crate::budget::{MILLISECOND, Meter};
-use crate::error::{Result, attempt};
+use crate::error::{Error, Result, attempt};
 use crate::eval::{Argument, Arguments, Scope};
 use crate::int::Int;
 use crate::lang::{Binary, Expr, Rules, Var};
 use crate::law::Law;
-use crate::pattern::attack::{Attack, Tally, dormant};
-use crate::pattern::{self, Aim, Effort, Sheet, Survey};
+use crate::pattern::{self, Aim, Effort, Table, simplify};
 use crate::position::Position;
-use crate::proof::Decision;
+
+/// The work of the tables that a formula is fitted to, for each number of a position; of those that it is tried
+/// on, which are fewer and longer; and of those of the smallest settings.
+const FITTED_WORK: u64 = 60 * MILLISECOND;
+const FURTHER_WORK: u64 = 120 * MILLISECOND;
+const SMALLEST_WORK: u64 = 20 * MILLISECOND;
+/// The work of finding stretches: the tables of half a dozen ever finer classes.
+const STRETCHES_WORK: u64 = 800 * MILLISECOND;
+/// With fewer settings than this, too many formulas fit by chance.
+const LEAST_SETTINGS: usize = 6;
+/// A parameter up to this can keep its value in a small setting.
+const KEPT: i64 = SMALL / 8;
+/// Laws often turn on a parameter's remainder by 2, 3 or 4, so the settings of one class are this far apart.
+const CLASS: i64 = 12;
 
 /// Smaller values of a parameter often make a game of another sort, so the formula is only tried on them.
 const LEAST_FITTED: i64 = 3;
 
 /// What to look for, in order.
-const ATTEMPTS: [(Aim, Effort); 4] = [
+const ROUNDS: [(Aim, Effort); 4] = [
     (Aim::Values, Effort::Quick),
     (Aim::Values, Effort::Deep),
     (Aim::Outcomes, Effort::Quick),
@@ -31,61 +46,59 @@ const ATTEMPTS: [(Aim, Effort); 4] = [
 ];
 
 /// The formulas that have been learnt for a game.
-pub(super) struct Families {
-    rules: Arc<Rules>,
+pub(crate) struct Families {
+    pub(super) rules: Arc<Rules>,
     regions: FxHashMap<Region, Family>,
     /// For the values of all parameters but one, the laws of some classes of that one.
     classes: FxHashMap<Arguments, Vec<Conjecture>>,
 }
 
-/// The small settings of a region, and what each of [`ATTEMPTS`] made of them.
+/// The small settings of a region, and what each of [`ROUNDS`] made of them.
 struct Family {
     rules: Rules,
     fitted: Vec<Setting>,
     /// Larger settings with longer tables, made when the first candidate needs them.
     further: Option<Vec<Setting>>,
-    results: [Option<Option<Conjecture>>; 4],
-    /// Why the last candidate was dropped.
-    setback: Option<String>,
+    results: [Option<Option<Conjecture>>; ROUNDS.len()],
+    /// What became of the last candidate that was dropped.
+    dropped: Option<String>,
 }
 
 impl Families {
-    pub(super) fn new(rules: Arc<Rules>) -> Families {
+    pub(crate) fn new(rules: Arc<Rules>) -> Families {
         Families { rules, regions: FxHashMap::default(), classes: FxHashMap::default() }
     }
 
-    fn learn(&mut self, region: &Region, attempt: usize, meter: &Meter) -> Result<Option<Conjecture>> {
-        let family = match self.regions.entry(region.clone()) {
-            std::collections::hash_map::Entry::Occupied(known) => known.into_mut(),
-            std::collections::hash_map::Entry::Vacant(new) => {
-                new.insert(Family::new(&self.rules, region, meter)?)
-            }
-        };
-        if family.results[attempt].is_none() {
-            let result = family.search(region, ATTEMPTS[attempt], meter)?;
-            // A search that the meter cut short may still succeed another time.
-            meter.tick(1)?;
-            family.results[attempt] = Some(result);
-        }
-        Ok(family.results[attempt].clone().flatten())
-    }
-
-    /// The law for all values of the parameters that `arguments` leaves symbolic.
-    pub(super) fn symbolic(&mut self, arguments: &[Option<Argument>], meter: &Meter) -> Result<Finding> {
+    /// The law for all values of the parameters that `arguments` leaves symbolic. With none, the error says what was tried.
+    pub(crate) fn symbolic(&self, arguments: &[Option<Argument>], meter: &Meter) -> Result<Finding> {
         let region = Region::whole(arguments.to_vec());
-        for attempt in 0..ATTEMPTS.len() {
-            if let Some(conjecture) = self.learn(&region, attempt, meter)?
-                && let Some(finding) = self.regions[&region].prove(conjecture, meter)?
-            {
+        let mut family = Family::new(&self.rules, &region, meter)?;
+        for round in ROUNDS {
+            if let Some(finding) = family.round(&region, round, &mut Prover::new(PROVER_WORK / 2), meter)? {
                 return Ok(finding);
             }
         }
-        let family = &self.regions[&region];
         let tried = format!(
             "no formula in the parameters fits the values or the outcomes of {}",
             describe(&family.rules, &family.fitted)
         );
-        Ok(Finding::Nothing(family.setback.as_ref().map_or(tried.clone(), |why| format!("{tried}; {why}"))))
+        Err(Error::no_answer([tried].into_iter().chain(family.dropped).collect::<Vec<_>>().join("; ")))
+    }
+
+    /// What a round makes of a region. It is not put to the prover, which does far better once the parameters are bound.
+    fn learn(&mut self, region: &Region, round: usize, meter: &Meter) -> Result<Option<Conjecture>> {
+        let family = match self.regions.entry(region.clone()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(Family::new(&self.rules, region, meter)?),
+        };
+        if family.results[round].is_none() {
+            let finding = family.round(region, ROUNDS[round], &mut Prover::new(0), meter)?;
+            // A round that the meter cut short may still succeed another time.
+            meter.tick(1)?;
+            family.results[round] =
+                Some(if let Some(Finding::Conjectured(found)) = finding { Some(found) } else { None });
+        }
+        Ok(family.results[round].clone().flatten())
     }
 
     /// The integer arguments above `least`.
@@ -97,49 +110,64 @@ impl Families {
         arguments.iter().enumerate().filter_map(integer).collect()
     }
 
-    /// A law for arguments of which some are too large for a table: tested with them, and proved if it can be.
+    /// The first law of the `plans` that covers `arguments` and that `accept` takes. A plan is a region and a
+    /// round, or `None` for stretches.
+    fn first(
+        &mut self,
+        arguments: &[Option<Argument>],
+        plans: impl IntoIterator<Item = Option<(Region, usize)>>,
+        meter: &Meter,
+        mut accept: impl FnMut(Conjecture) -> Result<Option<Finding>>,
+    ) -> Result<Option<Finding>> {
+        for plan in plans {
+            let learnt = match plan {
+                Some((region, round)) => self.learn(&region, round, meter)?,
+                None => self.stretched(arguments, meter)?,
+            };
+            if let Some(conjecture) = learnt
+                && Scope::new(&[], arguments, meter).all_hold(&conjecture.conditions)?
+                && let Some(finding) = accept(conjecture)?
+            {
+                return Ok(Some(finding));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A law for arguments of which some are too large for a table, tried again with those arguments.
     pub(super) fn given(
         &mut self,
         arguments: &[Option<Argument>],
         queried: &[Position],
         meter: &Meter,
     ) -> Result<Option<Finding>> {
-        let free = Families::free(arguments, SMALL / 8);
         if Families::free(arguments, SMALL).is_empty() {
             return Ok(None);
         }
-        let (rules, mut prover_work) = (self.rules.bind(arguments), PROVER_WORK);
+        let (free, general) = (Families::free(arguments, KEPT), self.rules.clone());
+        let setting = Setting::untabled(general.bind(arguments, meter).into(), Vec::new(), meter);
         // A formula for one class of a parameter is often simpler than one for all.
-        let quick = if free.len() == 1 { [12, 1] } else { [1, 12] }.map(|stride| Some((stride, 0)));
-        let deep = [(1, 1), (12, 1), (1, 2), (12, 2), (1, 3)].map(Some);
-        for plan in quick.into_iter().chain([None]).chain(deep) {
-            let learnt = match plan {
-                Some((stride, attempt)) => {
-                    self.learn(&Region::around(arguments, &free, stride), attempt, meter)?
+        let quick = if free.len() == 1 { [CLASS, 1] } else { [1, CLASS] }.map(|stride| Some((stride, 0)));
+        let deep = [(1, 1), (CLASS, 1), (1, 2), (CLASS, 2), (1, 3)].map(Some);
+        let plans = quick.into_iter().chain([None]).chain(deep);
+        let plans =
+            plans.map(|plan| plan.map(|(stride, round)| (Region::around(arguments, &free, stride), round)));
+        let prover = &mut Prover::new(PROVER_WORK);
+        self.first(arguments, plans, meter, |mut learnt| {
+            let law =
+                learnt.law.bind(&general, arguments, meter).map(&|formula| simplify(&formula.expr).into());
+            let trial =
+                Trial { queried, ..Trial::new(&setting.rules, vec![setting.clone()], prover, ATTACK_WORK) };
+            Ok(match trial.run(&law, Vec::new(), meter)?.finding(&setting.rules).ok() {
+                Some(Finding::Conjectured(own)) => {
+                    learnt
+                        .tests
+                        .extend(own.tests.iter().map(|test| format!("with the given values, {test}")));
+                    Some(Finding::Conjectured(Conjecture { law: learnt.law, tests: learnt.tests, ..own }))
                 }
-                None => self.stretched(arguments, meter)?,
-            };
-            let Some(mut conjecture) = learnt else { continue };
-            if !all_hold(&conjecture.conditions, Scope::new(&[], arguments, meter))? {
-                continue;
-            }
-            let (law, mut tally) = (bind_law(&self.rules, &conjecture.law, arguments), Tally::default());
-            let attack = Attack { rules: &rules, law: &law, conditions: &[] };
-            if attack
-                .run(&Survey::outline(&rules, meter), queried, 90 * MILLISECOND, &mut tally, meter)?
-                .is_some()
-            {
-                continue;
-            }
-            match decide(&rules, &law, &mut prover_work, meter)? {
-                Decision::Proved(proof) => return Ok(Some(Finding::Proved(proof))),
-                Decision::Refuted(_) => continue,
-                Decision::Undecided(why) => conjecture.undecided = why,
-            }
-            conjecture.tested.extend(tally.describe().map(|far| format!("; with the given values, {far}")));
-            return Ok(Some(Finding::Conjectured(Conjecture { conditions: Vec::new(), ..conjecture })));
-        }
-        Ok(None)
+                finding => finding,
+            })
+        })
     }
 
     /// The law for the class of the one large argument, if there is just one.
@@ -147,170 +175,110 @@ impl Families {
         let [free] = Families::free(arguments, SMALL)[..] else { return Ok(None) };
         let known = self.classes.entry(Region::around(arguments, &[free], 1).fixed).or_default();
         for conjecture in known.iter() {
-            if all_hold(&conjecture.conditions, Scope::new(&[], arguments, meter))? {
+            if Scope::new(&[], arguments, meter).all_hold(&conjecture.conditions)? {
                 return Ok(Some(conjecture.clone()));
             }
         }
         let learnt = attempt(
-            meter.within(700 * MILLISECOND, |meter| stretched::learn(&self.rules, arguments, free, meter)),
+            meter.within(STRETCHES_WORK, |meter| stretched::learn(&self.rules, arguments, free, meter)),
         )?
         .flatten();
         known.extend(learnt.clone());
         Ok(learnt)
     }
 
-    /// A law for one setting among many: learnt once, and then tested only at the first position.
-    pub(super) fn quickly(
+    /// A law for one setting among many: learnt once, and then checked only at the first position.
+    pub(crate) fn quickly(
         &mut self,
         arguments: &[Option<Argument>],
         queried: &[Position],
         meter: &Meter,
-    ) -> Result<Option<Conjecture>> {
-        let (all, large) = (Families::free(arguments, -1), Families::free(arguments, SMALL / 8));
-        let mut whole = Region::whole(arguments.to_vec());
-        all.iter().for_each(|&(index, _)| whole.fixed[index] = None);
+    ) -> Result<Option<Finding>> {
+        let (all, large) = (Families::free(arguments, -1), Families::free(arguments, KEPT));
+        let whole = Region::whole(Region::around(arguments, &all, 1).fixed);
         let narrower =
-            [(&all, 1), (&large, 1), (&large, 12)].into_iter().filter(|(free, _)| !free.is_empty());
+            [(&all, 1), (&large, 1), (&large, CLASS)].into_iter().filter(|(free, _)| !free.is_empty());
         let regions = (!all.is_empty())
             .then_some(whole)
             .into_iter()
             .chain(narrower.map(|(free, stride)| Region::around(arguments, free, stride)));
-        for attempts in [0..2, 2..4] {
-            for (region, attempt) in regions
-                .clone()
-                .flat_map(|region| attempts.clone().map(move |attempt| (region.clone(), attempt)))
-            {
-                if let Some(conjecture) = self.learn(&region, attempt, meter)?
-                    && all_hold(&conjecture.conditions, Scope::new(&[], arguments, meter))?
-                    && spot_check(&self.rules, &conjecture.law, arguments, queried, meter)?
-                {
-                    return Ok(Some(conjecture));
-                }
-            }
-            if attempts.start == 0
-                && let Some(conjecture) = self.stretched(arguments, meter)?
-                && spot_check(&self.rules, &conjecture.law, arguments, queried, meter)?
-            {
-                return Ok(Some(conjecture));
-            }
-        }
-        Ok(None)
+        let plans = |rounds: [usize; 2]| {
+            regions.clone().flat_map(move |region| rounds.map(|round| Some((region.clone(), round))))
+        };
+        let rules = self.rules.clone();
+        self.first(arguments, plans([0, 1]).chain([None]).chain(plans([2, 3])), meter, |learnt| {
+            Ok(spot_check(&learnt, &rules, arguments, queried, meter)?
+                .then_some(Finding::Conjectured(learnt)))
+        })
     }
 }
 
 impl Family {
     fn new(rules: &Rules, region: &Region, meter: &Meter) -> Result<Family> {
-        let rules = rules.bind(&region.fixed);
-        let (least, span, count) = match (symbolic(&rules).len(), region.stride) {
+        let rules = rules.bind(&region.fixed, meter);
+        let (least, span, count) = match (rules.symbolic().len(), region.stride) {
             (1, 1) => (LEAST_FITTED, 30, 30),
             (1, _) => (1, 14, 14),
             (_, 1) => (LEAST_FITTED - 1, 15, 60),
             _ => (0, 8, 30),
         };
-        let fitted = tabulate(
-            &rules,
-            region.draw(&rules, least, span, count, meter)?,
-            14,
-            60 * MILLISECOND * rules.arity().pow(2).min(4) as u64,
-            meter,
-        )?;
-        Ok(Family { rules, fitted, further: None, results: Default::default(), setback: None })
+        let work = FITTED_WORK * rules.arity().pow(2).min(4) as u64;
+        let fitted = tabulate(&rules, region.draw(&rules, least, span, count, meter)?, 14, work, meter)?;
+        Ok(Family { rules, fitted, further: None, results: Default::default(), dropped: None })
     }
 
-    fn search(
+    /// The first candidate that stands on larger settings than it was fitted to.
+    fn round(
         &mut self,
         region: &Region,
         (aim, effort): (Aim, Effort),
+        prover: &mut Prover,
         meter: &Meter,
-    ) -> Result<Option<Conjecture>> {
-        if self.fitted.len() < 6 {
+    ) -> Result<Option<Finding>> {
+        if self.fitted.len() < LEAST_SETTINGS {
             return Ok(None);
         }
-        let sheets: Vec<Sheet> = self.fitted.iter().map(|setting| setting.sheet.clone()).collect();
-        for law in pattern::propose(&sheets, aim, effort, meter)? {
-            if is_testable(&self.rules, &law)
-                && let Some(conjecture) = self.trial(region, law, meter)?
-            {
-                return Ok(Some(conjecture));
+        let tables: Vec<Table> = self.fitted.iter().map(|setting| setting.table.clone()).collect();
+        for law in pattern::propose(&tables, aim, effort, meter)?
+            .into_iter()
+            .filter(|law| is_testable(&self.rules, law))
+        {
+            let further = match self.further.take() {
+                Some(further) => further,
+                None => {
+                    let span =
+                        if region.stride == 1 { 90 } else { 30 } / self.rules.symbolic().len().max(1) as i64;
+                    tabulate(
+                        &self.rules,
+                        region.draw(&self.rules, LEAST_FITTED, span, 24, meter)?,
+                        40,
+                        FURTHER_WORK,
+                        meter,
+                    )?
+                }
+            };
+            let further = self.further.insert(further).clone();
+            let conditions = [region.conditions.clone(), self.lower_bounds(region, &law, meter)?].concat();
+            let trial = Trial {
+                region: Some(region),
+                ..Trial::new(&self.rules, further, prover, SETTING_ATTACK_WORK)
+            };
+            let verdict = trial.run(&law, conditions, meter)?;
+            if let Verdict::Fails(Fault { cause: Cause::Table(setting), .. }) = &verdict {
+                // The next round will know better.
+                self.fitted.push(setting.clone());
+            }
+            match verdict.finding(&self.rules) {
+                Ok(finding) => return Ok(Some(finding)),
+                Err(why) => self.dropped = Some(why),
             }
         }
         Ok(None)
     }
 
-    /// Tests a law on larger and smaller settings than it was fitted to, and far out.
-    fn trial(&mut self, region: &Region, law: Law, meter: &Meter) -> Result<Option<Conjecture>> {
-        if self.further.is_none() {
-            let span = if region.stride == 1 { 90 } else { 30 };
-            let drawn = region.draw(
-                &self.rules,
-                LEAST_FITTED,
-                span / symbolic(&self.rules).len() as i64,
-                24,
-                meter,
-            )?;
-            self.further = Some(tabulate(&self.rules, drawn, 40, 120 * MILLISECOND, meter)?);
-        }
-        let (further, mut tally) =
-            (self.further.as_mut().map(std::mem::take).unwrap_or_default(), Tally::default());
-        let mut failed = None;
-        for (index, setting) in further.iter().enumerate() {
-            let mut failure =
-                setting.sheet.first_misfit(&law, meter)?.map(|cell| setting.sheet.position(cell));
-            if failure.is_some() {
-                // The next search will know better.
-                let Setting { arguments, rules, sheet } = setting;
-                self.fitted.push(Setting {
-                    arguments: arguments.clone(),
-                    rules: rules.clone(),
-                    sheet: sheet.clone(),
-                });
-            } else if index % 8 == 0 {
-                let attack = Attack {
-                    rules: &setting.rules,
-                    law: &bind_law(&self.rules, &law, &setting.arguments),
-                    conditions: &[],
-                };
-                failure = attack
-                    .run(&setting.sheet, &[], 12 * MILLISECOND, &mut tally, meter)?
-                    .map(|failure| failure.0);
-            }
-            if let Some(position) = failure {
-                failed = Some(self.failed_at(&position, &setting.arguments));
-                break;
-            }
-        }
-        if failed.is_none() {
-            let failure = region.attack(&self.rules, &law, &mut tally, meter)?;
-            failed = failure.map(|(arguments, position, _)| self.failed_at(&position, &arguments));
-        }
-        if let (None, Some(setting)) = (&failed, self.fitted.get(self.fitted.len() / 4)) {
-            failed = dormant(&setting.rules, &setting.sheet, meter)?
-                .map(|why| format!("a candidate fits, but {why}"));
-        }
-        let table = format!("it matches {}", describe(&self.rules, self.fitted.iter().chain(&further)));
-        self.further = Some(further);
-        if failed.is_some() {
-            self.setback = failed;
-            return Ok(None);
-        }
-        let conditions =
-            region.conditions.iter().cloned().chain(self.lower_bounds(region, &law, meter)?).collect();
-        let tested = tally.describe().map_or(table.clone(), |far| format!("{table}; {far}"));
-        let undecided = "no theorem covers all values of the parameters".to_owned();
-        Ok(Some(Conjecture { law, tested, conditions, undecided }))
-    }
-
-    fn failed_at(&self, position: &Position, arguments: &Arguments) -> String {
-        format!(
-            "the last candidate failed at {} with {}",
-            self.rules.describe(position),
-            self.rules.spell_arguments(arguments)
-        )
-    }
-
     /// Lower bounds on the parameters that keep out the smallest settings, where `law` fails on those.
     fn lower_bounds(&self, region: &Region, law: &Law, meter: &Meter) -> Result<Vec<Expr>> {
-        let free = symbolic(&self.rules);
+        let free = self.rules.symbolic();
         let drawn = region.draw(
             &self.rules,
             0,
@@ -326,10 +294,10 @@ impl Family {
         let drawn = drawn.into_iter().filter(|arguments| {
             (0..free.len()).any(|place| value(arguments, place) < LEAST_FITTED * region.stride)
         });
-        for setting in tabulate(&self.rules, drawn.collect(), 14, 20 * MILLISECOND, meter)? {
+        for setting in tabulate(&self.rules, drawn.collect(), 14, SMALLEST_WORK, meter)? {
             let value = |place: usize| value(&setting.arguments, place);
             if (0..free.len()).all(|place| value(place) >= bounds[place])
-                && attempt(setting.sheet.first_misfit(law, meter))? != Some(None)
+                && attempt(setting.table.first_misfit(law, meter))? != Some(None)
                 && let Some(least) = (0..free.len()).min_by_key(|&place| value(place))
             {
                 bounds[least] = value(least) + 1;
@@ -337,30 +305,5 @@ impl Family {
         }
         let bounded = free.iter().zip(bounds).filter(|(_, bound)| *bound > 0);
         Ok(bounded.map(|(&index, bound)| Expr::from(Var::Param(index)).binary(Binary::Ge, bound)).collect())
-    }
-
-    /// Says for which small settings the prover confirms a law. `None` if it refutes one.
-    fn prove(&self, mut conjecture: Conjecture, meter: &Meter) -> Result<Option<Finding>> {
-        let (mut work, mut proved) = (PROVER_WORK / 4, Vec::new());
-        if let Decision::Proved(proof) = decide(&self.rules, &conjecture.law, &mut work, meter)? {
-            return Ok(Some(Finding::Proved(proof)));
-        }
-        work = PROVER_WORK / 4;
-        for setting in self.fitted.iter().take(6) {
-            match decide(
-                &setting.rules,
-                &bind_law(&self.rules, &conjecture.law, &setting.arguments),
-                &mut work,
-                meter,
-            )? {
-                Decision::Proved(_) => proved.push(self.rules.spell_arguments(&setting.arguments)),
-                Decision::Refuted(_) => return Ok(None),
-                Decision::Undecided(_) => break,
-            }
-        }
-        if !proved.is_empty() {
-            conjecture.tested += &format!("; it is proved for {}", proved.join(", "));
-        }
-        Ok(Some(Finding::Conjectured(conjecture)))
     }
 }

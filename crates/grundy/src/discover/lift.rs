@@ -3,21 +3,39 @@
 use std::sync::Arc;
 
 use super::family::Families;
-use super::{Conjecture, Finding, SMALL, bind_law};
+use super::settings::SMALL;
+use super::trial::Finding;
 use crate::budget::Meter;
 use crate::error::{Result, Span};
 use crate::eval::{Argument, Arguments};
 use crate::int::Int;
 use crate::lang::{Expr, Node, Param, ParamKind, Rules, Set, Var};
-use crate::pattern::attack::constants;
+use crate::pattern::attack::{constants, largest_constant};
 use crate::position::Position;
 
+/// The finders fit no more parameters than this.
 const MAX_LIFTED: usize = 3;
 /// Numbers that are this close to a small multiple of a parameter are written in terms of it.
 const NEAR: i64 = 12;
 
-/// The law of rules whose parameters are bound, learnt with small numbers in place of their large ones.
-pub(super) fn find(rules: &Rules, queried: &[Position], meter: &Meter) -> Result<Option<Finding>> {
+/// The law of a game, learnt with small numbers in place of the large ones: its arguments, or else any in its rules.
+pub(crate) fn with_large_numbers(
+    families: &mut Families,
+    arguments: &[Option<Argument>],
+    queried: &[Position],
+    meter: &Meter,
+) -> Result<Option<Finding>> {
+    let learnt = families.given(arguments, queried, meter)?;
+    let is_several = |argument: &Argument| matches!(argument, Argument::Several(_));
+    let collections: Arguments =
+        arguments.iter().map(|argument| argument.clone().filter(is_several)).collect();
+    if learnt.is_some() || largest_constant(&families.rules.bind(&collections, meter)) <= SMALL {
+        return Ok(learnt);
+    }
+    lifted(&families.rules.bind(arguments, meter), queried, meter)
+}
+
+fn lifted(rules: &Rules, queried: &[Position], meter: &Meter) -> Result<Option<Finding>> {
     let mut bases: Vec<Int> = Vec::new();
     for constant in constants(rules).into_iter().filter(|constant| *constant > SMALL) {
         if in_terms_of(&bases, &constant).is_none() {
@@ -39,18 +57,13 @@ pub(super) fn find(rules: &Rules, queried: &[Position], meter: &Meter) -> Result
         rules: rules.rules.iter().map(|rule| rule.map(&expr, &set)).collect(),
         ..rules.clone()
     });
-    Ok(match Families::new(lifted.clone()).given(&arguments, queried, meter)? {
-        Some(Finding::Conjectured(conjecture)) => Some(Finding::Conjectured(Conjecture {
-            law: bind_law(&lifted, &conjecture.law, &arguments),
-            tested: format!(
-                "taking {} as a parameter, {}",
-                lifted.spell_arguments(&arguments),
-                conjecture.tested
-            ),
-            ..conjecture
-        })),
-        other => other,
-    })
+    let mut finding = Families::new(lifted.clone()).given(&arguments, queried, meter)?;
+    if let Some(Finding::Conjectured(conjecture)) = &mut finding {
+        conjecture.law = conjecture.law.bind(&lifted, &arguments, meter);
+        conjecture.tests[0]
+            .insert_str(0, &format!("taking {} as a parameter, ", lifted.spell_arguments(&arguments)));
+    }
+    Ok(finding)
 }
 
 fn in_terms_of(bases: &[Int], constant: &Int) -> Option<Expr> {

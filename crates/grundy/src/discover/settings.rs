@@ -3,34 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::bind_law;
-use crate::budget::{MILLISECOND, Meter};
-use crate::error::{Result, attempt};
+use crate::budget::Meter;
+use crate::error::{Result, attempt, excuse};
 use crate::eval::{Argument, Arguments, Scope};
 use crate::int::Int;
 use crate::lang::{Binary, Expr, Node, Rules, Var};
-use crate::law::Law;
-use crate::pattern::attack::{Attack, Flaw, Tally, constants};
-use crate::pattern::{Sheet, Survey, all_hold, excuse};
-use crate::position::Position;
+use crate::pattern::attack::constants;
+use crate::pattern::{Table, Tabulator};
 
-/// The integer parameters that rules still mention.
-pub(crate) fn symbolic(rules: &Rules) -> Vec<usize> {
-    let is_mentioned = |&index: &usize| {
-        let mut found = false;
-        rules.for_each_expr(&mut |expr| found |= expr.mentions(Var::Param(index)));
-        found
-    };
-    (0..rules.params.len()).filter(is_mentioned).collect()
-}
-
-/// The arguments that are sets or lists, without the integers.
-pub(super) fn collections(arguments: &[Option<Argument>]) -> Arguments {
-    arguments
-        .iter()
-        .map(|argument| argument.clone().filter(|argument| matches!(argument, Argument::Several(_))))
-        .collect()
-}
+/// A table can be made long enough for rules whose numbers are all below this.
+pub(crate) const SMALL: i64 = 200;
+/// The work of binding and analysing the rules for one setting.
+const PER_SETTING: u64 = 50_000;
 
 /// Some settings of the parameters: those without a value in `fixed` are free, as far as `conditions` allow.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -42,11 +26,19 @@ pub(crate) struct Region {
 }
 
 /// One setting, with its rules and its table.
+#[derive(Clone)]
 pub(crate) struct Setting {
     /// The values of the free parameters alone.
     pub(crate) arguments: Arguments,
     pub(crate) rules: Arc<Rules>,
-    pub(crate) sheet: Sheet,
+    pub(crate) table: Table,
+}
+
+impl Setting {
+    /// A setting whose numbers are too large for a table.
+    pub(super) fn untabled(rules: Arc<Rules>, arguments: Arguments, meter: &Meter) -> Setting {
+        Setting { arguments, table: Tabulator::outline(&rules, meter), rules }
+    }
 }
 
 impl Region {
@@ -73,26 +65,9 @@ impl Region {
         Region { fixed, conditions, stride }
     }
 
-    /// Attacks `law` with parameters of every size, which needs no table.
-    pub(super) fn attack(
-        &self,
-        rules: &Rules,
-        law: &Law,
-        tally: &mut Tally,
-        meter: &Meter,
-    ) -> Result<Option<(Arguments, Position, Flaw)>> {
-        for arguments in
-            self.draw(rules, 3, 1 << 30, if symbolic(rules).len() == 1 { 6 } else { 14 }, meter)?
-        {
-            let (law, rules) = (bind_law(rules, law, &arguments), rules.bind(&arguments));
-            let attack = Attack { rules: &rules, law: &law, conditions: &[] };
-            if let Some((position, flaw)) =
-                attack.run(&Survey::outline(&rules, meter), &[], 6 * MILLISECOND, tally, meter)?
-            {
-                return Ok(Some((arguments, position, flaw)));
-            }
-        }
-        Ok(None)
+    /// Settings with parameters of every size up to a contest's, where a law can be attacked but not tabled.
+    pub(super) fn large(&self, rules: &Rules, meter: &Meter) -> Result<Vec<Arguments>> {
+        self.draw(rules, 3, 1 << 30, if rules.symbolic().len() == 1 { 6 } else { 14 }, meter)
     }
 
     /// Up to `count` legal settings of `rules`, which are bound to `fixed`, in ascending order. Each free
@@ -105,7 +80,7 @@ impl Region {
         count: usize,
         meter: &Meter,
     ) -> Result<Vec<Arguments>> {
-        let (free, mut rng) = (symbolic(rules), fastrand::Rng::with_seed(span as u64));
+        let (free, mut rng) = (rules.symbolic(), fastrand::Rng::with_seed(span as u64));
         let is_about_parameters =
             |require: &&Expr| !require.any(&|node| matches!(node, Node::Var(Var::Position(_))));
         let demands: Vec<Expr> =
@@ -135,7 +110,7 @@ impl Region {
                 || rng.i64(0..span) >> if span > 1 << 20 || rng.bool() { rng.u32(..span.ilog2()) } else { 0 };
             let values: Vec<i64> =
                 free.iter().map(|&index| (least + size()) * self.stride + residue(index)).collect();
-            if drawn.len() < count && all_hold(&demands, Scope::new(&[], &spell(&values), meter))? {
+            if drawn.len() < count && Scope::new(&[], &spell(&values), meter).all_hold(&demands)? {
                 drawn.insert(values);
             }
         }
@@ -154,15 +129,15 @@ pub(crate) fn tabulate(
 ) -> Result<Vec<Setting>> {
     let (share, mut settings) = (work / drawn.len().max(1) as u64, Vec::new());
     for arguments in drawn {
-        meter.tick(50_000)?;
-        let rules = Arc::new(rules.bind(&arguments));
+        meter.tick(PER_SETTING)?;
+        let rules = Arc::new(rules.bind(&arguments, meter));
         let largest =
             constants(&rules).pop().and_then(|largest| largest.to_usize()).unwrap_or(0).clamp(24, 1 << 16);
         let cells =
             if rules.arity() == 1 { length * largest } else { (length * largest.min(40)).pow(2) / 48 };
-        let mut survey = Survey::new(rules.clone(), arguments.clone(), meter);
-        if let Some(Some(sheet)) = attempt(excuse(survey.sheet(cells.min(1 << 20), share, meter)))? {
-            settings.push(Setting { arguments, rules, sheet });
+        let mut tabulator = Tabulator::new(rules.clone(), arguments.clone(), meter);
+        if let Some(Some(table)) = attempt(excuse(tabulator.table(cells.min(1 << 20), share, meter)))? {
+            settings.push(Setting { arguments, rules, table });
         }
     }
     Ok(settings)
@@ -176,15 +151,15 @@ pub(crate) fn describe<'s>(rules: &Rules, settings: impl IntoIterator<Item = &'s
             if let Some(Argument::Integer(value)) = argument { Some(value) } else { None }
         });
         let kept = longest.entry(numbers.collect()).or_insert(setting);
-        *kept = if kept.sheet.len() < setting.sheet.len() { setting } else { kept };
+        *kept = if kept.table.len() < setting.table.len() { setting } else { kept };
     }
     let spelt = |setting: &Setting| rules.spell_arguments(&setting.arguments);
     match longest.values().collect::<Vec<_>>()[..] {
         [] => "any small setting, since none could be tabulated".to_owned(),
-        [only] if only.arguments.is_empty() => only.sheet.describe(rules),
-        [only] => format!("{} with {}", only.sheet.describe(rules), spelt(only)),
+        [only] if only.arguments.is_empty() => only.table.describe(rules),
+        [only] => format!("{} with {}", only.table.describe(rules), spelt(only)),
         [first, .., last] => {
-            let positions: usize = longest.values().map(|setting| setting.sheet.legal().count()).sum();
+            let positions: usize = longest.values().map(|setting| setting.table.legal().count()).sum();
             format!(
                 "the tables of {} settings, from {} to {}, with {positions} positions in all",
                 longest.len(),

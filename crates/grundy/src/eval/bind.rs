@@ -8,6 +8,13 @@ use crate::error::{Error, Result};
 use crate::int::Int;
 use crate::lang::{Binary, Expr, Formula, List, Node, ParamKind, Rules, Set, Var};
 
+/// The work of folding the constants of one game. Folding is optional: what is left is evaluated where it is used.
+const BINDING: u64 = 50 * MILLISECOND;
+/// The same for one expression of an analysis, which folds very many: only what is as good as free.
+const FOLDING: u64 = MILLISECOND / 50;
+/// A default is written out in place of its parameter up to this many nodes, since a chain of them can double each time.
+const MAX_INLINED: usize = 100_000;
+
 /// The value of a parameter.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Argument {
@@ -72,9 +79,10 @@ impl Rules {
         })
     }
 
-    /// The rules with these values in place of the parameters. The others keep their indices.
-    pub(crate) fn bind(&self, arguments: &[Option<Argument>]) -> Rules {
-        let meter = folding_meter();
+    /// The moves alone, with these values in place of the parameters. The others keep their indices.
+    /// Who wins at the end, and the formats of a judge, stay with the game.
+    pub(crate) fn bind(&self, arguments: &[Option<Argument>], meter: &Meter) -> Rules {
+        let meter = meter.aside(BINDING);
         let bound = |expr: &Expr| self.bind_with(expr, arguments, &meter);
         let set = |set: &Set| sort(bind_params(&set.map(&mut |expr| bound(expr)), arguments));
         Rules {
@@ -89,7 +97,7 @@ impl Rules {
                 .filter(|r| !r.is(1))
                 .collect(),
             rules: self.rules.iter().map(|rule| rule.map(&bound, &set)).collect(),
-            misere: self.misere,
+            misere: false,
             input: None,
             output: None,
             warnings: Vec::new(),
@@ -97,9 +105,14 @@ impl Rules {
     }
 
     /// A formula of this game with these values in place of the parameters.
-    pub(crate) fn bind_formula(&self, formula: &Formula, arguments: &[Option<Argument>]) -> Formula {
+    pub(crate) fn bind_formula(
+        &self,
+        formula: &Formula,
+        arguments: &[Option<Argument>],
+        meter: &Meter,
+    ) -> Formula {
         Formula {
-            expr: self.bind_with(&formula.expr, arguments, &folding_meter()),
+            expr: self.bind_with(&formula.expr, arguments, &meter.aside(BINDING)),
             text: formula.text.clone(),
         }
     }
@@ -112,7 +125,8 @@ impl Rules {
                 (arguments.get(index), param.kind, &param.default)
                 && !default[0].any(&|node| matches!(node, Node::Len(_)))
                 && default[0].any(&|node| matches!(node, Node::Var(_)))
-                && expr.size().saturating_mul(default[0].size()) < 100_000
+                && expr.size().saturating_mul(default[0].size()) < MAX_INLINED
+                && meter.tick(50 * expr.size() as u64).is_ok()
             {
                 expr = expr.replace(Var::Param(index), &default[0]);
             }
@@ -150,6 +164,27 @@ impl Rules {
             }
         }
         Ok(())
+    }
+
+    /// The integer parameters that the rules still mention.
+    pub(crate) fn symbolic(&self) -> Vec<usize> {
+        let mut is_mentioned = vec![false; self.params.len()];
+        self.for_each_expr(&mut |expr| {
+            expr.walk(&mut |part| {
+                if let Node::Var(Var::Param(index)) = part.node() {
+                    is_mentioned[*index] = true;
+                }
+            });
+        });
+        (0..self.params.len()).filter(|&index| is_mentioned[index]).collect()
+    }
+
+    /// `n = 7`, or `n = 7 with k=3`.
+    pub(crate) fn describe_with(&self, position: &[Int], arguments: &[Option<Argument>]) -> String {
+        match (self.describe(position), self.spell_arguments(arguments)) {
+            (position, arguments) if arguments.is_empty() => position,
+            (position, arguments) => format!("{position} with {arguments}"),
+        }
     }
 
     /// `b=6 S={1,3}`
@@ -221,14 +256,9 @@ fn sort(set: Set) -> Set {
     })
 }
 
-/// Folding is optional, so it gets a small allowance of its own.
-fn folding_meter() -> Meter {
-    Budget::new().start().slice(50 * MILLISECOND)
-}
-
-/// Evaluates the constant parts of `expr`. One that fails stays, to fail where it is used.
+/// Evaluates the cheap constant parts of `expr`. One that fails stays, to fail where it is used.
 pub(crate) fn fold(expr: &Expr) -> Expr {
-    fold_with(expr, &folding_meter())
+    fold_with(expr, &Budget::new().start().slice(FOLDING))
 }
 
 fn fold_with(expr: &Expr, meter: &Meter) -> Expr {

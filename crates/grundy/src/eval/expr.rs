@@ -6,11 +6,16 @@ use rustc_hash::FxHashMap;
 
 use super::operator::at_least;
 use super::{Argument, Members, binary, binary_word, unary, unary_word};
-use crate::budget::Meter;
-use crate::error::{Error, Result};
+use crate::budget::{Lease, Meter};
+use crate::error::{Error, Result, excuse};
 use crate::int::Int;
 use crate::lang::{Binary, Expr, List, Node, Set, Var};
 use crate::position::Position;
+
+/// An expression with more nodes is mostly lists and cases, of which an evaluation reads little.
+const FULLY_READ: usize = 200;
+/// It is still charged for one node in this many, in case it is all read.
+const RARELY_READ: usize = 64;
 
 /// What the variables stand for.
 #[derive(Clone, Copy)]
@@ -25,8 +30,11 @@ pub(crate) struct Scope<'a> {
 
 /// The values of `g(…)` that are known. A call to another fails, and leaves its position in `wanted`.
 #[derive(Default)]
-pub(super) struct Calls {
+pub(crate) struct Calls {
     pub(super) known: FxHashMap<Position, Int>,
+    /// What the numbers of `known` hold outside it, and the claim on all of its memory.
+    pub(super) heap_bytes: u64,
+    pub(super) lease: Option<Lease>,
     pub(super) wanted: RefCell<Option<Position>>,
 }
 
@@ -48,13 +56,21 @@ impl<'a> Scope<'a> {
 
     #[inline]
     pub(crate) fn value(&self, expr: &Expr) -> Result<Int> {
-        self.meter.tick(2 * expr.depth() as u64 + expr.size().min(200) as u64)?;
+        self.meter
+            .tick((2 * expr.depth() + expr.size().min(FULLY_READ) + expr.size() / RARELY_READ) as u64)?;
         self.word(expr).map_or_else(|| self.exact(expr), |value| Ok(value.into()))
     }
 
     #[inline]
     pub(crate) fn holds(&self, condition: &Expr) -> Result<bool> {
         Ok(!self.value(condition)?.is_zero())
+    }
+
+    /// Whether every condition has a value, and holds.
+    pub(crate) fn all_hold(&self, conditions: &[Expr]) -> Result<bool> {
+        conditions
+            .iter()
+            .try_fold(true, |all, condition| Ok(all && excuse(self.holds(condition))? == Some(true)))
     }
 
     #[inline]
@@ -162,12 +178,17 @@ impl<'a> Scope<'a> {
                 Members::few(items.iter().map(|item| self.value(item)).collect::<Result<_>>()?)
             }
             Set::Sorted(members) => Members::Sorted(members.clone()),
-            Set::Param(param) => Members::Sorted(Set::ascending(self.collection(*param)?.iter().cloned())),
+            Set::Param(param) => {
+                let members = self.collection(*param)?;
+                self.meter.tick(10 * members.len() as u64)?;
+                Members::Sorted(Set::ascending(members.iter().cloned()))
+            }
             Set::Named(named) => Members::Named(*named),
             Set::Powers(base) => Members::Powers(from(1, base, "the base of `powers`")?),
             Set::Divisors(x) => Members::Divisors(from(1, x, "the argument of `divisors`")?),
             Set::Digits(x) => {
                 let digits = from(0, x, "the argument of `digits`")?.to_string();
+                self.meter.tick(digits.len().pow(2) as u64 / 100)?;
                 Members::few(digits.bytes().map(|digit| Int::from(digit - b'0')).collect())
             }
             Set::Upto(set, bound) => Members::Upto(Box::new(self.members(set)?), self.value(bound)?),

@@ -13,7 +13,7 @@ use crate::position::Position;
 /// Calls that come no nearer to 0 cannot be told from a formula that never ends, so they are rationed.
 const MAX_STRAY_CALLS: u32 = 100_000;
 /// The bytes of a remembered call, with the slack of its hash table.
-const CALL_BYTES: u64 = 160;
+const CALL_BYTES: u64 = 200;
 
 /// Evaluates one formula at many positions, remembering the values of `g(…)` that it needed.
 pub(crate) struct Evaluator<'a> {
@@ -28,6 +28,23 @@ enum Step {
     Tail(Position),
     /// The value needs that of another position first.
     Needs(Position),
+}
+
+impl Calls {
+    /// Like [`Evaluator::value`], for a caller that keeps what is remembered. The formula must always be the same.
+    #[inline]
+    pub(crate) fn value(
+        &mut self,
+        formula: &Formula,
+        arguments: &[Option<Argument>],
+        position: &[Int],
+        meter: &Meter,
+    ) -> Result<Int> {
+        let mut evaluator = Evaluator { formula, arguments, calls: std::mem::take(self) };
+        let value = evaluator.value(position, meter);
+        *self = evaluator.calls;
+        value
+    }
 }
 
 impl<'a> Evaluator<'a> {
@@ -57,7 +74,6 @@ impl<'a> Evaluator<'a> {
     fn long_value(&mut self, start: &Position, meter: &Meter) -> Result<Int> {
         let size = |position: &Position| position.iter().fold(Int::ZERO, |sum, number| sum + number.abs());
         let (mut least_size, mut strays) = (size(start), 0);
-        let mut lease = None;
         // Each waiting call, with the position that its tail calls had reached.
         let mut waiting: Vec<(Position, Position)> = Vec::new();
         let mut open = FxHashSet::default();
@@ -71,6 +87,7 @@ impl<'a> Evaluator<'a> {
                 Step::Done(value) => {
                     let Some(caller) = waiting.pop() else { return Ok(value) };
                     open.remove(&call);
+                    self.calls.heap_bytes += value.heap_bytes();
                     self.calls.known.insert(call, value);
                     (call, at) = caller;
                     (least_size, strays) = (size(&at), 0);
@@ -82,7 +99,9 @@ impl<'a> Evaluator<'a> {
                         return Err(never_ends(&format!("g({next}) needs its own value")));
                     }
                     meter.tick(200)?;
-                    let bytes = CALL_BYTES * (2 * waiting.len() + self.calls.known.len()) as u64;
+                    let Calls { known, heap_bytes, lease, .. } = &mut self.calls;
+                    *heap_bytes += 2 * next.heap_bytes();
+                    let bytes = CALL_BYTES * (3 * waiting.len() + known.len()) as u64 + *heap_bytes;
                     lease.get_or_insert(meter.lease(0)?).resize(bytes)?;
                     waiting
                         .push((std::mem::replace(&mut call, next.clone()), std::mem::replace(&mut at, next)));

@@ -68,6 +68,7 @@ impl Members {
         let is_square = |x: &Int| Ok::<_, crate::Error>(unary(Unary::Isqrt, x, meter)?.pow(2) == *x);
         Ok(match self {
             Members::Range { low, high, step } => {
+                meter.tick(x.heap_bytes() * step.heap_bytes() / 64)?;
                 x >= low && high.as_ref().is_none_or(|high| x <= high) && (x - low).mod_floor(step).is_zero()
             }
             Members::Few(members) => members.binary_search(x).is_ok(),

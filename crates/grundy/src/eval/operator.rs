@@ -158,11 +158,7 @@ pub(crate) fn binary(op: Binary, a: &Int, b: &Int, meter: &Meter) -> Result<Int>
         Binary::Ilog => logarithm(a, b, meter)?,
     };
     static BOUND: LazyLock<Int> = LazyLock::new(|| Int::small(10).pow(MAX_DIGITS as u32));
-    if value.bits() >= MAX_BITS && value.abs() >= *BOUND { Err(too_long()) } else { Ok(value) }
-}
-
-fn too_long() -> Error {
-    Error::input("a number grows past 10,000 digits, which is the limit")
+    if value.bits() >= MAX_BITS && value.abs() >= *BOUND { Err(Error::overflow()) } else { Ok(value) }
 }
 
 fn shift(op: Binary, a: &Int, places: &Int) -> Result<Int> {
@@ -178,7 +174,7 @@ fn power(base: &Int, exponent: &Int, meter: &Meter) -> Result<Int> {
     }
     let least_bits =
         exponent.to_u64().and_then(|exponent| exponent.checked_mul(base.bits().saturating_sub(1)));
-    let bits = least_bits.filter(|&bits| bits <= MAX_BITS).ok_or_else(too_long)?;
+    let bits = least_bits.filter(|&bits| bits <= MAX_BITS).ok_or_else(Error::overflow)?;
     meter.tick((bits / 64).pow(2))?;
     Ok(base.pow(exponent.to_u64().unwrap_or(0) as u32))
 }

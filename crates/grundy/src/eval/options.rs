@@ -1,15 +1,49 @@
 //! The options of a position.
 
 use super::{Flow, GO_ON, Members, Scope};
-use crate::budget::Meter;
+use crate::budget::{Lease, Meter};
 use crate::error::{Error, ErrorKind, Result};
 use crate::int::Int;
 use crate::lang::{Clause, Rule, Rules};
 use crate::position::{Part, Position};
 use crate::text::excerpt;
 
-/// An option with more parts than this is refused: they are held in memory together.
-const MAX_PARTS: usize = 1 << 22;
+/// Parts are leased in steps of this many bytes, so an ordinary option leases nothing.
+const LEASE_STEP: u64 = 1 << 16;
+/// How many times over the parts of an option are held: the list doubles as it grows, and is copied to be sorted.
+const HELD: u64 = 3;
+
+/// What one option leaves. One of these serves option after option.
+#[derive(Default)]
+pub(crate) struct Parts {
+    parts: Vec<Part>,
+    bytes: u64,
+    lease: Option<(Lease, u64)>,
+}
+
+impl Parts {
+    #[inline]
+    fn push(&mut self, part: Part, meter: &Meter) -> Result<()> {
+        self.bytes += size_of::<Part>() as u64 + part.position.heap_bytes();
+        if self.bytes > self.lease.as_ref().map_or(LEASE_STEP, |lease| lease.1) {
+            let (lease, covered) = self.lease.get_or_insert((meter.lease(0)?, 0));
+            let many = |cause: &str| format!("a move leaves over {} parts: {cause}", self.parts.len());
+            lease.resize(HELD * (self.bytes + LEASE_STEP)).map_err(|error| error.reword(many))?;
+            *covered = self.bytes + LEASE_STEP;
+        }
+        self.parts.push(part);
+        Ok(())
+    }
+}
+
+impl std::ops::Deref for Parts {
+    type Target = [Part];
+
+    #[inline]
+    fn deref(&self) -> &[Part] {
+        &self.parts
+    }
+}
 
 /// Lists the moves of rules whose parameters are bound.
 #[derive(Clone, Copy)]
@@ -69,7 +103,7 @@ impl<'a> Mover<'a> {
         visit: &mut dyn FnMut(&Rule, &[Part]) -> Result<Flow>,
     ) -> Result<Flow> {
         let mut locals = smallvec::SmallVec::<[Int; 8]>::new();
-        let mut parts = Vec::new();
+        let mut parts = Parts::default();
         for rule in &self.rules.rules {
             locals.resize(locals.len().max(rule.locals.len()), Int::ZERO);
             let flow = self.turns(rule, &rule.clauses, position, &mut locals, &mut |locals| {
@@ -134,9 +168,10 @@ impl<'a> Mover<'a> {
         rule: &Rule,
         position: &[Int],
         locals: &mut [Int],
-        parts: &mut Vec<Part>,
+        parts: &mut Parts,
     ) -> Result<()> {
-        parts.clear();
+        parts.parts.clear();
+        parts.bytes = 0;
         self.meter.tick(10)?;
         let value = |expr, locals: &[Int]| {
             Scope::new(position, &[], self.meter)
@@ -153,15 +188,9 @@ impl<'a> Mover<'a> {
             let mut add = |locals: &mut [Int]| {
                 let mut numbers = Position::default();
                 for expr in &part.position {
-                    numbers.0.push(value(expr, locals)?);
+                    numbers.push(value(expr, locals)?);
                 }
-                parts.push(Part { position: numbers, copies: copies.clone() });
-                if parts.len() > MAX_PARTS {
-                    return Err(Error::no_answer(format!(
-                        "a move leaves more than {MAX_PARTS} parts, which is the limit"
-                    )));
-                }
-                Ok(GO_ON)
+                parts.push(Part { position: numbers, copies: copies.clone() }, self.meter).map(|()| GO_ON)
             };
             if !copies.is_zero() {
                 let _ = if part.clauses.is_empty() {
@@ -195,7 +224,7 @@ impl<'a> Mover<'a> {
 
 impl Rules {
     /// Names the position at which the rules failed.
-    fn locate(&self, error: Error, position: &[Int]) -> Error {
+    pub(crate) fn locate(&self, error: Error, position: &[Int]) -> Error {
         if error.kind() != ErrorKind::Input {
             return error;
         }
@@ -220,6 +249,11 @@ impl Rules {
         meter: &Meter,
     ) -> Result<()> {
         let shown = || excerpt(&position.to_string());
+        if !position.is_tuple() {
+            let message = format!("a position of this game holds no list or set, and `{}` does", shown());
+            return Err(Error::input(message)
+                .with_help("separate heaps with spaces, and the numbers of one position with commas"));
+        }
         if position.len() != self.arity() {
             let count = |n: usize| if n == 1 { "one number".to_owned() } else { format!("{n} numbers") };
             let message = format!(

@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use num_prime::nt_funcs;
+use num_bigint::BigUint;
+use num_integer::Integer;
 use smallvec::SmallVec;
 
 use crate::budget::Meter;
@@ -11,6 +12,9 @@ use crate::int::Int;
 
 /// Tables ask about small numbers again and again, so those are sieved, in two sizes.
 const SIEVED: [u64; 2] = [1 << 16, 1 << 22];
+
+/// Dividing by the primes up to this settles nine numbers in ten, for less than any other test.
+const TRIAL_DIVISORS: u64 = 200;
 
 struct Sieve {
     /// The least prime factor of each composite number, and 0 elsewhere.
@@ -39,7 +43,8 @@ impl Sieve {
 }
 
 pub(crate) fn is_prime_word(n: u64) -> bool {
-    Sieve::covering(n).map_or_else(|| nt_funcs::is_prime64(n), |sieve| n >= 2 && sieve.least[n as usize] == 0)
+    Sieve::covering(n)
+        .map_or_else(|| machine_prime::is_prime(n), |sieve| n >= 2 && sieve.least[n as usize] == 0)
 }
 
 /// Exact below 2^64. Above, it is the Baillie–PSW test, which no known composite passes.
@@ -47,15 +52,66 @@ pub(crate) fn is_prime(n: &Int, meter: &Meter) -> Result<bool> {
     if let Some(word) = n.to_u64() {
         return meter.tick(2 * n.bits()).map(|()| is_prime_word(word));
     }
-    if n.is_negative() || small_factor(n).is_some() {
+    meter.tick(TRIAL_DIVISORS * n.bits() / 16)?;
+    Ok(!n.is_negative() && small_factor(n).is_none() && baillie_psw(n.big().magnitude(), meter)?)
+}
+
+/// The strong test to base 2 and the extra strong Lucas test, for an odd `n` > 3 with no small factor.
+/// Libraries have them, but cannot be stopped by the budget.
+fn baillie_psw(n: &BigUint, meter: &Meter) -> Result<bool> {
+    let step = || meter.tick(200 + (n.bits() / 32).pow(2));
+    let odd_part = |even: BigUint| {
+        let twos = even.trailing_zeros().unwrap_or(0);
+        (even >> twos, twos)
+    };
+    let ((odd, twos), mut x, last) = (odd_part(n - 1u8), BigUint::from(1u8), n - 1u8);
+    for bit in (0..odd.bits()).rev() {
+        step()?;
+        x = ((&x * &x) << u8::from(odd.bit(bit))) % n;
+    }
+    let mut passes = x.bits() == 1 || x == last;
+    for _ in 1..twos {
+        step()?;
+        x = &x * &x % n;
+        passes |= x == last;
+    }
+    // A square has no P whose discriminant P² - 4 is a non-residue.
+    if !passes || n.sqrt().pow(2) == *n {
         return Ok(false);
     }
-    meter.tick(n.bits() * (300 + (n.bits() / 16).pow(2)))?;
-    Ok(nt_funcs::is_prime(n.big().magnitude(), Some(num_prime::PrimalityTestConfig::bpsw())).probably())
+    let p = (3u64..).find(|p| jacobi(p * p - 4, n) == -1).unwrap_or(3);
+    // V(2k) = V(k)² - 2 and V(2k + 1) = V(k) V(k + 1) - P.
+    let next = |a: &BigUint, b: &BigUint, less: u64| step().map(|()| (a * b + n * less - less) % n);
+    let ((odd, twos), mut v, mut w) = (odd_part(n + 1u8), BigUint::from(2u8), BigUint::from(p));
+    for bit in (0..odd.bits()).rev() {
+        let middle = next(&v, &w, p)?;
+        (v, w) = if odd.bit(bit) { (middle, next(&w, &w, 2)?) } else { (next(&v, &v, 2)?, middle) };
+    }
+    // U(k) is 0 exactly when P V(k) = 2 V(k + 1).
+    let mut passes = (v == 2u8.into() || v == n - 2u8) && &v * p % n == w * 2u8 % n;
+    for _ in 1..twos {
+        passes |= v.bits() == 0;
+        v = next(&v, &v, 2)?;
+    }
+    Ok(passes)
+}
+
+/// The Jacobi symbol (a / n), for an odd `n`.
+fn jacobi(a: u64, n: &BigUint) -> i8 {
+    // It depends only on n modulo 4a.
+    let (mut a, mut n, mut sign) = (a, n.mod_floor(&(4 * a).into()).iter_u64_digits().sum::<u64>(), 1);
+    while a != 0 {
+        let (twos, odd) = (a.trailing_zeros(), a >> a.trailing_zeros());
+        if (twos % 2 == 1 && matches!(n % 8, 3 | 5)) != (odd % 4 == 3 && n % 4 == 3) {
+            sign = -sign;
+        }
+        (a, n) = (n % odd, odd);
+    }
+    if n == 1 { sign } else { 0 }
 }
 
 fn small_factor(n: &Int) -> Option<Int> {
-    sieved(200).0.iter().map(|&prime| Int::from(prime)).find(|prime| n.mod_floor(prime).is_zero())
+    sieved(TRIAL_DIVISORS).0.iter().map(|&prime| Int::from(prime)).find(|prime| n.mod_floor(prime).is_zero())
 }
 
 /// The prime factors of a small `n` ≥ 1, ascending and with repeats.
@@ -93,8 +149,7 @@ pub(super) fn least_factor(n: &Int, meter: &Meter) -> Result<Int> {
     small_factor(n).map_or_else(|| Ok(factor(n, meter)?.swap_remove(0)), Ok)
 }
 
-/// A proper divisor of a composite, by Pollard's rho. The library's own cannot be stopped by the budget, and
-/// overflows in builds that check for that.
+/// A proper divisor of a composite, by Pollard's rho.
 fn rho(n: &Int, meter: &Meter) -> Result<Int> {
     let times = |a: &Int, b: &Int| match (a.to_u64(), b.to_u64(), n.to_u64()) {
         (Some(a), Some(b), Some(n)) => Int::from((u128::from(a) * u128::from(b) % u128::from(n)) as u64),
@@ -158,8 +213,11 @@ pub(super) fn count(n: &Int, meter: &Meter) -> Result<Int> {
     let mut large: Vec<u64> = (0..=root).map(|k| n / k.max(1) - 1).collect();
     for p in (2..=root).filter(|&p| is_prime_word(p)) {
         let (below, reach) = (small[p as usize - 1], root.min(n / (p * p)));
-        meter.check()?;
         for k in 1..=reach {
+            // The work is paid for, but the clock still runs.
+            if k % (1 << 16) == 1 {
+                meter.check()?;
+            }
             let inner = if k * p <= root { large[(k * p) as usize] } else { small[(n / (k * p)) as usize] };
             large[k as usize] -= inner - below;
         }
@@ -183,6 +241,30 @@ mod tests {
         }
         // OEIS A006880
         assert_eq!(count(&Int::from(1_000_000_000), &meter).unwrap(), 50_847_534);
+    }
+
+    #[test]
+    fn the_test_for_large_numbers_agrees_with_the_exact_one() {
+        let meter = Budget::new().start();
+        // Strong pseudoprimes to base 2 (OEIS A001262, A014233), and extra strong Lucas pseudoprimes (A217719).
+        let liars =
+            [2047, 3277, 1_194_649, 3_215_031_751, 3_825_123_056_546_413_051, 989, 3239, 5777, 10_877];
+        for n in (201..20_000).chain((1 << 61) - 2000..1 << 61).chain(liars).filter(|n: &u64| n % 2 == 1) {
+            assert_eq!(baillie_psw(&n.into(), &meter).unwrap(), is_prime_word(n), "{n}");
+        }
+        // Every composite Mersenne number of prime exponent passes the test to base 2.
+        let mersenne = (64..530).filter(|&e| is_prime(&(Int::small(2).pow(e) - 1), &meter).unwrap());
+        assert_eq!(mersenne.collect::<Vec<_>>(), [89, 107, 127, 521]);
+    }
+
+    #[test]
+    fn a_long_test_stops_with_the_budget() {
+        let (n, meter) = (Int::small(2).pow(4423) - 1, Budget::new().timeout(Default::default()).start());
+        assert_eq!(
+            baillie_psw(n.big().magnitude(), &meter).unwrap_err().kind(),
+            crate::error::ErrorKind::Timeout
+        );
+        assert!(meter.spent() < crate::budget::MILLISECOND);
     }
 
     #[test]

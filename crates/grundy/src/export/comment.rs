@@ -5,7 +5,6 @@ use super::spelling::Spelling;
 use crate::eval::Arguments;
 use crate::game::Game;
 use crate::lang::{Binary, Expr, ParamKind, Rules};
-use crate::law::Law;
 use crate::status::Status;
 
 const WIDTH: usize = 100;
@@ -54,10 +53,10 @@ pub(super) fn describe(game: &Game, arguments: &Arguments, method: &Method) -> V
     let given = rules.spell_arguments(arguments);
     lines.extend((!given.is_empty()).then(|| format!("  with {}", shortened(&given))));
     match method {
-        Method::Pattern(pattern, _) => {
+        Method::Pattern(pattern) => {
             let formula = pattern.formula.as_deref().filter(|formula| formula.len() <= MAX_SHOWN);
             lines.push(match (formula, pattern.periodicity) {
-                (Some(formula), _) if matches!(pattern.law, Law::Outcome(_)) => {
+                (Some(formula), _) if pattern.law.is_outcome() => {
                     format!("The player to move wins if {formula}")
                 }
                 (None, Some(repeats)) => {
@@ -110,7 +109,7 @@ pub(super) fn exact_range(rules: &Rules, free: &[usize], method: &Method) -> Str
     numbers.extend(free.iter().map(parameter));
     ranges.extend((!numbers.is_empty()).then(|| format!("{} in 0..10^18", numbers.join(", "))));
     let mut claim = "Exact";
-    if let Method::Pattern(pattern, _) = method {
+    if let Method::Pattern(pattern) = method {
         conditions.extend(pattern.conditions.iter().cloned());
         if !pattern.status.is_certain() {
             claim = "If the conjecture holds, exact";

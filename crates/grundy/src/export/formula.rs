@@ -7,18 +7,10 @@ use super::writer::Writer;
 use crate::analysis::Interval;
 use crate::error::{Error, Result};
 use crate::lang::{Binary, Expr, Node, Var};
+use crate::law::Sense;
 
 /// No chain of calls is longer, if each takes a quarter off a position within the range.
 const MAX_DEPTH: usize = 230;
-
-/// What a formula gives, and how it is known.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Sense {
-    Value,
-    /// A value, by a theorem whose calls are all to smaller heaps.
-    Descent,
-    Outcome,
-}
 
 fn is_call(node: &Node) -> bool {
     matches!(node, Node::Recur(_))
@@ -95,7 +87,7 @@ impl Writer<'_> {
         };
         let mut is_slow = false;
         self.function(self.lang.function, name, result, |writer| {
-            let mut scope = Scope::new();
+            let mut scope = Scope::new(writer.meter);
             let parameters =
                 [writer.name_position(&[], &mut scope), writer.name_parameters(&mut scope)].concat();
             // A call may go to a position where the others fail.

@@ -66,7 +66,7 @@ impl Writer<'_> {
         write: impl FnOnce(&mut Self, &str, &Scope, Apply) -> Result<()>,
     ) -> Result<()> {
         self.function(template, name, self.lang.integer(false), |writer| {
-            let mut scope = Scope::new();
+            let mut scope = Scope::new(writer.meter);
             let parameters =
                 [writer.name_position(&[], &mut scope), writer.name_parameters(&mut scope)].concat();
             let passed: Vec<Code> = writer.passed(&scope);

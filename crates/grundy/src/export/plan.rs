@@ -4,21 +4,20 @@ use std::sync::Arc;
 
 use super::code::MAX_INPUT;
 use super::comment::{comment, describe, exact_range};
-use super::formula::Sense;
 use super::layout::mixes_parameters;
 use super::options::Store;
 use super::program::{Counting, Program};
 use super::spelling::Spelling;
 use super::writer::Writer;
 use super::{Export, Exported};
+use crate::ask::Pattern;
 use crate::budget::{Budget, MILLISECOND, Meter};
-use crate::discover::{Discoverer, Finding};
 use crate::error::{Diagnostic, Error, Result, Setting, attempt};
-use crate::eval::{Arguments, Mover};
-use crate::game::{Game, Pattern};
+use crate::eval::Mover;
+use crate::game::Game;
 use crate::int::Int;
-use crate::lang::{Binary, Clause, Expr, Formula, Layout, Named, ParamKind, Piece, Rules, Set, Template};
-use crate::law::{Law, MaximumNim};
+use crate::lang::{Binary, Clause, Expr, Layout, Named, ParamKind, Piece, Rules, Set, Template};
+use crate::law::Code;
 use crate::position::Position;
 use crate::search::RuleSearch;
 use crate::status::Status;
@@ -28,13 +27,16 @@ const MAX_SOURCE: usize = 64 * 1024;
 const MAX_CELLS: i64 = 1_000_000_000;
 /// The work allowed for writing the code. The search for a pattern may have used all the time.
 const WRITING_WORK: u64 = 5000 * MILLISECOND;
+/// The work of rehearsing a table: most faults in the rules show at its first positions.
+const REHEARSAL: u64 = 100 * MILLISECOND;
+
 fn try_a_table() -> String {
     format!("export the mex loop with {}, where N is the largest position", Setting::To.to("N"))
 }
 
 /// How the code finds a value.
 pub(super) enum Method {
-    Pattern(Box<Pattern>, Option<(MaximumNim, bool)>),
+    Pattern(Box<Pattern>),
     Table(Vec<i64>),
     Search,
 }
@@ -50,7 +52,7 @@ pub(super) fn export(
     let arguments = game.arguments(&meter)?;
     let is_free = |param: &usize| arguments[*param].is_none() && game.rules.params[*param].default.is_none();
     let free: Vec<usize> = (0..arguments.len()).filter(is_free).collect();
-    let (rules, writing) = (Arc::new(game.rules.bind(&arguments)), Budget::new().start().slice(WRITING_WORK));
+    let (rules, writing) = (Arc::new(game.rules.bind(&arguments, &meter)), meter.overtime(WRITING_WORK));
     let mut writer = Writer::new(lang, &rules, &free, &writing);
     let method = match &request.corner {
         Some(given) => {
@@ -64,16 +66,15 @@ pub(super) fn export(
                 Method::Search
             }
         }
-        None => find_pattern(game, &arguments, &free, request.certain, &meter)?,
+        None => find_pattern(game, &free, request.certain, &meter)?,
     };
     let (mut conditions, mut warnings) = (rules.requires.clone(), Vec::new());
     let store = match &method {
-        Method::Pattern(pattern, maximum) => {
+        Method::Pattern(pattern) => {
             conditions.extend(pattern.conditions.iter().cloned());
-            let is_slow =
-                write_pattern(&mut writer, pattern, maximum.as_ref(), &conditions).map_err(|error| {
-                    if error.help().is_none() { error.with_help(try_a_table()) } else { error }
-                })?;
+            let is_slow = write_pattern(&mut writer, pattern, &conditions).map_err(|error| {
+                if error.help().is_none() { error.with_help(try_a_table()) } else { error }
+            })?;
             if pattern.status == Status::Conjectured {
                 let message = format!("the pattern is conjectured, not proved: {}", pattern.reason);
                 warnings.push(
@@ -92,8 +93,7 @@ pub(super) fn export(
     };
     if request.program {
         let texts = &game.rules.output.clone().unwrap_or_else(Template::defaults);
-        let is_outcome =
-            matches!(&method, Method::Pattern(pattern, _) if matches!(pattern.law, Law::Outcome(_)));
+        let is_outcome = matches!(&method, Method::Pattern(pattern) if pattern.law.is_outcome());
         if is_outcome && texts[0].0.iter().any(|piece| matches!(piece, Piece::Value | Piece::Moves)) {
             let message = "the pattern says only who wins, so it cannot give `{value}` or `{moves}`";
             return Err(Error::no_answer(message).with_help(try_a_table()));
@@ -125,30 +125,23 @@ pub(super) fn export(
                 .with_help(format!("with {}, the code computes its table as it runs", Setting::To.to("N"))),
         );
     }
-    let status = if let Method::Pattern(pattern, _) = &method { pattern.status } else { Status::Computed };
+    let status = if let Method::Pattern(pattern) = &method { pattern.status } else { Status::Computed };
     Ok(Exported { code, status, warnings })
 }
 
 /// The game without the defaults of the parameters that the code is to be given.
 fn opened(game: &Game, request: &Export, layout: &Layout) -> Result<Game> {
-    let mut rules = (*game.rules).clone();
-    for (index, param) in rules.params.iter_mut().enumerate() {
-        let (name, is_given) = (&param.name, game.given[index].is_some());
-        let is_read = request.program && layout.params.contains(&index);
-        if is_read && is_given {
-            let message = format!("`{name}` is read from the input, so it cannot be given a value too");
-            return Err(Error::input(message).with_help("drop the value, or write `_` for it in the layout"));
-        }
-        if request.program && !is_read && !is_given && param.default.is_none() {
-            let help = format!("give it one, such as `{name}=3`, or read it in the layout");
-            return Err(Error::input(format!("the parameter `{name}` has no value")).with_help(help));
-        }
-        // A set or a list cannot be declared without a default.
-        if is_read || (!request.program && request.corner.is_some() && param.kind != ParamKind::Integer) {
-            param.default = None;
-        }
+    if request.program {
+        return game.reading(&layout.params);
     }
-    Ok(Game { rules: Arc::new(rules), given: game.given.clone() })
+    let mut rules = (*game.rules).clone();
+    // A set or a list cannot be declared without a default.
+    for param in
+        rules.params.iter_mut().filter(|param| request.corner.is_some() && param.kind != ParamKind::Integer)
+    {
+        param.default = None;
+    }
+    Ok(game.with_rules(rules))
 }
 
 fn corner(rules: &Rules, given: &Position, meter: &Meter) -> Result<Vec<i64>> {
@@ -176,7 +169,7 @@ fn within_memory(corner: Vec<i64>) -> Result<Vec<i64>> {
 
 /// Works out the first positions, so that a fault in the rules is told now and not by the exported code.
 fn rehearse(rules: &Arc<Rules>, corner: &[i64], meter: &Meter) -> Result<()> {
-    let trial = meter.within(100 * MILLISECOND, |meter| {
+    let trial = meter.within(REHEARSAL, |meter| {
         let (mut search, mut numbers) = (RuleSearch::new(rules.clone(), meter)?, vec![0; corner.len()]);
         loop {
             let position: Position = numbers.iter().map(|&number| Int::small(number)).collect();
@@ -194,13 +187,7 @@ fn rehearse(rules: &Arc<Rules>, corner: &[i64], meter: &Meter) -> Result<()> {
     attempt(trial).map(drop)
 }
 
-fn find_pattern(
-    game: &Game,
-    arguments: &Arguments,
-    free: &[usize],
-    certain: bool,
-    meter: &Meter,
-) -> Result<Method> {
+fn find_pattern(game: &Game, free: &[usize], certain: bool, meter: &Meter) -> Result<Method> {
     let rules = &game.rules;
     if let Some(param) = free.iter().map(|&param| &rules.params[param]).find(|p| p.kind != ParamKind::Integer)
     {
@@ -212,13 +199,7 @@ fn find_pattern(
         crate::ErrorKind::Input => error,
         _ => error.with_help(try_a_table()),
     };
-    let finding = Discoverer::new(rules.clone()).patient().find(arguments, &[], meter).map_err(suggest)?;
-    let maximum = if let Finding::Proved(proof) = &finding { proof.maximum_nim().cloned() } else { None };
-    let maximum = maximum.map(|(nim, is_closed)| {
-        let limit = rules.bind_formula(&Formula::from(nim.limit.clone()), arguments).expr;
-        (MaximumNim { limit, ..nim }, is_closed)
-    });
-    let pattern = Pattern::of(finding, rules, arguments, &Budget::new().start()).map_err(suggest)?;
+    let pattern = Pattern::of(game, meter).map_err(suggest)?;
     if certain && !pattern.status.is_certain() {
         let message = format!("the pattern is only conjectured: {}", pattern.reason);
         return Err(Error::no_answer(message).with_help(format!(
@@ -227,26 +208,15 @@ fn find_pattern(
             try_a_table()
         )));
     }
-    Ok(Method::Pattern(Box::new(pattern), maximum))
+    Ok(Method::Pattern(Box::new(pattern)))
 }
 
 /// Gives whether the code may be slow.
-fn write_pattern(
-    writer: &mut Writer,
-    pattern: &Pattern,
-    maximum: Option<&(MaximumNim, bool)>,
-    conditions: &[Expr],
-) -> Result<bool> {
-    let (formula, sense) = match (&pattern.law, maximum) {
-        (_, Some((nim, false))) => return writer.maximum_nim(nim, conditions).map(|()| false),
-        (Law::Values { formula, quick, .. }, _) => (
-            quick.as_ref().unwrap_or(formula).clone(),
-            if maximum.is_some() { Sense::Descent } else { Sense::Value },
-        ),
-        (Law::Outcome(formula), _) => (formula.clone(), Sense::Outcome),
-        (Law::Periodic(period), _) => (period.short.clone().unwrap_or_else(|| period.listed()), Sense::Value),
-    };
-    writer.formula(&formula.expr, sense, conditions)
+fn write_pattern(writer: &mut Writer, pattern: &Pattern, conditions: &[Expr]) -> Result<bool> {
+    match pattern.law.code() {
+        Code::Formula(formula, sense) => writer.formula(&formula, sense, conditions),
+        Code::MaximumNim(game) => writer.maximum_nim(game, conditions).map(|()| false),
+    }
 }
 
 /// How `{moves}` is counted. It is an error if no way is both sound and quick.
@@ -256,12 +226,15 @@ fn counting(rules: &Rules, method: &Method, layout: &Layout) -> Result<Counting>
     };
     let parts = || rules.rules.iter().flat_map(|rule| &rule.parts);
     if mixes_parameters(layout) {
-        return refuse("the parameters change within a case", "`grundy judge` can count them");
+        return refuse(
+            "the parameters change within a case",
+            "the judge can count them, without exported code",
+        );
     }
     if parts().any(|part| part.copies.is_some()) {
-        return refuse("a move leaves copies of a part", "`grundy judge` can count them");
+        return refuse("a move leaves copies of a part", "the judge can count them, without exported code");
     }
-    let Method::Pattern(pattern, _) = method else { return Ok(Counting::Options) };
+    let Method::Pattern(pattern) = method else { return Ok(Counting::Options) };
     let is_heap = pattern.law.formula().is_some_and(|formula| formula.expr == Expr::position(0));
     if is_heap
         && rules.arity() == 1

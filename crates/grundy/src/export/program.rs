@@ -74,7 +74,7 @@ impl Writer<'_> {
             if pieces().any(|piece| matches!(piece, Piece::Text(text) if !text.is_ascii())) {
                 lang.unicode.into_iter().for_each(|line| writer.statement(line));
             }
-            let mut scope = Scope::new();
+            let mut scope = Scope::new(writer.meter);
             let parameters = writer.name_parameters(&mut scope);
             let mut names: BTreeMap<Slot, String> = writer
                 .free

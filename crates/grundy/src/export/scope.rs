@@ -18,9 +18,9 @@ pub(super) struct Scope {
 }
 
 impl Scope {
-    pub(super) fn new() -> Scope {
+    pub(super) fn new(meter: &Meter) -> Scope {
         let (numbers, lists) = Default::default();
-        Scope { numbers, lists, calls: Interval::all(), facts: Facts::default() }
+        Scope { numbers, lists, calls: Interval::all(), facts: Facts::new(meter) }
     }
 
     pub(super) fn with(&self, var: Var, code: Code) -> Scope {

@@ -16,7 +16,7 @@ impl Writer<'_> {
     /// Whether a table up to `corner` can be filled in order.
     pub(super) fn fills_in_order(&mut self, corner: &[i64]) -> Result<bool> {
         let mut trial = Writer::new(self.lang, self.rules, self.free, self.meter);
-        let mut scope = Scope::new();
+        let mut scope = Scope::new(self.meter);
         trial.name_position(corner, &mut scope);
         trial.name_parameters(&mut scope);
         trial.descends(corner, &scope.given_all(&self.rules.requires, self.meter))
@@ -26,7 +26,7 @@ impl Writer<'_> {
     pub(super) fn table(&mut self, corner: &[i64]) -> Result<()> {
         let (lang, cells) = (self.lang, corner.iter().map(|side| side + 1).product::<i64>());
         self.function(lang.function, "grundy_table", lang.types.table.owned, |writer| {
-            let mut scope = Scope::new();
+            let mut scope = Scope::new(writer.meter);
             let parameters = writer.name_parameters(&mut scope);
             let fixed: Vec<Expr> = writer.rules.requires.iter().filter(|r| r.is_fixed()).cloned().collect();
             let mut list = |name, of_type, value: i64, length: i64| {
@@ -81,7 +81,7 @@ impl Writer<'_> {
     pub(super) fn search(&mut self) -> Result<()> {
         let lang = self.lang;
         self.function(lang.function, "grundy", lang.integer(false), |writer| {
-            let mut scope = Scope::new();
+            let mut scope = Scope::new(writer.meter);
             let (position, free) =
                 (writer.name_position(&[], &mut scope), writer.name_parameters(&mut scope));
             let search = writer.name("search");
@@ -112,7 +112,7 @@ impl Writer<'_> {
         let lang = self.lang;
         self.function(lang.inner_function, "winning_moves", lang.integer(false), |writer| {
             let (mut scope, corner) =
-                (Scope::new(), if let Store::Table(_, corner) = store { corner } else { &[] });
+                (Scope::new(writer.meter), if let Store::Table(_, corner) = store { corner } else { &[] });
             let (position, free) =
                 (writer.name_position(corner, &mut scope), writer.name_parameters(&mut scope));
             let (name, target) = (writer.name("g"), writer.name("target"));

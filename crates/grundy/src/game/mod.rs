@@ -1,8 +1,6 @@
 //! A game: its rules, and the values given to its parameters.
 
 mod catalogue;
-mod check;
-mod pattern;
 mod warnings;
 
 use std::fmt;
@@ -10,15 +8,12 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 pub use catalogue::CatalogueEntry;
-pub use check::{Check, Counterexample};
-pub use pattern::Pattern;
 
 use crate::budget::Meter;
 use crate::error::{Error, Result};
-use crate::eval::{Argument, Arguments};
+use crate::eval::{Argument, Arguments, numbers};
 use crate::int::Int;
 use crate::lang::{ParamKind, Rules};
-use crate::position::numbers;
 use crate::text::{excerpt, nearest};
 
 /// An impartial game, stated in the rule language. It is cheap to clone.
@@ -33,14 +28,14 @@ use crate::text::{excerpt, nearest};
 pub struct Game {
     pub(crate) rules: Arc<Rules>,
     /// The values that were given. Defaults are filled in later, since they may depend on these.
-    pub(crate) given: Arguments,
+    pub(crate) given: Arc<Arguments>,
 }
 
 impl Game {
     /// Reads rules.
     pub fn parse(rules: &str) -> Result<Game> {
         let rules = Rules::parse(rules)?;
-        Ok(Game { given: vec![None; rules.params.len()], rules: Arc::new(rules) })
+        Ok(Game { given: vec![None; rules.params.len()].into(), rules: Arc::new(rules) })
     }
 
     /// The same game with a value for an integer parameter.
@@ -64,7 +59,7 @@ impl Game {
                 .with_help(format!("to make it a set, declare `param {parameter} = {{1}}`")));
         }
         let mut game = self.clone();
-        game.given[index] = Some(Argument::of(kind, values));
+        Arc::make_mut(&mut game.given)[index] = Some(Argument::of(kind, values));
         Ok(game)
     }
 
@@ -112,16 +107,44 @@ impl Game {
 
     /// The values of the parameters, with their defaults. Those that have neither stay symbolic.
     pub(crate) fn arguments(&self, meter: &Meter) -> Result<Arguments> {
-        let arguments = self.rules.with_defaults(self.given.clone(), meter)?;
+        let arguments = self.rules.with_defaults(self.given.to_vec(), meter)?;
         self.rules.check_arguments(&arguments, false, meter)?;
         Ok(arguments)
     }
 
     /// The rules with every parameter replaced by its value. It is an error if one has none.
     pub(crate) fn bound(&self, meter: &Meter) -> Result<Arc<Rules>> {
-        let arguments = self.rules.with_defaults(self.given.clone(), meter)?;
+        let arguments = self.rules.with_defaults(self.given.to_vec(), meter)?;
         self.rules.check_arguments(&arguments, true, meter)?;
-        Ok(Arc::new(self.rules.bind(&arguments)))
+        Ok(Arc::new(self.rules.bind(&arguments, meter)))
+    }
+
+    /// The game for an input that gives the parameters in `read`. It is an error unless each parameter has one source.
+    pub(crate) fn reading(&self, read: &[usize]) -> Result<Game> {
+        let mut rules = (*self.rules).clone();
+        for (index, param) in rules.params.iter_mut().enumerate() {
+            let name = &param.name;
+            match (read.contains(&index), self.given[index].is_some()) {
+                (true, true) => {
+                    let message =
+                        format!("`{name}` is read from the input, so it cannot be given a value too");
+                    return Err(
+                        Error::input(message).with_help("drop the value, or write `_` for it in the layout")
+                    );
+                }
+                (false, false) if param.default.is_none() => {
+                    let help = format!("give it one, such as `{name}=3`, or read it in the layout");
+                    return Err(Error::input(format!("the parameter `{name}` has no value")).with_help(help));
+                }
+                (true, false) => param.default = None,
+                _ => {}
+            }
+        }
+        Ok(self.with_rules(rules))
+    }
+
+    pub(crate) fn with_rules(&self, rules: Rules) -> Game {
+        Game { rules: Arc::new(rules), given: self.given.clone() }
     }
 
     /// Refuses a misère game, for a question that has no misère form.

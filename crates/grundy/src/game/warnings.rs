@@ -9,6 +9,9 @@ use crate::lang::Rules;
 use crate::position::Part;
 use crate::table::Grid;
 
+/// Warnings take no budget and come before every question, so the look for them must not be noticed.
+const LOOKING: u64 = MILLISECOND;
+
 impl Game {
     /// What in the rules is easily misread. Show these to whoever wrote them.
     ///
@@ -20,12 +23,12 @@ impl Game {
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let mut warnings = self.rules.warnings.clone();
         if self.rules.splits() {
-            let meter = Budget::new().start().slice(MILLISECOND);
+            let meter = Budget::new().start().slice(LOOKING);
             // Errors are for the question itself to report, and any small value will do for a symbolic parameter.
-            let arguments = self.arguments(&meter).unwrap_or_else(|_| self.given.clone());
+            let arguments = self.arguments(&meter).unwrap_or_else(|_| self.given.to_vec());
             let arguments: Vec<_> =
                 arguments.into_iter().map(|given| given.or(Some(Argument::Integer(Int::small(3))))).collect();
-            warnings.extend(dropped_split(&self.rules.bind(&arguments), &meter).ok().flatten());
+            warnings.extend(dropped_split(&self.rules.bind(&arguments, &meter), &meter).ok().flatten());
         }
         warnings
     }

@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 
 use super::Winner;
 use super::write::{DOT_OPENING, DotEdge, DotVertex};
+use crate::ask::Table;
 use crate::budget::{Budget, Lease};
 use crate::error::{Error, Result};
 use crate::eval::{GO_ON, Mover};
@@ -12,7 +13,6 @@ use crate::int::Int;
 use crate::nimber::Nimber;
 use crate::position::{Part, Position};
 use crate::search::RuleSearch;
-use crate::tabulate::Table;
 
 /// Graphviz gives up long before this.
 const MOST_MOVES: usize = 1_000_000;
@@ -38,7 +38,7 @@ impl Table {
     /// # Errors
     /// If the game is misère, there are over a million moves, or the budget runs out.
     pub fn dot(&self, budget: &Budget) -> Result<String> {
-        if self.rules.misere {
+        if self.is_misere {
             return Err(Error::input("a DOT graph has no misère form").with_help("choose another format"));
         }
         let meter = budget.start();

@@ -51,6 +51,23 @@ pub(crate) enum Set {
 }
 
 impl Set {
+    /// Visits the sets that `upto` and `except` join.
+    pub(crate) fn for_each_simple(&self, visit: &mut dyn FnMut(&Set)) {
+        match self {
+            Set::Upto(set, _) => set.for_each_simple(visit),
+            Set::Except(set, excluded) => {
+                [set, excluded].into_iter().for_each(|set| set.for_each_simple(visit))
+            }
+            _ => visit(self),
+        }
+    }
+
+    /// Whether its members are the same at every position, and grow at least geometrically.
+    pub(crate) fn is_sparse(&self) -> bool {
+        matches!(self, Set::Powers(_) | Set::Named(Named::Factorials | Named::Fibonacci))
+            && self.all(&Expr::is_fixed)
+    }
+
     pub(crate) fn range(low: impl Into<Expr>, high: impl Into<Expr>) -> Set {
         Set::Range { low: low.into(), high: Some(high.into()), step: Expr::int(1) }
     }

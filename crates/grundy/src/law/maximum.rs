@@ -1,9 +1,68 @@
 //! Levine's recurrence for maximum Nim, run forwards for a value and backwards for a move.
 
+use super::{Code, Form, Law, PatternKind, Query, Sense};
+use crate::analysis::{Facts, is_same};
+use crate::budget::Meter;
 use crate::error::Result;
-use crate::eval::{Flow, GO_ON, STOP, Scope};
+use crate::eval::{Calls, Flow, GO_ON, STOP, Scope};
 use crate::int::Int;
-use crate::lang::Expr;
+use crate::lang::{Expr, Formula};
+use crate::position::Part;
+
+/// The law of a game of maximum Nim.
+#[derive(Clone, Debug)]
+pub(crate) struct MaximumLaw {
+    pub(crate) game: MaximumNim,
+    pub(crate) formula: Formula,
+    /// The same function by a formula that is quicker than the recurrence, if there is one.
+    pub(crate) quick: Option<Formula>,
+}
+
+impl Form for MaximumLaw {
+    fn kind(&self) -> PatternKind {
+        if self.formula.is_recursive() { PatternKind::Recurrence } else { PatternKind::Formula }
+    }
+
+    fn definition(&self) -> Formula {
+        self.formula.clone()
+    }
+
+    fn map(&self, change: &dyn Fn(&Formula) -> Formula) -> Law {
+        let game = MaximumNim { limit: change(&self.game.limit.clone().into()).expr, ..self.game.clone() };
+        MaximumLaw { game, formula: change(&self.formula), quick: self.quick.as_ref().map(change) }.into()
+    }
+
+    fn restated(&self, formula: &Formula, facts: &Facts, _: &Meter) -> Option<Law> {
+        let quick = self
+            .quick
+            .as_ref()
+            .map(|quick| if quick.expr == self.formula.expr { formula } else { quick })
+            .cloned();
+        is_same(&self.formula.expr, &formula.expr, facts)
+            .then(|| MaximumLaw { game: self.game.clone(), formula: formula.clone(), quick }.into())
+    }
+
+    fn value(&self, scope: Scope, calls: &mut Calls) -> Result<Int> {
+        match &self.quick {
+            Some(quick) => calls.value(quick, scope.arguments, scope.position, scope.meter),
+            None => self.game.value(&scope.position[0], scope),
+        }
+    }
+
+    fn options_with(
+        &self,
+        Query { scope, wanted, .. }: Query,
+        visit: &mut dyn FnMut(&[Part]) -> Result<Flow>,
+    ) -> Result<Flow> {
+        self.game.options_with(&scope.position[0], wanted, scope, &mut |heap| visit(&[Part::single(heap)]))
+    }
+
+    fn code(&self) -> Code<'_> {
+        self.quick
+            .as_ref()
+            .map_or(Code::MaximumNim(&self.game), |quick| Code::Formula(quick.expr.clone(), Sense::Descent))
+    }
+}
 
 /// The game `take 1..limit`, where the limit is never negative and never falls.
 #[derive(Clone, Debug)]
@@ -73,7 +132,7 @@ impl MaximumNim {
     }
 
     /// Visits the options of `heap` that have `value`, from the smallest.
-    pub(crate) fn options_with(
+    fn options_with(
         &self,
         heap: &Int,
         value: &Int,

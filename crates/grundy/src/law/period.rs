@@ -1,7 +1,13 @@
 //! Values that repeat, perhaps with a constant added each time.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
+use super::{Code, Form, Law, PatternKind, Sense, invert};
+use crate::analysis::{Facts, Interval, shift};
+use crate::budget::Meter;
+use crate::error::Result;
+use crate::eval::{Calls, Scope};
 use crate::int::Int;
 use crate::lang::{Binary, Expr, Formula, List, Node};
 use crate::status::Status;
@@ -17,8 +23,10 @@ pub(crate) struct Period {
     pub(crate) saltus: u32,
     /// The values of the heaps below `preperiod + period`.
     pub(crate) values: Arc<[u32]>,
-    /// The same function as a person would write it, if a shorter way than the list is known.
-    pub(crate) short: Option<Formula>,
+    /// The least and the greatest value of the first period.
+    extremes: [u32; 2],
+    /// The same function as a person would write it. Only [`Form::restated`] sets it.
+    short: Option<Formula>,
 }
 
 /// How values repeat: g(n + period) = g(n) + saltus for every n from the preperiod on.
@@ -59,11 +67,13 @@ impl Period {
             with_saltus.filter(|&(p, s)| (start..start + period).all(|n| at(n + p) == at(n) + s));
         let (least, saltus) = repeating.next().unwrap_or((period, saltus.into()));
         let preperiod = (0..start).rev().find(|&n| at(n + least) != at(n) + saltus).map_or(0, |n| n + 1);
-        let values = (0..preperiod + least).map(&value).collect();
-        Period { preperiod, period: least, saltus: saltus as u32, values, short: None }
+        let values: Arc<[u32]> = (0..preperiod + least).map(&value).collect();
+        let cycle = values[preperiod..].iter().copied();
+        let extremes = [cycle.clone().min(), cycle.max()].map(Option::unwrap_or_default);
+        Period { preperiod, period: least, saltus: saltus as u32, values, extremes, short: None }
     }
 
-    pub(crate) fn value(&self, heap: &Int) -> Int {
+    pub(crate) fn at(&self, heap: &Int) -> Int {
         if let Some(&value) = heap.to_usize().and_then(|heap| self.values.get(heap)) {
             return value.into();
         }
@@ -72,17 +82,70 @@ impl Period {
         past.div_floor(&period) * i64::from(self.saltus) + i64::from(self.values[place])
     }
 
-    pub(crate) fn formula(&self) -> Option<Formula> {
-        self.short.clone().or_else(|| (self.values.len() <= MAX_LISTED).then(|| self.listed()))
+    pub(crate) fn is_shortened(&self) -> bool {
+        self.short.is_some()
+    }
+}
+
+impl Form for Period {
+    fn kind(&self) -> PatternKind {
+        if self.saltus == 0 { PatternKind::Periodic } else { PatternKind::ArithmeticPeriodic }
     }
 
-    /// The formula that lists the values, however many they are.
-    pub(crate) fn listed(&self) -> Formula {
+    fn formula(&self) -> Option<Formula> {
+        self.short.clone().or_else(|| (self.values.len() <= MAX_LISTED).then(|| self.definition()))
+    }
+
+    fn map(&self, _: &dyn Fn(&Formula) -> Formula) -> Law {
+        self.clone().into()
+    }
+
+    /// A formula that repeats as the values do, and gives them for one period, gives them for ever.
+    fn restated(&self, formula: &Formula, _: &Facts, meter: &Meter) -> Option<Law> {
+        let (start, end) = ([Int::from(self.preperiod + 1)], self.values.len() + 1);
+        let saltus = shift(&formula.expr, &self.period.into(), Scope::new(&start, &[], meter))?;
+        let agrees = |n: Int| {
+            Scope::new(std::slice::from_ref(&n), &[], meter)
+                .value(&formula.expr)
+                .is_ok_and(|own| own == self.at(&n))
+        };
+        (saltus == i64::from(self.saltus) && (0..end).map(Int::from).all(agrees))
+            .then(|| Period { short: Some(formula.clone()), ..self.clone() }.into())
+    }
+
+    fn value(&self, scope: Scope, _: &mut Calls) -> Result<Int> {
+        scope.meter.tick(30).map(|()| self.at(&scope.position[0]))
+    }
+
+    fn bounds(&self, positions: &[Interval], scope: Scope, modulus: &Cell<Option<i64>>) -> Result<Interval> {
+        let rise = |heap: &Int| {
+            (heap - Int::from(self.preperiod)).div_floor(&self.period.into()) * i64::from(self.saltus)
+        };
+        let [least, greatest] = self.extremes.map(i64::from);
+        match (&self.short, &positions[0]) {
+            (Some(formula), _) => invert::bounds(formula, positions, scope, modulus),
+            (_, Interval { low: Some(low), high, .. }) if *low >= self.preperiod as i64 => {
+                Ok(Interval::new(Some(rise(low) + least), high.as_ref().map(|high| rise(high) + greatest)))
+            }
+            _ => Ok(Interval::new(Some(Int::ZERO), None)),
+        }
+    }
+
+    fn code(&self) -> Code<'_> {
+        Code::Formula(self.short.clone().unwrap_or_else(|| self.definition()).expr, Sense::Value)
+    }
+
+    fn period(&self) -> Option<&Period> {
+        Some(self)
+    }
+
+    /// It lists the values, however many they are.
+    fn definition(&self) -> Formula {
         let (n, period, saltus) = (Expr::position(0), self.period as i64, i64::from(self.saltus));
         // What the periodic part would be at the heaps below the period, so that it is indexed by `n % period`.
         let turns = self.preperiod.div_ceil(self.period) as i64;
         let cycle: Vec<Int> = (0..period)
-            .map(|residue| self.value(&Int::small(turns * period + residue)) - turns * saltus)
+            .map(|residue| self.at(&Int::small(turns * period + residue)) - turns * saltus)
             .collect();
         let late = match (look_up(&cycle, &n % period), if period == 1 { n.clone() } else { &n / period }) {
             (within, _) if saltus == 0 => within,
@@ -109,7 +172,7 @@ impl Period {
 }
 
 /// `values[index]`, without the list if they are all equal or count up from 0.
-fn look_up(values: &[Int], index: Expr) -> Expr {
+pub(crate) fn look_up(values: &[Int], index: Expr) -> Expr {
     if values.iter().all(|value| *value == values[0]) {
         return Expr::int(&values[0]);
     }

@@ -27,7 +27,7 @@ pub(crate) fn repeats<T: PartialEq>(
 mod tests {
     use super::*;
     use crate::eval::Evaluator;
-    use crate::law::Period;
+    use crate::law::{Form, Period};
     use crate::testing::meter;
 
     #[test]
@@ -53,9 +53,9 @@ mod tests {
             (start..100).for_each(|n| values.push(values[n] + saltus));
             let period = Period::least(|n| values[n], start + 3, 6 * p, 6 * saltus);
             assert!(period.preperiod <= start && p % period.period == 0);
-            let formula = period.listed();
+            let formula = period.definition();
             for (n, &value) in values.iter().enumerate() {
-                assert_eq!(period.value(&n.into()), i64::from(value));
+                assert_eq!(period.at(&n.into()), i64::from(value));
                 assert_eq!(
                     Evaluator::new(&formula, &[]).value(&[n.into()], &meter()).unwrap(),
                     i64::from(value)

@@ -1,7 +1,7 @@
 //! Losing pairs that follow a Beatty sequence of a quadratic irrational, as in Wythoff's game.
 
 use super::build::{linear, not};
-use super::{Sheet, simplify, terms};
+use super::{Aim, Table, simplify, terms};
 use crate::budget::Meter;
 use crate::error::Result;
 use crate::lang::{Binary, Expr, Node, Unary};
@@ -18,16 +18,21 @@ pub(super) struct Beatty {
     pub(super) lift: i64,
 }
 
-/// The condition for a win in sheets of outcomes, but for early exceptions. The gap may depend on the parameters.
-pub(super) fn find(sheets: &[Sheet], meter: &Meter) -> Result<Option<Expr>> {
+/// The condition for a win in tables of outcomes, but for early exceptions. The gap may depend on the parameters.
+pub(super) fn find(tables: &[Table], aim: Aim, meter: &Meter) -> Result<Vec<Expr>> {
+    let applies = aim == Aim::Outcomes && tables[0].closed == [false, false];
+    applies.then(|| condition(tables, meter).transpose()).flatten().into_iter().collect()
+}
+
+fn condition(tables: &[Table], meter: &Meter) -> Result<Option<Expr>> {
     let mut halves = Vec::new();
     for axis in 0..2 {
-        meter.tick(sheets.iter().map(|sheet| 20 * sheet.len() as u64).sum())?;
-        let shape = |sheet: &Sheet| fit(sheet, axis, if sheets.len() == 1 { 6 } else { 3 });
-        let Some(first) = sheets.iter().find_map(shape) else { return Ok(None) };
-        let gap = match sheets {
+        meter.tick(tables.iter().map(|table| 20 * table.len() as u64).sum())?;
+        let shape = |table: &Table| fit(table, axis, if tables.len() == 1 { 6 } else { 3 });
+        let Some(first) = tables.iter().find_map(shape) else { return Ok(None) };
+        let gap = match tables {
             [_] => Some(Expr::int(first.gap)),
-            _ => terms::of_parameters(sheets, |sheet| Some(shape(sheet)?.gap), meter)?,
+            _ => terms::of_parameters(tables, |table| Some(shape(table)?.gap), meter)?,
         };
         halves.extend(gap.map(|gap| (first, gap)));
     }
@@ -43,8 +48,8 @@ pub(super) fn find(sheets: &[Sheet], meter: &Meter) -> Result<Option<Expr>> {
 }
 
 /// The sequence of the losing pairs whose number at `axis` is the smaller.
-fn fit(sheet: &Sheet, axis: usize, least_pairs: usize) -> Option<Beatty> {
-    let losing = sheet.cells().filter(|(point, value)| *value == 0 && point[axis] <= point[1 - axis]);
+fn fit(table: &Table, axis: usize, least_pairs: usize) -> Option<Beatty> {
+    let losing = table.cells().filter(|(point, value)| *value == 0 && point[axis] <= point[1 - axis]);
     let mut pairs: Vec<(i64, i64)> = losing.map(|(point, _)| (point[axis], point[1 - axis])).collect();
     pairs.sort_unstable();
     let late = &pairs[(pairs.len() / 5).min(6)..];

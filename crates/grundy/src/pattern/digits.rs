@@ -3,8 +3,9 @@
 
 use std::collections::BTreeMap;
 
+use super::Aim;
 use super::build::{along_class, among, call, chain, equals, length, linear, look_up};
-use super::{Sheet, early};
+use super::{Table, early};
 use crate::budget::Meter;
 use crate::error::Result;
 use crate::lang::Expr;
@@ -22,15 +23,16 @@ struct Class {
 }
 
 struct Fitter<'s> {
-    sheet: &'s Sheet,
+    table: &'s Table,
     /// Heaps below this may be exceptions.
     start: i64,
     meter: &'s Meter,
 }
 
 /// The shortest recurrences that fit a line of values.
-pub(super) fn find(sheet: &Sheet, meter: &Meter) -> Result<Vec<Expr>> {
-    let fitter = Fitter { sheet, start: (sheet.len() as i64 / 16).min(60), meter };
+pub(super) fn find(tables: &[Table], _: Aim, meter: &Meter) -> Result<Vec<Expr>> {
+    let Some(table) = Table::only(tables).filter(|table| table.arity() == 1) else { return Ok(Vec::new()) };
+    let fitter = Fitter { table, start: (table.len() as i64 / 16).min(60), meter };
     let mut found = Vec::new();
     for first in 1..=60 {
         // A first split of any size, then digits in a small base.
@@ -52,7 +54,7 @@ pub(super) fn find(sheet: &Sheet, meter: &Meter) -> Result<Vec<Expr>> {
     found.dedup();
     let mut mended = Vec::new();
     for expr in found.iter().take(3) {
-        mended.extend(early::mend(expr, std::slice::from_ref(sheet), meter)?);
+        mended.extend(early::mend(expr, std::slice::from_ref(table), meter)?);
     }
     Ok(mended)
 }
@@ -65,7 +67,7 @@ impl Fitter<'_> {
             let part = Class { modulus, residue: class.residue + class.modulus * digit };
             let members = self.members(part)?;
             let is_enough = members.len() >= MIN_MEMBERS;
-            if members.is_empty() && self.sheet.len() as i64 > 16 * modulus {
+            if members.is_empty() && self.table.len() as i64 > 16 * modulus {
                 continue;
             }
             if is_enough && let Some(expr) = self.leaf(part, &members)? {
@@ -83,9 +85,9 @@ impl Fitter<'_> {
 
     /// Each m of the class that is late and legal, with its value.
     fn members(&self, Class { modulus, residue }: Class) -> Result<Vec<(i64, i64)>> {
-        let turns = self.start / modulus + 1..(self.sheet.len() as i64).min(1 << 14) / modulus;
+        let turns = self.start / modulus + 1..(self.table.len() as i64).min(1 << 14) / modulus;
         self.meter.tick(3 * turns.clone().count() as u64)?;
-        Ok(turns.filter_map(|m| Some((m, self.sheet.value((modulus * m + residue) as usize)?))).collect())
+        Ok(turns.filter_map(|m| Some((m, self.table.value((modulus * m + residue) as usize)?))).collect())
     }
 
     fn leaf(&self, class: Class, members: &[(i64, i64)]) -> Result<Option<Expr>> {
@@ -98,7 +100,7 @@ impl Fitter<'_> {
         for stride in (1..modulus).filter(|stride| modulus % stride == 0 || modulus <= 12) {
             for shift in -2..stride + 3 {
                 self.meter.tick(400)?;
-                let earlier = |m: i64| self.sheet.at(&[stride * m + shift]);
+                let earlier = |m: i64| self.table.at(&[stride * m + shift]);
                 let source = || call([in_n(stride, shift)]);
                 let scaled = [1, 2, -1, 3, 4, modulus].into_iter().find_map(|times| {
                     let rest = members.iter().map(|&(m, value)| Some((m, value - times * earlier(m)?)));

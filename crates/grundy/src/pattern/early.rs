@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::build::{among, below, chain, equals, length, look_up};
 use super::word::Point;
-use super::{Sheet, terms};
+use super::{Table, terms};
 use crate::budget::Meter;
 use crate::error::Result;
 use crate::lang::{Binary, Expr, Node};
@@ -12,13 +12,13 @@ use crate::lang::{Binary, Expr, Node};
 const MAX_EXCEPTIONS: usize = 64;
 
 /// `expr` behind its exceptions, if they are few, and so early that the rest of the table speaks for it.
-pub(super) fn mend(expr: &Expr, sheets: &[Sheet], meter: &Meter) -> Result<Option<Expr>> {
+pub(super) fn mend(expr: &Expr, tables: &[Table], meter: &Meter) -> Result<Option<Expr>> {
     let mut misfits = Vec::new();
-    for sheet in sheets {
-        let found = sheet.misfits(expr, MAX_EXCEPTIONS + 1, meter)?;
-        let bound = if sheet.arity() == 1 { sheet.reach() / 8 } else { sheet.reach() / 4 }.max(3) as i64;
+    for table in tables {
+        let found = table.misfits(expr, MAX_EXCEPTIONS + 1, meter)?;
+        let bound = if table.arity() == 1 { table.reach() / 8 } else { table.reach() / 4 }.max(3) as i64;
         let is_late =
-            |point: &Point| point.iter().zip(&sheet.closed).any(|(&x, closed)| x >= bound && !closed);
+            |point: &Point| point.iter().zip(&table.closed).any(|(&x, closed)| x >= bound && !closed);
         if found.len() > MAX_EXCEPTIONS || found.iter().any(|(point, _)| is_late(point)) {
             return Ok(None);
         }
@@ -26,7 +26,7 @@ pub(super) fn mend(expr: &Expr, sheets: &[Sheet], meter: &Meter) -> Result<Optio
     }
     misfits.sort();
     misfits.dedup();
-    let fronts: Vec<Expr> = sheets.iter().map(|sheet| with_exceptions(expr, sheet, &misfits)).collect();
+    let fronts: Vec<Expr> = tables.iter().map(|table| with_exceptions(expr, table, &misfits)).collect();
     if fronts.iter().all(|front| *front == fronts[0]) {
         return Ok(fronts.into_iter().next());
     }
@@ -36,7 +36,7 @@ pub(super) fn mend(expr: &Expr, sheets: &[Sheet], meter: &Meter) -> Result<Optio
     }
     let mut cases = Vec::new();
     for point in &misfits {
-        let Some(value) = terms::of_parameters(sheets, |sheet| sheet.at(point), meter)? else {
+        let Some(value) = terms::of_parameters(tables, |table| table.at(point), meter)? else {
             return Ok(None);
         };
         cases.push((is_at(point), value));
@@ -44,11 +44,11 @@ pub(super) fn mend(expr: &Expr, sheets: &[Sheet], meter: &Meter) -> Result<Optio
     Ok(Some(chain(cases, expr.clone())))
 }
 
-/// `expr`, but with the sheet's own values at `points`, which ascend.
-pub(super) fn with_exceptions(expr: &Expr, sheet: &Sheet, points: &[Point]) -> Expr {
+/// `expr`, but with the table's own values at `points`, which ascend.
+pub(super) fn with_exceptions(expr: &Expr, table: &Table, points: &[Point]) -> Expr {
     let Some(last) = points.last() else { return expr.clone() };
     let mut by_value: BTreeMap<i64, Vec<&Point>> = BTreeMap::new();
-    points.iter().for_each(|point| by_value.entry(sheet.at(point).unwrap_or(0)).or_default().push(point));
+    points.iter().for_each(|point| by_value.entry(table.at(point).unwrap_or(0)).or_default().push(point));
     let n = Expr::position(0);
     let condition = |points: &[&Point]| match last.len() {
         1 => Some(among(n.clone(), &points.iter().map(|point| point[0]).collect::<Vec<_>>())),
@@ -59,12 +59,12 @@ pub(super) fn with_exceptions(expr: &Expr, sheet: &Sheet, points: &[Point]) -> E
     if last.len() > 1 {
         return one_by_one;
     }
-    let first_legal = (0..).find_map(|heap| sheet.value(heap).or((heap >= sheet.len()).then_some(0)));
-    let start: Vec<i64> = (0..=last[0]).map(|heap| sheet.at(&[heap]).or(first_legal).unwrap_or(0)).collect();
+    let first_legal = (0..).find_map(|heap| table.value(heap).or((heap >= table.len()).then_some(0)));
+    let start: Vec<i64> = (0..=last[0]).map(|heap| table.at(&[heap]).or(first_legal).unwrap_or(0)).collect();
     let listed = below(&n, last[0] + 1).select(look_up(&start, n.clone()), expr);
     let is_right = |expr: &Expr| {
         (0..=last[0])
-            .all(|heap| sheet.at(&[heap]).is_none_or(|value| sheet.evaluate(expr, &[heap]) == Some(value)))
+            .all(|heap| table.at(&[heap]).is_none_or(|value| table.evaluate(expr, &[heap]) == Some(value)))
     };
     let guarded = guarded(expr, &n.clone().binary(Binary::Gt, last[0])).into_iter().filter(is_right);
     guarded.chain([one_by_one, listed]).min_by_key(length).unwrap_or_else(|| expr.clone())

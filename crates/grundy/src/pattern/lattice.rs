@@ -1,7 +1,7 @@
 //! Periods of positions of several numbers: steps along an axis or a diagonal that keep the value, or
 //! add a constant to it, until every position is brought into a small box.
 
-use super::Sheet;
+use super::Table;
 use super::build::{call, linear, look_up};
 use super::word::Point;
 use crate::budget::Meter;
@@ -17,19 +17,24 @@ struct Shift {
     saltus: i64,
 }
 
-pub(super) fn find(sheet: &Sheet, meter: &Meter) -> Result<Option<Expr>> {
-    meter.tick(30 * sheet.len() as u64)?;
-    let _lease = meter.lease(56 * sheet.len() as u64)?;
-    let mut cells: Vec<(Point, i64)> = sheet.cells().rev().collect();
-    let (steps, mut shifts) = (steps(sheet), Vec::new());
+pub(super) fn find(tables: &[Table], _: super::Aim, meter: &Meter) -> Result<Vec<Expr>> {
+    let table = Table::only(tables).filter(|table| table.arity() > 1);
+    table.and_then(|table| formula(table, meter).transpose()).into_iter().collect()
+}
+
+fn formula(table: &Table, meter: &Meter) -> Result<Option<Expr>> {
+    meter.tick(30 * table.len() as u64)?;
+    let _lease = meter.lease(56 * table.len() as u64)?;
+    let mut cells: Vec<(Point, i64)> = table.cells().rev().collect();
+    let (steps, mut shifts) = (steps(table), Vec::new());
     loop {
         let extent = |axis: usize| cells.iter().map(|cell| cell.0[axis] + 1).max().unwrap_or(1);
-        let sides: Point = (0..sheet.arity()).map(extent).collect();
-        if (0..sheet.arity()).all(|axis| sheet.closed[axis] || 2 * sides[axis] <= sheet.sides[axis] as i64) {
-            let listed = (sides.iter().product::<i64>() <= MAX_LISTED).then(|| list(sheet, &sides));
+        let sides: Point = (0..table.arity()).map(extent).collect();
+        if (0..table.arity()).all(|axis| table.closed[axis] || 2 * sides[axis] <= table.sides[axis] as i64) {
+            let listed = (sides.iter().product::<i64>() <= MAX_LISTED).then(|| list(table, &sides));
             return Ok(listed.map(|inner| shifts.iter().rev().fold(inner, |inner, shift| wrap(shift, inner))));
         }
-        let mut fitting = steps.iter().filter_map(|step| fit(sheet, &cells, step, meter).transpose());
+        let mut fitting = steps.iter().filter_map(|step| fit(table, &cells, step, meter).transpose());
         let Some(shift) = fitting.next().transpose()? else { return Ok(None) };
         cells.retain(|(point, _)| room(point, &shift.step) < shift.start);
         shifts.push(shift);
@@ -37,14 +42,14 @@ pub(super) fn find(sheet: &Sheet, meter: &Meter) -> Result<Option<Expr>> {
 }
 
 /// The steps to try, those along an axis first.
-fn steps(sheet: &Sheet) -> Vec<Point> {
-    let open: Vec<usize> = (0..sheet.arity()).filter(|&axis| !sheet.closed[axis]).collect();
+fn steps(table: &Table) -> Vec<Point> {
+    let open: Vec<usize> = (0..table.arity()).filter(|&axis| !table.closed[axis]).collect();
     let along = |axes: &[(usize, i64)]| {
-        let mut step = Point::from_elem(0, sheet.arity());
+        let mut step = Point::from_elem(0, table.arity());
         axes.iter().for_each(|&(axis, size)| step[axis] = size);
         step
     };
-    let longest = (sheet.reach() as i64 / 5).min(1200);
+    let longest = (table.reach() as i64 / 5).min(1200);
     let mut steps: Vec<Point> = Vec::new();
     for &axis in &open {
         steps.extend((1..=longest).map(|size| along(&[(axis, size)])));
@@ -70,10 +75,10 @@ fn room(point: &[i64], step: &[i64]) -> i64 {
     point.iter().zip(step).filter(|(_, size)| **size > 0).map(|(x, size)| x - size).min().unwrap_or(-1)
 }
 
-fn fit(sheet: &Sheet, cells: &[(Point, i64)], step: &Point, meter: &Meter) -> Result<Option<Shift>> {
-    let latest = sheet.reach() as i64 / 3 - step.iter().max().unwrap_or(&0);
+fn fit(table: &Table, cells: &[(Point, i64)], step: &Point, meter: &Meter) -> Result<Option<Shift>> {
+    let latest = table.reach() as i64 / 3 - step.iter().max().unwrap_or(&0);
     let rise = |(point, value): &(Point, i64)| {
-        Some(value - sheet.at(&point.iter().zip(step).map(|(x, size)| x - size).collect::<Point>())?)
+        Some(value - table.at(&point.iter().zip(step).map(|(x, size)| x - size).collect::<Point>())?)
     };
     let (mut start, mut saltus) = (0, None);
     let is_far = |cell: &&(Point, i64)| room(&cell.0, step) >= 2 * latest.max(0);
@@ -93,11 +98,11 @@ fn fit(sheet: &Sheet, cells: &[(Point, i64)], step: &Point, meter: &Meter) -> Re
     Ok(saltus.flatten().map(|saltus| Shift { step: step.clone(), start, saltus }))
 }
 
-fn list(sheet: &Sheet, sides: &[i64]) -> Expr {
+fn list(table: &Table, sides: &[i64]) -> Expr {
     let value = |mut index: i64| {
         let mut point = Point::from_slice(sides);
         point.iter_mut().rev().for_each(|side| (*side, index) = (index % *side, index / *side));
-        sheet.at(&point).unwrap_or(0)
+        table.at(&point).unwrap_or(0)
     };
     let values: Vec<i64> = (0..sides.iter().product()).map(value).collect();
     let varying = sides.iter().enumerate().filter(|(_, side)| **side > 1);

@@ -1,37 +1,47 @@
 //! From a table to candidate laws, one file or folder for each finder, and the attack on a candidate.
 //!
-//! The finders know no game. They see [`Sheet`]s of values, and only `steps` also reads the rules.
+//! The finders know no game. They see [`Table`]s of values, and only `steps` also reads the rules.
 
 pub(crate) mod attack;
 mod beatty;
 mod build;
-mod claim;
 mod digits;
 mod early;
-pub(crate) mod hunt;
 mod lattice;
 mod periods;
 mod ratio;
-mod sheet;
 mod simplify;
 pub(crate) mod steps;
 pub(crate) mod stretches;
-mod survey;
+mod table;
+mod tabulator;
 mod terms;
 #[cfg(test)]
 mod tests;
 mod word;
 
-pub(crate) use claim::{Claim, all_hold, excuse};
 pub(crate) use periods::shorten;
-pub(crate) use sheet::Sheet;
 pub(crate) use simplify::{polish, simplify};
-pub(crate) use survey::Survey;
+pub(crate) use table::Table;
+pub(crate) use tabulator::Tabulator;
 
 use crate::budget::{MILLISECOND, Meter};
 use crate::error::{Result, attempt};
 use crate::lang::{Binary, Expr, Node};
 use crate::law::Law;
+
+/// Offers formulas for tables of values, or of outcomes as 0 and 1. There is a table for each setting of the
+/// parameters. A formula may be wrong: one with a few early exceptions is mended, and any other is only a hint.
+type Finder = fn(&[Table], Aim, &Meter) -> Result<Vec<Expr>>;
+
+/// The finders that each know one form, and take time in proportion to the table.
+const FINDERS: &[Finder] = &[beatty::find, ratio::find, periods::of_outcomes, digits::find, lattice::find];
+
+/// The work of all [`FINDERS`] together: a few passes each over the longest table.
+const LINEAR_WORK: u64 = 400 * MILLISECOND;
+/// The work of a quick and of a deep search of the expressions: about twice what their limits on terms take.
+const QUICK_WORK: u64 = 200 * MILLISECOND;
+const DEEP_WORK: u64 = 1500 * MILLISECOND;
 
 /// Which finders run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,26 +62,33 @@ pub(crate) enum Aim {
 }
 
 /// The period of a line of values, if they have one.
-pub(crate) fn period(sheet: &Sheet, meter: &Meter) -> Result<Option<Law>> {
-    Ok(if sheet.arity() == 1 { periods::find(sheet, meter)?.map(Law::Periodic) } else { None })
+pub(crate) fn period(table: &Table, meter: &Meter) -> Result<Option<Law>> {
+    Ok(if table.arity() == 1 { periods::find(table, meter)?.map(Law::from) } else { None })
 }
 
-/// Formulas that fit all the sheets, the shortest first. There is a sheet for each setting of the parameters.
-pub(crate) fn propose(sheets: &[Sheet], aim: Aim, effort: Effort, meter: &Meter) -> Result<Vec<Law>> {
-    let outcomes: Vec<Sheet> = sheets.iter().filter(|_| aim == Aim::Outcomes).map(Sheet::outcomes).collect();
-    let sheets = if aim == Aim::Outcomes { &outcomes } else { sheets };
+/// Formulas that fit all the tables, the shortest first. There is a table for each setting of the parameters.
+pub(crate) fn propose(tables: &[Table], aim: Aim, effort: Effort, meter: &Meter) -> Result<Vec<Law>> {
+    let outcomes: Vec<Table> = tables.iter().filter(|_| aim == Aim::Outcomes).map(Table::outcomes).collect();
+    let tables = if aim == Aim::Outcomes { &outcomes } else { tables };
     let (mut found, mut hints) = (Vec::new(), Vec::new());
-    attempt(meter.within(400 * MILLISECOND, |meter| special(sheets, aim, &mut found, &mut hints, meter)))?;
+    attempt(meter.within(LINEAR_WORK, |meter| {
+        for finder in FINDERS {
+            for expr in finder(tables, aim, meter)? {
+                match early::mend(&expr, tables, meter)? {
+                    Some(mended) => found.push(mended),
+                    None => hints.push(expr),
+                }
+            }
+        }
+        Ok(())
+    }))?;
     let is_needed =
         effort == Effort::Quick || found.is_empty() && (effort == Effort::Deep || !hints.is_empty());
     if is_needed {
-        let (effort, work) = if effort == Effort::Deep {
-            (effort, 1500 * MILLISECOND)
-        } else {
-            (Effort::Quick, 200 * MILLISECOND)
-        };
+        let (effort, work) =
+            if effort == Effort::Deep { (effort, DEEP_WORK) } else { (Effort::Quick, QUICK_WORK) };
         found.extend(
-            attempt(meter.within(work, |meter| terms::find(sheets, effort, &hints, meter)))?.flatten(),
+            attempt(meter.within(work, |meter| terms::find(tables, effort, &hints, meter)))?.flatten(),
         );
     }
     let tidy = if aim == Aim::Outcomes { simplify::as_condition } else { polish };
@@ -82,38 +99,6 @@ pub(crate) fn propose(sheets: &[Sheet], aim: Aim, effort: Effort, meter: &Meter)
     found.dedup();
     Ok(found
         .into_iter()
-        .map(|expr| if aim == Aim::Outcomes { Law::Outcome(expr.into()) } else { Law::values(expr) })
+        .map(|expr| if aim == Aim::Outcomes { Law::outcomes(expr) } else { Law::values(expr) })
         .collect())
-}
-
-/// Runs the finders that each know one form. What fits only a part of the sheets goes to `hints`.
-fn special(
-    sheets: &[Sheet],
-    aim: Aim,
-    found: &mut Vec<Expr>,
-    hints: &mut Vec<Expr>,
-    meter: &Meter,
-) -> Result<()> {
-    if aim == Aim::Outcomes && sheets[0].closed == [false, false] {
-        meter.tick(100 * sheets[0].len() as u64)?;
-        for expr in beatty::find(sheets, meter)?.into_iter().chain(ratio::find(&sheets[0])) {
-            match early::mend(&expr, sheets, meter)? {
-                Some(mended) => found.push(mended),
-                None => hints.push(expr),
-            }
-        }
-    }
-    match sheets {
-        [line] if line.arity() == 1 => {
-            if aim == Aim::Outcomes
-                && let Some(period) = periods::find(line, meter)?
-            {
-                found.extend(shorten(&period, meter)?.formula().map(|formula| formula.expr));
-            }
-            found.extend(digits::find(line, meter)?);
-        }
-        [sheet] => found.extend(lattice::find(sheet, meter)?),
-        _ => {}
-    }
-    Ok(())
 }

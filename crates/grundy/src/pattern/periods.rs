@@ -4,21 +4,23 @@ use std::collections::BTreeMap;
 
 use super::build::{along_class, among, chain, length, linear, look_up};
 use super::word::Point;
-use super::{Sheet, early, polish, terms};
+use super::{Aim, Table, early, polish, terms};
 use crate::budget::{MILLISECOND, Meter};
 use crate::error::{Result, attempt};
 use crate::lang::{Binary, Expr, List, Node, Set};
-use crate::law::{Period, repeats};
+use crate::law::{Form, Period, repeats};
 
 /// Longer periods are only listed.
 const MAX_SHORTENED: usize = 400;
+/// The work of searching for a short form. It only pleases the eye, so it must not be noticed.
+const SHORTENING: u64 = 60 * MILLISECOND;
 
 /// The period that explains most of a line of values, if it is seen often enough to believe.
-pub(super) fn find(sheet: &Sheet, meter: &Meter) -> Result<Option<Period>> {
-    let len = sheet.len();
+pub(super) fn find(table: &Table, meter: &Meter) -> Result<Option<Period>> {
+    let len = table.len();
     meter.tick(12 * len as u64)?;
     let _lease = meter.lease(4 * len as u64)?;
-    let at = |n: usize| sheet.value(n).unwrap_or(0);
+    let at = |n: usize| table.value(n).unwrap_or(0);
     let Some(steps) = len.checked_sub(1) else { return Ok(None) };
     let shifts = repeats(steps, |n| at(n + 1) - at(n)).take(len / 3);
     let Some((period, start)) = shifts.min_by_key(|&(period, start)| start + period) else { return Ok(None) };
@@ -28,46 +30,50 @@ pub(super) fn find(sheet: &Sheet, meter: &Meter) -> Result<Option<Period>> {
     }
     // Heaps below the first legal one may have any value, so they get the one that fits.
     let mut values: Vec<u32> = (0..start + 2 * period).map(|n| at(n) as u32).collect();
-    for n in (0..start).rev().filter(|&n| sheet.value(n).is_none()) {
+    for n in (0..start).rev().filter(|&n| table.value(n).is_none()) {
         values[n] = values[n + period].saturating_sub(saltus);
     }
     Ok(Some(Period::least(|n| values[n], start, period, saltus)))
 }
 
-/// The same period, with a closed form if there is one that is shorter than the list.
-pub(crate) fn shorten(period: &Period, meter: &Meter) -> Result<Period> {
-    if period.short.is_some() || period.period > MAX_SHORTENED || period.preperiod > 10 * MAX_SHORTENED {
-        return Ok(period.clone());
+/// The period of a line of outcomes, as a formula.
+pub(super) fn of_outcomes(tables: &[Table], aim: Aim, meter: &Meter) -> Result<Vec<Expr>> {
+    let line = Table::only(tables).filter(|line| line.arity() == 1 && aim == Aim::Outcomes);
+    let Some(period) = line.map_or(Ok(None), |line| find(line, meter))? else { return Ok(Vec::new()) };
+    Ok(Vec::from_iter(shorten(&period, meter)?.or_else(|| Some(period.formula()?.expr))))
+}
+
+/// A closed form of a period, if there is one that is shorter than the list.
+pub(crate) fn shorten(period: &Period, meter: &Meter) -> Result<Option<Expr>> {
+    if period.is_shortened() || period.period > MAX_SHORTENED || period.preperiod > 10 * MAX_SHORTENED {
+        return Ok(None);
     }
-    let line = (0..period.preperiod + 2 * period.period).map(|n| period.value(&n.into()).to_u64());
-    let sheet = Sheet::line(line.map(|value| u32::try_from(value?).ok()));
-    let mut best = period.listed().expr;
+    let line = (0..period.preperiod + 2 * period.period).map(|n| period.at(&n.into()).to_u64());
+    let table = Table::line(line.map(|value| u32::try_from(value?).ok()));
+    let mut best = period.definition().expr;
     for late in forms(period, meter)? {
-        // Each form repeats as the values do, so agreeing with them over one period is agreeing for ever.
         let misfits: Vec<Point> =
-            sheet.misfits(&late, usize::MAX, meter)?.into_iter().map(|cell| cell.0).collect();
+            table.misfits(&late, usize::MAX, meter)?.into_iter().map(|cell| cell.0).collect();
         if misfits.iter().all(|point| point[0] < period.preperiod as i64) {
-            let whole = polish(&early::with_exceptions(&late, &sheet, &misfits));
+            let whole = polish(&early::with_exceptions(&late, &table, &misfits));
             best = if weight(&whole) < weight(&best) { whole } else { best };
         }
     }
-    let is_new = best != period.listed().expr;
-    Ok(Period { short: is_new.then(|| best.into()), ..period.clone() })
+    Ok((best != period.definition().expr).then_some(best))
 }
 
 /// Expressions f with f(n + period) = f(n) + saltus, that may give the repeating values.
 fn forms(period: &Period, meter: &Meter) -> Result<Vec<Expr>> {
     let (n, p, saltus) = (Expr::position(0), period.period as i64, i64::from(period.saltus));
     let turns = period.preperiod.div_ceil(period.period) as i64;
-    let at =
-        |residue: i64| period.value(&(turns * p + residue).into()).to_i64().unwrap_or(0) - turns * saltus;
+    let at = |residue: i64| period.at(&(turns * p + residue).into()).to_i64().unwrap_or(0) - turns * saltus;
     let cycle: Vec<i64> = (0..p).map(at).collect();
     let mut within = vec![
         look_up(&cycle, &n % p),
         by_residue(&cycle.iter().map(|&value| Expr::int(value)).collect::<Vec<_>>()),
     ];
     let search = |meter: &Meter| terms::of_index(&cycle, &n % p, meter);
-    within.extend(attempt(meter.within(60 * MILLISECOND, search))?.flatten());
+    within.extend(attempt(meter.within(SHORTENING, search))?.flatten());
     let mut forms: Vec<Expr> = within.into_iter().map(|part| linear(saltus, &n / p, 0) + part).collect();
     if saltus > 0 {
         let common = num_integer::gcd(saltus, p);

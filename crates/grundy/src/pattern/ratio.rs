@@ -1,7 +1,9 @@
 //! Outcomes that turn on the ratio of two numbers, as in Euclid's game.
 
-use super::Sheet;
 use super::build::linear;
+use super::{Aim, Table};
+use crate::budget::Meter;
+use crate::error::Result;
 use crate::lang::{Binary, Expr};
 
 /// A fraction with a positive denominator.
@@ -13,22 +15,27 @@ fn compare(a: &Ratio, b: &Ratio) -> std::cmp::Ordering {
 
 /// Conditions that give the outcomes off the edges and the diagonal: for the larger number over the
 /// smaller, or for either over the other.
-pub(super) fn find(sheet: &Sheet) -> Vec<Expr> {
+pub(super) fn find(tables: &[Table], aim: Aim, meter: &Meter) -> Result<Vec<Expr>> {
+    let table = &tables[0];
+    if aim != Aim::Outcomes || table.closed != [false, false] {
+        return Ok(Vec::new());
+    }
+    meter.tick(100 * table.len() as u64)?;
     let (a, b) = (Expr::position(0), Expr::position(1));
     let [low, high] = [Binary::Min, Binary::Max].map(|op| a.clone().binary(op, &b));
     let inner = || {
-        sheet
+        table
             .cells()
             .map(|(point, value)| ((point[0], point[1]), value))
             .filter(|((a, b), _)| a != b && *a.min(b) > 0)
     };
     let sorted = inner().map(|((a, b), value)| ((a.max(b), a.min(b)), value));
     if let Some(condition) = threshold(sorted, &high, &low) {
-        return vec![condition];
+        return Ok(vec![condition]);
     }
     let upper = inner().filter(|((a, b), _)| a > b);
     let lower = inner().filter(|((a, b), _)| a < b).map(|((a, b), value)| ((b, a), value));
-    [threshold(upper, &a, &b), threshold(lower, &b, &a)].into_iter().flatten().collect()
+    Ok([threshold(upper, &a, &b), threshold(lower, &b, &a)].into_iter().flatten().collect())
 }
 
 /// The simplest rational or quadratic bound on `top / bottom` that parts the wins from the losses.

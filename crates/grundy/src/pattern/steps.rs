@@ -3,7 +3,7 @@
 //! This finder alone reads the rules. Where their bounds are monotone, the steps that the options of a heap
 //! reach change only now and then, and the next change is found by bisection, with no table.
 
-use super::Sheet;
+use super::Table;
 use super::build::{below, call, chain, linear};
 use crate::analysis::Interval;
 use crate::budget::Meter;
@@ -29,17 +29,17 @@ pub(crate) struct Stairs {
     pub(crate) steps: Vec<(Int, i64)>,
 }
 
-pub(crate) fn find(rules: &Rules, sheet: &Sheet, horizon: &Int, meter: &Meter) -> Result<Option<Stairs>> {
+pub(crate) fn find(rules: &Rules, table: &Table, horizon: &Int, meter: &Meter) -> Result<Option<Stairs>> {
     let changes =
-        (sheet.len() / 2..sheet.len()).filter(|&n| n > 0 && sheet.value(n) != sheet.value(n - 1)).count();
+        (table.len() / 2..table.len()).filter(|&n| n > 0 && table.value(n) != table.value(n - 1)).count();
     let mut is_monotone = true;
     rules.for_each_expr(&mut |expr| is_monotone &= !expr.any(&can_swing));
-    if sheet.arity() != 1 || changes > (sheet.len() / 16).min(24) || !is_monotone {
+    if table.arity() != 1 || changes > (table.len() / 16).min(24) || !is_monotone {
         return Ok(None);
     }
     let steps = climb(rules, horizon, meter)?;
     let known = |n: usize| steps[steps.partition_point(|step| step.0 <= n as i64) - 1].1.map(i64::from);
-    if (0..sheet.len()).any(|n| known(n) != sheet.value(n)) {
+    if (0..table.len()).any(|n| known(n) != table.value(n)) {
         return Ok(None);
     }
     let steps: Vec<(Int, i64)> =

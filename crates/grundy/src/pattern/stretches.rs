@@ -6,7 +6,7 @@
 use num_integer::Integer;
 
 use super::build::{along_class, below, call, chain, linear, look_up};
-use super::{Sheet, periods};
+use super::{Table, periods};
 use crate::budget::Meter;
 use crate::error::Result;
 use crate::lang::{Binary, Expr, Var};
@@ -31,9 +31,9 @@ struct Outline {
     numbers: Vec<i64>,
 }
 
-fn outline(sheet: &Sheet, meter: &Meter) -> Result<Option<Outline>> {
-    let Some(period) = periods::find(sheet, meter)? else { return Ok(None) };
-    let at = |n: usize| period.value(&n.into()).to_i64().unwrap_or(0);
+fn outline(table: &Table, meter: &Meter) -> Result<Option<Outline>> {
+    let Some(period) = periods::find(table, meter)? else { return Ok(None) };
+    let at = |n: usize| period.at(&n.into()).to_i64().unwrap_or(0);
     // A short period is a last stretch like the others.
     let end = period.preperiod + if period.period > MAX_PERIOD { period.period } else { 2 * MIN_RUN };
     let (mut stretches, mut numbers, mut start) = (Vec::<Stretch>::new(), Vec::new(), 0);
@@ -70,7 +70,7 @@ fn outline(sheet: &Sheet, meter: &Meter) -> Result<Option<Outline>> {
 }
 
 /// The least common multiple of the stretches' periods: the parameter's class modulo this is likely to matter.
-pub(crate) fn modulus(sheet: &Sheet, meter: &Meter) -> Result<Option<i64>> {
+pub(crate) fn modulus(table: &Table, meter: &Meter) -> Result<Option<i64>> {
     let periods = |found: Outline| {
         found
             .stretches
@@ -78,23 +78,23 @@ pub(crate) fn modulus(sheet: &Sheet, meter: &Meter) -> Result<Option<i64>> {
             .filter(|stretch| stretch.repeats)
             .fold(1, |all: i64, next| all.lcm(&(next.word.len() as i64)).min(1 << 20))
     };
-    Ok(outline(sheet, meter)?.map(periods))
+    Ok(outline(table, meter)?.map(periods))
 }
 
-/// A formula for sheets whose one parameter rises in equal steps.
-pub(crate) fn find(sheets: &[Sheet], meter: &Meter) -> Result<Option<Expr>> {
+/// A formula for tables whose one parameter rises in equal steps.
+pub(crate) fn find(tables: &[Table], meter: &Meter) -> Result<Option<Expr>> {
     let mut outlines = Vec::new();
-    for sheet in sheets {
-        outlines.extend(outline(sheet, meter)?);
+    for table in tables {
+        outlines.extend(outline(table, meter)?);
     }
-    Ok((outlines.len() == sheets.len() && sheets.len() > 2).then(|| generalise(sheets, &outlines)).flatten())
+    Ok((outlines.len() == tables.len() && tables.len() > 2).then(|| generalise(tables, &outlines)).flatten())
 }
 
-fn generalise(sheets: &[Sheet], outlines: &[Outline]) -> Option<Expr> {
-    let (first, param) = (&outlines[0], *sheets[0].parameters().first()?);
+fn generalise(tables: &[Table], outlines: &[Outline]) -> Option<Expr> {
+    let (first, param) = (&outlines[0], *tables[0].parameters().first()?);
     outlines.iter().all(|other| other.stretches == first.stretches).then_some(())?;
     let (least, stride) =
-        (sheets[0].argument(param)?, sheets[1].argument(param)? - sheets[0].argument(param)?);
+        (tables[0].argument(param)?, tables[1].argument(param)? - tables[0].argument(param)?);
     let number = |place: usize| {
         let rise = Some(outlines[1].numbers[place] - first.numbers[place]).filter(|&rise| rise >= 0)?;
         outlines

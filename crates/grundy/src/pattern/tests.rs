@@ -3,14 +3,15 @@
 use super::attack::{Attack, Tally, dormant};
 use super::word::word;
 use super::*;
+use crate::analysis::Facts;
 use crate::eval::{Argument, Evaluator, Scope};
 use crate::int::Int;
 use crate::lang::{Formula, Rules, Var};
-use crate::law::Period;
+use crate::law::{Claim, Form, Period};
 use crate::testing::{meter, naive, random_expr, rules};
 
-fn table(text: &str, cells: usize) -> Sheet {
-    Survey::new(rules(text), Vec::new(), &meter()).sheet(cells, u64::MAX / 4, &meter()).unwrap()
+fn tabled(text: &str, cells: usize) -> Table {
+    Tabulator::new(rules(text), Vec::new(), &meter()).table(cells, u64::MAX / 4, &meter()).unwrap()
 }
 
 fn shown(text: &str, law: &Law) -> String {
@@ -19,10 +20,10 @@ fn shown(text: &str, law: &Law) -> String {
 
 /// The shortest formula that the finders offer, which must also fit a far larger table.
 fn found(text: &str, cells: usize, aim: Aim, effort: Effort) -> String {
-    let laws = propose(&[table(text, cells)], aim, effort, &meter()).unwrap();
+    let laws = propose(&[tabled(text, cells)], aim, effort, &meter()).unwrap();
     let law = laws.first().unwrap_or_else(|| panic!("nothing fits {text}"));
     assert_eq!(
-        table(text, 4 * cells).first_misfit(law, &meter()).unwrap(),
+        tabled(text, 4 * cells).first_misfit(law, &meter()).unwrap(),
         None,
         "{text}: {}",
         shown(text, law)
@@ -34,8 +35,8 @@ fn law(formula: &str, rules: &Rules) -> Law {
     Law::values(Formula::parse(formula, rules).unwrap())
 }
 
-fn line(values: impl Iterator<Item = u32>) -> Sheet {
-    Sheet::line(values.map(Some))
+fn line(values: impl Iterator<Item = u32>) -> Table {
+    Table::line(values.map(Some))
 }
 
 #[test]
@@ -50,14 +51,14 @@ fn the_halving_formula_is_found() {
 fn the_formula_for_powers_is_found_in_n_and_b() {
     let text = "param b; take powers(b)";
     let general = Rules::parse(text).unwrap();
-    let sheet = |b: i64| {
+    let table = |b: i64| {
         let arguments = vec![Some(Argument::Integer(b.into()))];
-        Survey::new(general.bind(&arguments).into(), arguments, &meter())
-            .sheet(300, u64::MAX / 4, &meter())
+        Tabulator::new(general.bind(&arguments, &meter()).into(), arguments, &meter())
+            .table(300, u64::MAX / 4, &meter())
             .unwrap()
     };
     let laws =
-        propose(&(2..26).map(sheet).collect::<Vec<_>>(), Aim::Values, Effort::Quick, &meter()).unwrap();
+        propose(&(2..26).map(table).collect::<Vec<_>>(), Aim::Values, Effort::Quick, &meter()).unwrap();
     let known =
         law("if b % 2 == 1 then n % 2 else if n % (b + 1) == b then 2 else n % (b + 1) % 2", &general);
     for b in [1_000_000_000i64, 999_999_999, 31_622] {
@@ -118,15 +119,18 @@ fn periods_are_least_and_their_short_forms_equal_them() {
         let (start, p, saltus) = (rng.usize(0..6), rng.usize(1..9), rng.u32(0..3) * rng.u32(0..4));
         let mut values: Vec<u32> = (0..start + p).map(|_| rng.u32(0..3)).collect();
         (start..300).for_each(|n| values.push(values[n] + saltus));
-        let sheet = line(values.iter().copied());
-        let period = periods::find(&sheet.cropped(100), &meter()).unwrap().unwrap();
+        let table = line(values.iter().copied());
+        let period = periods::find(&table.cropped(100), &meter()).unwrap().unwrap();
         let least = Period::least(|n| values[n], start, p, saltus);
         assert_eq!(
             (period.preperiod, period.period, period.saltus),
             (least.preperiod, least.period, least.saltus)
         );
-        let short = Law::values(shorten(&period, &meter()).unwrap().formula().unwrap());
-        assert_eq!(sheet.first_misfit(&short, &meter()).unwrap(), None, "{}", shown("take 1", &short));
+        let short = shorten(&period, &meter()).unwrap().unwrap_or_else(|| period.definition().expr);
+        let short =
+            period.restated(&short.into(), &Facts::new(&meter()), &meter()).expect("the proof carries over");
+        let short = Law::values(short.formula().unwrap());
+        assert_eq!(table.first_misfit(&short, &meter()).unwrap(), None, "{}", shown("take 1", &short));
     }
 }
 
@@ -142,9 +146,9 @@ fn generated_digit_recurrences_are_recovered() {
             let ([kind, slope, offset], earlier) = (digits[n % base], values[n / base]);
             values.push([slope * (n / base) + offset, earlier + offset, 1 + usize::from(earlier == 1)][kind]);
         }
-        let sheet = line(values.iter().map(|&value| value as u32));
-        let formulas = digits::find(&sheet.cropped(3000), &meter()).unwrap();
-        let fits = |expr: &Expr| sheet.first_misfit(&Law::values(expr.clone()), &meter()).unwrap().is_none();
+        let table = line(values.iter().map(|&value| value as u32));
+        let formulas = digits::find(&[table.cropped(3000)], Aim::Values, &meter()).unwrap();
+        let fits = |expr: &Expr| table.first_misfit(&Law::values(expr.clone()), &meter()).unwrap().is_none();
         assert!(formulas.first().is_some_and(fits), "{digits:?}: {formulas:?}");
     }
 }
@@ -156,10 +160,10 @@ fn noise_has_no_pattern() {
         [(vec![2000], 2), (vec![2000], 5), (vec![200], 3), (vec![40, 40], 2), (vec![30, 30], 9)]
     {
         let values = (0..sides.iter().product()).map(|_| rng.u32(0..range)).collect();
-        let sheet = Sheet { arguments: Vec::new(), closed: vec![false; sides.len()], sides, values };
-        assert!(period(&sheet, &meter()).unwrap().is_none());
+        let table = Table { arguments: Vec::new(), closed: vec![false; sides.len()], sides, values };
+        assert!(period(&table, &meter()).unwrap().is_none());
         for aim in [Aim::Values, Aim::Outcomes] {
-            assert!(propose(std::slice::from_ref(&sheet), aim, Effort::Quick, &meter()).unwrap().is_empty());
+            assert!(propose(std::slice::from_ref(&table), aim, Effort::Quick, &meter()).unwrap().is_empty());
         }
     }
 }
@@ -167,7 +171,7 @@ fn noise_has_no_pattern() {
 #[test]
 fn steps_are_exact_far_beyond_the_table() {
     let climb = |text: &str| {
-        steps::find(&rules(text), &table(text, 2000), &Int::small(10).pow(12), &meter()).unwrap().unwrap()
+        steps::find(&rules(text), &tabled(text, 2000), &Int::small(10).pow(12), &meter()).unwrap().unwrap()
     };
     // Codeforces 255 E
     let starts: Vec<Int> = climb("n -> y for y in 0..isqrt(n) if y < n and y ** 4 >= n")
@@ -225,18 +229,18 @@ fn the_attack_refutes_what_only_fits_the_table() {
         ("take powers(2)", "n % 3", false),
     ];
     for (text, formula, fails) in cases {
-        let (rules, sheet) = (rules(text), table(text, 500));
+        let (rules, table) = (rules(text), tabled(text, 500));
         let law = law(formula, &rules);
-        assert_eq!(sheet.first_misfit(&law, &meter()).unwrap(), None);
+        assert_eq!(table.first_misfit(&law, &meter()).unwrap(), None);
         let attack = Attack { rules: &rules, law: &law, conditions: &[] };
-        let failure = attack.run(&sheet, &[], 60 * MILLISECOND, &mut Tally::default(), &meter()).unwrap();
+        let failure = attack.run(&table, &[], 60 * MILLISECOND, &mut Tally::default(), &meter()).unwrap();
         assert_eq!(failure.is_some(), fails, "{text}: {failure:?}");
     }
 }
 
 #[test]
 fn rules_that_wake_beyond_the_table_are_noticed() {
-    let wakes = |text: &str| dormant(&rules(text), &table(text, 2000), &meter()).unwrap().is_some();
+    let wakes = |text: &str| dormant(&rules(text), &tabled(text, 2000), &meter()).unwrap().is_some();
     for guard in [
         "n == 10**12",
         "popcount(n) == 35",

@@ -4,9 +4,9 @@ use super::axis::{Axis, grouped};
 use super::heat::Heat;
 use super::scatter::Scatter;
 use super::{Plot, Subject};
+use crate::ask::Table;
 use crate::error::{Error, Result};
 use crate::int::Int;
-use crate::tabulate::Table;
 use crate::text::excerpt;
 
 /// An axis that starts further out than this counts from its start, to keep the labels short.
@@ -70,7 +70,7 @@ impl Table {
                 return Err(Error::input(message).with_help("print the table instead"));
             }
         };
-        let kind = if self.rules.misere { "Misère Grundy" } else { "Grundy" };
+        let kind = if self.is_misere { "Misère Grundy" } else { "Grundy" };
         let [from, to] = [from, to].map(|corner| excerpt(&corner.to_string()));
         let subtitle =
             format!("{kind} values ({}) of {} from {from} to {to}", self.status(), names.join(","));

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::eval::Scope;
 use crate::int::Int;
 use crate::lang::{Rules, Set};
-use crate::law::{Law, Period, repeats};
+use crate::law::{Period, repeats};
 use crate::shape::Heap;
 use crate::table::Values;
 
@@ -19,7 +19,7 @@ struct AllBut {
 }
 
 pub(super) fn criterion(rules: &Rules, meter: &Meter) -> Result<Option<Box<dyn Criterion>>> {
-    let sets = Heap::of(rules).and_then(|heap| heap.subtraction_sets()).unwrap_or_default();
+    let sets = Heap::of(rules, meter).and_then(|heap| heap.subtraction_sets()).unwrap_or_default();
     let unfiltered = sets.iter().filter(|amounts| amounts.filter.is_none());
     let gaps = unfiltered.map(|amounts| last_gap(&amounts.set, meter)).collect::<Result<Vec<_>>>()?;
     let largest = gaps.into_iter().flatten().min().and_then(|gap| gap.max(Int::ZERO).to_usize());
@@ -62,6 +62,6 @@ impl Criterion for AllBut {
         ];
         let reason =
             format!("an all-but game, whose values repeat with a rise for {} heaps in a row", 2 * a + 1);
-        Ok(Some(Proof::new(Law::Periodic(Period::least(|n| values.get(n), start, p, s)), reason, argument)))
+        Ok(Some(Proof::new(Period::least(|n| values.get(n), start, p, s), reason, argument)))
     }
 }

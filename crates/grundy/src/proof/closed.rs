@@ -2,17 +2,17 @@
 
 use super::Proof;
 use crate::analysis::normal;
-use crate::budget::{Budget, MILLISECOND};
-use crate::eval::{Evaluator, fold};
-use crate::lang::{Binary, Expr, Formula, Rules, Set};
-use crate::law::{Law, Period};
+use crate::budget::Meter;
+use crate::eval::{Scope, fold};
+use crate::lang::{Binary, Expr, Rules, Set};
+use crate::law::{Form, Law, Period};
 use crate::shape::{Amounts, Heap};
 
 /// A longer period is stated only by its formula.
 const MAX_PERIOD: usize = 1 << 14;
 
 /// Take l..r: the value is n % (l + r) / l.
-pub(super) fn range(rules: &Rules, heap: &Heap) -> Option<Proof> {
+pub(super) fn range(rules: &Rules, heap: &Heap, meter: &Meter) -> Option<Proof> {
     let (window, n) = (heap.window().filter(|window| window.is_fixed())?, Expr::position(0));
     let (low, names) = (&window.low, rules.printer());
     let in_blocks = |x: Expr| if low.is(1) { x } else { x / low };
@@ -34,14 +34,14 @@ pub(super) fn range(rules: &Rules, heap: &Heap) -> Option<Proof> {
         format!("The rules' moves are exactly `take {amounts}`."),
     ];
     Some(Proof::new(
-        periodic(in_blocks(n % &period), &period),
+        periodic(in_blocks(n % &period), &period, heap, meter),
         format!("the amounts are the range {amounts}"),
         argument,
     ))
 }
 
 /// Take a power of b.
-pub(super) fn powers(rules: &Rules, heap: &Heap) -> Option<Proof> {
+pub(super) fn powers(rules: &Rules, heap: &Heap, meter: &Meter) -> Option<Proof> {
     let ([], [Amounts { set: Set::Powers(base), filter: None }]) = (&heap.windows[..], &heap.sets[..]) else {
         return None;
     };
@@ -55,26 +55,21 @@ pub(super) fn powers(rules: &Rules, heap: &Heap) -> Option<Proof> {
             .to_owned(),
         format!("The rules' moves are exactly `take powers({shown})`."),
     ];
-    let law = periodic(fold(&is_odd.clone().select(&n % 2, if_even)), &fold(&is_odd.select(2, next)));
+    let law =
+        periodic(fold(&is_odd.clone().select(&n % 2, if_even)), &fold(&is_odd.select(2, next)), heap, meter);
     Some(Proof::new(law, format!("the amounts are the powers of {shown}"), argument))
 }
 
 /// The law of a formula that repeats every `period` from 0.
-fn periodic(formula: Expr, period: &Expr) -> Law {
-    let (formula, meter) = (Formula::from(formula), Budget::new().start().slice(100 * MILLISECOND));
-    let listed = period
-        .as_const()
-        .and_then(|period| period.to_usize())
-        .filter(|&period| period <= MAX_PERIOD)
-        .and_then(|period| {
-            let mut evaluator = Evaluator::new(&formula, &[]);
-            let value = |n: usize| u32::try_from(evaluator.value(&[n.into()], &meter).ok()?.to_u64()?).ok();
-            (0..period).map(value).collect::<Option<Vec<u32>>>()
-        });
-    match listed {
-        Some(values) => {
-            Law::Periodic(Period { short: Some(formula), ..Period::least(|n| values[n], 0, values.len(), 0) })
-        }
-        None => Law::values(formula),
-    }
+fn periodic(formula: Expr, period: &Expr, heap: &Heap, meter: &Meter) -> Law {
+    let meter = &meter.aside(u64::MAX);
+    let listed = || {
+        let period = period.as_const()?.to_usize().filter(|&period| period <= MAX_PERIOD)?;
+        let value = |n: usize| {
+            u32::try_from(Scope::new(&[n.into()], &[], meter).value(&formula).ok()?.to_u64()?).ok()
+        };
+        let values = (0..period).map(value).collect::<Option<Vec<u32>>>()?;
+        Period::least(|n| values[n], 0, period, 0).restated(&formula.clone().into(), &heap.facts, meter)
+    };
+    listed().unwrap_or_else(|| Law::values(formula))
 }

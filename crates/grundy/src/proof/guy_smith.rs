@@ -5,7 +5,7 @@ use super::periodic::Criterion;
 use crate::budget::Meter;
 use crate::error::Result;
 use crate::lang::Rules;
-use crate::law::{Law, Period};
+use crate::law::Period;
 use crate::shape::take_and_break;
 use crate::table::Values;
 use crate::table::period::Reach;
@@ -15,8 +15,8 @@ struct GuySmith {
     code: Option<String>,
 }
 
-pub(super) fn criterion(rules: &Rules, _: &Meter) -> Result<Option<Box<dyn Criterion>>> {
-    let game = take_and_break(rules);
+pub(super) fn criterion(rules: &Rules, meter: &Meter) -> Result<Option<Box<dyn Criterion>>> {
+    let game = take_and_break(rules, meter);
     Ok(game.and_then(|game| Some(Box::new(GuySmith { reach: game.reach()?, code: game.code() }) as _)))
 }
 
@@ -45,6 +45,6 @@ impl Criterion for GuySmith {
             argument.push(format!("The table also shows it from {} on.", found.preperiod));
         }
         let reason = format!("the Guy–Smith theorem, on the values up to {last}");
-        Ok(Some(Proof::new(Law::Periodic(Period::least(|n| values.get(n), start, p, 0)), reason, argument)))
+        Ok(Some(Proof::new(Period::least(|n| values.get(n), start, p, 0), reason, argument)))
     }
 }

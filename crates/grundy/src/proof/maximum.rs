@@ -1,19 +1,25 @@
 //! Maximum Nim (Levine): take from 1 up to a limit that never falls.
 
 use super::Proof;
-use crate::analysis::{Facts, Linear, normal, rise};
+use crate::analysis::{Facts, Linear, most_rise, normal, rise};
+use crate::budget::Meter;
+use crate::eval::Scope;
 use crate::int::Int;
 use crate::lang::{Binary, Expr, Node, Rules, Var};
-use crate::law::{Law, MaximumNim, PatternKind};
+use crate::law::{MaximumLaw, MaximumNim, look_up};
 use crate::shape::Heap;
 
 const HEAP: Var = Var::Position(0);
+/// The most earlier limits that a formula compares. With more, the general formula is shorter.
+const MAX_WINDOW: i64 = 4;
+/// The most early values that it lists.
+const MAX_EARLY: i64 = 24;
 
 fn call(argument: Expr) -> Expr {
     Node::Recur(vec![argument]).into()
 }
 
-pub(super) fn prove(rules: &Rules, heap: &Heap) -> Option<Proof> {
+pub(super) fn prove(rules: &Rules, heap: &Heap, meter: &Meter) -> Option<Proof> {
     let (window, facts, n) =
         (heap.window().filter(|window| window.low.is(1))?, &heap.facts, Expr::from(HEAP));
     let stated = window.high.as_ref().unwrap_or(&n);
@@ -29,17 +35,30 @@ pub(super) fn prove(rules: &Rules, heap: &Heap) -> Option<Proof> {
     if !facts.at_least(&limit, 0) {
         limit = limit.binary(Binary::Max, 0);
     }
-    let law = match &quotient {
-        _ if limit == n => Law::values(n.clone()),
-        Some((shift, divisor)) => quotient_law(shift, divisor),
-        None if is_gentle => {
-            let rises = n
-                .clone()
-                .binary(Binary::Eq, 0)
-                .binary(Binary::Or, limit.clone().binary(Binary::Gt, limit.replace(HEAP, &(&n - 1))));
-            Law::values(rises.select(&limit, call(&n - &limit - 1)))
+    let lag = if is_gentle { None } else { least_lag(&limit, facts) };
+    let (game, mut step) = (MaximumNim { limit: limit.clone(), is_regular: is_gentle, lag }, None);
+    let (formula, quick) = match &quotient {
+        _ if limit == n => (n.clone(), Some(n.clone())),
+        Some((shift, divisor)) => {
+            let [formula, quick] = quotient_law(shift, divisor);
+            (formula, Some(quick))
         }
-        None => Law::values(irregular_formula(&limit)),
+        None if is_gentle => {
+            let rises = limit.clone().binary(Binary::Gt, earlier(&limit, 1));
+            (
+                n.clone()
+                    .binary(Binary::Eq, 0)
+                    .binary(Binary::Or, rises)
+                    .select(&limit, call(&n - &limit - 1)),
+                None,
+            )
+        }
+        None => {
+            let (formula, why) =
+                window_formula(stated, &game, facts, meter).unwrap_or_else(|| record_formula(&limit));
+            step = Some(why);
+            (formula, None)
+        }
     };
     let shown = rules.printer().show(stated);
     let mut argument = vec![
@@ -53,7 +72,7 @@ pub(super) fn prove(rules: &Rules, heap: &Heap) -> Option<Proof> {
         ),
     ];
     if !is_gentle {
-        let regular = "A limit that jumps gives the values of f, where f(0) = 0 and f(n) = min(limit(n), f(n - 1) + 1). The formula keeps f(n) in g(-1 - n).";
+        let regular = "A limit that jumps gives the values of f, where f(0) = 0 and f(n) = min(limit(n), f(n - 1) + 1).";
         argument.push(regular.to_owned());
     }
     let reason = if limit == n {
@@ -61,10 +80,12 @@ pub(super) fn prove(rules: &Rules, heap: &Heap) -> Option<Proof> {
     } else {
         format!("maximum Nim with the limit {shown}")
     };
-    let lag = if is_gentle { None } else { least_lag(&limit, facts) };
-    let is_closed = limit == n || quotient.is_some();
-    let maximum = Some((MaximumNim { limit, is_regular: is_gentle, lag }, is_closed));
-    Some(Proof { maximum, ..Proof::new(law, reason, argument) })
+    argument.extend(step);
+    Some(Proof::new(
+        MaximumLaw { game, formula: formula.into(), quick: quick.map(Into::into) },
+        reason,
+        argument,
+    ))
 }
 
 /// The limit as (n + shift) / divisor, with a constant shift below the divisor.
@@ -81,7 +102,8 @@ fn as_quotient(limit: &Expr, facts: &Facts) -> Option<(Int, Expr)> {
         .then_some((shift, divisor))
 }
 
-fn quotient_law(shift: &Int, divisor: &Expr) -> Law {
+/// The formula to show, and the one that is quickest.
+fn quotient_law(shift: &Int, divisor: &Expr) -> [Expr; 2] {
     let n = Expr::from(HEAP);
     let moved = |by: &Int| Linear::atom(n.clone()).plus(by).expr();
     let (quotient, remainder) = (moved(shift) / divisor, moved(shift) % divisor);
@@ -90,29 +112,53 @@ fn quotient_law(shift: &Int, divisor: &Expr) -> Law {
     let has_no_move = n.clone().binary(Binary::Lt, normal(&(divisor - Expr::int(shift))));
     let from_start =
         |formula: Expr| if shift.is_zero() { formula } else { has_no_move.clone().select(0, formula) };
+    let twice = |formula: Expr| [formula.clone(), formula];
     if divisor.is(1) {
-        return Law::values(moved(shift).binary(Binary::Max, 0));
+        return twice(moved(shift).binary(Binary::Max, 0));
     }
     if divisor.is(2) {
-        return Law::values(from_start(cases(moved(&-(shift + i64::from(shift.is_odd()))) / 2)));
+        return twice(from_start(cases(moved(&-(shift + i64::from(shift.is_odd()))) / 2)));
     }
     let jumps = cases(&n - (&remainder + &quotient) / (&quotient + 1) * (&quotient + 1));
-    let quick = Some(has_no_move.clone().select(0, jumps).into());
-    Law::Values {
-        kind: PatternKind::Recurrence,
-        formula: from_start(cases(&n - &quotient - 1)).into(),
-        quick,
-    }
+    [from_start(cases(&n - &quotient - 1)), has_no_move.clone().select(0, jumps)]
 }
 
-/// The formula language has one function, so the regular limit at n is kept in g(-1 - n).
-fn irregular_formula(limit: &Expr) -> Expr {
-    let n = Expr::from(HEAP);
-    let (here, before) = (call(Expr::int(-1) - &n), call(n.clone().unary(crate::lang::Unary::Neg)));
-    let regular = limit.replace(HEAP, &(Expr::int(-1) - &n)).binary(Binary::Min, call(&n + 1) + 1);
-    let value = here.clone().binary(Binary::Gt, before).select(&here, call(&n - &here - 1));
-    let is_start = n.clone().binary(Binary::Eq, 0).binary(Binary::Or, n.clone().binary(Binary::Eq, -1));
-    is_start.select(0, n.binary(Binary::Lt, 0).select(regular, value))
+/// `limit` at the heap that is `back` smaller.
+fn earlier(limit: &Expr, back: i64) -> Expr {
+    if back == 0 { limit.clone() } else { limit.replace(HEAP, &(Expr::from(HEAP) - back)) }
+}
+
+/// The formula for a limit whose jumps lie so far apart that the last few limits settle f, and why it holds.
+fn window_formula(stated: &Expr, game: &MaximumNim, facts: &Facts, meter: &Meter) -> Option<(Expr, String)> {
+    let limit =
+        if facts.at_least(stated, 0) { stated.clone() } else { stated.clone().binary(Binary::Max, 0) };
+    let width =
+        (1..=MAX_WINDOW).find(|&width| most_rise(&limit, width, facts).is_some_and(|rise| rise <= width))?;
+    let regular = |back: i64| {
+        (1..width)
+            .fold(earlier(&limit, back), |least, j| least.binary(Binary::Min, earlier(&limit, back + j) + j))
+    };
+    // From the first heap that does not cut f short, none does.
+    let at = |expr: &Expr, n: i64| Scope::new(&[n.into()], &[], meter).value(expr).ok();
+    let start = (width..=MAX_EARLY).find(|&n| at(&regular(1), n).is_some_and(|before| before < n))?;
+    let value = |n: i64| game.value(&n.into(), Scope::new(&[], &[], meter)).ok();
+    let (n, early) = (Expr::from(HEAP), (0..start).map(value).collect::<Option<Vec<Int>>>()?);
+    let late = limit.clone().binary(Binary::Gt, regular(1)).select(regular(0), call(&n - &limit - 1));
+    let why = format!(
+        "The limit rises by at most {width} in {width} steps, so from n = {} on, f(n) is the least of limit(n - j) + j for j < {width}.",
+        start - 1
+    );
+    Some((n.clone().binary(Binary::Lt, start).select(look_up(&early, n), late), why))
+}
+
+/// The formula for any limit, which finds f from the values themselves, and why it holds.
+fn record_formula(limit: &Expr) -> (Expr, String) {
+    let (n, last) = (Expr::from(HEAP), earlier(limit, 1));
+    let repeats = call(&n - 1).binary(Binary::Eq, call(&n - &last - 2));
+    let before = (&n - 1).binary(Binary::Gt, &last).binary(Binary::And, repeats).select(&last, call(&n - 1));
+    let value = limit.clone().binary(Binary::Gt, &before).select(&before + 1, call(&n - limit - 1));
+    let why = "Where f rises, g(n) is a new value and is f(n). Elsewhere it repeats g(n - limit(n) - 1), and f(n) is the limit.";
+    (n.binary(Binary::Eq, 0).select(0, value), why.to_owned())
 }
 
 /// The least bound on n - limit(n) that can be shown.

@@ -18,15 +18,21 @@ pub(crate) use induction::{Decision, Failure, compare, decide};
 pub(crate) use periodic::{by_table, by_table_within};
 pub(crate) use tame::swaps_in_misere_play;
 
-use crate::lang::{Expr, Rules};
-use crate::law::{Law, MaximumNim};
+use crate::analysis::Facts;
+use crate::budget::Meter;
+use crate::lang::{Expr, Formula, Rules};
+use crate::law::Law;
 use crate::shape::Heap;
 
-/// A proof by a theorem that needs no table. Parameters of `rules` may be symbolic, once [`Rules::bind`] has run.
-pub(crate) fn by_shape(rules: &Rules) -> Option<Proof> {
-    let heap = Heap::of(rules).filter(|_| !rules.misere)?;
-    let proof =
-        [closed::range, closed::powers, maximum::prove].iter().find_map(|theorem| theorem(rules, &heap))?;
+type Theorem = fn(&Rules, &Heap, &Meter) -> Option<Proof>;
+
+/// The theorems that need no table. Each checks its hypotheses on the shape of the rules.
+const THEOREMS: &[Theorem] = &[closed::range, closed::powers, maximum::prove];
+
+/// A proof by one of them. Parameters of `rules` may be symbolic, once [`Rules::bind`] has run.
+pub(crate) fn by_shape(rules: &Rules, meter: &Meter) -> Option<Proof> {
+    let heap = Heap::of(rules, meter)?;
+    let proof = THEOREMS.iter().find_map(|theorem| theorem(rules, &heap, meter))?;
     Some(Proof { conditions: heap.facts.assumptions(), ..proof })
 }
 
@@ -37,15 +43,13 @@ pub(crate) struct Proof {
     conditions: Vec<Expr>,
     reason: String,
     argument: Vec<String>,
-    /// The recurrence of maximum Nim, and whether the law's own formula is as quick.
-    maximum: Option<(MaximumNim, bool)>,
 }
 
 impl Proof {
     /// `reason` is a phrase, such as "maximum Nim with the limit n / 2". `argument` is sentences that a
     /// person can follow: the theorem, then each hypothesis and how it was checked.
-    fn new(law: Law, reason: String, argument: Vec<String>) -> Proof {
-        Proof { law, conditions: Vec::new(), reason, argument, maximum: None }
+    fn new(law: impl Into<Law>, reason: String, argument: Vec<String>) -> Proof {
+        Proof { law: law.into(), conditions: Vec::new(), reason, argument }
     }
 
     pub(crate) fn law(&self) -> &Law {
@@ -57,8 +61,13 @@ impl Proof {
         &self.conditions
     }
 
-    pub(crate) fn maximum_nim(&self) -> Option<&(MaximumNim, bool)> {
-        self.maximum.as_ref()
+    /// The same proof for another way to write the law, if that is sure to be the same function. This is the only
+    /// way in which a formula changes once it is proved.
+    pub(crate) fn restated(&self, rules: &Rules, formula: &Formula, meter: &Meter) -> Option<Proof> {
+        // A call of `g` may pass through positions that are not legal.
+        let requires = rules.requires.iter().filter(|require| require.is_fixed() || !formula.is_recursive());
+        let facts = Facts::new(meter).given_all(requires.chain(&self.conditions));
+        Some(Proof { law: self.law.restated(formula, &facts, meter)?, ..self.clone() })
     }
 
     pub(crate) fn reason(&self) -> &str {

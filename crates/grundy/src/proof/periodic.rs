@@ -28,7 +28,7 @@ const THEOREMS: &[Recogniser] =
 /// The theorems that fit the rules.
 pub(super) fn criteria(rules: &Rules, meter: &Meter) -> Result<Vec<Box<dyn Criterion>>> {
     // The cell of an illegal heap holds nothing that a theorem could compare.
-    if rules.arity() != 1 || rules.misere || !rules.requires.is_empty() {
+    if rules.arity() != 1 || !rules.requires.is_empty() {
         return Ok(Vec::new());
     }
     THEOREMS.iter().filter_map(|recognise| recognise(rules, meter).transpose()).collect()

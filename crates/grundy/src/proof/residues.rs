@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::eval::{GO_ON, Members, Scope};
 use crate::int::Int;
 use crate::lang::{Named, Rules};
-use crate::law::{Law, Period, repeats};
+use crate::law::{Period, repeats};
 use crate::nimber::Mex;
 use crate::shape::{Amounts, Heap};
 use crate::table::Values;
@@ -27,7 +27,7 @@ struct Residues {
 }
 
 pub(super) fn criterion(rules: &Rules, meter: &Meter) -> Result<Option<Box<dyn Criterion>>> {
-    let Some(heap) = Heap::of(rules) else { return Ok(None) };
+    let Some(heap) = Heap::of(rules, meter) else { return Ok(None) };
     let is_small = heap.largest_amount(meter)?.is_some_and(|largest| largest <= SMALL);
     Ok(heap.subtraction_sets().filter(|_| !is_small).map(|sets| Box::new(Residues { sets }) as _))
 }
@@ -164,6 +164,6 @@ impl Criterion for Residues {
                 .to_owned(),
         );
         let reason = format!("a subtraction set whose remainders modulo {p} are all known");
-        Ok(Some(Proof::new(Law::Periodic(Period::least(g, start, p, 0)), reason, argument)))
+        Ok(Some(Proof::new(Period::least(g, start, p, 0), reason, argument)))
     }
 }

@@ -5,7 +5,7 @@ use super::periodic::Criterion;
 use crate::budget::Meter;
 use crate::error::Result;
 use crate::lang::Rules;
-use crate::law::{Law, Period};
+use crate::law::Period;
 use crate::shape::Heap;
 use crate::table::Values;
 use crate::table::period::Reach;
@@ -16,7 +16,7 @@ struct FiniteSet {
 }
 
 pub(super) fn criterion(rules: &Rules, meter: &Meter) -> Result<Option<Box<dyn Criterion>>> {
-    let largest = Heap::of(rules).map_or(Ok(None), |heap| heap.largest_amount(meter))?;
+    let largest = Heap::of(rules, meter).map_or(Ok(None), |heap| heap.largest_amount(meter))?;
     let largest = largest.and_then(|largest| largest.to_usize()).filter(|&largest| largest < 1 << 40);
     Ok(largest.map(|largest| Box::new(FiniteSet { largest: largest.max(1) }) as _))
 }
@@ -39,6 +39,6 @@ impl Criterion for FiniteSet {
             format!("In the computed table, g(n + {p}) = g(n) for every n from {start} to {}.", start + a - 1),
         ];
         let reason = format!("a finite subtraction set, whose values repeat for {a} heaps in a row");
-        Ok(Some(Proof::new(Law::Periodic(period), reason, argument)))
+        Ok(Some(Proof::new(period, reason, argument)))
     }
 }

@@ -4,11 +4,13 @@
 //! Subtraction games have that by Ferguson's pairing, and maximum Nim since its options hold every smaller value.
 
 use super::maximum;
+use crate::budget::Meter;
 use crate::lang::Rules;
 use crate::shape::Heap;
 
 /// Whether a theorem shows it for these bound rules. Every position is then fickle or firm.
-pub(crate) fn swaps_in_misere_play(rules: &Rules) -> bool {
-    Heap::of(rules)
-        .is_some_and(|heap| heap.subtraction_sets().is_some() || maximum::prove(rules, &heap).is_some())
+pub(crate) fn swaps_in_misere_play(rules: &Rules, meter: &Meter) -> bool {
+    Heap::of(rules, meter).is_some_and(|heap| {
+        heap.subtraction_sets().is_some() || maximum::prove(rules, &heap, meter).is_some()
+    })
 }

@@ -1,13 +1,14 @@
 use super::*;
 use crate::eval::{Argument, Evaluator, GO_ON, Scope};
 use crate::int::Int;
+use crate::law::{Claim, Code, Query};
 use crate::table::{Dense, Grid};
 use crate::testing::{meter, naive, random_take_rules, rules};
 
 /// Compares every form of a proved law with the table of the definition.
 fn assert_holds(proof: &Proof, arguments: &[Option<Argument>], bound: &std::sync::Arc<Rules>, last: usize) {
     let (table, meter, text) = (naive(bound, &[last]), meter(), &bound.text);
-    let quick = if let Law::Values { quick, .. } = proof.law() { quick.clone() } else { None };
+    let quick = if let Code::Formula(expr, _) = proof.law().code() { Some(expr.into()) } else { None };
     let formulas: Vec<_> = proof.law().formula().into_iter().chain(quick).collect();
     let mut evaluators: Vec<_> = formulas.iter().map(|formula| Evaluator::new(formula, arguments)).collect();
     let mover = crate::eval::Mover::new(bound, &meter);
@@ -16,25 +17,32 @@ fn assert_holds(proof: &Proof, arguments: &[Option<Argument>], bound: &std::sync
         for evaluator in &mut evaluators {
             assert_eq!(evaluator.value(&[n.into()], &meter).unwrap(), value, "{text} at {n}");
         }
-        if let Law::Periodic(period) = proof.law() {
-            assert_eq!(period.value(&heap), value, "{text} at {n}");
+        assert_eq!(
+            Claim::new(proof.law(), arguments).value(&[heap.clone()], &meter).unwrap(),
+            value,
+            "{text} at {n}"
+        );
+        if proof.law().period().is_some() {
+            continue;
         }
-        let Some((nim, _)) = proof.maximum_nim() else { continue };
-        let scope = Scope::new(&[], arguments, &meter);
-        assert_eq!(nim.value(&heap, scope).unwrap(), value, "{text} at {n}");
         let wanted = table[n * 2 / 3];
         let (mut listed, mut found) = (Vec::new(), Vec::new());
         let walk = mover.for_each(&[n.into()], &mut |parts| {
             listed.extend(parts[0].position[0].to_usize().filter(|&m| table[m] == wanted));
             Ok(GO_ON)
         });
-        let backwards = nim.options_with(&heap, &wanted.into(), scope, &mut |m| {
-            found.extend(m.to_usize());
-            Ok(GO_ON)
-        });
+        let backwards = proof.law().options_with(
+            Query { rules: bound, scope: Scope::new(&[heap], arguments, &meter), wanted: &wanted.into() },
+            &mut |parts| {
+                found.extend(parts[0].position[0].to_usize());
+                Ok(GO_ON)
+            },
+        );
         assert!(walk.is_ok() && backwards.is_ok());
-        listed.sort_unstable();
-        listed.dedup();
+        for options in [&mut listed, &mut found] {
+            options.sort_unstable();
+            options.dedup();
+        }
         assert_eq!(found, listed, "{text}: options of {n} with the value {wanted}");
     }
 }
@@ -55,17 +63,14 @@ fn theorems_cover_their_games_and_print_readable_formulas() {
         ),
     ];
     for (text, formula) in cases {
-        let rules = Rules::parse(text).unwrap().bind(&[]);
-        assert_eq!(rules.printer().show(&by_shape(&rules).unwrap().law().formula().unwrap().expr), formula);
+        let rules = Rules::parse(text).unwrap().bind(&[], &meter());
+        assert_eq!(
+            rules.printer().show(&by_shape(&rules, &meter()).unwrap().law().formula().unwrap().expr),
+            formula
+        );
     }
-    for falling in [
-        "take 1..n%7",
-        "take 1..n/2-n/3",
-        "take 1..popcount(n)",
-        "take 1..n/2 if n != 10**12",
-        "misere; take 1..n",
-    ] {
-        assert!(by_shape(&rules(falling)).is_none(), "{falling}");
+    for falling in ["take 1..n%7", "take 1..n/2-n/3", "take 1..popcount(n)", "take 1..n/2 if n != 10**12"] {
+        assert!(by_shape(&rules(falling), &meter()).is_none(), "{falling}");
     }
 }
 
@@ -79,14 +84,23 @@ fn proved_laws_are_the_values_of_the_definition() {
         "take 1..n/2*2",
         "take 1..prime_pi(n)",
         "take 1..n/3 if n > 20",
+        "take 1..2*isqrt(n)",
+        "take 1..3*isqrt(n)+5",
+        "take 1..2*isqrt(n)-7",
+        "take 1..9*isqrt(n)",
+        "take 1..2*iroot(n, 3)",
+        "take 1..2*ilog(n + 1, 2)",
+        "take 1..2**ilog(n + 1, 2)/4",
     ];
     for text in chosen {
-        assert_holds(&by_shape(&rules(text)).unwrap(), &[], &rules(text), 400);
+        assert_holds(&by_shape(&rules(text), &meter()).unwrap(), &[], &rules(text), 400);
     }
     for _ in 0..1200 {
         let rules = rules(&random_take_rules(&mut rng));
         let mut table = Dense::new(&rules, Grid::default(), &meter()).unwrap();
-        for proof in [by_shape(&rules), by_table_within(&mut table, 2000, &meter()).unwrap()].iter().flatten()
+        for proof in [by_shape(&rules, &meter()), by_table_within(&mut table, 2000, &meter()).unwrap()]
+            .iter()
+            .flatten()
         {
             assert_holds(proof, &[], &rules, 160);
             proved += 1;
@@ -109,14 +123,14 @@ fn a_symbolic_law_holds_for_every_value_that_meets_its_conditions() {
     ];
     for text in games {
         let rules = Rules::parse(&format!("param a, b; {text}")).unwrap();
-        let Some(proof) = by_shape(&rules.bind(&[])) else {
+        let Some(proof) = by_shape(&rules.bind(&[], &meter()), &meter()) else {
             assert!(text.contains("a*n"), "{text}");
             continue;
         };
         for (a, b) in (-2..7).flat_map(|a| (0..6).map(move |b| (a, b))) {
             let arguments = [a, b].map(|value| Some(Argument::Integer(Int::small(value))));
             if proof.conditions().iter().all(|c| Scope::new(&[], &arguments, &meter()).holds(c).unwrap()) {
-                assert_holds(&proof, &arguments, &rules.bind(&arguments).into(), 60);
+                assert_holds(&proof, &arguments, &rules.bind(&arguments, &meter()).into(), 60);
             }
         }
     }

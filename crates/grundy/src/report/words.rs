@@ -8,7 +8,7 @@ use crate::{Component, Int, Move, Solution, Sum, Value, Winner};
 const FEW_COPIES: u64 = 3;
 
 pub(super) fn is_token(component: &Component) -> bool {
-    component.game().is_none()
+    component.as_token().is_some()
 }
 
 /// The size of a component that is one heap.

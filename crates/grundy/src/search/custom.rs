@@ -123,7 +123,21 @@ impl<G: Impartial> Search<G> {
         Ok(None)
     }
 
-    fn metered(&mut self, position: &G::Position, meter: &Meter) -> Result<u32> {
+    /// The number that stands for a position from now on.
+    pub(crate) fn number(&mut self, position: &G::Position) -> u32 {
+        self.space.key(position) as u32
+    }
+
+    pub(crate) fn numbered(&self, number: u32) -> &G::Position {
+        &self.space.positions[number as usize]
+    }
+
+    pub(crate) fn numbered_options(&mut self, number: u32) -> Vec<Vec<u32>> {
+        let options = Options::of(&self.space.game, self.numbered(number));
+        options.iter().map(|parts| parts.iter().map(|part| self.number(part)).collect()).collect()
+    }
+
+    pub(crate) fn metered(&mut self, position: &G::Position, meter: &Meter) -> Result<u32> {
         let memo = match self.memo.take() {
             Some(memo) => memo.under(meter),
             None => Memo::new(meter),

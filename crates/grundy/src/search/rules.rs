@@ -149,9 +149,9 @@ impl Space for RuleSpace<'_> {
         self.numbering.listed_bytes
     }
 
-    fn check_ending(&mut self, key: u64, _meter: &Meter) -> Result<()> {
+    fn check_ending(&mut self, key: u64, meter: &Meter) -> Result<()> {
         let (rules, position) = (&self.numbering.rules, self.numbering.position(key));
-        let Some(rule) = analysis::endless_rule(rules, &position) else { return Ok(()) };
+        let Some(rule) = analysis::endless_rule(rules, &position, meter) else { return Ok(()) };
         let message = format!(
             "play never ends: from {}, this move can be made again and again",
             rules.describe(&position)

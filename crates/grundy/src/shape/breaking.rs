@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use super::Family;
 use super::piece::{Piece, fresh, members};
 use crate::analysis::{Facts, Linear};
+use crate::budget::Meter;
 use crate::int::Int;
 use crate::lang::{Expr, Rules};
 use crate::table::breaking::{Move, TakeAndBreak};
@@ -19,16 +20,12 @@ const MAX_SIZE: usize = 1 << 30;
 const MAX_VARIANTS: usize = 64;
 
 /// The game that has the values of `rules` at every legal heap. Their parameters must be bound.
-pub(crate) fn take_and_break(rules: &Rules) -> Option<TakeAndBreak> {
-    take_and_break_while(rules, || true)
-}
-
-/// The same, or `None` once there is no time left. A long code takes a second.
-pub(crate) fn take_and_break_while(rules: &Rules, has_time: impl Fn() -> bool) -> Option<TakeAndBreak> {
-    (rules.arity() == 1).then_some(())?;
+pub(crate) fn take_and_break(rules: &Rules, meter: &Meter) -> Option<TakeAndBreak> {
     let (mut cells, mut amounts, mut pieces) = (Cells::default(), MAX_AMOUNTS, 0);
-    Family::each(rules, &Facts::default(), |family| {
-        let mut pieces = Piece::of(&family, &mut pieces).filter(|_| has_time())?.into_iter();
+    let facts = Facts::new(meter);
+    Family::each(rules, &facts, |family| {
+        let mut pieces =
+            Piece::of(&family, &mut pieces).filter(|pieces| facts.afford(pieces.len()))?.into_iter();
         pieces.try_for_each(|piece| add_piece(piece, &mut cells, &mut amounts))
     })?;
     let mut moves = Vec::new();

@@ -24,11 +24,11 @@ pub(crate) struct Heap {
 }
 
 impl Heap {
-    pub(crate) fn of(rules: &Rules) -> Option<Heap> {
+    pub(crate) fn of(rules: &Rules, meter: &Meter) -> Option<Heap> {
         if rules.arity() != 1 {
             return None;
         }
-        let facts = Facts::default().given_all(rules.requires.iter().filter(|require| require.is_fixed()));
+        let facts = Facts::new(meter).given_all(rules.requires.iter().filter(|require| require.is_fixed()));
         let mut heap = Heap { windows: Vec::new(), sets: Vec::new(), facts };
         for family in Family::of(rules, &heap.facts)? {
             match Take::of(&family, &heap.facts)? {

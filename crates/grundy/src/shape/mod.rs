@@ -13,7 +13,7 @@ mod take;
 mod tests;
 
 pub(crate) use bounds::Bounds;
-pub(crate) use breaking::{take_and_break, take_and_break_while};
+pub(crate) use breaking::take_and_break;
 pub(crate) use family::Family;
 pub(crate) use heap::Heap;
 pub(crate) use rays::rays;

@@ -3,6 +3,7 @@
 use super::Family;
 use super::piece::{Piece, fresh, members};
 use crate::analysis::{Facts, Linear};
+use crate::budget::Meter;
 use crate::int::Int;
 use crate::lang::{Expr, Rules};
 use crate::table::rays::Ray;
@@ -13,10 +14,10 @@ const MAX_RAYS: usize = 256;
 const MAX_AMOUNT: usize = 1 << 30;
 
 /// The rays that are the moves of `rules` at every legal position. Their parameters must be bound.
-pub(crate) fn rays(rules: &Rules) -> Option<Vec<Ray>> {
+pub(crate) fn rays(rules: &Rules, meter: &Meter) -> Option<Vec<Ray>> {
     (rules.arity() == 2).then_some(())?;
     let (mut found, mut pieces) = (Found::default(), 0);
-    for family in Family::of(rules, &Facts::default())? {
+    for family in Family::of(rules, &Facts::new(meter))? {
         (family.parts.len() == 1).then_some(())?;
         for piece in Piece::of(&family, &mut pieces)? {
             for line in lines(in_amounts(piece)?)? {

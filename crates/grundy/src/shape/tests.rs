@@ -54,7 +54,7 @@ fn spellings_of_one_game_have_one_shape() {
         &["take 1.. step 2", "take 2*k + 1 for k in 0..n", "take k for k in 1..n if k % 2 == 1"],
     ];
     for spellings in games {
-        let shape = |text: &str| Heap::of(&rules(text)).map(|heap| (heap.windows, heap.sets));
+        let shape = |text: &str| Heap::of(&rules(text), &meter()).map(|heap| (heap.windows, heap.sets));
         assert!(shape(spellings[0]).is_some(), "{}", spellings[0]);
         spellings.iter().for_each(|text| assert_eq!(shape(text), shape(spellings[0]), "{text}"));
     }
@@ -69,8 +69,8 @@ fn symbolic_parameters_come_with_their_conditions() {
         ("param b; require b >= 2; take powers(b)", ""),
     ];
     for (text, conditions) in cases {
-        let rules = Rules::parse(text).unwrap().bind(&[]);
-        let assumed = Heap::of(&rules).unwrap().facts.assumptions();
+        let rules = Rules::parse(text).unwrap().bind(&[], &meter());
+        let assumed = Heap::of(&rules, &meter()).unwrap().facts.assumptions();
         assert_eq!(
             assumed.iter().map(|c| rules.printer().show(c)).collect::<Vec<_>>().join(", "),
             conditions
@@ -84,7 +84,7 @@ fn a_shape_has_exactly_the_options_of_its_rules() {
     for _ in 0..2500 {
         let text = random_take_rules(&mut rng);
         let rules = rules(&text);
-        let Some(heap) = Heap::of(&rules) else { continue };
+        let Some(heap) = Heap::of(&rules, &meter) else { continue };
         recognised += 1;
         let mover = Mover::new(&rules, &meter);
         for n in (0..24).chain([63, 100]).filter(|&n| mover.is_legal(&[n.into()]).unwrap()) {
@@ -104,5 +104,5 @@ fn a_shape_has_exactly_the_options_of_its_rules() {
 fn nested_sets_that_give_no_move_are_not_unrolled_for_ever() {
     let loops: String =
         ('a'..='g').map(|name| format!(" for {name} in {{n, 2, 3, 4, 5, 6, 7, 8, 9, 10}}")).collect();
-    assert!(Heap::of(&rules(&format!("n -> n - 1{loops} if 1 > 2"))).is_none());
+    assert!(Heap::of(&rules(&format!("n -> n - 1{loops} if 1 > 2")), &meter()).is_none());
 }

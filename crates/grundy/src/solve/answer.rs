@@ -1,12 +1,39 @@
-//! What solving gives back.
+//! What solving is asked, and what it gives back.
 
 use std::sync::Arc;
 
-use super::Component;
+use super::component::Component;
 use crate::graph::{Value, Winner};
 use crate::int::Int;
 use crate::nimber::Nimber;
 use crate::status::Status;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Moves {
+    None,
+    One,
+    All,
+}
+
+impl Moves {
+    pub(super) fn most(self) -> usize {
+        match self {
+            Moves::None => 0,
+            Moves::One => 1,
+            Moves::All => usize::MAX,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Question {
+    pub(crate) misere: bool,
+    pub(crate) certain: bool,
+    pub(crate) explain: bool,
+    /// Whether the winner alone is not enough.
+    pub(crate) needs_value: bool,
+    pub(crate) moves: Moves,
+}
 
 /// What one position is worth, played alone.
 #[derive(Clone, Debug)]

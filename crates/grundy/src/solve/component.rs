@@ -1,7 +1,12 @@
 //! The independent parts of a sum.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::panic::RefUnwindSafe;
+use std::rc::Rc;
+use std::sync::Arc;
 
+use super::engine::{Engine, number};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::graph::Graph;
@@ -9,24 +14,61 @@ use crate::int::Int;
 use crate::position::{Part, Position};
 use crate::text::excerpt;
 
-/// A position of some game, or a token on a graph, once or several times over.
-/// It displays as it is typed on the command line: `10`, `3,5`, `7:3` or a vertex's name.
+/// A position on some board, once or several times over: of a [`Game`], of a token on a [`Graph`], or of a
+/// [`Custom`](super::Custom) game. It displays as it is typed: `10`, `3,5`, `7:3` or a vertex's name.
 #[derive(Clone, Debug)]
 pub struct Component {
-    pub(crate) place: Place,
+    pub(super) board: Board,
+    pub(super) position: Position,
     pub(crate) copies: Int,
 }
 
+/// What a component is played on. Two are equal if one engine can serve both.
 #[derive(Clone, Debug)]
-pub(crate) enum Place {
-    Rules(Game, Position),
-    Token(Graph, u32),
+pub(super) enum Board {
+    Rules(Game),
+    Graph(Graph),
+    Custom(Arc<dyn CustomBoard>),
+}
+
+/// A program's own game, whatever its type.
+pub(super) trait CustomBoard: fmt::Debug + Send + Sync + RefUnwindSafe {
+    fn engine(self: Arc<Self>) -> Rc<dyn Engine>;
+
+    fn spell(&self, number: u32) -> String;
+}
+
+impl PartialEq for Board {
+    fn eq(&self, other: &Board) -> bool {
+        match (self, other) {
+            (Board::Rules(a), Board::Rules(b)) => Arc::ptr_eq(&a.rules, &b.rules) && a.given == b.given,
+            (Board::Graph(a), Board::Graph(b)) => a.is_same(b),
+            (Board::Custom(a), Board::Custom(b)) => Arc::ptr_eq(a, b),
+            _ => false,
+        }
+    }
+}
+
+impl Eq for Board {}
+
+impl Hash for Board {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Board::Rules(game) => (Arc::as_ptr(&game.rules), &game.given).hash(state),
+            Board::Graph(graph) => graph.edge_count().hash(state),
+            Board::Custom(custom) => Arc::as_ptr(custom).cast::<()>().hash(state),
+        }
+    }
 }
 
 impl Component {
     /// A position of a game. Whether it is legal is checked when a question is asked.
     pub fn new(game: &Game, position: impl Into<Position>) -> Component {
-        Component { place: Place::Rules(game.clone(), position.into()), copies: Int::ONE }
+        Component::on(Board::Rules(game.clone()), position)
+    }
+
+    pub(super) fn on(board: Board, position: impl Into<Position>) -> Component {
+        Component { board, position: position.into(), copies: Int::ONE }
     }
 
     /// A position as people type it, where `7:3` is three copies of 7.
@@ -41,7 +83,7 @@ impl Component {
 
     /// A token on the vertex of this name.
     pub fn token(graph: &Graph, vertex: &str) -> Result<Component> {
-        Ok(Component { place: Place::Token(graph.clone(), graph.vertex(vertex)? as u32), copies: Int::ONE })
+        Ok(Component::on(Board::Graph(graph.clone()), graph.vertex(vertex)?))
     }
 
     /// This many copies of it, at least one.
@@ -59,41 +101,37 @@ impl Component {
         &self.copies
     }
 
-    /// The game, unless it is a token.
+    /// The game, if it is given by rules.
     pub fn game(&self) -> Option<&Game> {
-        if let Place::Rules(game, _) = &self.place { Some(game) } else { None }
+        if let Board::Rules(game) = &self.board { Some(game) } else { None }
     }
 
-    /// The position, unless it is a token.
+    /// The position, if the game is given by rules.
     pub fn position(&self) -> Option<&Position> {
-        if let Place::Rules(_, position) = &self.place { Some(position) } else { None }
+        self.game().map(|_| &self.position)
     }
 
-    /// A part on the same board. A token's position is the number of its vertex.
+    /// The graph and the vertex, if it is a token.
+    pub(crate) fn as_token(&self) -> Option<(&Graph, u32)> {
+        if let Board::Graph(graph) = &self.board { Some((graph, number(&self.position))) } else { None }
+    }
+
+    /// A part on the same board.
     pub(super) fn beside(&self, part: &Part) -> Component {
-        let place = match &self.place {
-            Place::Rules(game, _) => Place::Rules(game.clone(), part.position.clone()),
-            Place::Token(graph, _) => {
-                Place::Token(graph.clone(), part.position[0].to_u64().unwrap_or(0) as u32)
-            }
-        };
-        Component { place, copies: part.copies.clone() }
+        Component { board: self.board.clone(), position: part.position.clone(), copies: part.copies.clone() }
     }
 
     pub(super) fn as_part(&self) -> Part {
-        let position = match &self.place {
-            Place::Rules(_, position) => position.clone(),
-            Place::Token(_, vertex) => Position::from(*vertex),
-        };
-        Part { position, copies: self.copies.clone() }
+        Part { position: self.position.clone(), copies: self.copies.clone() }
     }
 }
 
 impl fmt::Display for Component {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let place = match &self.place {
-            Place::Rules(_, position) => position.to_string(),
-            Place::Token(graph, vertex) => graph.name(*vertex as usize).to_owned(),
+        let place = match &self.board {
+            Board::Rules(_) => self.position.to_string(),
+            Board::Graph(graph) => graph.name(number(&self.position) as usize).to_owned(),
+            Board::Custom(custom) => custom.spell(number(&self.position)),
         };
         f.pad(&if self.copies == 1 { place } else { format!("{place}:{}", self.copies) })
     }

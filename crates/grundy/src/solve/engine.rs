@@ -1,119 +1,168 @@
-//! What is known of each game in play, for each setting of its parameters.
+//! What a sum asks of each board, whether that is rules, a graph or a program's own game.
 
-use std::sync::Arc;
+use std::rc::Rc;
+use std::sync::{Arc, LazyLock};
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::component::Place;
-use super::valuer::{Lore, Valuer};
-use super::{Component, Evaluation};
+use super::answer::Evaluation;
+use super::component::Component;
+use crate::analysis::Goal;
 use crate::budget::Meter;
 use crate::error::Result;
-use crate::eval::Arguments;
-use crate::game::Game;
-use crate::lang::Rules;
-use crate::position::Position;
+use crate::eval::{Flow, GO_ON, STOP};
+use crate::graph::{Graph, GraphValues, Value};
+use crate::int::Int;
+use crate::nimber::Nimber;
+use crate::position::{Part, Position};
+use crate::schedule::Need;
+use crate::status::Status;
 
-/// What an answer must be.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Need {
-    pub(crate) certain: bool,
-    /// The winner alone will not do.
-    pub(crate) values: bool,
-}
+pub(super) type Visit<'v> = &'v mut dyn FnMut(&[Part]) -> Result<Flow>;
 
-#[derive(Default)]
-pub(crate) struct Engines {
-    engines: Vec<Engine>,
-    /// Whether all settings of a game share one allowance of computing before a conjecture, as in a judge's input.
-    pub(crate) shares_patience: bool,
-}
-
-struct Engine {
-    rules: Arc<Rules>,
-    lore: Lore,
-    valuers: IndexMap<Arguments, Valuer, FxBuildHasher>,
-}
-
-impl Engines {
-    fn entry(&mut self, game: &Game, meter: &Meter) -> Result<(&mut Valuer, &mut Lore)> {
-        let index = self
-            .engines
-            .iter()
-            .position(|engine| Arc::ptr_eq(&engine.rules, &game.rules))
-            .unwrap_or(self.engines.len());
-        if index == self.engines.len() {
-            let lore = Lore::new(&game.rules, self.shares_patience);
-            self.engines.push(Engine { rules: game.rules.clone(), lore, valuers: IndexMap::default() });
-        }
-        let Engine { lore, valuers, .. } = &mut self.engines[index];
-        let slot = match valuers.get_index_of(&game.given) {
-            Some(slot) => slot,
-            None => valuers.insert_full(game.given.clone(), Valuer::new(game, meter)?).0,
-        };
-        Ok((&mut valuers[slot], lore))
+/// A board at work. All values are those of normal play. The provided methods suit a board that is simply searched.
+pub(crate) trait Engine {
+    /// Refuses a position that is not legal.
+    fn check(&self, _position: &Position, _meter: &Meter) -> Result<()> {
+        Ok(())
     }
 
-    pub(super) fn valuer(&mut self, game: &Game, meter: &Meter) -> Result<&mut Valuer> {
-        Ok(self.entry(game, meter)?.0)
-    }
+    /// Visits the parts of each option, until `visit` stops the walk. An option can come twice.
+    fn for_each_option(&self, position: &Position, meter: &Meter, visit: Visit) -> Result<Flow>;
 
-    /// The normal-play worth of positions of one game. It is an error if one is illegal.
-    pub(crate) fn evaluate(
-        &mut self,
-        game: &Game,
-        positions: &[Position],
-        need: Need,
+    /// The same for the options that meet a goal.
+    fn find_options(
+        &self,
+        position: &Position,
+        goal: &dyn Goal,
         meter: &Meter,
-    ) -> Result<Vec<Evaluation>> {
-        let (valuer, lore) = self.entry(game, meter)?;
-        positions.iter().try_for_each(|position| valuer.rules.check_position(position, &[], meter))?;
-        valuer.prepare(positions, need, lore, meter)?;
-        positions.iter().map(|position| valuer.evaluate(position, meter)).collect()
+        visit: Visit,
+    ) -> Result<Flow> {
+        self.for_each_option(position, meter, &mut |parts| {
+            if goal.is_met(parts, meter)? { visit(parts) } else { Ok(GO_ON) }
+        })
     }
 
-    /// The normal-play worth of each component that passes `wanted` and is not a token.
-    pub(super) fn evaluate_all(
-        &mut self,
-        components: &[Component],
-        wanted: impl Fn(usize) -> bool,
-        need: Need,
-        meter: &Meter,
-    ) -> Result<Vec<Option<Evaluation>>> {
-        // The positions of one game are prepared together, so that one table serves them all.
-        let mut groups: IndexMap<_, (&Game, Vec<usize>, Vec<Position>), FxBuildHasher> = IndexMap::default();
-        for (index, component) in components.iter().enumerate().filter(|&(index, _)| wanted(index)) {
-            if let Place::Rules(game, position) = &component.place {
-                let group = groups.entry((Arc::as_ptr(&game.rules), &game.given)).or_insert((
-                    game,
-                    Vec::new(),
-                    Vec::new(),
-                ));
-                group.1.push(index);
-                group.2.push(position.clone());
-            }
-        }
-        // Bad input is reported before any long work starts.
-        for (game, _, positions) in groups.values().skip(1) {
-            let rules = &self.valuer(game, meter)?.rules;
-            positions.iter().try_for_each(|position| rules.check_position(position, &[], meter))?;
-        }
-        let mut evaluations = vec![None; components.len()];
-        for (game, indices, positions) in groups.values() {
-            for (&index, evaluation) in indices.iter().zip(self.evaluate(game, positions, need, meter)?) {
-                evaluations[index] = Some(evaluation);
-            }
-        }
-        Ok(evaluations)
+    /// Works until [`Engine::evaluate`] can answer for these legal positions.
+    fn prepare(&self, _positions: &[Position], _need: Need, _meter: &Meter) -> Result<()> {
+        Ok(())
     }
 
-    /// Forgets the tables of earlier settings, once they are many or fill much of the memory.
-    pub(super) fn tidy(&mut self, meter: &Meter) {
-        for engine in &mut self.engines {
-            if engine.valuers.len() > if meter.is_memory_tight() { 1 } else { 1024 } {
-                engine.valuers.clear();
+    fn evaluate(&self, position: &Position, meter: &Meter) -> Result<Evaluation>;
+
+    /// The value of a legal position, if it is certain and takes no more work to find.
+    fn recall(&self, _position: &Position, _meter: &Meter) -> Result<Option<(Int, Status)>> {
+        Ok(None)
+    }
+
+    /// The value of what a move from an evaluated position leaves, if it is known.
+    fn option_value(&self, _from: &Position, parts: &[Part], meter: &Meter) -> Result<Option<Value>> {
+        let mut sum = Nimber::default();
+        for part in parts.iter().filter(|part| part.copies.is_odd()) {
+            match self.evaluate(&part.position, meter)?.value {
+                Some(Value::Finite(value)) => sum = sum + value,
+                other => return Ok(other.filter(|_| parts.len() == 1)),
             }
+        }
+        Ok(Some(Value::Finite(sum)))
+    }
+
+    /// Visits the options of an evaluated position that have the value `wanted`.
+    fn options_with(&self, position: &Position, wanted: &Int, meter: &Meter, visit: Visit) -> Result<Flow> {
+        listed_with(self, position, wanted, meter, visit)
+    }
+
+    /// Refuses a position from which play may not end, or that is too large to find that out.
+    fn need_an_end(&self, position: &Position, meter: &Meter) -> Result<()> {
+        self.evaluate(position, meter).map(drop)
+    }
+
+    /// Whether a theorem shows that the misère values are the normal ones, with 0 and 1 swapped.
+    fn is_tame(&self, _meter: &Meter) -> bool {
+        false
+    }
+}
+
+pub(super) fn listed_with<E: Engine + ?Sized>(
+    engine: &E,
+    position: &Position,
+    wanted: &Int,
+    meter: &Meter,
+    visit: Visit,
+) -> Result<Flow> {
+    engine.for_each_option(position, meter, &mut |parts| match engine.option_value(position, parts, meter)? {
+        Some(Value::Finite(value)) if value.0 == *wanted => visit(parts),
+        _ => Ok(GO_ON),
+    })
+}
+
+pub(super) fn computed(value: Int) -> Evaluation {
+    static REASON: LazyLock<Arc<str>> = LazyLock::new(|| "from the definition".into());
+    Evaluation::finite(Some(value), Status::Computed, REASON.clone())
+}
+
+/// A component of a sum, with its place in the sum and its engine.
+pub(super) struct Seat<'c> {
+    pub(super) index: usize,
+    pub(super) component: &'c Component,
+    pub(super) engine: Rc<dyn Engine>,
+}
+
+/// The worth of each seat that is `wanted`.
+pub(super) fn evaluate_all(
+    seats: &[Seat],
+    wanted: impl Fn(&Seat) -> bool,
+    need: Need,
+    meter: &Meter,
+) -> Result<Vec<Option<Evaluation>>> {
+    // The positions of one board are prepared together, so that one table serves them all.
+    let mut groups: IndexMap<*const (), Vec<&Seat>, FxBuildHasher> = IndexMap::default();
+    for seat in seats.iter().filter(|seat| wanted(seat)) {
+        groups.entry(Rc::as_ptr(&seat.engine).cast()).or_default().push(seat);
+    }
+    let mut evaluations = vec![None; seats.len()];
+    for group in groups.values() {
+        let positions: Vec<Position> = group.iter().map(|seat| seat.component.position.clone()).collect();
+        group[0].engine.prepare(&positions, need, meter)?;
+        for seat in group {
+            evaluations[seat.index] = Some(seat.engine.evaluate(&seat.component.position, meter)?);
+        }
+    }
+    Ok(evaluations)
+}
+
+/// The position of a token, or of a program's own game, is a number that stands for it.
+pub(super) fn number(position: &Position) -> u32 {
+    position[0].to_u64().unwrap_or(0) as u32
+}
+
+impl Engine for Graph {
+    fn for_each_option(&self, position: &Position, meter: &Meter, visit: Visit) -> Result<Flow> {
+        for &option in self.successors(number(position)) {
+            meter.tick(20)?;
+            if visit(&[Part::single(option)])?.is_break() {
+                return Ok(STOP);
+            }
+        }
+        Ok(GO_ON)
+    }
+
+    fn evaluate(&self, position: &Position, meter: &Meter) -> Result<Evaluation> {
+        let (values, vertex) =
+            (GraphValues { graph: self, labels: self.labels(meter)? }, number(position) as usize);
+        Ok(Evaluation {
+            winner: values.winner(vertex),
+            value: Some(values.value(vertex)),
+            ..computed(Int::ZERO)
+        })
+    }
+
+    fn need_an_end(&self, position: &Position, meter: &Meter) -> Result<()> {
+        if self.labels(meter)?.is_acyclic() {
+            Ok(())
+        } else {
+            Graph::need_an_end(self, number(position), meter)
         }
     }
 }

@@ -1,23 +1,22 @@
-//! Picks the cheapest certain way to an answer, adds components, and finds winning moves.
+//! Sums of components on any board: who wins, and by which move.
 
 mod answer;
+mod by_rules;
 mod component;
-mod effort;
+mod custom;
 mod engine;
-
-mod invert;
 mod misere;
 mod moves;
 mod normal;
+mod solver;
 mod sum;
 #[cfg(test)]
 mod tests;
-mod valuer;
 
 pub use answer::{Evaluation, Move, Solution};
 pub use component::Component;
-pub(crate) use engine::{Engines, Need};
-pub(crate) use invert::KnownLaw;
-pub(crate) use misere::Misere;
+pub use custom::Custom;
+pub(crate) use engine::Engine;
+pub(crate) use solver::Solver;
 pub use sum::Sum;
-pub(crate) use sum::{Moves, Question, Solver};
+pub(crate) use {answer::Moves, answer::Question, misere::Genus};

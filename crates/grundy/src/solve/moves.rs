@@ -4,16 +4,23 @@ use std::cell::Cell;
 
 use rustc_hash::FxHashSet;
 
-use super::component::Place;
-use super::{Component, Move};
-use crate::analysis::Interval;
+use super::answer::{Evaluation, Move};
+use super::component::{Board, Component};
+use super::engine::Seat;
+use crate::analysis::{Goal, Interval};
 use crate::budget::{Lease, MILLISECOND, Meter};
 use crate::error::{Error, ErrorKind, Result};
-use crate::eval::{Flow, GO_ON, Mover, STOP};
+use crate::eval::{Flow, GO_ON, STOP};
+use crate::graph::Value;
 use crate::int::Int;
-use crate::lang::Rules;
-use crate::pattern::hunt::{Goal, hunt};
 use crate::position::Part;
+
+/// How many options an explanation lists for a component, and the work of finding them.
+const EXPLAINED_OPTIONS: usize = 12;
+const EXPLAINING: u64 = 50 * MILLISECOND;
+/// The memory of a move and of each of its parts: both are held twice, in lists that double as they grow.
+const MOVE_BYTES: u64 = 300;
+const PART_BYTES: u64 = 300;
 
 /// Moves, each once.
 pub(super) struct Collector {
@@ -46,17 +53,34 @@ impl Collector {
         self.most > 1
     }
 
-    pub(super) fn add(&mut self, index: usize, component: &Component, parts: &[Part]) -> Result<Flow> {
-        let parts = Part::canonical(parts);
-        if !self.is_full() && self.seen.insert((index, parts.clone())) {
-            self.bytes += 200 + 300 * parts.len() as u64;
-            self.lease.resize(self.bytes)?;
+    pub(super) fn add(&mut self, seat: &Seat, parts: &[Part]) -> Result<Flow> {
+        let key = (seat.index, Part::canonical(parts));
+        if !self.is_full() && !self.seen.contains(&key) {
+            let bytes = MOVE_BYTES
+                + key.1.iter().map(|part| PART_BYTES + 2 * part.position.heap_bytes()).sum::<u64>();
+            self.lease.resize(self.bytes + bytes)?;
+            self.bytes += bytes;
             self.moves.push(Move {
-                component: index,
-                to: parts.iter().map(|part| component.beside(part)).collect(),
+                component: seat.index,
+                to: key.1.iter().map(|part| seat.component.beside(part)).collect(),
             });
+            self.seen.insert(key);
         }
         Ok(if self.is_full() { STOP } else { GO_ON })
+    }
+
+    /// Adds the moves of a component that pass `is_good`, by listing them all.
+    pub(super) fn add_listed(
+        &mut self,
+        seat: &Seat,
+        meter: &Meter,
+        mut is_good: impl FnMut(&[Part]) -> Result<bool>,
+    ) -> Result<Flow> {
+        if self.is_full() {
+            return Ok(STOP);
+        }
+        let visit = &mut |parts: &[Part]| if is_good(parts)? { self.add(seat, parts) } else { Ok(GO_ON) };
+        seat.engine.for_each_option(&seat.component.position, meter, visit)
     }
 
     /// The winner is worth telling even if the budget ends during the search for moves.
@@ -73,61 +97,32 @@ impl Collector {
     }
 }
 
-/// Visits the options of a component. `rules` are its bound rules, unless it is a token.
-pub(super) fn for_each(
-    component: &Component,
-    rules: Option<&Rules>,
+/// Gives each evaluation its first few options, with the values that `value_of` finds.
+pub(super) fn explain(
+    seats: &[Seat],
+    evaluations: &mut [Evaluation],
     meter: &Meter,
-    visit: &mut dyn FnMut(&[Part]) -> Result<Flow>,
-) -> Result<Flow> {
-    match (&component.place, rules) {
-        (Place::Rules(_, position), Some(rules)) => Mover::new(rules, meter).for_each(position, visit),
-        (Place::Rules(game, position), None) => {
-            let rules = game.bound(meter)?;
-            rules.check_position(position, &[], meter)?;
-            Mover::new(&rules, meter).for_each(position, visit)
-        }
-        (Place::Token(graph, vertex), _) => {
-            for &option in graph.successors(*vertex) {
-                if visit(&[Part::single(option)])?.is_break() {
-                    return Ok(STOP);
-                }
-            }
-            Ok(GO_ON)
+    mut value_of: impl FnMut(&Seat, &[Part]) -> Result<Option<Value>>,
+) -> Result<()> {
+    // One collector holds the claim on the memory of all.
+    let mut collector = Collector::new(EXPLAINED_OPTIONS + 1, meter)?;
+    for (seat, evaluation) in seats.iter().zip(evaluations) {
+        let walk = meter.within(EXPLAINING, |meter| collector.add_listed(seat, meter, |_| Ok(true)));
+        evaluation.lists_all_options = matches!(walk, Ok(GO_ON));
+        collector.tolerate(walk)?;
+        for option in collector.moves.drain(..).take(EXPLAINED_OPTIONS) {
+            let value = value_of(seat, &Vec::from_iter(option.to.iter().map(Component::as_part)))?;
+            evaluation.options.push((option, value));
         }
     }
+    Ok(())
 }
 
-/// The first `most` moves, and whether they are all.
-pub(super) fn some(
-    index: usize,
-    component: &Component,
-    most: usize,
-    meter: &Meter,
-) -> Result<(Vec<Move>, bool)> {
-    let mut collector = Collector::new(most.saturating_add(1), meter)?;
-    let walk = meter.within(50 * MILLISECOND, |meter| {
-        for_each(component, None, meter, &mut |parts| collector.add(index, component, parts))
-    });
-    let is_all = matches!(walk, Ok(GO_ON));
-    collector.tolerate(walk)?;
-    collector.moves.truncate(most);
-    Ok((collector.moves, is_all))
-}
-
-pub(super) fn first(index: usize, component: &Component, most: usize, meter: &Meter) -> Result<Vec<Move>> {
+pub(super) fn first(seat: &Seat, most: usize, meter: &Meter) -> Result<Vec<Move>> {
     let mut collector = Collector::new(most, meter)?;
-    let add = &mut |parts: &[Part]| collector.add(index, component, parts);
-    let walk = match &component.place {
-        Place::Token(..) => for_each(component, None, meter, add),
-        // A guard may leave the only moves at the far end of a huge range.
-        Place::Rules(game, position) => {
-            let rules = game.bound(meter)?;
-            rules.check_position(position, &[], meter)?;
-            hunt(&rules, position, &Leaves(None), meter, add)
-        }
-    };
-    walk.map(|_| collector.moves)
+    // A guard may leave the only moves at the far end of a huge range, so they are not just listed.
+    let add = &mut |parts: &[Part]| collector.add(seat, parts);
+    seat.engine.find_options(&seat.component.position, &Leaves(None), meter, add).map(|_| collector.moves)
 }
 
 /// The goal of leaving these parts, apart from empty heaps; or of leaving anything.
@@ -164,43 +159,39 @@ impl Goal for Leaves {
     }
 }
 
-pub(super) fn find(index: usize, component: &Component, to: &[&str], meter: &Meter) -> Result<Move> {
-    let mut collector = Collector::new(1, meter)?;
-    let add = &mut |parts: &[Part]| collector.add(index, component, parts);
-    let from = Component { copies: Int::ONE, ..component.clone() };
-    let refusal = match &component.place {
-        Place::Token(graph, vertex) => {
-            let [name] = to else { return Err(Error::input("a token moves to exactly one vertex")) };
-            let target = graph.vertex(name)? as u32;
-            let _ = graph
-                .successors(*vertex)
-                .contains(&target)
-                .then(|| add(&[Part::single(target)]))
-                .transpose()?;
-            format!("no edge leads from {from} to {name}")
+/// The move that leaves the parts that are spelt `to`.
+pub(super) fn find(seat: &Seat, to: &[&str], meter: &Meter) -> Result<Move> {
+    let (mut collector, Seat { component, engine, .. }) = (Collector::new(1, meter)?, seat);
+    let from = component.beside(&Part::single(&component.position));
+    let left = if to.is_empty() { "nothing".to_owned() } else { to.join(" and ") };
+    let refusal = match (&component.board, to) {
+        (Board::Graph(graph), [name]) => {
+            graph.vertex(name).map(|_| format!("no edge leads from {from} to {name}"))?
         }
-        Place::Rules(game, position) => {
-            let rules = game.bound(meter)?;
-            let parts = to
-                .iter()
-                .map(|text| Ok(Component::parse(game, text)?.as_part()))
-                .collect::<Result<Vec<_>>>()?;
-            let (wanted, exact) = (without_empty(&parts), Part::canonical(&parts));
-            wanted
-                .iter()
-                .map(|part| &part.position)
-                .chain([position])
-                .try_for_each(|p| rules.check_position(p, &[], meter))?;
-            // Where an empty heap is a game of its own, the move that was spelt out must win over its look-alikes.
-            let mut alike = None;
-            let walk = hunt(&rules, position, &Leaves(Some(wanted)), meter, &mut |parts| {
-                alike.get_or_insert_with(|| parts.to_vec());
-                if Part::canonical(parts) == exact { add(parts) } else { Ok(GO_ON) }
-            });
-            let _ = alike.map_or(walk, |parts| add(&parts))?;
-            let left = if to.is_empty() { "nothing".to_owned() } else { to.join(" and ") };
-            format!("no rule turns {from} into {left}")
-        }
+        (Board::Graph(_), _) => "a token moves to exactly one vertex".to_owned(),
+        _ => format!("no rule turns {from} into {left}"),
     };
+    if let Board::Rules(game) = &component.board {
+        let parts =
+            to.iter().map(|text| Ok(Component::parse(game, text)?.as_part())).collect::<Result<Vec<_>>>()?;
+        let (wanted, exact) = (without_empty(&parts), Part::canonical(&parts));
+        wanted.iter().try_for_each(|part| engine.check(&part.position, meter))?;
+        // Where an empty heap is a game of its own, the move that was spelt out must win over its look-alikes.
+        let mut alike = None;
+        let walk = engine.find_options(&component.position, &Leaves(Some(wanted)), meter, &mut |parts| {
+            alike.get_or_insert_with(|| parts.to_vec());
+            if Part::canonical(parts) == exact { collector.add(seat, parts) } else { Ok(GO_ON) }
+        });
+        let _ = alike.map_or(walk, |parts| collector.add(seat, &parts))?;
+    } else {
+        let mut typed = to.to_vec();
+        typed.sort_unstable();
+        let _ = collector.add_listed(seat, meter, |parts| {
+            let mut spelt: Vec<String> =
+                Part::canonical(parts).iter().map(|part| component.beside(part).to_string()).collect();
+            spelt.sort_unstable();
+            Ok(spelt == typed)
+        })?;
+    }
     collector.moves.pop().ok_or_else(|| Error::input(refusal))
 }

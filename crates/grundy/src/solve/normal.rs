@@ -1,35 +1,34 @@
 //! Sums in normal play: the Sprague–Grundy theorem.
 
-use std::sync::Arc;
-
-use super::component::Place;
+use super::answer::{Evaluation, Moves, Question, Solution};
+use super::engine::{Seat, evaluate_all};
 use super::moves::{self, Collector};
-use super::{Component, Engines, Evaluation, Moves, Need, Question, Solution};
 use crate::budget::{MILLISECOND, Meter};
 use crate::error::{Result, attempt};
 use crate::eval::GO_ON;
-use crate::graph::{GraphValues, Token, Value, Verdict, Winner, solve_tokens};
+use crate::graph::{Token, Value, Verdict, Winner, solve_tokens};
 use crate::int::Int;
 use crate::nimber::Nimber;
 use crate::position::Part;
+use crate::schedule::Need;
 use crate::status::Status;
 
-/// How many options `explain` lists for a component.
-pub(super) const EXPLAINED_OPTIONS: usize = 12;
+/// The work of looking for moves that may not exist: all of them, or those of a conjecture or of a draw.
+const LOOKING: u64 = 1000 * MILLISECOND;
+/// The same for all the moves that raise a value, when one that lowers a value will do and is sure to exist.
+const GLANCE: u64 = 2 * MILLISECOND;
+/// The work of valuing one option for an explanation.
+const EXPLAINING: u64 = 100 * MILLISECOND;
 
-pub(super) fn solve(
-    engines: &mut Engines,
-    components: &[Component],
-    question: Question,
-    meter: &Meter,
-) -> Result<Solution> {
-    let mut evaluations = evaluate(engines, components, question, meter)?;
-    let (mut tokens, mut token_indices, mut others) = (Vec::new(), Vec::new(), Nimber::default());
-    for (index, (component, evaluation)) in components.iter().zip(&evaluations).enumerate() {
-        match (&component.place, evaluation.nimber()) {
-            (Place::Token(graph, vertex), _) => {
-                tokens.push(Token { graph, vertex: *vertex, copies: component.copies.clone() });
-                token_indices.push(index);
+pub(super) fn solve(seats: &[Seat], question: Question, meter: &Meter) -> Result<Solution> {
+    let mut evaluations = evaluate(seats, question, meter)?;
+    // Only tokens can go round for ever, so they are added apart from the others.
+    let (mut tokens, mut token_seats, mut others) = (Vec::new(), Vec::new(), Nimber::default());
+    for (seat @ Seat { component, .. }, evaluation) in seats.iter().zip(&evaluations) {
+        match (component.as_token(), evaluation.nimber()) {
+            (Some((graph, vertex)), _) => {
+                tokens.push(Token { graph, vertex, copies: component.copies.clone() });
+                token_seats.push(seat);
             }
             (_, Some(value)) if component.copies.is_odd() => others = others + value.clone(),
             _ => {}
@@ -39,25 +38,30 @@ pub(super) fn solve(
     let mut collector = Collector::new(question.moves.most(), meter)?;
     let unvalued = evaluations.iter().position(|evaluation| evaluation.value.is_none());
     if let Some(index) = unvalued {
-        add_moves_to(engines, components, &evaluations, &[(index, Int::ZERO)], &mut collector, meter)?;
-        if question.moves == Moves::All && components.len() > 1 {
+        add_moves_to(
+            &[Target {
+                seat: &seats[index],
+                value: Int::ZERO,
+                is_sure: true,
+                status: evaluations[index].status,
+            }],
+            &mut collector,
+            meter,
+        )?;
+        if question.moves == Moves::All && seats.len() > 1 {
             collector.shortfall =
                 Some("moves in the other components may win too, but that needs their values".to_owned());
         }
     } else if question.moves != Moves::None {
-        add_moves(
-            engines,
-            components,
-            &evaluations,
-            (&verdict, &token_indices, &others),
-            &mut collector,
-            meter,
-        )?;
+        add_moves(seats, &evaluations, (&verdict, &token_seats, &others), &mut collector, meter)?;
     }
     if question.explain {
-        for (index, evaluation) in evaluations.iter_mut().enumerate() {
-            explain(engines, index, &components[index], evaluation, meter)?;
-        }
+        moves::explain(seats, &mut evaluations, meter, |Seat { component, engine, .. }, parts| {
+            Ok(attempt(
+                meter.within(EXPLAINING, |meter| engine.option_value(&component.position, parts, meter)),
+            )?
+            .flatten())
+        })?;
     }
     let (winner, value) =
         if unvalued.is_some() { (Winner::First, None) } else { (verdict.winner, verdict.value) };
@@ -84,34 +88,15 @@ pub(super) fn weakest(evaluations: &[Evaluation]) -> Status {
 }
 
 /// A value is missing only if that component is the one part of the sum that the first player wins.
-fn evaluate(
-    engines: &mut Engines,
-    components: &[Component],
-    question: Question,
-    meter: &Meter,
-) -> Result<Vec<Evaluation>> {
+fn evaluate(seats: &[Seat], question: Question, meter: &Meter) -> Result<Vec<Evaluation>> {
     let need = Need { certain: question.certain, values: question.needs_value };
-    let by_rules = engines.evaluate_all(components, |_| true, need, meter)?;
-    let of_token = |component: &Component| {
-        let mut evaluation = Evaluation::finite(None, Status::Computed, Arc::from("from the definition"));
-        if let Place::Token(graph, vertex) = &component.place {
-            let values = GraphValues { graph, labels: graph.labels(meter)? };
-            (evaluation.winner, evaluation.value) =
-                (values.winner(*vertex as usize), Some(values.value(*vertex as usize)));
-        }
-        Ok(evaluation)
-    };
-    let mut evaluations = by_rules
-        .into_iter()
-        .zip(components)
-        .map(|(known, c)| known.map_or_else(|| of_token(c), Ok))
-        .collect::<Result<Vec<_>>>()?;
-    let live =
-        components.iter().zip(&evaluations).filter(|(_, evaluation)| evaluation.winner != Winner::Second);
-    if live.fold(Int::ZERO, |count, (component, _)| count + &component.copies) > 1 {
-        let valued = engines.evaluate_all(
-            components,
-            |index| evaluations[index].value.is_none(),
+    let mut evaluations: Vec<Evaluation> =
+        evaluate_all(seats, |_| true, need, meter)?.into_iter().flatten().collect();
+    let live = seats.iter().zip(&evaluations).filter(|(_, evaluation)| evaluation.winner != Winner::Second);
+    if live.fold(Int::ZERO, |count, (seat, _)| count + &seat.component.copies) > 1 {
+        let valued = evaluate_all(
+            seats,
+            |seat| evaluations[seat.index].value.is_none(),
             Need { values: true, ..need },
             meter,
         )?;
@@ -123,49 +108,34 @@ fn evaluate(
 }
 
 fn add_moves(
-    engines: &mut Engines,
-    components: &[Component],
+    seats: &[Seat],
     evaluations: &[Evaluation],
-    (verdict, token_indices, others): (&Verdict, &[usize], &Nimber),
+    (verdict, token_seats, others): (&Verdict, &[&Seat], &Nimber),
     collector: &mut Collector,
     meter: &Meter,
 ) -> Result<()> {
     let add_token_moves = |collector: &mut Collector| {
-        let index = |token: usize| token_indices[token];
-        verdict.moves.iter().try_for_each(|made| {
-            collector
-                .add(index(made.token), &components[index(made.token)], &[Part::single(made.to)])
-                .map(drop)
-        })
+        let walk = verdict
+            .moves
+            .iter()
+            .try_for_each(|made| collector.add(token_seats[made.token], &[Part::single(made.to)]).map(drop));
+        collector.tolerate(walk.map(|()| GO_ON))
     };
     if !verdict.others_first {
         add_token_moves(collector)?;
     }
-    // What the rest of the components given by rules add up to, beside each.
-    let by_rules = components.iter().enumerate().filter(|(_, component)| component.game().is_some());
-    let rests: Vec<(usize, Int)> = by_rules
-        .filter_map(|(index, _)| Some((index, &evaluations[index].nimber()?.0 ^ &others.0)))
-        .collect();
-    if let Some(target) = &verdict.others_target {
-        let targets: Vec<_> = rests.iter().map(|(index, rest)| (*index, rest ^ &target.0)).collect();
-        add_moves_to(engines, components, evaluations, &targets, collector, meter)?;
+    let finite = seats.iter().zip(evaluations).filter(|(seat, _)| seat.component.as_token().is_none());
+    let finite =
+        finite.filter_map(|(seat, evaluation)| Some((seat, &evaluation.nimber()?.0, evaluation.status)));
+    if let Some(total) = &verdict.others_target {
+        let target = |(seat, own, status)| Target::new(seat, own, own ^ &others.0 ^ &total.0, status);
+        add_moves_to(&Vec::from_iter(finite.filter_map(target)), collector, meter)?;
     } else if verdict.winner == Winner::Draw {
-        for (index, rest) in &rests {
-            let (component, Place::Rules(game, position), false) =
-                (&components[*index], &components[*index].place, collector.is_full())
-            else {
-                continue;
-            };
-            let valuer = engines.valuer(game, meter)?;
-            let rules = valuer.rules.clone();
-            let walk = meter.within(1000 * MILLISECOND, |meter| {
-                moves::for_each(component, Some(&rules), meter, &mut |parts| match valuer
-                    .option_value(position, parts, meter)?
-                {
-                    Some(value) if !verdict.others_avoid.contains(&Nimber(&value ^ rest)) => {
-                        collector.add(*index, component, parts)
-                    }
-                    _ => Ok(GO_ON),
+        for (seat, own, _) in finite {
+            let walk = meter.within(LOOKING, |meter| {
+                collector.add_listed(seat, meter, |parts| {
+                    let value = seat.engine.option_value(&seat.component.position, parts, meter)?;
+                    Ok(matches!(value, Some(Value::Finite(value)) if !verdict.others_avoid.contains(&Nimber(&value.0 ^ own ^ &others.0))))
                 })
             });
             collector.tolerate(walk)?;
@@ -174,32 +144,37 @@ fn add_moves(
     add_token_moves(collector)
 }
 
-/// Adds the moves that give a component the value beside it in `targets`.
-pub(super) fn add_moves_to(
-    engines: &mut Engines,
-    components: &[Component],
-    evaluations: &[Evaluation],
-    targets: &[(usize, Int)],
-    collector: &mut Collector,
-    meter: &Meter,
-) -> Result<()> {
-    // A move that lowers a value always exists. When one move will do, the others get only a glance.
-    let mut glance = 2 * MILLISECOND;
-    for (index, target) in targets {
-        let (component, evaluation) = (&components[*index], &evaluations[*index]);
-        let (Place::Rules(game, position), false) = (&component.place, collector.is_full()) else { continue };
-        let order = evaluation.nimber().map_or(std::cmp::Ordering::Less, |value| target.cmp(&value.0));
-        let is_glance = order.is_gt() && !collector.wants_all();
-        let work = match evaluation.status {
-            _ if order.is_eq() || (is_glance && glance == 0) => continue,
+/// The value that a move is to leave in one component.
+pub(super) struct Target<'t> {
+    seat: &'t Seat<'t>,
+    value: Int,
+    /// Whether there is such a move, if the component's own value is right.
+    pub(super) is_sure: bool,
+    status: Status,
+}
+
+impl<'t> Target<'t> {
+    /// `None` for the component's own value, which no option has.
+    pub(super) fn new(seat: &'t Seat<'t>, own: &Int, value: Int, status: Status) -> Option<Self> {
+        (value != *own).then(|| Target { seat, is_sure: value < *own, value, status })
+    }
+}
+
+pub(super) fn add_moves_to(targets: &[Target], collector: &mut Collector, meter: &Meter) -> Result<()> {
+    let mut glance = GLANCE;
+    for Target { seat, value, is_sure, status } in targets {
+        let is_glance = !is_sure && !collector.wants_all();
+        let work = match status {
+            _ if collector.is_full() || (is_glance && glance == 0) => continue,
             _ if is_glance => glance,
             Status::Computed => u64::MAX,
             Status::Proved if !collector.wants_all() => u64::MAX,
-            _ => 1000 * MILLISECOND,
+            _ => LOOKING,
         };
-        let (valuer, before) = (engines.valuer(game, meter)?, meter.spent());
+        let before = meter.spent();
         let walk = meter.within(work, |meter| {
-            valuer.options_with(position, target, meter, &mut |parts| collector.add(*index, component, parts))
+            seat.engine
+                .options_with(&seat.component.position, value, meter, &mut |parts| collector.add(seat, parts))
         });
         if is_glance {
             glance = glance.saturating_sub(meter.spent() - before + 1000);
@@ -207,35 +182,6 @@ pub(super) fn add_moves_to(
         } else {
             collector.tolerate(walk)?;
         }
-    }
-    Ok(())
-}
-
-fn explain(
-    engines: &mut Engines,
-    index: usize,
-    component: &Component,
-    evaluation: &mut Evaluation,
-    meter: &Meter,
-) -> Result<()> {
-    let (options, is_all) = moves::some(index, component, EXPLAINED_OPTIONS, meter)?;
-    evaluation.lists_all_options = is_all;
-    for option in options {
-        let parts: Vec<Part> = option.to.iter().map(Component::as_part).collect();
-        let value = match (&component.place, option.to.first().map(|to| &to.place)) {
-            (_, Some(Place::Token(graph, vertex))) => {
-                Some(GraphValues { graph, labels: graph.labels(meter)? }.value(*vertex as usize))
-            }
-            (Place::Rules(game, position), _) => {
-                let valuer = engines.valuer(game, meter)?;
-                let value = attempt(
-                    meter.within(100 * MILLISECOND, |meter| valuer.option_value(position, &parts, meter)),
-                )?;
-                value.flatten().map(|value| Value::Finite(Nimber(value)))
-            }
-            _ => None,
-        };
-        evaluation.options.push((option, value));
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! Sums of games, and the questions that can be asked of them.
 
-use super::{Component, Engines, Evaluation, Misere, Move, Solution, misere, moves, normal};
+use super::engine::Seat;
+use super::{Component, Evaluation, Move, Moves, Question, Solution, Solver, moves};
 use crate::budget::{Budget, Meter};
 use crate::error::{Error, Result};
 use crate::game::Game;
@@ -22,33 +23,6 @@ use crate::position::Position;
 pub struct Sum {
     components: Vec<Component>,
     question: Question,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Moves {
-    None,
-    One,
-    All,
-}
-
-impl Moves {
-    pub(super) fn most(self) -> usize {
-        match self {
-            Moves::None => 0,
-            Moves::One => 1,
-            Moves::All => usize::MAX,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Question {
-    pub(crate) misere: bool,
-    pub(crate) certain: bool,
-    pub(crate) explain: bool,
-    /// Whether the winner alone is not enough.
-    pub(crate) needs_value: bool,
-    pub(crate) moves: Moves,
 }
 
 impl Sum {
@@ -106,19 +80,21 @@ impl Sum {
 
     /// The first `most` legal moves in a component, good or bad.
     pub fn moves(&self, component: usize, most: usize, budget: &Budget) -> Result<Vec<Move>> {
-        moves::first(component, self.component(component)?, most, &budget.start())
+        let meter = budget.start();
+        moves::first(&self.seat(component, &meter)?, most, &meter)
     }
 
     /// The move in a component that leaves `to`, which is spelt as a [`Component`] displays. Empty heaps may be
     /// left out. If there is no such move, the error says why.
     pub fn find_move(&self, component: usize, to: &[&str], budget: &Budget) -> Result<Move> {
-        moves::find(component, self.component(component)?, to, &budget.start())
+        let meter = budget.start();
+        moves::find(&self.seat(component, &meter)?, to, &meter)
     }
 
-    fn component(&self, index: usize) -> Result<&Component> {
-        self.components
-            .get(index)
-            .ok_or_else(|| Error::input(format!("the sum has only {} components", self.components.len())))
+    fn seat(&self, index: usize, meter: &Meter) -> Result<Seat<'_>> {
+        let missing = || Error::input(format!("the sum has only {} components", self.components.len()));
+        let component = std::slice::from_ref(self.components.get(index).ok_or_else(missing)?);
+        Ok(Seat { index, ..Solver::default().seat(component, meter)?.swap_remove(0) })
     }
 
     /// The sum that a move of this one leaves. The parts take the component's place.
@@ -175,28 +151,5 @@ impl Game {
         budget: &Budget,
     ) -> Result<Solution> {
         Sum::new(positions.into_iter().map(|position| Component::new(self, position))).solve(budget)
-    }
-}
-
-/// Solves one sum after another, and keeps what it learns.
-#[derive(Default)]
-pub(crate) struct Solver {
-    pub(crate) engines: Engines,
-    misere: Option<Misere>,
-}
-
-impl Solver {
-    pub(crate) fn solve(
-        &mut self,
-        components: &[Component],
-        question: Question,
-        meter: &Meter,
-    ) -> Result<Solution> {
-        self.engines.tidy(meter);
-        if !question.misere {
-            return normal::solve(&mut self.engines, components, question, meter);
-        }
-        let search = self.misere.take().map_or_else(|| Misere::new(meter), Ok)?;
-        misere::solve(self.misere.insert(search), &mut self.engines, components, question, meter)
     }
 }

@@ -83,6 +83,48 @@ fn sums_agree_with_playing_them_out() {
     }
 }
 
+/// Kayles, as a program would write it.
+struct Pins;
+
+impl crate::Impartial for Pins {
+    type Position = u8;
+
+    fn options(&self, &pins: &u8, options: &mut crate::Options<u8>) {
+        for rest in (1..=2).filter_map(|hit| pins.checked_sub(hit)) {
+            (0..=rest / 2).for_each(|left| options.push_parts([left, rest - left]));
+        }
+    }
+}
+
+#[test]
+fn a_game_of_ones_own_joins_a_sum() {
+    let (pins, nim, budget) = (Custom::new(Pins), Game::named("nim").unwrap(), Budget::new());
+    for misere in [false, true] {
+        let mut memo = HashMap::new();
+        for (row, heap) in (0..7).flat_map(|row| (0..4).map(move |heap| (row, heap))) {
+            assert_exact(&Sum::new([pins.component(row), Component::new(&nim, heap)]), misere, &mut memo);
+        }
+    }
+    let sum = Sum::new([pins.component(5)]);
+    let made = sum.find_move(0, &["3", "1"], &budget).unwrap();
+    assert_eq!(
+        made.to.iter().map(|part| pins.position(part).unwrap()).collect::<BTreeSet<_>>(),
+        [1, 3].into()
+    );
+    assert_eq!(Custom::new(Pins).position(&made.to[0]), None);
+    assert!(sum.find_move(0, &["3", "3"], &budget).is_err());
+}
+
+#[test]
+fn parts_and_moves_answer_to_the_memory_limit() {
+    let budget = Budget::new().memory(1 << 20);
+    let error = sum("n -> [0 for i in 1..100000] if n == 5", &["5"]).solve(&budget).unwrap_err();
+    assert!(error.kind() == ErrorKind::Memory && error.message().contains("parts"), "{error}");
+    let many =
+        sum("n -> [a, a] for a in 1..20000 if n == 1e9", &["1e9"]).all_moves(true).solve(&budget).unwrap();
+    assert!(many.shortfall.unwrap().contains("memory") && (100..4000).contains(&many.moves.len()));
+}
+
 #[test]
 fn misere_sums_of_wild_games_agree_with_playing_them_out() {
     for (rules, largest) in [("octal 0.77", 7), ("octal 0.07", 13)] {
@@ -98,11 +140,11 @@ fn games_that_are_tame_by_theorem_have_their_searched_values() {
     let (mut rng, mut tried, meter) = (fastrand::Rng::with_seed(14), 0, crate::testing::meter());
     for _ in 0..300 {
         let game = Game::parse(&random_take_rules(&mut rng)).unwrap();
-        let mut search = Misere::new(&meter).unwrap();
+        let mut solver = Solver::default();
         for heap in (7..24).map(|heap| Component::new(&game, heap)) {
-            if search.swaps_values(&heap, &meter).unwrap() {
+            if solver.engine(&heap, &meter).unwrap().is_tame(&meter) {
                 let by_theorem = Sum::new([heap.clone()]).misere(true).solve(&Budget::new()).unwrap().value;
-                assert_eq!(by_theorem.unwrap().0, search.value(&heap, &meter).unwrap(), "{heap:?}");
+                assert_eq!(by_theorem.unwrap().0, solver.misere_value(&heap, &meter).unwrap(), "{heap:?}");
                 tried += 1;
             }
         }

@@ -46,7 +46,7 @@ fn by_shape(rules: &Rules, grid: &Grid, meter: &Meter) -> Result<Option<Choice>>
     let choice = |kernel: Box<dyn Kernel>, name: &str, cause: &str| {
         Ok(Some((kernel, format!("the {name} kernel ({}), since {cause}", simd.name()))))
     };
-    if let Some(heap) = if rules.splits() { None } else { Heap::of(rules) } {
+    if let Some(heap) = if rules.splits() { None } else { Heap::of(rules, meter) } {
         let slides = heap.sets.is_empty() && heap.windows.iter().any(|w| w.high.as_ref() != Some(&w.low));
         match heap.subtraction_sets() {
             Some(sets) if !slides || heap.windows.len() > MOST_FIXED_WINDOWS => {
@@ -61,14 +61,16 @@ fn by_shape(rules: &Rules, grid: &Grid, meter: &Meter) -> Result<Option<Choice>>
                     "the amounts that may be taken do not depend on the heap",
                 );
             }
-            _ if slides && (is_steady(&heap) || options_at(rules, &[Int::small(10_000)]) > MOST_LISTED) => {
+            _ if slides
+                && (is_steady(&heap) || options_at(rules, &[Int::small(10_000)], meter) > MOST_LISTED) =>
+            {
                 let reason = "the sliding-window kernel, since the options of a heap are a few intervals";
                 return Ok(Some((Box::new(Windows::new(&heap.windows, meter)?), reason.to_owned())));
             }
             _ => {}
         }
     }
-    if let Some(game) = shape::take_and_break_while(rules, || meter.check().is_ok()) {
+    if let Some(game) = shape::take_and_break(rules, meter) {
         let cause = match game.code() {
             Some(code) => format!("the rules are those of the code {code}"),
             None => "a move takes a bounded amount, and splits the rest with only fixed limits on the parts"
@@ -76,7 +78,7 @@ fn by_shape(rules: &Rules, grid: &Grid, meter: &Meter) -> Result<Option<Choice>>
         };
         return choice(Box::new(Breaking::new(game, simd)), "take-and-break", &cause);
     }
-    match shape::rays(rules).filter(|rays| rays.iter().any(|ray| ray.step != [0, 0])) {
+    match shape::rays(rules, meter).filter(|rays| rays.iter().any(|ray| ray.step != [0, 0])) {
         Some(rays) => {
             let cause = "the options of a position lie on a few straight lines";
             choice(Box::new(Rays::new(rays, grid.row(), simd)), "ray", cause)

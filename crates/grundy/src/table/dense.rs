@@ -15,7 +15,7 @@ pub(crate) struct Dense {
     /// The cell of an illegal position holds nothing of meaning.
     pub(crate) values: Values,
     /// Which kernel fills it, and why.
-    pub(crate) method: String,
+    pub(crate) method: Arc<str>,
     /// `None` once an error has left it unfit to go on.
     kernel: Option<Box<dyn Kernel>>,
 }
@@ -24,7 +24,13 @@ impl Dense {
     /// An empty table for rules whose parameters are bound.
     pub(crate) fn new(rules: &Arc<Rules>, grid: Grid, meter: &Meter) -> Result<Dense> {
         let (kernel, method) = choose::kernel(rules, &grid, meter)?;
-        Ok(Dense { rules: rules.clone(), grid, values: Values::new(meter)?, method, kernel: Some(kernel) })
+        Ok(Dense {
+            rules: rules.clone(),
+            grid,
+            values: Values::new(meter)?,
+            method: method.into(),
+            kernel: Some(kernel),
+        })
     }
 
     /// The full table up to `corner`.
@@ -74,8 +80,10 @@ impl Dense {
         let done = self.values.len() as f64;
         Ok(match &self.kernel {
             _ if len <= done => 0.0,
-            Some(kernel) => kernel.cost(len) - if done == 0.0 { 0.0 } else { kernel.cost(done) },
-            None => choose::kernel(&self.rules, &self.grid, meter)?.0.cost(len),
+            Some(kernel) => {
+                kernel.cost(len, meter) - if done == 0.0 { 0.0 } else { kernel.cost(done, meter) }
+            }
+            None => choose::kernel(&self.rules, &self.grid, meter)?.0.cost(len, meter),
         })
     }
 

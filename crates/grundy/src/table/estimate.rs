@@ -1,17 +1,17 @@
 //! How many options positions have, without listing them.
 
 use super::Grid;
-use crate::budget::{Budget, MILLISECOND, Meter};
+use crate::budget::{MILLISECOND, Meter};
 use crate::error::Result;
 use crate::eval::{GO_ON, Members, STOP, Scope};
 use crate::int::Int;
-use crate::lang::{Clause, Rules};
+use crate::lang::{Clause, Rule, Rules};
 
 /// A loop that takes more work than this to count is taken to be as long as the heap.
 pub(super) const COUNTING_WORK: u64 = 5 * MILLISECOND;
 
 /// About how many turns of the clauses a cell takes, on average over the first `len` cells.
-pub(crate) fn options_near(rules: &Rules, grid: &Grid, len: f64) -> f64 {
+pub(crate) fn options_near(rules: &Rules, grid: &Grid, len: f64, meter: &Meter) -> f64 {
     let rows = len / grid.row() as f64;
     // Two neighbours at each place, since many rules turn on parity.
     let samples = [(0.25, 0), (0.25, 1), (0.75, 0), (0.75, 1)].map(|(share, offset)| {
@@ -19,23 +19,27 @@ pub(crate) fn options_near(rules: &Rules, grid: &Grid, len: f64) -> f64 {
         options_at(
             rules,
             &sides.map(|side| Int::from((side * share) as i64 / 2) * 2 + offset).collect::<Vec<_>>(),
+            meter,
         )
     });
     samples.iter().sum::<f64>() / samples.len() as f64
 }
 
 /// About how many turns the clauses take at `position`.
-pub(crate) fn options_at(rules: &Rules, position: &[Int]) -> f64 {
-    let meter = Budget::new().start().slice(COUNTING_WORK);
-    let of_rule = |rule: &crate::lang::Rule| {
-        let clauses: Vec<&Clause> =
-            rule.clauses.iter().chain(rule.parts.iter().flat_map(|part| &part.clauses)).collect();
-        match turns(&clauses, position, &mut vec![Int::ZERO; rule.locals.len()], &meter) {
-            Err(error) if error.is_setback() => position[0].to_f64(),
-            counted => counted.unwrap_or(1.0),
-        }
-    };
-    rules.rules.iter().map(of_rule).sum()
+pub(crate) fn options_at(rules: &Rules, position: &[Int], meter: &Meter) -> f64 {
+    let meter = meter.aside(COUNTING_WORK);
+    rules.rules.iter().map(|rule| turns_of(rule, position, &meter)).sum()
+}
+
+/// The same for one rule.
+pub(crate) fn turns_of(rule: &Rule, position: &[Int], meter: &Meter) -> f64 {
+    let clauses: Vec<&Clause> =
+        rule.clauses.iter().chain(rule.parts.iter().flat_map(|part| &part.clauses)).collect();
+    let locals = &mut vec![Int::ZERO; rule.locals.len()];
+    match meter.within(COUNTING_WORK, |meter| turns(&clauses, position, locals, meter)) {
+        Err(error) if error.is_setback() => position[0].to_f64(),
+        counted => counted.unwrap_or(1.0),
+    }
 }
 
 /// Each loop is counted, and one turn from its middle stands for all.

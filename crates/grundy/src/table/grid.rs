@@ -39,11 +39,11 @@ impl Grid {
     pub(crate) fn position(&self, mut index: usize) -> Position {
         let mut position = Position::default();
         for side in self.sides.iter().rev() {
-            position.0.push((index % side).into());
+            position.push((index % side).into());
             index /= side;
         }
-        position.0.push(index.into());
-        position.0.reverse();
+        position.push(index.into());
+        position.numbers_mut().reverse();
         position
     }
 }

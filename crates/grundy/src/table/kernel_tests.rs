@@ -5,7 +5,6 @@ use fastrand::Rng;
 use super::{Dense, Grid};
 use crate::eval::Mover;
 use crate::int::Int;
-use crate::law::Law;
 use crate::proof::by_table_within;
 use crate::shape::{rays, take_and_break};
 use crate::testing::{meter, naive, random_take_rules, rules};
@@ -137,7 +136,7 @@ fn a_code_is_recognised_in_any_spelling() {
     ];
     for (text, code) in cases {
         assert_eq!(
-            take_and_break(&rules(text)).and_then(|game| game.code()).as_deref(),
+            take_and_break(&rules(text), &meter()).and_then(|game| game.code()).as_deref(),
             Some(code),
             "{text}"
         );
@@ -146,7 +145,7 @@ fn a_code_is_recognised_in_any_spelling() {
     for _ in 0..100 {
         let digits: String = (0..rng.usize(0..5)).map(|_| rng.digit(16).to_ascii_uppercase()).collect();
         let code = format!("{}.{digits}{:X}", 4 * rng.u8(..2), rng.u8(1..16));
-        assert_eq!(take_and_break(&rules(&format!("octal {code}"))).unwrap().code(), Some(code));
+        assert_eq!(take_and_break(&rules(&format!("octal {code}")), &meter()).unwrap().code(), Some(code));
     }
 }
 
@@ -158,24 +157,21 @@ fn spellings_of_one_game_have_one_shape() {
         "n -> [a, b] for a in 1..n let b = n - a if a < b",
         "n -> [a, n - a] for a in 1..n-1 if a != n - a and n > 2",
     ];
-    let shapes = unequal.map(|text| take_and_break(&rules(text)).expect(text));
+    let shapes = unequal.map(|text| take_and_break(&rules(text), &meter()).expect(text));
     assert!(shapes.iter().all(|shape| *shape == shapes[0] && shape.reach().is_none()));
     let wythoff = [
         "(a, b) -> (a - k, b), (a, b - k), (a - k, b - k) for k in 1..max(a, b)",
         "(a, b) -> (x, b) for x in 0..a-1; (a, b) -> (a, y) for y in 0..b-1; (a, b) -> (x, b - a + x) for x in 0..a-1",
         "(a, b) -> (a - k, b - l) for k in 0..a for l in 0..b if k + l > 0 and (k == 0 or l == 0 or k == l)",
     ];
-    let shapes = wythoff.map(|text| rays(&rules(text)).expect(text));
+    let shapes = wythoff.map(|text| rays(&rules(text), &meter()).expect(text));
     assert!(shapes.iter().all(|shape| *shape == shapes[0] && shape.len() == 3), "{shapes:?}");
 }
 
 /// The period that a theorem proves within `most` heaps.
 fn proved(text: &str, most: usize) -> Option<crate::law::Period> {
     let mut table = Dense::new(&rules(text), Grid::default(), &meter()).unwrap();
-    match by_table_within(&mut table, most, &meter()).unwrap()?.law() {
-        Law::Periodic(period) => Some(period.clone()),
-        other => panic!("{other:?}"),
-    }
+    Some(by_table_within(&mut table, most, &meter()).unwrap()?.law().period().unwrap().clone())
 }
 
 /// The figures are from tczajka/octal-games, the tests of CGSuite and the OEIS, counting the heap 0.
@@ -207,7 +203,7 @@ fn a_proved_period_holds_beyond_its_table() {
     for text in (0..400).map(|_| random_splits(&mut rng)).filter(|text| !text.contains("for b")) {
         let Some(period) = proved(&text, 65) else { continue };
         for (n, value) in naive(&rules(&text), &[200]).into_iter().enumerate() {
-            assert_eq!(period.value(&n.into()), i64::from(value), "{text} at {n}");
+            assert_eq!(period.at(&n.into()), i64::from(value), "{text} at {n}");
         }
         count += 1;
     }

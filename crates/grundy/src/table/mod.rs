@@ -22,7 +22,7 @@ mod window;
 use crate::budget::Meter;
 use crate::error::Result;
 pub(crate) use dense::Dense;
-pub(crate) use estimate::{options_at, options_near};
+pub(crate) use estimate::{options_at, options_near, turns_of};
 pub(crate) use grid::Grid;
 pub(crate) use naive::Naive;
 pub(crate) use values::{Cell, Values, with_cells};
@@ -34,5 +34,5 @@ pub(crate) trait Kernel {
     fn extend(&mut self, values: &mut Values, len: usize, meter: &Meter) -> Result<()>;
 
     /// An estimate of the work, in the meter's units, of a table of `len` values.
-    fn cost(&self, len: f64) -> f64;
+    fn cost(&self, len: f64, meter: &Meter) -> f64;
 }

@@ -45,7 +45,7 @@ impl Kernel for Naive {
         Ok(())
     }
 
-    fn cost(&self, len: f64) -> f64 {
-        len * (60.0 + 45.0 * options_near(&self.rules, &self.grid, len))
+    fn cost(&self, len: f64, meter: &Meter) -> f64 {
+        len * (60.0 + 45.0 * options_near(&self.rules, &self.grid, len, meter))
     }
 }

@@ -215,7 +215,7 @@ impl Kernel for Rays {
         Ok(())
     }
 
-    fn cost(&self, len: f64) -> f64 {
+    fn cost(&self, len: f64, _: &Meter) -> f64 {
         len * Sweep::new(&self.rays, [(len / self.width as f64).ceil() as usize, self.width]).each()
     }
 }

@@ -215,7 +215,7 @@ impl Kernel for Subtraction {
         Ok(())
     }
 
-    fn cost(&self, len: f64) -> f64 {
+    fn cost(&self, len: f64, _: &Meter) -> f64 {
         if self.period.is_some() {
             return len / 4.0;
         }

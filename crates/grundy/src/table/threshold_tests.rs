@@ -160,7 +160,7 @@ fn compare(text: &str, corner: &[usize], rng: &mut Rng) -> String {
         let mut table = Dense::new(&rules, grid.clone(), &meter).unwrap();
         [rng.usize(..cells), cells].into_iter().for_each(|len| table.extend(len, &meter).unwrap());
         check(table.values.iter().collect(), &format!("{} on {threads}", table.method));
-        table.method
+        table.method.to_string()
     });
     method
 }
@@ -235,7 +235,7 @@ fn a_search_is_right_where_positions_stop_being_packed() {
             let mut search = RuleSearch::new(moved(&base), &meter).unwrap();
             for (cell, value) in naive(&moved(&Int::ZERO), corner).into_iter().enumerate().rev() {
                 let mut position = grid.position(cell);
-                position.0[0] = &position[0] + &base;
+                position.numbers_mut()[0] = &position[0] + &base;
                 assert_eq!(search.value(&position, &meter).unwrap(), value, "{seed} at {position}");
             }
         };

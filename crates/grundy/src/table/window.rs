@@ -130,7 +130,7 @@ impl Kernel for Windows {
         Ok(())
     }
 
-    fn cost(&self, len: f64) -> f64 {
+    fn cost(&self, len: f64, _: &Meter) -> f64 {
         let ends = self.ends.iter().flatten();
         len * (4.0
             + ends
@@ -323,7 +323,7 @@ mod tests {
         for (text, last) in long.into_iter().chain(random) {
             let rules = rules(&text);
             let Some(heap) =
-                Heap::of(&rules).filter(|heap| heap.sets.is_empty() && rules.requires.is_empty())
+                Heap::of(&rules, &meter()).filter(|heap| heap.sets.is_empty() && rules.requires.is_empty())
             else {
                 continue;
             };

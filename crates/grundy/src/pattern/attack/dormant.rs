@@ -4,14 +4,21 @@ use super::probes::{Prober, constants};
 use super::turns::sample;
 use crate::analysis::Facts;
 use crate::budget::{MILLISECOND, Meter};
-use crate::error::{Result, attempt};
+use crate::error::{Result, attempt, excuse};
 use crate::eval::{GO_ON, Mover, STOP, Scope};
 use crate::int::Int;
 use crate::lang::{Binary, Clause, Expr, Node, Rule, Rules, Set, Var};
+use crate::pattern::Table;
 use crate::pattern::build::not;
-use crate::pattern::{Sheet, excuse};
 use crate::position::Position;
 use crate::text::excerpt;
+
+/// The work of watching one condition in the table, outside and inside a loop, and beyond the table.
+/// Most conditions show both truth values at once; one that does not has these to show a rare one.
+const NEAR: [u64; 2] = [8 * MILLISECOND, MILLISECOND];
+const FAR: u64 = 2 * MILLISECOND;
+/// So many conditions take two seconds at the worst.
+const MAX_WATCHES: usize = 200;
 
 /// A condition in a rule, within the first `depth` clauses.
 struct Watch<'r> {
@@ -28,21 +35,21 @@ struct Seen {
 }
 
 /// Why the table is no guide to far positions, if it is not.
-pub(crate) fn dormant(rules: &Rules, sheet: &Sheet, meter: &Meter) -> Result<Option<String>> {
-    if sheet.closed.iter().all(|&closed| closed) {
+pub(crate) fn dormant(rules: &Rules, table: &Table, meter: &Meter) -> Result<Option<String>> {
+    if table.closed.iter().all(|&closed| closed) {
         return Ok(None);
     }
     let constant = largest_constant(rules);
-    if constant > (sheet.reach() / 3).max(4) as i64 {
+    if constant > (table.reach() / 3).max(4) as i64 {
         let constant = excerpt(&constant.to_string());
         return Ok(Some(format!("the rules hold the number {constant}, which is too large for the table")));
     }
-    let mut prober = Prober { rules, sheet, rng: fastrand::Rng::with_seed(2), meter };
+    let mut prober = Prober { rules, table, rng: fastrand::Rng::with_seed(2), meter };
     let mut probes = None;
-    for watch in watches(rules).iter().take(200) {
-        let near = watch.near(rules, sheet, meter)?;
+    for watch in watches(rules).iter().take(MAX_WATCHES) {
+        let near = watch.near(rules, table, meter)?;
         let usual = if near.truths == 0b10 { watch.condition.clone() } else { not(watch.condition.clone()) };
-        if near.truths == 0b11 || Facts::default().given_all(&rules.requires).imply(&usual) {
+        if near.truths == 0b11 || Facts::new(meter).given_all(&rules.requires).imply(&usual) {
             continue;
         }
         if probes.is_none() {
@@ -140,16 +147,16 @@ impl Watch<'_> {
     }
 
     /// What it shows in the table, as far as a little work goes, until it has both held and failed.
-    fn near(&self, rules: &Rules, sheet: &Sheet, meter: &Meter) -> Result<Seen> {
+    fn near(&self, rules: &Rules, table: &Table, meter: &Meter) -> Result<Seen> {
         let (mut seen, clauses) =
             (Seen::default(), &self.rule.clauses[..if self.has_locals() { self.depth } else { 0 }]);
         let locals = &mut vec![Int::ZERO; self.rule.locals.len()];
         // The first cells, then cells from all over the box.
-        let spread = (0..sheet.len()).map(|turn| turn * 7919 % sheet.len());
-        let cells = (0..sheet.len().min(300)).chain(spread).filter(|&index| sheet.value(index).is_some());
+        let spread = (0..table.len()).map(|turn| turn * 7919 % table.len());
+        let cells = (0..table.len().min(300)).chain(spread).filter(|&index| table.value(index).is_some());
         let look = |meter: &Meter| {
             for (turn, index) in cells.enumerate() {
-                let (position, mover) = (sheet.position(index), Mover::new(rules, meter));
+                let (position, mover) = (table.position(index), Mover::new(rules, meter));
                 let scope = Scope::new(&position, &[], meter);
                 if turn < 60 {
                     excuse(mover.turns(self.rule, clauses, &position, locals, &mut |locals| {
@@ -168,7 +175,7 @@ impl Watch<'_> {
             }
             Ok(())
         };
-        attempt(meter.within(if clauses.is_empty() { 8 * MILLISECOND } else { MILLISECOND }, look))?;
+        attempt(meter.within(if clauses.is_empty() { NEAR[0] } else { NEAR[1] }, look))?;
         Ok(seen)
     }
 
@@ -178,7 +185,7 @@ impl Watch<'_> {
         let (locals, rng) = (&mut vec![Int::ZERO; self.rule.locals.len()], &mut fastrand::Rng::with_seed(3));
         let look = |meter: &Meter| {
             for position in probes {
-                attempt(meter.within(MILLISECOND / 20, |meter| {
+                attempt(meter.within(FAR / 40, |meter| {
                     let scope = Scope::new(position, &[], meter);
                     excuse(sample(clauses, scope, locals, 6, rng, &mut |locals| {
                         self.note(scope.with_locals(locals), &mut seen)
@@ -188,7 +195,7 @@ impl Watch<'_> {
             }
             Ok(())
         };
-        attempt(meter.within(2 * MILLISECOND, look))?;
+        attempt(meter.within(FAR, look))?;
         Ok(seen)
     }
 }

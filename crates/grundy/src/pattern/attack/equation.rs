@@ -7,14 +7,12 @@ use super::probes::random_below;
 use super::turns::sample;
 use crate::budget::Meter;
 use crate::error::{Error, Result, attempt};
-use crate::eval::{GO_ON, Mover, STOP, Scope};
+use crate::eval::{GO_ON, Mover, Parts, STOP, Scope};
 use crate::int::Int;
 use crate::lang::Set;
-
-use crate::law::Law;
-use crate::pattern::{Claim, all_hold, hunt};
+use crate::law::{Claim, Query};
 use crate::position::{Part, Position};
-use crate::table::options_at;
+use crate::table::turns_of;
 
 /// How many options are tried where they cannot all be listed.
 const SAMPLED: usize = 90;
@@ -39,7 +37,7 @@ pub(super) enum Reading {
     Fails(Flaw),
 }
 
-/// Tests `law` at a legal position, on all its options if there are at most `most`.
+/// Tests `law` at a legal position, on all the options of each rule that has at most `most`.
 pub(super) fn read(
     Attack { rules, law, conditions }: Attack,
     position: &Position,
@@ -48,8 +46,8 @@ pub(super) fn read(
     meter: &Meter,
 ) -> Result<Reading> {
     let (mut claim, mover) = (Claim::new(law, &[]), Mover::new(rules, meter));
-    let is_outcome = matches!(law, Law::Outcome(_));
-    let mut covered = |position: &Position| match all_hold(conditions, Scope::new(position, &[], meter))? {
+    let is_outcome = law.is_outcome();
+    let mut covered = |position: &Position| match Scope::new(position, &[], meter).all_hold(conditions)? {
         true => claim.value(position, meter),
         false => Err(Error::input("a move leaves the positions that the law is about")),
     };
@@ -84,17 +82,19 @@ pub(super) fn read(
         Ok(if flaw.is_some() || is_settled { STOP } else { GO_ON })
     };
     meter.tick(3000)?;
-    let is_listed = options_at(rules, position) <= most;
-    if is_listed {
-        let _ = mover.for_each(position, &mut visit)?;
-    }
-    let mut parts = Vec::new();
-    for rule in rules.rules.iter().filter(|_| !is_listed) {
-        let locals = &mut vec![Int::ZERO; rule.locals.len()];
-        sample(&rule.clauses, Scope::new(position, &[], meter), locals, SAMPLED, rng, &mut |locals| {
+    let (mut parts, mut is_listed) = (Parts::default(), true);
+    for rule in &rules.rules {
+        let (locals, scope) = (&mut vec![Int::ZERO; rule.locals.len()], Scope::new(position, &[], meter));
+        let turn = &mut |locals: &mut [Int]| {
             mover.parts(rule, position, locals, &mut parts)?;
-            if mover.all_legal(&parts)? { visit(&parts).map(drop) } else { Ok(()) }
-        })?;
+            if mover.all_legal(&parts)? { visit(&parts) } else { Ok(GO_ON) }
+        };
+        if turns_of(rule, position, meter) > most {
+            is_listed = false;
+            sample(&rule.clauses, scope, locals, SAMPLED, rng, &mut |locals| turn(locals).map(drop))?;
+        } else if mover.turns(rule, &rule.clauses, position, locals, turn)?.is_break() {
+            break;
+        }
     }
     let missing = (0..).map(Int::small).find(|value| !seen.contains(value)).filter(|least| *least < claimed);
     Ok(match (flaw, missing) {
@@ -105,18 +105,19 @@ pub(super) fn read(
     })
 }
 
-/// Tests a law at a position with too many options to list, by hunting for one with its own value and
-/// for ones with a few smaller values. Each hunt may take `work`.
-pub(super) fn hunt(
+/// Tests a law at a position with too many options to list, by bisecting for one with its own value and
+/// for ones with a few smaller values. Each bisection may take `work`. An option that is lost goes to `lost`.
+pub(super) fn bisect(
     Attack { rules, law, .. }: Attack,
     position: &Position,
     work: u64,
     rng: &mut fastrand::Rng,
+    lost: &mut dyn FnMut(&Position),
     meter: &Meter,
 ) -> Result<Option<Flaw>> {
     let claimed = meter.within(work, |meter| Claim::new(law, &[]).try_value(position, meter))?;
     let Some(claimed) = claimed else { return Ok(None) };
-    let is_outcome = matches!(law, Law::Outcome(_));
+    let is_outcome = law.is_outcome();
     let mut wanted = vec![Int::ZERO];
     if claimed.is_positive() && !is_outcome {
         wanted.extend([claimed.clone(), &claimed - 1, random_below(&claimed, rng)]);
@@ -124,13 +125,14 @@ pub(super) fn hunt(
     for wanted in Set::ascending(wanted).iter() {
         let mut found = None;
         let walk = attempt(meter.within(work, |meter| {
-            hunt::options_with(rules, (law, &[]), position, wanted, meter, &mut |parts| {
+            law.options_with(Query { rules, scope: Scope::new(position, &[], meter), wanted }, &mut |parts| {
                 found = Some(parts.to_vec());
                 Ok(STOP)
             })
         }))?;
         match found {
             Some(parts) if *wanted == claimed => return Ok(Some(Flaw::Repeated(parts))),
+            Some(parts) if wanted.is_zero() && parts.len() == 1 => lost(&parts[0].position),
             None if *wanted < claimed && walk.is_some() && !(is_outcome && rules.splits()) => {
                 return Ok(Some(Flaw::Missing(wanted.clone())));
             }

@@ -5,16 +5,17 @@
 mod dormant;
 mod equation;
 mod probes;
+mod rare;
 mod turns;
 
 pub(crate) use dormant::{dormant, largest_constant};
 pub(crate) use equation::Flaw;
 pub(crate) use probes::constants;
 
-use super::{Sheet, all_hold, excuse};
+use super::Table;
 use crate::budget::{MILLISECOND, Meter};
-use crate::error::{Result, attempt};
-use crate::eval::Scope;
+use crate::error::{Error, ErrorKind, Result, attempt, excuse};
+use crate::eval::{Mover, Scope};
 use crate::int::Int;
 use crate::lang::{Expr, Rules};
 use crate::law::Law;
@@ -22,6 +23,16 @@ use crate::position::Position;
 use crate::table::options_at;
 use equation::Reading;
 use probes::Prober;
+
+/// The most options of one rule that are listed: at a position of any size, and at one that was chosen to have few.
+const FEW_OPTIONS: f64 = 600.0;
+const MANY_OPTIONS: f64 = 40_000.0;
+/// The work of evaluating a law at one option.
+const PER_OPTION: u64 = 400;
+/// The work of testing one position, besides its options: at the most, and at the least.
+const PER_POSITION: [u64; 2] = [MILLISECOND, MILLISECOND / 10];
+/// The work of one bisection at a position that nobody asked about, so that a hundred get their turn.
+const BISECTION: u64 = MILLISECOND / 4;
 
 /// Where a law has stood the attack.
 #[derive(Clone, Debug, Default)]
@@ -31,6 +42,8 @@ pub(crate) struct Tally {
     /// Those where it held as far as a sample of the options shows.
     sampled: usize,
     largest: Int,
+    /// The first error that the rules themselves raised.
+    pub(crate) fault: Option<Error>,
 }
 
 /// A law on trial, with rules and law both free of parameters.
@@ -43,45 +56,58 @@ pub(crate) struct Attack<'a> {
 }
 
 impl Attack<'_> {
-    /// Spends about `work` on positions beyond `sheet`, and returns the first where the law fails.
+    /// Spends about `work` on positions beyond `table`, and returns the first where the law fails.
     pub(crate) fn run(
         self,
-        sheet: &Sheet,
+        table: &Table,
         queried: &[Position],
         work: u64,
         tally: &mut Tally,
         meter: &Meter,
     ) -> Result<Option<(Position, Flaw)>> {
-        let mut prober = Prober { rules: self.rules, sheet, rng: fastrand::Rng::with_seed(1), meter };
-        let formula = if let Law::Values { formula, .. } | Law::Outcome(formula) = self.law {
-            Some(&formula.expr)
-        } else {
-            None
-        };
-        let (probes, sampled_before) = (prober.probes(formula, queried)?, tally.sampled);
-        let mut failure = self.at(&probes, 600.0, work / 2, tally, meter)?;
+        let mut prober = Prober { rules: self.rules, table, rng: fastrand::Rng::with_seed(1), meter };
+        let (probes, sampled_before) =
+            (prober.probes(self.law.formula().map(|formula| formula.expr), queried)?, tally.sampled);
+        let mut failure = self.at(&probes, FEW_OPTIONS, work / 2, tally, meter)?;
         if failure.is_none() {
-            failure = self.at(&prober.near()?, 40_000.0, work / 4, tally, meter)?;
+            failure = self.at(&prober.near()?, MANY_OPTIONS, work / 4, tally, meter)?;
         }
-        let (start, rng) = (meter.spent(), &mut prober.rng);
+        if failure.is_none() {
+            let rare = rare::positions(self, &mut prober, &probes, work / 2)?;
+            failure = self.at(&rare, MANY_OPTIONS, work / 2, tally, meter)?;
+        }
         // A sample cannot show that a smaller value is missing among the options.
-        for (turn, position) in probes.iter().enumerate().filter(|_| tally.sampled > sampled_before) {
-            if failure.is_some() || meter.spent() - start > work / 2 {
-                break;
-            }
-            if options_at(self.rules, position) > 600.0
-                && all_hold(self.conditions, Scope::new(position, &[], meter))?
+        let mut pending: Vec<(Position, u64)> = Vec::new();
+        for (turn, position) in
+            probes.into_iter().enumerate().rev().filter(|_| tally.sampled > sampled_before)
+        {
+            pending.push((position, if turn < queried.len().min(2) { work / 30 } else { BISECTION }));
+        }
+        let start = meter.spent();
+        while let Some((position, allowed)) =
+            pending.pop().filter(|_| failure.is_none() && meter.spent() - start <= work / 2)
+        {
+            if options_at(self.rules, &position, meter) > FEW_OPTIONS
+                && Scope::new(&position, &[], meter).all_hold(self.conditions)?
             {
-                let allowed = if turn < queried.len().min(2) { work / 30 } else { MILLISECOND / 4 };
-                let flaw = attempt(excuse(equation::hunt(self, position, allowed, rng, meter)))?;
-                failure = flaw.flatten().flatten().map(|flaw| (position.clone(), flaw));
+                // An option that the law calls lost is a rare position, so it is tested next.
+                let lost = &mut |option: &Position| pending.push((option.clone(), allowed));
+                let flaw = attempt(excuse(equation::bisect(
+                    self,
+                    &position,
+                    allowed,
+                    &mut prober.rng,
+                    lost,
+                    meter,
+                )))?;
+                failure = flaw.flatten().flatten().map(|flaw| (position, flaw));
             }
         }
         // Probes that ran out of work were skipped, which must not pass for a test if the whole meter did.
         meter.tick(1).map(|()| failure)
     }
 
-    /// Tests `positions` in turn for about `work`, listing up to `most` options at each.
+    /// Tests `positions` in turn for about `work`, listing up to `most` options of each rule.
     pub(crate) fn at(
         self,
         positions: &[Position],
@@ -96,11 +122,22 @@ impl Attack<'_> {
                 break;
             }
             let read = |meter: &Meter| {
-                let is_claimed = all_hold(self.conditions, Scope::new(position, &[], meter))?;
+                let is_claimed = Mover::new(self.rules, meter).is_legal(position)?
+                    && Scope::new(position, &[], meter).all_hold(self.conditions)?;
                 is_claimed.then(|| equation::read(self, position, most, &mut rng, meter)).transpose()
             };
-            let allowed = (MILLISECOND + 400 * most as u64).min(work.max(MILLISECOND / 10));
-            match attempt(excuse(meter.within(allowed, read)))?.flatten().flatten() {
+            let allowed = (PER_POSITION[0] + PER_OPTION * most as u64).min(work.max(PER_POSITION[1]));
+            let reading = meter.within(allowed, read);
+            if let Err(error) = &reading
+                && error.kind() == ErrorKind::Input
+                && !error.is_overflow()
+            {
+                let is_placed = error.place().is_some();
+                tally.fault.get_or_insert_with(|| {
+                    if is_placed { error.clone() } else { self.rules.locate(error.clone(), position) }
+                });
+            }
+            match attempt(excuse(reading))?.flatten().flatten() {
                 Some(Reading::Fails(flaw)) => return Ok(Some((position.clone(), flaw))),
                 Some(Reading::Holds) => tally.whole += 1,
                 Some(Reading::Sampled) => tally.sampled += 1,

@@ -1,15 +1,19 @@
 //! The far positions at which a law is likeliest to fail.
 
 use crate::budget::{MILLISECOND, Meter};
-use crate::error::{Result, attempt};
+use crate::error::{Result, attempt, excuse};
 use crate::eval::{GO_ON, Members, Mover, STOP, Scope};
 use crate::int::Int;
 use crate::lang::{Clause, Expr, Named, Node, Rules, Set, Var};
-use crate::pattern::{Sheet, excuse};
+use crate::pattern::Table;
 use crate::position::Position;
 
 /// Probes have up to this many bits, unless a constant or a query is larger.
 const BITS: u64 = 62;
+/// How many of the rules' largest numbers are tried before anything else. A long list must leave work for the rest.
+const WRITTEN: usize = 16;
+/// The work of bisecting for the places where one comparison changes: enough for a few on each of 32 lines.
+const CROSSINGS: u64 = 2 * MILLISECOND;
 
 pub(super) fn random_below(bound: &Int, rng: &mut fastrand::Rng) -> Int {
     let words = 0..bound.bits() / 64 + 2;
@@ -22,25 +26,18 @@ fn power(base: i64, exponent: u64) -> Int {
 
 /// Visits every expression and set of the rules, however deep.
 fn walk(rules: &Rules, expr: &mut dyn FnMut(&Expr), set: &mut dyn FnMut(&Set)) {
-    fn simple(whole: &Set, visit: &mut dyn FnMut(&Set)) {
-        match whole {
-            Set::Upto(set, _) => simple(set, visit),
-            Set::Except(set, excluded) => [set, excluded].into_iter().for_each(|set| simple(set, visit)),
-            _ => visit(whole),
-        }
-    }
     rules.for_each_expr(&mut |outer| {
         outer.walk(&mut |inner| {
             expr(inner);
             if let Node::In(_, found) | Node::Least(found) | Node::Greatest(found) = inner.node() {
-                simple(found, set);
+                found.for_each_simple(set);
             }
         });
     });
     for rule in &rules.rules {
         for clause in rule.clauses.iter().chain(rule.parts.iter().flat_map(|part| &part.clauses)) {
             if let Clause::For(_, found) | Clause::Take(_, found) = clause {
-                simple(found, set);
+                found.for_each_simple(set);
             }
         }
     }
@@ -59,7 +56,7 @@ pub(crate) fn constants(rules: &Rules) -> Vec<Int> {
 
 pub(super) struct Prober<'p> {
     pub(super) rules: &'p Rules,
-    pub(super) sheet: &'p Sheet,
+    pub(super) table: &'p Table,
     pub(super) rng: fastrand::Rng,
     pub(super) meter: &'p Meter,
 }
@@ -67,7 +64,7 @@ pub(super) struct Prober<'p> {
 impl Prober<'_> {
     /// Legal positions beyond the table: first those that the queries, the rules and `formula` point to,
     /// taking turns with others of every size and sort.
-    pub(super) fn probes(&mut self, formula: Option<&Expr>, queried: &[Position]) -> Result<Vec<Position>> {
+    pub(super) fn probes(&mut self, formula: Option<Expr>, queried: &[Position]) -> Result<Vec<Position>> {
         let mut pointed = self.boundaries(formula)?;
         for number in self.landmarks()? {
             pointed.extend(self.around(&number));
@@ -86,23 +83,36 @@ impl Prober<'_> {
         self.rng.shuffle(&mut others);
         let turns =
             (0..pointed.len().max(others.len())).flat_map(|turn| [pointed.get(turn), others.get(turn)]);
-        self.keep_far(queried.iter().take(64).chain(turns.flatten()).cloned())
+        // The rules' own numbers come first, since a guard is likeliest to change there.
+        let mut written = Vec::new();
+        for (number, shift) in constants(self.rules)
+            .iter()
+            .rev()
+            .take(WRITTEN)
+            .flat_map(|number| [0, 1, -1].map(|shift| (number, shift)))
+        {
+            for base in self.around(number).into_iter().take(1) {
+                written.extend((0..base.len()).map(|axis| with(&base, axis, number + shift)));
+            }
+        }
+        self.keep_far(queried.iter().take(64).cloned().chain(written).chain(turns.flatten().cloned()))
     }
 
     /// Positions a little beyond the table, whose options can still be listed.
     pub(super) fn near(&mut self) -> Result<Vec<Position>> {
-        let reach = Int::from(self.sheet.reach());
+        let reach = Int::from(self.table.reach());
         let numbers: Vec<Int> =
             (0..24).map(|turn| &reach + random_below(&(&reach * (1 << (turn / 4))), &mut self.rng)).collect();
         let positions: Vec<Position> = numbers.iter().flat_map(|number| self.around(number)).collect();
         self.keep_far(positions.into_iter())
     }
 
-    fn keep_far(&self, positions: impl Iterator<Item = Position>) -> Result<Vec<Position>> {
+    /// Those beyond the table, unless they are known not to be legal.
+    pub(super) fn keep_far(&self, positions: impl Iterator<Item = Position>) -> Result<Vec<Position>> {
         let (mover, mut kept) = (Mover::new(self.rules, self.meter), indexmap::IndexSet::new());
         for position in positions {
-            let is_far = position.iter().zip(&self.sheet.sides).any(|(number, &side)| *number >= side as i64);
-            if is_far && excuse(mover.is_legal(&position))? == Some(true) {
+            let is_far = position.iter().zip(&self.table.sides).any(|(number, &side)| *number >= side as i64);
+            if is_far && excuse(mover.is_legal(&position))? != Some(false) {
                 kept.insert(position);
             }
         }
@@ -112,7 +122,7 @@ impl Prober<'_> {
     /// Numbers of every size: random ones, and those with few bits, few factors or many.
     fn numbers(&mut self) -> Result<Vec<Int>> {
         let mut numbers = Vec::new();
-        let least = u64::from(self.sheet.reach().ilog2()).min(BITS);
+        let least = u64::from(self.table.reach().ilog2()).min(BITS);
         for bits in (least..=BITS).chain([70, 100]) {
             let (two, rng) = (power(2, bits), &mut self.rng);
             let random = &two + random_below(&two, rng);
@@ -151,9 +161,7 @@ impl Prober<'_> {
         }
         let mut sets = Vec::new();
         walk(self.rules, &mut |_| {}, &mut |set| {
-            if matches!(set, Set::Powers(_) | Set::Named(Named::Factorials | Named::Fibonacci))
-                && set.all(&Expr::is_fixed)
-            {
+            if set.is_sparse() {
                 sets.push(set.clone());
             }
         });
@@ -171,14 +179,14 @@ impl Prober<'_> {
 
     /// Positions in which `number` stands beside others that are small, close to it, or of its size.
     fn around(&mut self, number: &Int) -> Vec<Position> {
-        let open: Vec<usize> = (0..self.sheet.arity()).filter(|&axis| !self.sheet.closed[axis]).collect();
-        let count = if self.sheet.arity() == 1 { 1 } else { 2 };
-        let (sheet, rng) = (self.sheet, &mut self.rng);
+        let open: Vec<usize> = (0..self.table.arity()).filter(|&axis| !self.table.closed[axis]).collect();
+        let count = if self.table.arity() == 1 { 1 } else { 2 };
+        let (table, rng) = (self.table, &mut self.rng);
         let mut one = || {
             let (own, style) = (*rng.choice(&open)?, rng.u8(..8));
             let other = |axis: usize| match if open.len() > 2 && rng.bool() { rng.u8(..8) } else { style } {
                 _ if axis == own => number.clone(),
-                _ if sheet.closed[axis] => rng.usize(..sheet.sides[axis]).into(),
+                _ if table.closed[axis] => rng.usize(..table.sides[axis]).into(),
                 0 => rng.i64(0..4).into(),
                 1 => rng.i64(0..200).into(),
                 2 => number + rng.i64(-3..=3),
@@ -186,13 +194,13 @@ impl Prober<'_> {
                 4 => random_below(&power(2, rng.u64(..=number.bits())), rng),
                 _ => random_below(&(number.abs() * 2 + 1), rng),
             };
-            Some((0..sheet.arity()).map(other).collect())
+            Some((0..table.arity()).map(other).collect())
         };
         (0..count).filter_map(|_| one()).collect()
     }
 
     /// Positions on both sides of each comparison in the rules and the formula.
-    fn boundaries(&mut self, formula: Option<&Expr>) -> Result<Vec<Position>> {
+    fn boundaries(&mut self, formula: Option<Expr>) -> Result<Vec<Position>> {
         let mut gaps = indexmap::IndexSet::new();
         let mut note = |expr: &Expr| {
             let is_open = |node: &Node| matches!(node, Node::Var(Var::Local(_)) | Node::Recur(_));
@@ -205,9 +213,9 @@ impl Prober<'_> {
         };
         walk(self.rules, &mut note, &mut |_| {});
         formula.iter().for_each(|formula| formula.walk(&mut note));
-        let reach = u64::from(self.sheet.reach().ilog2()) + 1;
+        let reach = u64::from(self.table.reach().ilog2()) + 1;
         let sizes =
-            (0..if self.sheet.arity() == 1 { 1 } else { 16 }).map(|turn| (reach + turn * turn / 4).min(BITS));
+            (0..if self.table.arity() == 1 { 1 } else { 16 }).map(|turn| (reach + turn * turn / 4).min(BITS));
         let numbers: Vec<Int> =
             sizes.map(|bits| power(2, bits) + random_below(&power(2, bits), &mut self.rng)).collect();
         let bases: Vec<Position> = numbers.iter().flat_map(|number| self.around(number)).collect();
@@ -220,15 +228,15 @@ impl Prober<'_> {
                 }
                 Ok(())
             };
-            attempt(self.meter.within(2 * MILLISECOND, search))?;
+            attempt(self.meter.within(CROSSINGS, search))?;
         }
         Ok(found)
     }
 }
 
-fn with(position: &Position, axis: usize, number: Int) -> Position {
+pub(super) fn with(position: &Position, axis: usize, number: Int) -> Position {
     let mut changed = position.clone();
-    changed.0[axis] = number;
+    changed.numbers_mut()[axis] = number;
     changed
 }
 

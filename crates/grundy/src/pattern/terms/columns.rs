@@ -7,7 +7,7 @@ use crate::budget::Meter;
 use crate::error::Result;
 use crate::lang::{Binary, Expr, Named, Node, Set, Unary, Var};
 use crate::law::repeats;
-use crate::pattern::Sheet;
+use crate::pattern::Table;
 use crate::pattern::build::call;
 
 pub(super) fn column(expr: Expr, cost: u8) -> Column {
@@ -15,21 +15,21 @@ pub(super) fn column(expr: Expr, cost: u8) -> Column {
 }
 
 /// The least legal value of each number.
-pub(super) fn lows(sheets: &[Sheet]) -> Vec<i64> {
-    let mut lows = vec![i64::MAX; sheets[0].arity()];
-    for (point, _) in sheets.iter().flat_map(|sheet| sheet.cells().take(1 << 12)) {
+pub(super) fn lows(tables: &[Table]) -> Vec<i64> {
+    let mut lows = vec![i64::MAX; tables[0].arity()];
+    for (point, _) in tables.iter().flat_map(|table| table.cells().take(1 << 12)) {
         lows.iter_mut().zip(point).for_each(|(low, number)| *low = number.min(*low));
     }
     lows
 }
 
-pub(super) fn columns(sheets: &[Sheet], is_deep: bool, meter: &Meter) -> Result<Vec<Column>> {
-    let (sheet, lows) = (&sheets[0], lows(sheets));
-    let open: Vec<usize> = (0..sheet.arity()).filter(|&axis| !sheet.closed[axis]).collect();
+pub(super) fn columns(tables: &[Table], is_deep: bool, meter: &Meter) -> Result<Vec<Column>> {
+    let (table, lows) = (&tables[0], lows(tables));
+    let open: Vec<usize> = (0..table.arity()).filter(|&axis| !table.closed[axis]).collect();
     let numbers: Vec<Expr> = open.iter().map(|&axis| Expr::position(axis)).collect();
-    let parameters = sheet.parameters().into_iter().map(|index| Expr::from(Var::Param(index)));
+    let parameters = table.parameters().into_iter().map(|index| Expr::from(Var::Param(index)));
     let mut columns: Vec<Column> =
-        (0..sheet.arity()).map(Expr::position).chain(parameters).map(|x| column(x, 1)).collect();
+        (0..table.arity()).map(Expr::position).chain(parameters).map(|x| column(x, 1)).collect();
     if open.len() >= 2 {
         columns.extend(combinations(&numbers));
         let shifted: Vec<Expr> = open.iter().map(|&axis| Expr::position(axis) - lows[axis]).collect();
@@ -39,12 +39,12 @@ pub(super) fn columns(sheets: &[Sheet], is_deep: bool, meter: &Meter) -> Result<
         }
     }
     for &axis in &open {
-        columns.extend(remainders(sheets, axis, meter)?.into_iter().map(|expr| column(expr, 2)));
+        columns.extend(remainders(tables, axis, meter)?.into_iter().map(|expr| column(expr, 2)));
     }
     let with = |axes: &[usize], change: &dyn Fn(Expr) -> Expr| {
         let number =
             |axis| if axes.contains(&axis) { change(Expr::position(axis)) } else { Expr::position(axis) };
-        call((0..sheet.arity()).map(number))
+        call((0..table.arity()).map(number))
     };
     columns.push(column(with(&open, &|x| x / 2), 4));
     if is_deep {
@@ -55,7 +55,7 @@ pub(super) fn columns(sheets: &[Sheet], is_deep: bool, meter: &Meter) -> Result<
             columns.push(column(with(&open, &|x| &x - top_bit(&x)), 5));
         }
         columns.push(column(with(&open, &|x| (x + 1) / 2), 4));
-        for index in sheet.parameters() {
+        for index in table.parameters() {
             columns.push(column(with(&open, &|x| x / Expr::from(Var::Param(index))), 4));
         }
         for &axis in open.iter().filter(|_| open.len() <= 2) {
@@ -93,24 +93,24 @@ fn combinations(numbers: &[Expr]) -> Vec<Column> {
 }
 
 /// `x % p`, where p is a formula for the period along `axis`, in the other numbers and the parameters.
-fn remainders(sheets: &[Sheet], axis: usize, meter: &Meter) -> Result<Vec<Expr>> {
-    let others = (0..sheets[0].arity()).filter(|&other| other != axis).map(Expr::position);
-    let parameters = sheets[0].parameters().into_iter().map(|index| Expr::from(Var::Param(index)));
+fn remainders(tables: &[Table], axis: usize, meter: &Meter) -> Result<Vec<Expr>> {
+    let others = (0..tables[0].arity()).filter(|&other| other != axis).map(Expr::position);
+    let parameters = tables[0].parameters().into_iter().map(|index| Expr::from(Var::Param(index)));
     let mut rows = Rows::new(others.chain(parameters).map(|x| column(x, 1)).collect());
     let mut periods = Vec::new();
-    for sheet in sheets {
-        let (len, stride) = (sheet.sides[axis], sheet.sides[axis + 1..].iter().product::<usize>());
-        let starts = (0..sheet.len()).filter(|start| start / stride % len == 0);
-        for start in starts.take(if sheets.len() > 1 { 4 } else { 64 }) {
+    for table in tables {
+        let (len, stride) = (table.sides[axis], table.sides[axis + 1..].iter().product::<usize>());
+        let starts = (0..table.len()).filter(|start| start / stride % len == 0);
+        for start in starts.take(if tables.len() > 1 { 4 } else { 64 }) {
             meter.tick(20 * len as u64)?;
-            let at = |x: usize| sheet.value(start + x * stride);
+            let at = |x: usize| table.value(start + x * stride);
             let steps = repeats(len.saturating_sub(1), |x| at(x + 1).unwrap_or(0) - at(x).unwrap_or(0));
             let best = steps.min_by_key(|&(period, from)| from + period);
             if let Some((period, _)) =
                 best.filter(|&(period, from)| period > 1 && 2 * (from + period) + period / 2 < len)
             {
-                let point = sheet.point(start);
-                rows.push(|x| sheet.evaluate(x, &point), period as i64, true);
+                let point = table.point(start);
+                rows.push(|x| table.evaluate(x, &point), period as i64, true);
                 periods.push(period as i64);
             }
         }

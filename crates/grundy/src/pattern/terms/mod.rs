@@ -12,7 +12,7 @@ mod pairs;
 mod rows;
 mod search;
 
-use super::{Effort, Sheet, early};
+use super::{Effort, Table, early};
 use crate::budget::Meter;
 use crate::error::Result;
 use crate::lang::{Expr, Var};
@@ -28,69 +28,69 @@ const DEEP: Limits =
 /// The most rows that a formula is fitted to. It is then tried on all the others.
 const MAX_ROWS: usize = 12_000;
 
-/// A formula for all the sheets. It may use `hints`, which other finders found to fit in part.
-pub(super) fn find(sheets: &[Sheet], effort: Effort, hints: &[Expr], meter: &Meter) -> Result<Option<Expr>> {
+/// A formula for all the tables. It may use `hints`, which other finders found to fit in part.
+pub(super) fn find(tables: &[Table], effort: Effort, hints: &[Expr], meter: &Meter) -> Result<Option<Expr>> {
     let is_deep = effort != Effort::Quick;
-    let mut columns = columns::columns(sheets, is_deep, meter)?;
+    let mut columns = columns::columns(tables, is_deep, meter)?;
     // A hint needs only its edges mended, by plain conditions.
     columns.retain(|column| hints.is_empty() || is_deep || column.cost <= 2);
     columns.extend(hints.iter().map(|hint| column(hint.clone(), 0)));
-    let (lows, first) = (columns::lows(sheets), &sheets[0]);
+    let (lows, first) = (columns::lows(tables), &tables[0]);
     // Positions nearer than this to the first one may be exceptions.
     let early = match first.closed.iter().filter(|&&closed| !closed).count() {
-        1 if sheets.len() == 1 => (first.reach() as i64 / 16).min(if is_deep { 24 } else { 10 }),
+        1 if tables.len() == 1 => (first.reach() as i64 / 16).min(if is_deep { 24 } else { 10 }),
         1 => 5,
         _ => (first.reach() as i64 / 8).min(5),
     };
     let mut cells = Vec::new();
     let mut rng = fastrand::Rng::with_seed(3);
-    for sheet in sheets {
-        meter.tick(60 * sheet.len() as u64)?;
+    for table in tables {
+        meter.tick(60 * table.len() as u64)?;
         let past = |point: &[i64]| -> Vec<i64> {
             (0..point.len())
-                .filter(|&axis| !sheet.closed[axis])
+                .filter(|&axis| !table.closed[axis])
                 .map(|axis| point[axis] - lows[axis])
                 .collect()
         };
         // Rare values are all kept, and so are small positions.
-        let share = MAX_ROWS / sheets.len();
+        let share = MAX_ROWS / tables.len();
         let mut counts = [0; 8];
-        sheet.cells().for_each(|(_, value)| counts[value.min(7) as usize] += 1);
-        for (point, value) in sheet.cells() {
+        table.cells().for_each(|(_, value)| counts[value.min(7) as usize] += 1);
+        for (point, value) in table.cells() {
             let past = past(&point);
             let size = past.iter().copied().max().unwrap_or(early);
             let is_small = (size as f64).powi(past.len() as i32) < share as f64 / 3.0;
             let is_kept = is_small
-                || rng.usize(..sheet.len()) < share / 2
+                || rng.usize(..table.len()) < share / 2
                 || rng.usize(..counts[value.min(7) as usize]) < share / 24;
             if size >= early && is_kept {
                 let is_inner = past.iter().all(|&x| x > 0) && (past.len() != 2 || point[0] != point[1]);
-                cells.push((size, sheet, point, value, is_inner));
+                cells.push((size, table, point, value, is_inner));
             }
         }
     }
     cells.sort_by_key(|cell| cell.0);
     let mut rows = Rows::new(columns);
-    for (_, sheet, point, value, is_inner) in cells {
+    for (_, table, point, value, is_inner) in cells {
         meter.tick(100 + 25 * rows.columns.len() as u64)?;
-        rows.push(|expr| sheet.evaluate(expr, &point), value, is_inner);
+        rows.push(|expr| table.evaluate(expr, &point), value, is_inner);
     }
     match search::fit(&rows, if is_deep { DEEP } else { QUICK }, meter)? {
-        Some(expr) => early::mend(&expr, sheets, meter),
+        Some(expr) => early::mend(&expr, tables, meter),
         None => Ok(None),
     }
 }
 
-/// A short formula in the parameters for a number that each sheet may have.
+/// A short formula in the parameters for a number that each table may have.
 pub(super) fn of_parameters(
-    sheets: &[Sheet],
-    number: impl Fn(&Sheet) -> Option<i64>,
+    tables: &[Table],
+    number: impl Fn(&Table) -> Option<i64>,
     meter: &Meter,
 ) -> Result<Option<Expr>> {
-    let parameters = sheets[0].parameters().into_iter().map(|index| column(Var::Param(index).into(), 1));
+    let parameters = tables[0].parameters().into_iter().map(|index| column(Var::Param(index).into(), 1));
     let mut rows = Rows::new(parameters.collect());
-    for (sheet, number) in sheets.iter().filter_map(|sheet| Some((sheet, number(sheet)?))) {
-        rows.push(|expr| sheet.evaluate(expr, &[]), number, true);
+    for (table, number) in tables.iter().filter_map(|table| Some((table, number(table)?))) {
+        rows.push(|expr| table.evaluate(expr, &[]), number, true);
     }
     search::fit(&rows, Limits { cost: (rows.targets.len() as u32).min(TINY.cost), ..TINY }, meter)
 }

@@ -21,14 +21,10 @@ pub(super) struct Claim<'a> {
 
 impl<'a> Claim<'a> {
     pub(super) fn new(rules: &'a Rules, law: &'a Law) -> Result<Self> {
-        let formula = match law {
-            _ if rules.misere => return Err(Error::no_answer("the mex equation is about normal play")),
-            Law::Periodic(_) if rules.arity() != 1 => {
-                return Err(Error::no_answer("a period is about positions of one number"));
-            }
-            Law::Periodic(period) => period.listed(),
-            Law::Values { formula, .. } | Law::Outcome(formula) => formula.clone(),
-        };
+        if law.period().is_some() && rules.arity() != 1 {
+            return Err(Error::no_answer("a period is about positions of one number"));
+        }
+        let formula = law.definition();
         let is_read = |&param: &usize| {
             let mut is_read = formula.expr.mentions(Var::Param(param));
             rules.for_each_expr(&mut |expr| is_read |= expr.mentions(Var::Param(param)));
@@ -39,7 +35,7 @@ impl<'a> Claim<'a> {
     }
 
     pub(super) fn is_outcome(&self) -> bool {
-        matches!(self.law, Law::Outcome(_))
+        self.law.is_outcome()
     }
 
     /// Relates each legal position to the natural number that the law gives it, if it gives one.
@@ -67,23 +63,6 @@ impl<'a> Claim<'a> {
             values => values?,
         };
         values.and(&t.at_least(&value, 0)?, meter)
-    }
-
-    /// The law without any second spelling that was not shown to be the same function.
-    pub(super) fn vouched_law(&self, t: &mut Translator, legal: &Relation, values: &Relation) -> Result<Law> {
-        let mut law = self.law.clone();
-        let second = match &mut law {
-            Law::Values { quick, .. } => quick,
-            Law::Periodic(period) => &mut period.short,
-            Law::Outcome(_) => return Ok(law),
-        };
-        if let Some(formula) = second {
-            let differences = t.function(formula, legal).and_then(|other| other.xor(values, t.meter));
-            if !attempt(differences)?.is_some_and(|differences| differences.is_empty()) {
-                *second = None;
-            }
-        }
-        Ok(law)
     }
 
     /// The first of one or more positions in the dictionary order of `measures`, and whether each had a least value.

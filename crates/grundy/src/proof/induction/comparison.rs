@@ -13,9 +13,9 @@ use crate::proof::Proof;
 impl Claim<'_> {
     pub(super) fn compare(&self, known: &Proof, meter: &Meter) -> Result<Decision> {
         let formula = Claim::new(self.rules, known.law())?.formula;
-        let truth = match (self.law, known.law()) {
-            (Law::Outcome(_), _) => Law::Outcome(formula),
-            (_, Law::Outcome(_)) => return Err(Error::no_answer("only who wins is proved")),
+        let truth = match (self.is_outcome(), known.law().is_outcome()) {
+            (true, _) => Law::outcomes(formula),
+            (_, true) => return Err(Error::no_answer("only who wins is proved")),
             _ => Law::values(formula),
         };
         let mut t = Translator::new(self.rules, meter);
@@ -34,8 +34,7 @@ impl Claim<'_> {
             let same = if self.is_outcome() { "is 0 exactly where that law is" } else { "equals that law" };
             let mut argument = known.argument().to_vec();
             argument.push(format!("Automata show that the formula {same}, at every legal position."));
-            let proof =
-                Proof::new(self.vouched_law(&mut t, &legal, &own)?, known.reason().to_owned(), argument);
+            let proof = Proof::new(self.law.clone(), known.reason().to_owned(), argument);
             return Ok(Decision::Proved(Proof { conditions: known.conditions().to_vec(), ..proof }));
         }
         let (position, arguments, _) = self.first(&t, &differences, &[])?;

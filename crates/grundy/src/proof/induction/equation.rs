@@ -10,7 +10,6 @@ use crate::budget::Meter;
 use crate::error::{Result, attempt};
 use crate::int::Int;
 use crate::lang::{Binary, Expr, Var};
-use crate::law::Law;
 use crate::proof::Proof;
 
 impl Claim<'_> {
@@ -39,7 +38,7 @@ impl Claim<'_> {
         let faults = t.take_faults()?;
         if !faults.is_empty() {
             let (position, arguments, _) = self.first(&t, &faults, &[])?;
-            let place = self.place(&position, &arguments);
+            let place = self.rules.describe_with(&position, &arguments);
             return Ok(Decision::Undecided(format!("the rules raise an error at {place}")));
         }
         let values = self.values(&mut t, legal)?;
@@ -53,7 +52,7 @@ impl Claim<'_> {
         // The mex equation fails where some v is the law's value and an option's, or is lower and no option's.
         let (value, higher) = (t.value(), t.fresh());
         let relevant = match self.law {
-            Law::Outcome(_) => t.equal(&Sum::track(value), &Sum::int(0))?,
+            law if law.is_outcome() => t.equal(&Sum::track(value), &Sum::int(0))?,
             _ if t.in_exponents => t.among_powers(&Sum::track(value), 1)?,
             _ => t.at_least(&Sum::track(value), 0)?,
         };
@@ -71,8 +70,10 @@ impl Claim<'_> {
             let states = [values.states(), options.states()];
             let evidence = Evidence { ending, states, in_exponents: t.in_exponents, has_runs };
             let (reason, argument) = self.argue(&evidence, &conditions);
-            let law = self.vouched_law(&mut t, legal, &values)?;
-            return Ok(Decision::Proved(Proof { conditions, ..Proof::new(law, reason, argument) }));
+            return Ok(Decision::Proved(Proof {
+                conditions,
+                ..Proof::new(self.law.clone(), reason, argument)
+            }));
         }
         // A failure refutes the law whether or not play ends.
         let measures = attempt(t.descent(&moves))?.flatten();

@@ -24,17 +24,9 @@ pub(crate) struct Failure {
 }
 
 impl Claim<'_> {
-    /// `n = 7`, or `n = 7 with k=3`.
-    pub(super) fn place(&self, position: &[Int], arguments: &Arguments) -> String {
-        match (self.rules.describe(position), self.rules.spell_arguments(arguments)) {
-            (position, arguments) if arguments.is_empty() => position,
-            (position, arguments) => format!("{position} with {arguments}"),
-        }
-    }
-
     /// The automata also count as a failure a call of `g` that they cannot follow, which evaluation may.
     pub(super) fn confirm(&self, failure: Failure, meter: &Meter) -> Result<Decision> {
-        let (rules, position) = (self.rules.bind(&failure.arguments), &failure.position);
+        let (rules, position) = (self.rules.bind(&failure.arguments, meter), &failure.position);
         let mut evaluator = Evaluator::new(&self.formula, &failure.arguments);
         let mut claimed = |position: &[Int], meter: &Meter| match evaluator.value(position, meter) {
             Ok(value) if self.is_outcome() => Ok(Some(Int::from(i64::from(!value.is_zero())))),
@@ -75,7 +67,7 @@ impl Claim<'_> {
     pub(super) fn lost_at(&self, position: &[Int], arguments: &Arguments) -> Decision {
         Decision::Undecided(format!(
             "automata cannot follow the formula at {}, where a call of `g` may not go to smaller natural numbers",
-            self.place(position, arguments)
+            self.rules.describe_with(position, arguments)
         ))
     }
 }

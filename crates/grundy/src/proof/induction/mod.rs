@@ -43,7 +43,7 @@ pub(crate) enum Decision {
 ///
 /// Running out of work or memory is `Undecided`; only the clock and cancelling are errors.
 pub(crate) fn decide(rules: &Rules, law: &Law, meter: &Meter) -> Result<Decision> {
-    if matches!(law, Law::Outcome(_)) && rules.splits() {
+    if law.is_outcome() && rules.splits() {
         let why = "a move leaves several parts, and who wins each does not decide their sum";
         return Ok(Decision::Undecided(why.to_owned()));
     }

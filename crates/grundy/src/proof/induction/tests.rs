@@ -15,10 +15,11 @@ use crate::testing::{meter, random_expr};
 
 /// A formula that starts with `wins` is an outcome law.
 fn parse(rules: &str, formula: &str) -> (Arc<Rules>, Law) {
-    let rules = Rules::parse(rules).unwrap_or_else(|error| panic!("{rules}: {error}")).bind(&[]);
-    let parse = |text| rules.bind_formula(&Formula::parse(text, &rules).unwrap(), &[]);
-    let law =
-        formula.strip_prefix("wins ").map_or_else(|| Law::values(parse(formula)), |f| Law::Outcome(parse(f)));
+    let rules = Rules::parse(rules).unwrap_or_else(|error| panic!("{rules}: {error}")).bind(&[], &meter());
+    let parse = |text| rules.bind_formula(&Formula::parse(text, &rules).unwrap(), &[], &meter());
+    let law = formula
+        .strip_prefix("wins ")
+        .map_or_else(|| Law::values(parse(formula)), |f| Law::outcomes(parse(f)));
     (rules.into(), law)
 }
 
@@ -153,7 +154,6 @@ fn what_is_not_proved_says_why() {
         ("require 1 / (n != 70); take 1", "n % 2", "error at n = 70"),
         ("take 1", "if n % 2 == 1 then 1 else g(n + 1) - 1", "a call of `g`"),
         ("octal 0.77", "wins n % 3", "several parts"),
-        ("misere; take 1", "n % 2", "normal play"),
     ];
     for (rules, formula, why) in cases {
         let decision = decision(rules, formula);
@@ -180,7 +180,7 @@ fn a_formula_is_compared_with_what_a_theorem_gives() {
         let ((rules, law), meter) = (parse(text, formula), meter());
         let by_table =
             || by_table(&mut Dense::new(&rules, Grid::default(), &meter).unwrap(), &meter).unwrap();
-        let known = by_shape(&rules).or_else(by_table).unwrap();
+        let known = by_shape(&rules, &meter).or_else(by_table).unwrap();
         match compare(&rules, &law, &known, &meter).unwrap() {
             Decision::Proved(proof) => assert!(failure.is_none() && proof.conditions() == known.conditions()),
             Decision::Refuted(found) => {
@@ -231,8 +231,7 @@ fn a_proved_formula_changed_in_one_place_is_rejected() {
         rng.shuffle(&mut mutants);
         for mutant in mutants.into_iter().take(40) {
             let shown = rules.printer().show(&mutant);
-            let law =
-                if let Law::Outcome(_) = law { Law::Outcome(mutant.into()) } else { Law::values(mutant) };
+            let law = if law.is_outcome() { Law::outcomes(mutant) } else { Law::values(mutant) };
             let decision = decide(&rules, &law, &meter().slice(30 * MILLISECOND)).unwrap();
             let objection = truth.objection(&law, &decision, &[Int::small(1_000_000_000_000)]);
             assert_eq!(objection, None, "{text}: {shown}");

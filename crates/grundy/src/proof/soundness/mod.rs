@@ -10,7 +10,7 @@ use crate::budget::{MILLISECOND, Meter};
 use crate::eval::{Evaluator, GO_ON, Mover};
 use crate::int::Int;
 use crate::lang::{Formula, Rules};
-use crate::law::Law;
+use crate::law::{Code, Law};
 use crate::position::Position;
 use crate::search::RuleSearch;
 use crate::testing::meter;
@@ -27,22 +27,21 @@ fn claims<'l>(law: &'l Law, formula: &'l Formula, meter: &'l Meter) -> impl FnMu
     let mut evaluator = Evaluator::new(formula, &[]);
     move |position| {
         let value = evaluator.value(position, meter).ok()?;
-        Some(if matches!(law, Law::Outcome(_)) { i64::from(!value.is_zero()).into() } else { value })
+        Some(if law.is_outcome() { i64::from(!value.is_zero()).into() } else { value })
     }
 }
 
 /// What a right law says of a position with this value.
 fn said_of(law: &Law, value: u32) -> Int {
-    (if matches!(law, Law::Outcome(_)) { value.min(1) } else { value }).into()
+    (if law.is_outcome() { value.min(1) } else { value }).into()
 }
 
 /// Every way in which the law is spelt.
 fn formulas(law: &Law) -> Vec<Formula> {
-    match law {
-        Law::Values { formula, quick, .. } => [formula].into_iter().chain(quick).cloned().collect(),
-        Law::Outcome(formula) => vec![formula.clone()],
-        Law::Periodic(period) => [period.listed()].into_iter().chain(period.short.clone()).collect(),
-    }
+    let code = if let Code::Formula(expr, _) = law.code() { Some(expr.into()) } else { None };
+    let mut formulas = Vec::from_iter([law.definition()].into_iter().chain(law.formula()).chain(code));
+    formulas.dedup_by(|a, b| a.expr == b.expr);
+    formulas
 }
 
 impl Truth {

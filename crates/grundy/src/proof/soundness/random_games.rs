@@ -7,7 +7,6 @@ use fastrand::Rng;
 use super::Truth;
 use crate::Pattern;
 use crate::budget::MILLISECOND;
-use crate::discover::{Discoverer, Finding};
 use crate::int::Int;
 use crate::lang::{Formula, Rules};
 use crate::law::{Law, Period};
@@ -135,8 +134,8 @@ fn fit_heaps(short: &Truth) -> Law {
     let step = |n: usize| i64::from(g[n + 1]) - i64::from(g[n]);
     let fits = crate::law::repeats(g.len() - 1, step).filter(|&(p, start)| g[start + p] >= g[start]);
     match fits.min_by_key(|&(p, start)| start + 2 * p) {
-        Some((p, start)) => Law::Periodic(Period::least(|n| g[n], start, p, g[start + p] - g[start])),
-        None => Law::Periodic(Period::least(|_| 0, 0, 1, 0)),
+        Some((p, start)) => Law::from(Period::least(|n| g[n], start, p, g[start + p] - g[start])),
+        None => Law::from(Period::least(|_| 0, 0, 1, 0)),
     }
 }
 
@@ -155,7 +154,7 @@ fn fit_pairs(short: &Truth, rng: &mut Rng) -> Law {
     let is_outcome = rng.u8(..3) == 0;
     let law = |text: &String| {
         let formula = Formula::parse(text, &short.rules).unwrap();
-        if is_outcome { Law::Outcome(formula) } else { Law::values(formula) }
+        if is_outcome { Law::outcomes(formula) } else { Law::values(formula) }
     };
     texts.iter().map(law).min_by_key(|law| short.first_miss(law).cloned().map(std::cmp::Reverse)).unwrap()
 }
@@ -175,14 +174,14 @@ fn try_game(rules: &Arc<Rules>, rng: &mut Rng, counts: &mut Counts) {
     let (short, long) = SIDES[rules.arity() - 1];
     let (short, meter) = (Truth::of(rules, short), meter());
     let law = match (rules.arity(), rng.u8(..6)) {
-        (1, 0) => Law::Outcome(fit_heaps(&short).formula().unwrap()),
+        (1, 0) => Law::outcomes(fit_heaps(&short).formula().unwrap()),
         (1, _) => fit_heaps(&short),
         _ => fit_pairs(&short, rng),
     };
     let decision = decide(rules, &law, &meter.slice(100 * MILLISECOND)).unwrap();
     let by_table =
         || by_table_within(&mut Dense::new(rules, Grid::default(), &meter).ok()?, 200, &meter).ok()?;
-    let theorems: Vec<_> = by_shape(rules).into_iter().chain(by_table()).collect();
+    let theorems: Vec<_> = by_shape(rules, &meter).into_iter().chain(by_table()).collect();
     counts.by_theorem += usize::from(!theorems.is_empty());
     let compared =
         theorems.first().map(|known| compare(rules, &law, known, &meter.slice(100 * MILLISECOND)).unwrap());
@@ -232,19 +231,20 @@ fn no_random_game_gets_a_false_proof() {
 fn printed_proofs(games: usize, seed: u64, work: u64) -> usize {
     let (mut rng, mut proved) = (Rng::with_seed(seed), 0);
     for text in (0..games).map(|_| random_game(&mut rng)) {
-        let parsed = Arc::new(Rules::parse(&text).unwrap());
-        let Ok(Finding::Proved(proof)) = Discoverer::new(parsed.clone()).find(&[], &[], &meter().slice(work))
-        else {
-            continue;
-        };
-        let pattern = Pattern::of(Finding::Proved(proof.clone()), &parsed, &[], &meter()).unwrap();
+        let game = crate::Game::parse(&text).unwrap();
+        let found =
+            Pattern::of(&game, &meter().slice(work)).ok().filter(|pattern| pattern.status.is_certain());
+        let (Some(pattern), parsed) = (found, game.rules) else { continue };
         let Some(formula) = pattern.formula.map(|formula| Formula::parse(&formula, &parsed).unwrap()) else {
             continue;
         };
-        let law =
-            if let Law::Outcome(_) = proof.law() { Law::Outcome(formula) } else { Law::values(formula) };
+        let law = if pattern.law.is_outcome() { Law::outcomes(formula) } else { Law::values(formula) };
         let truth = Truth::of(&rules(&text), SIDES[parsed.arity() - 1].1);
-        assert_eq!(truth.contradicts(&Proof { law, ..proof }, &[Int::small(FAR)]), None, "{text}");
+        assert_eq!(
+            truth.contradicts(&Proof::new(law, pattern.reason, pattern.explanation), &[Int::small(FAR)]),
+            None,
+            "{text}"
+        );
         proved += 1;
     }
     proved

@@ -1,6 +1,5 @@
 //! Every periodicity theorem, on all small rules, at every length of table.
 
-use crate::law::Law;
 use crate::proof::periodic::criteria;
 use crate::proof::{by_table, by_table_within};
 use crate::table::{Dense, Grid, Values};
@@ -14,10 +13,10 @@ fn is_proved_rightly(text: &str, longest: usize, checked: usize) -> bool {
     let (mut values, mut seen) = (Values::new(&meter).unwrap(), Vec::new());
     for &next in &truth[..longest] {
         for proof in criteria.iter().filter_map(|criterion| criterion.prove(&values, &meter).unwrap()) {
-            let Law::Periodic(period) = proof.law() else { panic!("{text}") };
+            let Some(period) = proof.law().period() else { panic!("{text}") };
             let claim = (period.values.clone(), period.period, period.saltus);
             if !seen.contains(&claim) {
-                let miss = (0..checked).find(|&n| period.value(&n.into()) != i64::from(truth[n]));
+                let miss = (0..checked).find(|&n| period.at(&n.into()) != i64::from(truth[n]));
                 assert_eq!(miss, None, "{text}, from {} heaps: {}", values.len(), proof.reason());
                 seen.push(claim);
             }
@@ -84,7 +83,7 @@ fn long_and_far_periods_are_proved() {
     for (text, expected) in cases {
         let mut table = Dense::new(&rules(text), Grid::default(), &meter()).unwrap();
         let proof = by_table(&mut table, &meter()).unwrap().unwrap_or_else(|| panic!("{text}"));
-        let Law::Periodic(period) = proof.law() else { panic!("{text}") };
+        let Some(period) = proof.law().period() else { panic!("{text}") };
         assert_eq!((period.preperiod, period.period, period.saltus), expected, "{text}");
     }
     for text in ["take 1, 2, 3 * 10**18", "take 1, 3, factorials except 2..10**6", "take squares"] {

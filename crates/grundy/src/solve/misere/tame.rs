@@ -10,18 +10,18 @@ use crate::nimber::Mex;
 
 /// The normal value of a tame position. A fickle one has the other of 0 and 1 as its misère value; a firm one, the same.
 #[derive(Clone, Debug)]
-pub(super) struct Genus {
-    pub(super) value: Int,
-    pub(super) is_fickle: bool,
+pub(crate) struct Genus {
+    pub(crate) value: Int,
+    pub(crate) is_fickle: bool,
 }
 
 impl Genus {
     /// The genus of a Nim heap.
-    pub(super) fn swapped(value: Int) -> Genus {
+    pub(crate) fn swapped(value: Int) -> Genus {
         Genus { is_fickle: value <= 1, value }
     }
 
-    pub(super) fn misere_value(&self) -> Int {
+    pub(crate) fn misere_value(&self) -> Int {
         &self.value ^ i64::from(self.is_fickle)
     }
 

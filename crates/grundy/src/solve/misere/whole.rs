@@ -13,6 +13,10 @@ use crate::search::{Memo, Sink, Space};
 
 /// Stands for every position that is the Nim heap of 1. Two of those cancel, even in misère play.
 const ONE: u32 = u32::MAX;
+/// A position with this many options is not taken for that heap, so that telling costs little.
+const LISTED: usize = 32;
+/// No search gets through so many copies of anything else.
+const MAX_COPIES: u64 = 1 << 10;
 
 /// Atoms in ascending order with their counts. Those without a move are left out.
 type State = Box<[(u32, u32)]>;
@@ -85,9 +89,9 @@ impl Sums<'_> {
         self.atoms.for_each_option(atom, meter, &mut |parts| {
             reached.extend(parts.iter().map(|part| part.0));
             options += 1;
-            Ok(if options < 32 { GO_ON } else { STOP })
+            Ok(if options < LISTED { GO_ON } else { STOP })
         })?;
-        let mut is_one = options < 32;
+        let mut is_one = options < LISTED;
         for part in reached {
             is_one = is_one && !self.has_move(part, meter)?;
         }
@@ -103,7 +107,7 @@ impl Sums<'_> {
             let copies = if role == ONE {
                 Some(copies.is_odd().into())
             } else {
-                copies.to_u64().filter(|&copies| copies < 1 << 10)
+                copies.to_u64().filter(|&copies| copies < MAX_COPIES)
             };
             live.push((
                 role,
@@ -121,7 +125,8 @@ impl Sums<'_> {
         let mut options = listed.iter().map(|parts| self.state(parts, meter)).collect::<Result<Vec<_>>>()?;
         options.sort_unstable();
         options.dedup();
-        self.tables.bytes += 100 + 48 * options.len() as u64;
+        self.tables.bytes +=
+            100 + options.iter().map(|option| 48 + size_of_val(&**option) as u64).sum::<u64>();
         Ok(self.tables.options.entry(atom).or_insert(options.into()).clone())
     }
 }
@@ -135,7 +140,7 @@ impl Space for Sums<'_> {
         }
         for (index, &(atom, _)) in state.iter().enumerate() {
             for option in self.options_of(atom, meter)?.iter() {
-                meter.tick(150)?;
+                meter.tick(150 + 10 * state.len() as u64)?;
                 let mut parts = [&state[..], option].concat();
                 parts[index].1 -= 1;
                 sink.part(self.key(merged(parts)), true);

@@ -161,7 +161,7 @@ impl Kernel for Breaking {
         Ok(())
     }
 
-    fn cost(&self, len: f64) -> f64 {
+    fn cost(&self, len: f64, _: &Meter) -> f64 {
         let each = self.each((len / 2.0).min(1e12) as usize);
         len * self.prospect.filter(|_| self.sparse.is_none()).map_or(each, |prospect| prospect.min(each))
     }

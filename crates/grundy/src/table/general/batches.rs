@@ -113,7 +113,7 @@ impl Batches {
             self.stage.take().filter(|stage| start < stage.end && stage.tier == Tier::of(ceiling))
         else {
             let last = start.saturating_mul(4).clamp(FIRST_STAGE, MAX_CELLS);
-            self.write(start..last, &self.planner().choices(last as f64, 0.6), meter)?;
+            self.write(start..last, &self.planner().choices(last as f64, 0.6, meter), meter)?;
             return self.fill_block(values, end, fallback, meter);
         };
         let in_row = self.long_row().map_or(usize::MAX, |side| side - start % side);

@@ -31,7 +31,7 @@ use std::sync::Arc;
 
 use super::simd::Simd;
 use super::{Grid, Kernel, Naive, Values};
-use crate::budget::{Budget, MILLISECOND, Meter};
+use crate::budget::{MILLISECOND, Meter};
 use crate::error::{ErrorKind, Result};
 use crate::lang::Rules;
 use batches::{Batches, MAX_CELLS};
@@ -107,19 +107,19 @@ impl Kernel for General {
         self.naive.extend(values, len, meter)
     }
 
-    fn cost(&self, len: f64) -> f64 {
+    fn cost(&self, len: f64, meter: &Meter) -> f64 {
         let planner = self.batches.planner();
-        let meter = Budget::new().start().slice(TRIAL_WORK);
-        let doubted = if len < WORTH_A_TRIAL { 0.0 } else { doubted_share(&self.batches, &meter) };
+        let trial = meter.aside(TRIAL_WORK);
+        let doubted = if len < WORTH_A_TRIAL { 0.0 } else { doubted_share(&self.batches, &trial) };
         if doubted == 0.0 {
-            return planner.cost(len);
+            return planner.cost(len, meter);
         }
-        let by_sums = self.diagonals(&meter).and_then(|diagonals| {
+        let by_sums = self.diagonals(&trial).and_then(|diagonals| {
             let (_, grid, cells) = diagonals.reach(planner.grid, len)?;
-            Some(Planner { rules: &diagonals.rules, grid: &grid, ..planner }.cost(cells) + 5.0 * len)
+            Some(Planner { rules: &diagonals.rules, grid: &grid, ..planner }.cost(cells, meter) + 5.0 * len)
         });
         // A search lists the options of a position twice, and goes beyond the table.
-        by_sums.unwrap_or_else(|| planner.cost(len) + 4.0 * doubted * self.naive.cost(len))
+        by_sums.unwrap_or_else(|| planner.cost(len, meter) + 4.0 * doubted * self.naive.cost(len, meter))
     }
 }
 

@@ -5,7 +5,7 @@ use super::block::SMALL;
 use super::lanes::LANES;
 use super::seen::WORD;
 use super::sets::is_unrolled;
-use crate::budget::{Budget, Meter};
+use crate::budget::Meter;
 use crate::error::Result;
 use crate::eval::Scope;
 use crate::int::Int;
@@ -58,18 +58,19 @@ impl Tier {
 
 impl Planner<'_> {
     /// The work of the first `cells` cells.
-    pub(super) fn cost(&self, cells: f64) -> f64 {
+    pub(super) fn cost(&self, cells: f64, meter: &Meter) -> f64 {
         let of_cell = |share| {
             // Values mostly stay low only if options are few, and that is not known until the table is long.
-            let costs =
-                |tier| Planner { tier, ..*self }.choices(cells, share).iter().map(|c| c.cost).sum::<f64>();
+            let costs = |tier| {
+                Planner { tier, ..*self }.choices(cells, share, meter).iter().map(|c| c.cost).sum::<f64>()
+            };
             3.0 + 0.75 * (costs(self.tier) * costs(Tier::Large)).sqrt()
         };
         20_000.0 + cells * (of_cell(0.21) + of_cell(0.79)) / 2.0
     }
 
     /// A choice for each rule, for the positions at a share of the way across the first `cells` cells.
-    pub(super) fn choices(&self, cells: f64, share: f64) -> Vec<Choice> {
+    pub(super) fn choices(&self, cells: f64, share: f64, meter: &Meter) -> Vec<Choice> {
         let sides = [cells / self.grid.row() as f64]
             .into_iter()
             .chain(self.grid.sides.iter().map(|&side| side as f64));
@@ -77,7 +78,7 @@ impl Planner<'_> {
         let samples: [Vec<Int>; 2] = [0, 1].map(|offset| {
             sides.clone().map(|side| Int::from((side * share) as i64 / 2) * 2 + offset).collect()
         });
-        let meter = Budget::new().start().slice(PLANNING_WORK);
+        let meter = meter.aside(PLANNING_WORK);
         self.rules.rules.iter().map(|rule| self.choose(rule, &turns(rule, &samples, &meter))).collect()
     }
 

@@ -30,7 +30,7 @@ fn general(rules: &Arc<Rules>, corner: &[usize], simd: Simd, rng: &mut fastrand:
     let ((grid, cells), meter) = (grid(corner), meter());
     let mut values = Values::new(&meter).unwrap();
     let (mut kernel, mut result) = (General::new(rules, &grid, simd, &meter).unwrap(), Ok(()));
-    assert!(kernel.cost(cells as f64) > 0.0);
+    assert!(kernel.cost(cells as f64, &meter) > 0.0);
     while result.is_ok() && values.len() < cells {
         let len = cells.min(values.len() + rng.usize(1..=cells));
         result = kernel.extend(&mut values, len, &meter);
@@ -375,7 +375,7 @@ fn the_estimate_is_near_the_work() {
     for (text, corner) in games {
         let ((grid, cells), meter) = (grid(corner), meter());
         let mut kernel = General::new(&rules(text), &grid, Simd::best(), &meter).unwrap();
-        let cost = kernel.cost(cells as f64);
+        let cost = kernel.cost(cells as f64, &meter);
         kernel.extend(&mut Values::new(&meter).unwrap(), cells, &meter).unwrap();
         let ratio = cost / meter.spent() as f64;
         assert!((0.4..2.5).contains(&ratio), "{text}: {ratio}");

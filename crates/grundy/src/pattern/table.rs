@@ -1,20 +1,21 @@
 //! What a finder sees: a box of values, and nothing of the rules.
 
-use super::Claim;
+use std::sync::Arc;
+
 use super::word::{Point, Words, word};
 use crate::budget::Meter;
 use crate::error::Result;
 use crate::eval::{Argument, Arguments};
 use crate::lang::{Expr, Rules, Var};
-use crate::law::Law;
+use crate::law::{Claim, Law};
 use crate::position::Position;
 
 /// The cell of a position that is not legal.
 pub(super) const ILLEGAL: u32 = u32::MAX;
 
-/// The values of a box of positions, for one setting of the parameters.
+/// The values of a box of positions, for one setting of the parameters. It is cheap to clone.
 #[derive(Clone, Debug)]
-pub(crate) struct Sheet {
+pub(crate) struct Table {
     /// The values of the parameters that the formula may mention.
     pub(crate) arguments: Arguments,
     /// How many values each number takes, from 0.
@@ -22,11 +23,11 @@ pub(crate) struct Sheet {
     /// For each number, whether the box holds all its values: it is a small state.
     pub(crate) closed: Vec<bool>,
     /// In lexicographic order.
-    pub(super) values: Vec<u32>,
+    pub(super) values: Arc<[u32]>,
 }
 
 struct Cell<'s> {
-    sheet: &'s Sheet,
+    table: &'s Table,
     point: &'s [i64],
 }
 
@@ -35,22 +36,27 @@ impl Words for Cell<'_> {
     fn var(&self, var: Var) -> Option<i64> {
         match var {
             Var::Position(index) => self.point.get(index).copied(),
-            Var::Param(index) => self.sheet.argument(index),
+            Var::Param(index) => self.table.argument(index),
             Var::Local(_) => None,
         }
     }
 
     /// Only earlier cells may be read, so a formula that fits every cell is right there by induction.
     fn call(&self, arguments: &[i64]) -> Option<i64> {
-        self.sheet.at(arguments).filter(|_| arguments < self.point)
+        self.table.at(arguments).filter(|_| arguments < self.point)
     }
 }
 
-impl Sheet {
+impl Table {
     /// The values of the heaps from 0, with `None` for those that are not legal.
-    pub(crate) fn line(values: impl IntoIterator<Item = Option<u32>>) -> Sheet {
-        let values: Vec<u32> = values.into_iter().map(|value| value.unwrap_or(ILLEGAL)).collect();
-        Sheet { arguments: Vec::new(), sides: vec![values.len()], closed: vec![false], values }
+    pub(crate) fn line(values: impl IntoIterator<Item = Option<u32>>) -> Table {
+        let values: Arc<[u32]> = values.into_iter().map(|value| value.unwrap_or(ILLEGAL)).collect();
+        Table { arguments: Vec::new(), sides: vec![values.len()], closed: vec![false], values }
+    }
+
+    /// The table of a game without free parameters.
+    pub(super) fn only(tables: &[Table]) -> Option<&Table> {
+        if let [only] = tables { Some(only) } else { None }
     }
 
     pub(crate) fn arity(&self) -> usize {
@@ -59,6 +65,11 @@ impl Sheet {
 
     pub(crate) fn len(&self) -> usize {
         self.values.len()
+    }
+
+    /// Whether it is only an [outline](super::Tabulator::outline).
+    pub(crate) fn is_empty(&self) -> bool {
+        self.values.is_empty()
     }
 
     /// The shortest side that the game goes on beyond.
@@ -112,22 +123,22 @@ impl Sheet {
     }
 
     /// The same box with 1 where the player to move wins, and 0 elsewhere.
-    pub(crate) fn outcomes(&self) -> Sheet {
+    pub(crate) fn outcomes(&self) -> Table {
         let values = self.values.iter().map(|&value| if value == ILLEGAL { value } else { value.min(1) });
-        Sheet { values: values.collect(), ..self.clone() }
+        Table { values: values.collect(), ..self.clone() }
     }
 
     /// The corner of the box that has about `cells` positions, or all of it.
-    pub(crate) fn cropped(&self, cells: usize) -> Sheet {
+    pub(crate) fn cropped(&self, cells: usize) -> Table {
         let open = self.closed.iter().filter(|&&closed| !closed).count().max(1);
         let side = (cells as f64).powf(1.0 / open as f64).round() as usize;
         let cut = |(&own, &closed): (&usize, &bool)| if closed { own } else { own.min(side) };
         let sides: Vec<usize> = self.sides.iter().zip(&self.closed).map(cut).collect();
-        let mut corner = Sheet {
+        let mut corner = Table {
             sides,
             closed: self.closed.clone(),
             arguments: self.arguments.clone(),
-            values: Vec::new(),
+            values: Arc::default(),
         };
         let value = |index| self.at(&corner.point(index)).map_or(ILLEGAL, |value| value as u32);
         corner.values = (0..corner.sides.iter().product()).map(value).collect();
@@ -136,12 +147,13 @@ impl Sheet {
 
     /// The index of the first cell that `law` gets wrong, or where it has no value.
     pub(crate) fn first_misfit(&self, law: &Law, meter: &Meter) -> Result<Option<usize>> {
-        let (mut claim, is_outcome) = (Claim::new(law, &self.arguments), matches!(law, Law::Outcome(_)));
-        let formula =
-            if let Law::Values { formula, .. } | Law::Outcome(formula) = law { Some(formula) } else { None };
+        let (mut claim, is_outcome) = (Claim::new(law, &self.arguments), law.is_outcome());
+        let formula = law.formula();
         // In a condition, `g(…)` is not the table's value.
-        let expr =
-            formula.filter(|formula| !(is_outcome && formula.is_recursive())).map(|formula| &formula.expr);
+        let expr = formula
+            .as_ref()
+            .filter(|formula| !(is_outcome && formula.is_recursive()))
+            .map(|formula| &formula.expr);
         for index in 0..self.len() {
             let Some(value) = self.value(index) else { continue };
             meter.tick(30 + expr.map_or(0, |expr| 3 * expr.size().min(30) as u64))?;
@@ -175,7 +187,7 @@ impl Sheet {
 
     #[inline]
     pub(super) fn evaluate(&self, expr: &Expr, point: &[i64]) -> Option<i64> {
-        word(expr, &Cell { sheet: self, point })
+        word(expr, &Cell { table: self, point })
     }
 
     /// The first `limit` cells whose value `expr` does not give.

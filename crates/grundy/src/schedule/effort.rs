@@ -12,15 +12,18 @@ use crate::table::options_at;
 
 /// The work of listing one option, which a search does twice.
 const PER_OPTION: f64 = 180.0;
+/// The work of the estimate, and how far down it follows play. Both are far less than the searches that it may save.
+const PROBING: u64 = 20 * MILLISECOND;
 const PROBED_MOVES: usize = 48;
 /// Fewer moves say too little of the way down.
 const LEAST_MOVES: usize = 3;
+/// The options of one position that stand for all of them.
 const LISTED_OPTIONS: usize = 300;
 
 /// A search that is estimated above this would run for hours.
 pub(super) const HOPELESS: f64 = 1e13;
 
-pub(super) fn is_hopeless(rules: &Rules, start: &Position, meter: &Meter) -> Result<bool> {
+pub(crate) fn is_hopeless(rules: &Rules, start: &Position, meter: &Meter) -> Result<bool> {
     Ok(start.iter().any(|number| number.bits() > 16) && of_search(rules, start, meter)? > HOPELESS)
 }
 
@@ -28,13 +31,14 @@ pub(super) fn is_hopeless(rules: &Rules, start: &Position, meter: &Meter) -> Res
 /// one step down, times the options of each. It errs low where moves raise numbers.
 pub(super) fn of_search(rules: &Rules, start: &Position, meter: &Meter) -> Result<f64> {
     let size = |position: &Position| position.iter().fold(Int::ZERO, |sum, number| sum + number);
-    let own = options_at(rules, start).max(1.0);
+    let own = options_at(rules, start, meter).max(1.0);
     let mut options = own;
-    let probe = meter.within(20 * MILLISECOND, |meter| {
+    let probe = meter.within(PROBING, |meter| {
         let mut parts = some_parts(rules, start, meter)?;
         parts.sort_by_key(size);
-        let below =
-            parts.get(parts.len() / 2).map_or(0.0, |part| parts.len() as f64 * options_at(rules, part));
+        let below = parts
+            .get(parts.len() / 2)
+            .map_or(0.0, |part| parts.len() as f64 * options_at(rules, part, meter));
         options = own.max(below);
         for moves in 1..=PROBED_MOVES {
             let Some(at) = parts.into_iter().max_by_key(size) else {
@@ -64,7 +68,7 @@ pub(super) fn of_search(rules: &Rules, start: &Position, meter: &Meter) -> Resul
 fn some_parts(rules: &Rules, position: &Position, meter: &Meter) -> Result<Vec<Position>> {
     let (mut seen, mut listed) = (FxHashSet::default(), 0);
     let walk = Mover::new(rules, meter).for_each(position, &mut |parts| {
-        seen.extend(parts.iter().map(|part| part.position.clone()));
+        seen.extend(parts.iter().take(LISTED_OPTIONS).map(|part| part.position.clone()));
         listed += 1;
         Ok(if listed < LISTED_OPTIONS { GO_ON } else { STOP })
     });

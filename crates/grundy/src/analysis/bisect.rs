@@ -2,16 +2,18 @@
 
 use std::cell::Cell;
 
-use crate::analysis::Interval;
+use super::Interval;
 use crate::budget::{MILLISECOND, Meter};
 use crate::error::Result;
-use crate::eval::{Flow, GO_ON, Members, Mover, STOP, Scope};
+use crate::eval::{Flow, GO_ON, Members, Mover, Parts, STOP, Scope};
 use crate::int::Int;
 use crate::lang::{Clause, Expr, Rule, Rules, Set, Var};
 use crate::position::Part;
 
 /// A range this short is listed.
 const FEW: i64 = 8;
+/// The work of each order's first turn: a few dozen bisections, which is enough where the order suits.
+const FIRST_TURN: u64 = MILLISECOND / 4;
 
 /// What an option must be.
 pub(crate) trait Goal {
@@ -25,6 +27,11 @@ pub(crate) trait Goal {
         modulus: &Cell<Option<i64>>,
         meter: &Meter,
     ) -> Result<bool>;
+
+    /// Sparse sets in whose terms the goal is stated, besides the powers of two.
+    fn scales(&self) -> &[Members] {
+        &[]
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,28 +41,29 @@ enum Order {
     /// Rising, but through residue classes where the goal asks for that.
     ByResidue,
     Scattered,
-    /// Only the round numbers, where laws of the digits have their rare values.
+    /// Only the numbers that are round in one of the goal's scales, where its rare values lie.
     Round,
 }
 
 /// Visits the options of `position` that meet `goal`, some of them twice. It goes on only if there are no more.
 ///
 /// No one rule or order suits every game, so they take turns, with allowances that grow.
-pub(crate) fn hunt(
+pub(crate) fn find_options(
     rules: &Rules,
     position: &[Int],
     goal: &dyn Goal,
     meter: &Meter,
     visit: &mut dyn FnMut(&[Part]) -> Result<Flow>,
 ) -> Result<Flow> {
-    let (mut open, mut allowance): (Vec<&Rule>, u64) = (rules.rules.iter().collect(), MILLISECOND / 4);
+    let (mut open, mut allowance): (Vec<&Rule>, u64) = (rules.rules.iter().collect(), FIRST_TURN);
     while !open.is_empty() {
         for order in [Order::Rising, Order::ByResidue, Order::Round, Order::Falling, Order::Scattered] {
             for rule in std::mem::take(&mut open) {
                 let mut ran_out = false;
                 let walk = meter.within(allowance, |meter| {
-                    let mut hunt = Hunt { rules, rule, position, goal, order, meter, visit, coin: allowance };
-                    let walk = hunt.follow(0, &mut vec![Int::ZERO; rule.locals.len()]);
+                    let mut bisection =
+                        Bisection { rules, rule, position, goal, order, meter, visit, coin: allowance };
+                    let walk = bisection.follow(0, &mut vec![Int::ZERO; rule.locals.len()]);
                     ran_out = meter.remaining() == 0;
                     walk
                 });
@@ -77,7 +85,7 @@ pub(crate) fn hunt(
     Ok(GO_ON)
 }
 
-struct Hunt<'h> {
+struct Bisection<'h> {
     rules: &'h Rules,
     rule: &'h Rule,
     position: &'h [Int],
@@ -101,31 +109,30 @@ fn range_of(members: &Members, limit: Option<&Int>) -> Option<(Int, Int, Int)> {
     }
 }
 
-/// The members that lie about a power of two from an end, or make that end's low bits all alike, and the
-/// Fibonacci numbers.
-fn round_members(domain: &Interval) -> Vec<Interval> {
-    let (Some(low), Some(high)) = (&domain.low, &domain.high) else { return Vec::new() };
-    let near = |bits: u32| {
-        let power = Int::small(2).pow(bits);
-        let rest = high.mod_floor(&power);
-        let gaps = [&power - 1, power.clone(), &rest - 1, rest.clone(), &rest + 1, rest + 2];
-        gaps.into_iter().flat_map(|gap| [low + &gap, high - gap])
-    };
-    let fibonacci = std::iter::successors(Some((Int::ONE, Int::small(2))), |(a, b)| Some((b.clone(), a + b)));
-    (0..=(high - low).bits() as u32)
-        .flat_map(near)
-        .chain(fibonacci.map(|pair| pair.0).take_while(|member| member <= high))
-        .filter(|member| domain.contains(member))
-        .map(Interval::point)
-        .collect()
+/// The members that are a unit of a scale, lie about one from an end, or lie about a multiple of one from the other.
+/// The last is tried first.
+fn round_members(domain: &Interval, goal: &dyn Goal, meter: &Meter) -> Result<Vec<Interval>> {
+    let (Some(low), Some(high)) = (&domain.low, &domain.high) else { return Ok(Vec::new()) };
+    let (mut near, mut units) = (Vec::new(), Vec::new());
+    for scale in goal.scales().iter().chain([&Members::Powers(Int::small(2))]) {
+        let _ = scale.each(Some(&high.clone().max(high - low)), meter, &mut |unit| {
+            meter.tick(100 * unit.heap_bytes())?;
+            let rest = high.mod_floor(&unit);
+            let gaps = [&unit - 1, unit.clone(), &rest - 1, rest.clone(), &rest + 1, rest + 2];
+            near.extend(gaps.into_iter().flat_map(|gap| [low + &gap, high - gap]));
+            units.push(unit);
+            meter.lease(near.len() as u64 * (size_of::<Interval>() as u64 + high.heap_bytes())).map(|_| GO_ON)
+        })?;
+    }
+    Ok(near.into_iter().chain(units).filter(|member| domain.contains(member)).map(Interval::point).collect())
 }
 
-impl Hunt<'_> {
+impl Bisection<'_> {
     /// Goes on from the clause at `index`, with the earlier ones' locals set.
     fn follow(&mut self, index: usize, locals: &mut [Int]) -> Result<Flow> {
         let (mover, rule, position) = (Mover::new(self.rules, self.meter), self.rule, self.position);
         let Some(clause) = rule.clauses.get(index) else {
-            let mut parts = Vec::new();
+            let mut parts = Parts::default();
             mover.parts(rule, position, locals, &mut parts)?;
             return if mover.all_legal(&parts)? && self.goal.is_met(&parts, self.meter)? {
                 (self.visit)(&parts)
@@ -161,7 +168,9 @@ impl Hunt<'_> {
         locals: &mut [Int],
     ) -> Result<Flow> {
         let mut pending: Vec<Interval> = match self.order {
-            Order::Round => domain.iter().flat_map(round_members).collect(),
+            Order::Round => {
+                domain.map_or(Ok(Vec::new()), |domain| round_members(&domain, self.goal, self.meter))?
+            }
             _ => domain.into_iter().collect(),
         };
         while let Some(domain) = pending.pop() {

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Sheet;
-use super::sheet::ILLEGAL;
+use super::Table;
+use super::table::ILLEGAL;
 use crate::analysis::Interval;
 use crate::budget::Meter;
 use crate::error::{Error, Result, attempt};
@@ -16,13 +16,13 @@ use crate::table::{Dense, Grid};
 const MAX_STATES: usize = 33;
 
 /// The tables of rules whose parameters are bound.
-pub(crate) struct Survey {
+pub(crate) struct Tabulator {
     pub(crate) rules: Arc<Rules>,
     /// The values of those parameters that a formula may mention.
     arguments: Arguments,
     /// How many values each number has, if it is a small state.
     states: Vec<Option<usize>>,
-    table: Option<Dense>,
+    dense: Option<Dense>,
     /// The cells and the work of the last table, if it took far more than its estimate.
     overrun: Option<(f64, f64)>,
 }
@@ -40,16 +40,16 @@ fn states(rules: &Rules, meter: &Meter) -> Vec<Option<usize>> {
     (0..rules.arity()).map(count).collect()
 }
 
-impl Survey {
-    pub(crate) fn new(rules: Arc<Rules>, arguments: Arguments, meter: &Meter) -> Survey {
-        Survey { states: states(&rules, meter), rules, arguments, table: None, overrun: None }
+impl Tabulator {
+    pub(crate) fn new(rules: Arc<Rules>, arguments: Arguments, meter: &Meter) -> Tabulator {
+        Tabulator { states: states(&rules, meter), rules, arguments, dense: None, overrun: None }
     }
 
-    /// A sheet with no values, which only tells the attack which numbers are small states.
-    pub(crate) fn outline(rules: &Rules, meter: &Meter) -> Sheet {
+    /// A table with no values, which only tells the attack which numbers are small states.
+    pub(crate) fn outline(rules: &Rules, meter: &Meter) -> Table {
         let states = states(rules, meter);
         let (sides, closed) = states.iter().map(|state| (state.unwrap_or(8), state.is_some())).unzip();
-        Sheet { arguments: Vec::new(), sides, closed, values: Vec::new() }
+        Table { arguments: Vec::new(), sides, closed, values: Arc::default() }
     }
 
     /// Tables only the first `count` values of one number.
@@ -59,8 +59,8 @@ impl Survey {
 
     /// The table of a game of one number, which the periodicity theorems may grow too.
     pub(crate) fn line(&mut self, meter: &Meter) -> Result<&mut Dense> {
-        let table = self.table.take().map_or_else(|| Dense::new(&self.rules, Grid::default(), meter), Ok)?;
-        Ok(self.table.insert(table))
+        let dense = self.dense.take().map_or_else(|| Dense::new(&self.rules, Grid::default(), meter), Ok)?;
+        Ok(self.dense.insert(dense))
     }
 
     /// The sides of a box of about `cells` positions.
@@ -72,36 +72,36 @@ impl Survey {
     }
 
     /// A box of at most about `cells` positions, that takes about `work` at most.
-    pub(crate) fn sheet(&mut self, cells: usize, work: u64, meter: &Meter) -> Result<Sheet> {
+    pub(crate) fn table(&mut self, cells: usize, work: u64, meter: &Meter) -> Result<Table> {
         let affordable = self.overrun.map_or(f64::MAX, |(cells, spent)| cells * (work as f64 / spent).sqrt());
         let mut cells = affordable.min(cells as f64);
         loop {
             let sides = self.sides(cells);
             let (len, is_least) = (sides.iter().product::<usize>(), cells < 32.0);
             let grid = Grid { sides: sides[1..].to_vec() };
-            let mut table = match self.table.take() {
-                Some(table) if table.grid == grid => table,
+            let mut dense = match self.dense.take() {
+                Some(dense) if dense.grid == grid => dense,
                 _ => Dense::new(&self.rules, grid, meter)?,
             };
-            let excess = table.cost(len as f64, meter)? / work as f64;
+            let excess = dense.cost(len as f64, meter)? / work as f64;
             let tried = excess <= 1.0 || is_least;
             if tried {
                 let before = meter.spent();
-                attempt(meter.within(2 * work, |meter| table.extend(len, meter)))?;
+                attempt(meter.within(2 * work, |meter| dense.extend(len, meter)))?;
                 let spent = (meter.spent() - before) as f64;
                 self.overrun =
                     (spent > (3.0 * excess + 0.1) * work as f64).then_some((cells, spent)).or(self.overrun);
             }
             // An estimate can be far too low, above all where moves raise numbers. A line is of use as far as it came.
-            let reached = table.values.len().min(len);
-            let sheet = match reached {
-                _ if reached == len => Some(self.copy(&table, sides, meter)?),
-                32.. if tried && sides.len() == 1 => Some(self.copy(&table, vec![reached], meter)?),
+            let reached = dense.values.len().min(len);
+            let table = match reached {
+                _ if reached == len => Some(self.copy(&dense, sides, meter)?),
+                32.. if tried && sides.len() == 1 => Some(self.copy(&dense, vec![reached], meter)?),
                 _ => None,
             };
-            self.table = Some(table);
-            match sheet {
-                Some(sheet) => return Ok(sheet),
+            self.dense = Some(dense);
+            match table {
+                Some(table) => return Ok(table),
                 None if is_least => return Err(Error::no_answer("even a small table takes too much work")),
                 None if tried => cells /= 8.0,
                 None => cells /= excess.cbrt().clamp(1.2, 8.0),
@@ -109,13 +109,13 @@ impl Survey {
         }
     }
 
-    fn copy(&self, table: &Dense, sides: Vec<usize>, meter: &Meter) -> Result<Sheet> {
+    fn copy(&self, dense: &Dense, sides: Vec<usize>, meter: &Meter) -> Result<Table> {
         let len: usize = sides.iter().product();
         meter.tick(3 * len as u64)?;
         meter.lease(8 * len as u64)?;
-        let value = |index| Ok(if table.is_legal(index, meter)? { table.values.get(index) } else { ILLEGAL });
+        let value = |index| Ok(if dense.is_legal(index, meter)? { dense.values.get(index) } else { ILLEGAL });
         let closed = self.states.iter().zip(&sides).map(|(state, &side)| *state == Some(side)).collect();
-        Ok(Sheet {
+        Ok(Table {
             arguments: self.arguments.clone(),
             sides,
             closed,

@@ -13,11 +13,12 @@ use crate::eval::Mover;
 use crate::game::Game;
 use crate::int::Int;
 use crate::lang::Rules;
-use crate::law::{Law, Period, Periodicity, repeats};
+use crate::law::{Period, Periodicity, repeats};
 use crate::nimber::Nimber;
 use crate::position::Position;
 use crate::proof;
-use crate::solve::{Component, Engines, Misere, Need};
+use crate::schedule::Need;
+use crate::solve::{Component, Solver};
 use crate::status::Status;
 use crate::table::{Dense, Grid};
 
@@ -43,6 +44,7 @@ const CELL_WORK: u64 = 40;
 pub struct Table {
     /// The rules, bound.
     pub(crate) rules: Arc<Rules>,
+    pub(crate) is_misere: bool,
     from: Position,
     to: Position,
     /// The box, moved to the origin, and its number of cells.
@@ -85,6 +87,7 @@ impl Game {
         let (grid, cells) = Grid::up_to(&sides)?;
         let mut table = Table {
             rules,
+            is_misere: self.rules.misere,
             from,
             to,
             grid,
@@ -107,16 +110,15 @@ fn corner(rules: &Rules, given: Position, meter: &Meter) -> Result<Position> {
 
 impl Table {
     fn fill(&mut self, game: &Game, meter: &Meter) -> Result<()> {
-        let mut misere = Misere::new(meter)?;
-        let swapped = self.rules.misere && misere.swaps_values(&Component::new(game, &self.to), meter)?;
-        let needs_search = self.rules.misere && !swapped;
+        let swapped = self.is_misere && proof::swaps_in_misere_play(&self.rules, meter);
+        let (needs_search, mut solver) = (self.is_misere && !swapped, Solver::default());
         if !needs_search && let Some(dense) = self.dense(meter)? {
             (self.method, self.store) =
-                (dense.method, Store::Dense { values: dense.values, grid: dense.grid, swapped });
+                (dense.method.to_string(), Store::Dense { values: dense.values, grid: dense.grid, swapped });
             return self.mark_legal(meter);
         }
         // A cell has its position, and twice a value that may be as long.
-        let each = 224 + self.to.iter().map(|number| 32 + 3 * (number.bits() / 8)).sum::<u64>();
+        let each = 448 + self.to.iter().map(|number| 32 + 3 * (number.bits() / 8)).sum::<u64>();
         let _lease = meter.lease((self.cells as u64).saturating_mul(each))?;
         self.mark_legal(meter)?;
         let cells: Vec<usize> = self.legal_cells().collect();
@@ -130,18 +132,18 @@ impl Table {
                         format!("{cause}; the table stopped at {}", self.rules.describe(&position))
                     })
                 };
-                values[*cell] = misere.value(&Component::new(game, &position), meter).map_err(reached)?;
+                values[*cell] =
+                    solver.misere_value(&Component::new(game, &position), meter).map_err(reached)?;
                 meter.report("positions", done as u64, Some(cells.len() as u64));
             }
             "a search of misère play, since no theorem shows that the game is tame"
                 .clone_into(&mut self.method);
         } else {
-            let evaluations = Engines::default().evaluate(
-                game,
-                &positions,
-                Need { certain: false, values: true },
-                meter,
-            )?;
+            let components =
+                Vec::from_iter(positions.into_iter().map(|position| Component::new(game, position)));
+            let evaluations =
+                solver.evaluate(&components, Need { certain: false, values: true }, false, meter)?;
+            let evaluations = Vec::from_iter(evaluations.into_iter().flatten());
             for (cell, value) in
                 cells.iter().zip(evaluations.iter().filter_map(|evaluation| evaluation.nimber()))
             {
@@ -157,14 +159,18 @@ impl Table {
 
     /// The table from the origin, unless the box is a small part of one that would take long.
     fn dense(&self, meter: &Meter) -> Result<Option<Dense>> {
-        let rules = Arc::new(Rules { misere: false, ..(*self.rules).clone() });
         let is_small_part = |cells: usize| self.cells < cells / 16;
         let Some((grid, cells)) = attempt(Grid::up_to(&self.to))? else { return Ok(None) };
-        let mut dense = Dense::new(&rules, grid, meter)?;
+        let mut dense = Dense::new(&self.rules, grid, meter)?;
         if is_small_part(cells) && dense.cost(cells as f64, meter)? > QUICK_TABLE as f64 {
             return Ok(None);
         }
-        dense.extend(cells, meter).map(|()| Some(dense))
+        let (before, filled) = (meter.spent(), dense.extend(cells, meter));
+        let outcome = |ending: &str| format!("{}; {ending}", dense.method);
+        meter.attempted("a table", meter.spent() - before, || {
+            outcome(filled.as_ref().map_or_else(|error| error.message(), |()| "it gives the values"))
+        });
+        filled.map(|()| Some(dense))
     }
 
     fn mark_legal(&mut self, meter: &Meter) -> Result<()> {
@@ -194,7 +200,11 @@ impl Table {
 
     fn position(&self, cell: usize) -> Position {
         let mut position = self.grid.position(cell);
-        position.0.iter_mut().zip(self.from.iter()).for_each(|(number, from)| *number = &*number + from);
+        position
+            .numbers_mut()
+            .iter_mut()
+            .zip(self.from.iter())
+            .for_each(|(number, from)| *number = &*number + from);
         position
     }
 
@@ -247,12 +257,10 @@ impl Table {
         let Store::Dense { values, swapped, .. } = &self.store else { return None };
         (self.rules.arity() == 1 && self.starts_at_origin()).then_some(())?;
         let meter = Budget::new().start().slice(PERIOD_WORK);
-        let rules = Arc::new(Rules { misere: false, ..(*self.rules).clone() });
         let by_table =
-            || proof::by_table(&mut Dense::new(&rules, Grid::default(), &meter).ok()?, &meter).ok()?;
-        let periodicity = match proof::by_shape(&rules).or_else(by_table).as_ref().map(|proof| proof.law()) {
-            Some(Law::Periodic(period)) => period.stated(Status::Proved),
-            Some(_) => return None,
+            || proof::by_table(&mut Dense::new(&self.rules, Grid::default(), &meter).ok()?, &meter).ok()?;
+        let periodicity = match proof::by_shape(&self.rules, &meter).or_else(by_table) {
+            Some(proof) => proof.law().period()?.stated(Status::Proved),
             None => {
                 // Four turns that fill the later half are not chance.
                 let len = values.len().min(1 << 22).checked_sub(1).filter(|&len| len >= 16)?;

@@ -100,3 +100,74 @@ fn files_as_people_save_them_read_like_clean_ones() {
         assert_eq!(judge_bytes("halving", Trickle(&file)).unwrap(), "Case 1: Bob|Case 2: Alice");
     }
 }
+
+#[test]
+fn a_word_is_one_number_or_an_error_however_long() {
+    for zeros in [19_990, 20_010, 70_000, 200_000] {
+        let answer = judge_bytes("take 1..n; input *case(n)", ("0".repeat(zeros) + "1").as_bytes());
+        assert!(if zeros < 20_000 {
+            answer == Ok("First".to_owned())
+        } else {
+            answer.unwrap_err().contains("limit")
+        });
+    }
+    let spaced = "123456789\u{A0}".repeat(20_000);
+    assert_eq!(judge_bytes("take 1..n; input case(*n)", spaced.as_bytes()).unwrap(), "Second");
+}
+
+#[test]
+fn endless_input_and_endless_layouts_answer_to_the_clock() {
+    let budget = Budget::new().timeout(std::time::Duration::ZERO);
+    let kind = |input: &mut dyn std::io::Read, budget: &Budget| {
+        let game = Game::parse("take 1..n; input N K K*case(N*n)").unwrap();
+        game.judge(input, std::io::sink(), false, budget).unwrap().unwrap_err().kind()
+    };
+    assert_eq!(kind(&mut std::io::repeat(b' '), &budget), crate::ErrorKind::Timeout);
+    let flag = std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false));
+    let setter = flag.clone();
+    let budget = Budget::new()
+        .cancel_on(flag)
+        .on_progress(move |_| setter.store(true, std::sync::atomic::Ordering::Relaxed));
+    assert_eq!(kind(&mut "0 1000000000000000000 ".as_bytes(), &budget), crate::ErrorKind::Cancelled);
+}
+
+#[test]
+fn long_cases_keep_only_their_sum() {
+    let mut rng = fastrand::Rng::with_seed(7);
+    let games = [
+        ("octal 0.77", 500),
+        ("take squares", 9000),
+        ("misere; take 1..n", 2),
+        ("misere; take 1..n", 4),
+        ("misere; take 2, 3", 50),
+    ];
+    for ((rules, limit), length) in
+        games.into_iter().flat_map(|game| [4095, 4096, 4097, 30_000].map(|length| (game, length)))
+    {
+        let game =
+            Game::parse(&format!("{rules}; input *case(N N*n); output \"{{value}}\" else \"{{value}}\""))
+                .unwrap();
+        let heaps: Vec<u32> = (0..length).map(|_| rng.u32(..limit)).collect();
+        let case = heaps.iter().fold(format!("{length}"), |line, heap| line + &format!(" {heap}")) + "\n";
+        let mut output = Vec::new();
+        game.judge(case.repeat(2).as_bytes(), &mut output, true, &Budget::new().memory(4 << 20))
+            .unwrap()
+            .unwrap();
+        let value = game.solve(heaps, &Budget::new()).unwrap().value.unwrap();
+        assert_eq!(
+            String::from_utf8(output).unwrap(),
+            format!("{value}\n").repeat(2),
+            "{rules} with {length}"
+        );
+    }
+    // A parameter after the heaps still holds for all of them.
+    let late = format!("5000 {}7 4", "5 ".repeat(4999));
+    assert_eq!(
+        judge_bytes(
+            "param k = 1; take 1..k; input case(N N*n k); output \"{value}\" else \"-\"",
+            late.as_bytes()
+        )
+        .unwrap(),
+        "2"
+    );
+}

@@ -10,11 +10,35 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::eval::Argument;
 use crate::game::Game;
 use crate::int::Int;
-use crate::lang::{Count, Item, Layout, Rules};
+use crate::lang::{Count, Item, Layout, MAX_ARITY, Rules};
 use crate::position::Position;
 
 /// Writes a line, and flushes the output if asked to.
 pub(super) type Write<'w> = &'w mut dyn FnMut(&str, bool) -> Result<()>;
+
+/// Numbers that wait are looked at whenever this many more have come.
+const WAITING: usize = 4096;
+/// The memory of a number in a list that doubles as it grows.
+const NUMBER_BYTES: u64 = 72;
+
+/// The innermost brackets that are open.
+#[derive(Default)]
+struct Brackets<'b> {
+    /// Where their numbers begin among those that wait.
+    starts: [usize; MAX_ARITY],
+    /// Their items, from the one that is being read.
+    rest: &'b [Item],
+}
+
+/// Whether reading `item` can change a parameter, or end a case.
+fn changes_game(item: &Item) -> bool {
+    match item {
+        Item::Param(_) | Item::Fill(..) | Item::Case(_) => true,
+        Item::Repeat(_, item) | Item::Rest(item, _) => changes_game(item),
+        Item::Group(items) => items.iter().any(changes_game),
+        Item::Number(_) | Item::Count(_) | Item::Skip => false,
+    }
+}
 
 struct Reader<'r> {
     rules: &'r Rules,
@@ -25,6 +49,8 @@ struct Reader<'r> {
     counts: Vec<u64>,
     /// For each of the position's numbers, those that wait for their brackets to close, with their lines.
     waiting: Vec<Vec<(Int, u64)>>,
+    /// What those numbers hold outside themselves.
+    heap_bytes: u64,
     lease: Lease,
     cases: Cases<'r>,
     write: Write<'r>,
@@ -42,9 +68,21 @@ pub(super) fn run(
     let layout = rules.input.as_ref().unwrap_or(&standard);
     let cases = Cases::new(game, &layout.params, certain, meter)?;
     let (counts, waiting) = (vec![0; layout.counts.len()], vec![Vec::new(); rules.arity()]);
-    let (numbers, lease) = (Numbers::new(input), meter.lease(0)?);
-    let mut reader = Reader { rules, layout, numbers, taken: 0, counts, waiting, lease, cases, write, meter };
-    reader.items(&layout.items)?;
+    let (numbers, lease) = (Numbers::new(input, meter), meter.lease(0)?);
+    let mut reader = Reader {
+        rules,
+        layout,
+        numbers,
+        taken: 0,
+        counts,
+        waiting,
+        heap_bytes: 0,
+        lease,
+        cases,
+        write,
+        meter,
+    };
+    layout.items.iter().try_for_each(|item| reader.item(item, &Brackets::default()))?;
     if let Some(extra) = reader.numbers.next()? {
         let (line, cases) = (reader.numbers.last_line, reader.cases.judgement.cases);
         let message = format!(
@@ -82,19 +120,21 @@ impl Reader<'_> {
         }
     }
 
-    fn items(&mut self, items: &[Item]) -> Result<()> {
-        items.iter().try_for_each(|item| self.item(item))
-    }
-
-    fn item(&mut self, item: &Item) -> Result<()> {
+    fn item(&mut self, item: &Item, open: &Brackets) -> Result<()> {
         let (rules, layout) = (self.rules, self.layout);
         match item {
             Item::Number(index) => {
-                let (number, waiting) =
-                    (self.number(&rules.names[*index])?, self.waiting[*index].len() as u64);
+                let number = self.number(&rules.names[*index])?;
+                let is_due = self.waiting[*index].len() % WAITING == WAITING - 1 || number.heap_bytes() > 0;
+                self.heap_bytes += number.heap_bytes();
                 self.waiting[*index].push((number, self.numbers.last_line));
-                if waiting % 4096 == 4095 {
-                    self.lease.resize(48 * waiting * rules.arity() as u64)?;
+                if is_due {
+                    // Positions wait for their brackets to close only because a parameter may still come.
+                    if !open.rest.iter().any(changes_game) {
+                        self.add_positions(open)?;
+                    }
+                    let waiting: usize = self.waiting.iter().map(Vec::len).sum();
+                    self.lease.resize(NUMBER_BYTES * waiting as u64 + self.heap_bytes)?;
                 }
             }
             Item::Param(param) => {
@@ -115,19 +155,23 @@ impl Reader<'_> {
             Item::Repeat(count, item) => {
                 for _ in 0..self.times(*count) {
                     let before = (self.taken, self.cases.judgement.cases);
-                    self.item(item)?;
+                    self.item(item, open)?;
                     if before == (self.taken, self.cases.judgement.cases) {
                         break;
                     }
                 }
             }
             Item::Fill(count, param) => {
-                let members = (0..self.times(*count))
-                    .map(|_| self.number(&rules.params[*param].name))
-                    .collect::<Result<_>>()?;
+                let (mut members, mut bytes, mut lease) = (Vec::new(), 0, self.meter.lease(0)?);
+                for _ in 0..self.times(*count) {
+                    members.push(self.number(&rules.params[*param].name)?);
+                    // Binding the rules writes each member out as an expression.
+                    bytes += 3 * NUMBER_BYTES + members.last().map_or(0, Int::heap_bytes);
+                    lease.resize(bytes)?;
+                }
                 self.cases.set(*param, Argument::of(rules.params[*param].kind, members));
             }
-            Item::Rest(item, until) => self.rest(item, until)?,
+            Item::Rest(item, until) => self.rest(item, until, open)?,
             Item::Group(items) => self.brackets(items)?,
             Item::Case(items) => {
                 self.brackets(items)?;
@@ -139,7 +183,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn rest(&mut self, item: &Item, until: &[Int]) -> Result<()> {
+    fn rest(&mut self, item: &Item, until: &[Int], open: &Brackets) -> Result<()> {
         while self.numbers.peek(0)?.is_some() {
             let mut matched = 0;
             while matched < until.len() && self.numbers.peek(matched)? == Some(&until[matched]) {
@@ -149,7 +193,7 @@ impl Reader<'_> {
                 return until.iter().try_for_each(|_| self.number("until").map(drop));
             }
             let before = self.taken;
-            self.item(item)?;
+            self.item(item, open)?;
             if self.taken == before {
                 return Err(Error::input(format!(
                     "line {}: a count of 0 leaves the layout nothing to read",
@@ -161,24 +205,38 @@ impl Reader<'_> {
     }
 
     fn brackets(&mut self, items: &[Item]) -> Result<()> {
-        let mut starts = [0; crate::lang::MAX_ARITY];
-        starts.iter_mut().zip(&self.waiting).for_each(|(start, waiting)| *start = waiting.len());
-        self.items(items)?;
-        let read = |axis: usize| self.waiting[axis].len() - starts[axis];
+        let mut open = Brackets::default();
+        open.starts.iter_mut().zip(&self.waiting).for_each(|(start, waiting)| *start = waiting.len());
+        for (index, item) in items.iter().enumerate() {
+            open.rest = &items[index..];
+            self.item(item, &open)?;
+        }
+        let read = |axis: usize| self.waiting[axis].len() - open.starts[axis];
         if let Some(axis) = (1..self.waiting.len()).find(|&axis| read(axis) != read(0)) {
             let [a, b] = [0, axis].map(|axis| format!("{} of `{}`", read(axis), self.rules.names[axis]));
             let error = Error::input(format!("{a} and {b} do not make whole positions"));
             return Err(self.in_case(error, Some(self.numbers.last_line)));
         }
-        for offset in 0..read(0) {
+        self.add_positions(&open)
+    }
+
+    /// Adds the whole positions that wait in the open brackets to the case.
+    fn add_positions(&mut self, Brackets { starts, .. }: &Brackets) -> Result<()> {
+        let whole =
+            self.waiting.iter().zip(starts).map(|(waiting, start)| waiting.len() - start).min().unwrap_or(0);
+        for offset in 0..whole {
             let mut position = Position::default();
-            for (waiting, start) in self.waiting.iter().zip(starts) {
-                position.0.push(waiting[start + offset].0.clone());
+            for (waiting, start) in self.waiting.iter_mut().zip(starts) {
+                position.push(std::mem::take(&mut waiting[start + offset].0));
             }
+            self.heap_bytes -= position.iter().map(Int::heap_bytes).sum::<u64>();
             let line = self.waiting[0][starts[0] + offset].1;
             self.cases.add(position).map_err(|error| self.in_case(error, Some(line)))?;
         }
-        self.waiting.iter_mut().zip(starts).for_each(|(waiting, start)| waiting.truncate(start));
+        self.waiting
+            .iter_mut()
+            .zip(starts)
+            .for_each(|(waiting, &start)| drop(waiting.drain(start..start + whole)));
         Ok(())
     }
 

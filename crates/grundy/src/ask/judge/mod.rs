@@ -7,7 +7,6 @@ mod reader;
 mod tests;
 
 use std::io::{self, Read, Write};
-use std::sync::Arc;
 
 use crate::budget::Budget;
 use crate::error::{Error, Result};
@@ -44,10 +43,6 @@ impl Game {
     #[must_use]
     pub fn misere(&self) -> Game {
         self.with_rules(Rules { misere: true, ..(*self.rules).clone() })
-    }
-
-    fn with_rules(&self, rules: Rules) -> Game {
-        Game { rules: Arc::new(rules), given: self.given.clone() }
     }
 
     /// Answers a contest's input, case by case as it comes, in the formats of the game's `input` and `output`.

@@ -1,21 +1,20 @@
-//! The integers of an input, as they come, in any of the usual encodings.
+//! The integers of an input, as they come.
 
 use std::collections::VecDeque;
 use std::io::{ErrorKind, Read};
 
-use encoding_rs::{Decoder, UTF_8};
-
+use crate::budget::Meter;
 use crate::error::{Error, Result};
 use crate::int::Int;
 use crate::lang::MAX_DIGITS;
-use crate::text::{decode, excerpt, sniff};
+use crate::text::{self, excerpt};
 
-const CHUNK: usize = 1 << 15;
+const CHUNK: usize = 1 << 16;
+/// No number is longer, even with a separator after every digit.
+const MAX_WORD: usize = 2 * MAX_DIGITS;
 
 pub(super) struct Numbers<'r> {
-    source: &'r mut dyn Read,
-    /// `None` before the first read, and `Some(None)` for UTF-8.
-    decoder: Option<Option<Decoder>>,
+    source: Box<dyn Read + 'r>,
     /// UTF-8 that has been read, of which `buffer[at..]` is still to come.
     buffer: Vec<u8>,
     at: usize,
@@ -25,6 +24,7 @@ pub(super) struct Numbers<'r> {
     ahead: VecDeque<(Int, u64)>,
     /// The line of the last number taken.
     pub(super) last_line: u64,
+    meter: &'r Meter,
 }
 
 /// Control characters count as space, since DOS ends a file with one.
@@ -33,10 +33,10 @@ fn is_space(byte: u8) -> bool {
 }
 
 impl<'r> Numbers<'r> {
-    pub(super) fn new(source: &'r mut dyn Read) -> Self {
+    pub(super) fn new(source: &'r mut dyn Read, meter: &'r Meter) -> Self {
         Numbers {
-            source,
-            decoder: None,
+            source: Box::new(text::reader(source)),
+            meter,
             buffer: Vec::new(),
             at: 0,
             has_ended: false,
@@ -98,63 +98,55 @@ impl<'r> Numbers<'r> {
 
     /// Reads one word into `ahead`, unless the input has ended.
     fn scan(&mut self) -> Result<bool> {
-        let length = loop {
+        loop {
             self.skip_space();
             let rest = &self.buffer[self.at..];
-            match rest.iter().position(|&byte| is_space(byte)) {
-                Some(length) => break length,
-                None if self.has_ended || rest.len() > 2 * MAX_DIGITS => break rest.len(),
-                None => self.refill()?,
+            let length = rest.iter().take(MAX_WORD + 8).position(|&byte| is_space(byte));
+            let head = &rest[..length.unwrap_or(rest.len().min(MAX_WORD + 8))];
+            // The last character may have come only in part.
+            let head = head.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+            // Text copied from a web page has spaces that are not ASCII.
+            let space = head.char_indices().find(|&(_, c)| c.is_whitespace() || c == '\u{FEFF}');
+            let word = &head[..space.map_or(head.len(), |space| space.0)];
+            let on_line = |error: Error| error.reword(|cause| format!("line {}: {cause}", self.line));
+            if word.len() > MAX_WORD {
+                let message = format!(
+                    "`{}` is longer than a number of 10,000 digits, which is the limit",
+                    excerpt(word)
+                );
+                return Err(on_line(
+                    Error::input(message).with_help("separate the numbers with white space"),
+                ));
+            } else if length.is_none() && space.is_none() && !self.has_ended {
+                self.refill()?;
+            } else if let Some((0, space)) = space {
+                self.at += space.len_utf8();
+                self.meter.tick(head.len() as u64)?;
+            } else if word.is_empty() {
+                return Ok(false);
+            } else {
+                self.meter.tick((head.len() + word.len().pow(2) / 200) as u64)?;
+                self.ahead.push_back((parse(word).map_err(on_line)?, self.line));
+                self.at += word.len();
+                return Ok(true);
             }
-        };
-        let word = &self.buffer[self.at..self.at + length];
-        self.at += length;
-        // Text copied from a web page has spaces that are not ASCII.
-        let word = if word.is_ascii() { String::from_utf8_lossy(word) } else { decode(word) };
-        for word in word.split(|c: char| c.is_whitespace() || c == '\u{FEFF}').filter(|word| !word.is_empty())
-        {
-            self.ahead.push_back((
-                parse(word).map_err(|error| error.reword(|cause| format!("line {}: {cause}", self.line)))?,
-                self.line,
-            ));
         }
-        Ok(length > 0)
-    }
-
-    fn read(&mut self, into: &mut Vec<u8>) -> Result<()> {
-        let start = into.len();
-        into.resize(start + CHUNK, 0);
-        let length = loop {
-            match self.source.read(&mut into[start..]) {
-                Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                other => {
-                    break other
-                        .map_err(|error| Error::input(format!("the input cannot be read: {error}")))?;
-                }
-            }
-        };
-        into.truncate(start + length);
-        self.has_ended = length == 0;
-        Ok(())
     }
 
     fn refill(&mut self) -> Result<()> {
+        self.meter.check()?;
         self.buffer.drain(..std::mem::take(&mut self.at));
-        let mut raw = Vec::new();
-        self.read(&mut raw)?;
-        if self.decoder.is_none() {
-            while raw.len() < 2 && !self.has_ended {
-                self.read(&mut raw)?;
+        let kept = self.buffer.len();
+        self.buffer.resize(kept + CHUNK, 0);
+        let read = self.source.read(&mut self.buffer[kept..]);
+        self.buffer.truncate(kept + read.as_ref().unwrap_or(&0));
+        match read {
+            Ok(length) => self.has_ended = length == 0,
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Err(error) => {
+                return Err(Error::input(format!("line {}: the input cannot be read: {error}", self.line)));
             }
-            let encoding = sniff(&raw).0;
-            self.decoder = Some((encoding != UTF_8).then(|| encoding.new_decoder_with_bom_removal()));
         }
-        if let Some(Some(decoder)) = &mut self.decoder {
-            let mut text = String::with_capacity(2 * raw.len() + 16);
-            let _ = decoder.decode_to_string(&raw, &mut text, self.has_ended);
-            raw = text.into_bytes();
-        }
-        self.buffer.extend(raw);
         Ok(())
     }
 }

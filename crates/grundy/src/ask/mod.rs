@@ -1,0 +1,11 @@
+//! The questions that are put to one game: its table, its law, a check of a formula, and a contest's input.
+
+mod check;
+mod judge;
+mod pattern;
+mod table;
+
+pub use check::{Check, Counterexample};
+pub use judge::Judgement;
+pub use pattern::Pattern;
+pub use table::{Summary, Table};

@@ -1,0 +1,255 @@
+//! The law of rules whose parameters are bound, in rounds of the finders on their own tables.
+
+use std::sync::Arc;
+
+use super::settings::Setting;
+use super::trial::{ATTACK_WORK, Finding, PROVER_WORK, Prover, Trial, is_testable};
+use crate::budget::{MILLISECOND, Meter};
+use crate::error::{Error, ErrorKind, Result, attempt, excuse};
+use crate::int::Int;
+use crate::lang::{Binary, Expr, Rules};
+use crate::law::{Claim, Law, PatternKind};
+use crate::pattern::attack::largest_constant;
+use crate::pattern::{self, Aim, Effort, Table, Tabulator, steps};
+use crate::position::Position;
+use crate::proof::{self, Decision, Proof};
+
+/// Which of a game's ever larger tables.
+#[derive(Clone, Copy)]
+pub(crate) enum Size {
+    Small,
+    Medium,
+    Large,
+}
+
+/// The most cells and the work of each size. A law from one is tried on the next, so each is many times the last.
+const SIZES: [(usize, u64); 3] =
+    [(1 << 12, 12 * MILLISECOND), (1 << 17, 120 * MILLISECOND), (1 << 20, 800 * MILLISECOND)];
+/// The most cells that the deep search looks at, since it samples a few thousand anyway.
+const DEEP_CELLS: usize = 1 << 14;
+/// A number of a queried position is small up to this.
+const STRIP: usize = 12;
+/// The work of finding steps by bisection: enough for the most that are listed, up to 10^19.
+const STEPS_WORK: u64 = 1000 * MILLISECOND;
+
+/// The tables of each size, made when they are first needed.
+pub(super) struct Tables {
+    tabulator: Tabulator,
+    made: Vec<Table>,
+    /// Why not even the smallest could be made.
+    failure: Option<Error>,
+}
+
+impl Tables {
+    pub(super) fn new(rules: Arc<Rules>, meter: &Meter) -> Tables {
+        Tables { tabulator: Tabulator::new(rules, Vec::new(), meter), made: Vec::new(), failure: None }
+    }
+
+    pub(super) fn setting(&mut self, size: Size, meter: &Meter) -> Result<Setting> {
+        while self.made.len() <= size as usize {
+            let (cells, work) = SIZES[self.made.len()];
+            let table = self.failure.clone().map_or_else(|| self.tabulator.table(cells, work, meter), Err);
+            let table = match (self.made.last(), table) {
+                (Some(last), Err(error)) if error.is_setback() => last.clone(),
+                (Some(last), Ok(table)) if table.len() < last.len() => last.clone(),
+                (_, table) => table.inspect_err(|error| self.failure = Some(error.clone()))?,
+            };
+            self.made.push(table);
+        }
+        Ok(Setting {
+            arguments: Vec::new(),
+            rules: self.tabulator.rules.clone(),
+            table: self.made[size as usize].clone(),
+        })
+    }
+}
+
+pub(crate) struct Rounds {
+    rules: Arc<Rules>,
+    queried: Vec<Position>,
+    tables: Tables,
+    /// What keeps the positions within the table's short sides, if they are not the rules' own.
+    strip: Vec<Expr>,
+    prover: Prover,
+    /// The laws that failed, which need not be tried again.
+    fallen: Vec<Expr>,
+    /// What became of the last candidate that was dropped.
+    dropped: Option<String>,
+}
+
+impl Rounds {
+    pub(crate) fn new(rules: Arc<Rules>, queried: Vec<Position>, meter: &Meter) -> Self {
+        let (tables, prover) = (Tables::new(rules.clone(), meter), Prover::new(PROVER_WORK));
+        Rounds { rules, queried, tables, strip: Vec::new(), prover, fallen: Vec::new(), dropped: None }
+    }
+
+    /// A period that a theorem proves from as long a table as the meter allows.
+    pub(crate) fn by_table(&mut self, meter: &Meter) -> Result<Option<Proof>> {
+        let table = self.tables.tabulator.line(meter)?;
+        proof::by_table(table, meter).map_err(|error| match error.kind() {
+            ErrorKind::Input | ErrorKind::Cancelled => error,
+            _ => Error::no_answer(format!(
+                "no period is proved by the first {} heaps, where the budget ran out",
+                table.values.len()
+            )),
+        })
+    }
+
+    /// The best law that the finders make of one table.
+    pub(crate) fn round(
+        &mut self,
+        aim: Aim,
+        effort: Effort,
+        size: Size,
+        meter: &Meter,
+    ) -> Result<Option<Finding>> {
+        let mut table = self.tables.setting(size, meter)?.table;
+        if effort == Effort::Deep {
+            table = table.cropped(DEEP_CELLS);
+        }
+        if aim == Aim::Values {
+            if effort == Effort::Quick
+                && let Some(finding) = self.steps(&table, meter)?
+            {
+                return Ok(Some(finding));
+            }
+            if let Some(law) = pattern::period(&table, meter)?
+                && let Some(finding) = self.trial(law, Vec::new(), &table, meter)?
+            {
+                return Ok(Some(finding));
+            }
+        }
+        self.propose(&table, aim, effort, meter)
+    }
+
+    fn steps(&mut self, table: &Table, meter: &Meter) -> Result<Option<Finding>> {
+        let largest = self.queried.iter().map(|position| &position[0] + 1).max().unwrap_or_default();
+        let climb = |horizon: &Int| {
+            let found = meter.within(STEPS_WORK, |meter| steps::find(&self.rules, table, horizon, meter));
+            Ok::<_, Error>(attempt(excuse(found))?.flatten().flatten())
+        };
+        let horizon = Int::small(10).pow(19);
+        let Some(mut stairs) = climb(&horizon)? else { return Ok(None) };
+        if largest > horizon && stairs.end.is_some() {
+            let Some(higher) = climb(&largest)? else { return Ok(None) };
+            stairs = higher;
+        }
+        // A closed form reads better than steps, if it has the same ones.
+        let mut closed: Vec<Law> = pattern::period(table, meter)?.into_iter().collect();
+        closed.extend(pattern::propose(std::slice::from_ref(table), Aim::Values, Effort::Quick, meter)?);
+        for law in closed.into_iter().filter(|law| law.kind() != PatternKind::Recurrence) {
+            let (mut claim, mut agrees) = (Claim::new(&law, &[]), true);
+            let lasts = stairs.steps.windows(2).map(|two| (&two[1].0 - 1, two[0].1));
+            for (heap, value) in stairs.steps.iter().cloned().chain(lasts) {
+                agrees = agrees && claim.try_value(&[heap], meter)? == Some(value.into());
+            }
+            if agrees && let Some(finding) = self.trial(law, Vec::new(), table, meter)? {
+                return Ok(Some(finding));
+            }
+        }
+        let law = Law::of_kind(PatternKind::Steps, pattern::polish(&stairs.formula));
+        let end = stairs.end.map(|end| Expr::position(0).binary(Binary::Lt, Expr::int(end)));
+        let mut finding = self.trial(law, end.into_iter().collect(), table, meter)?;
+        if let Some(Finding::Conjectured(conjecture)) = &mut finding {
+            conjecture
+                .tests
+                .push(format!("bisection on the rules' bounds finds these {} steps", stairs.steps.len()));
+        }
+        Ok(finding)
+    }
+
+    /// The shortest candidate that stands, unless the prover confirms a longer one and not it.
+    fn propose(&mut self, table: &Table, aim: Aim, effort: Effort, meter: &Meter) -> Result<Option<Finding>> {
+        let mut best = None;
+        for law in pattern::propose(std::slice::from_ref(table), aim, effort, meter)? {
+            match best {
+                None => best = self.trial(law, Vec::new(), table, meter)?,
+                Some(Finding::Conjectured(_)) => {
+                    if let Decision::Proved(proof) = self.prover.decide(&self.rules, &law, meter)? {
+                        best = Some(Finding::Proved(proof));
+                    }
+                }
+                Some(_) => break,
+            }
+        }
+        Ok(best)
+    }
+
+    fn trial(
+        &mut self,
+        law: Law,
+        conditions: Vec<Expr>,
+        fitted: &Table,
+        meter: &Meter,
+    ) -> Result<Option<Finding>> {
+        let key = law.formula().map(|formula| formula.expr);
+        if !is_testable(&self.rules, &law) || key.as_ref().is_some_and(|key| self.fallen.contains(key)) {
+            return Ok(None);
+        }
+        let (setting, constant) = (self.tables.setting(Size::Medium, meter)?, largest_constant(&self.rules));
+        // A table tests little if it hardly goes beyond the fitted one, or beyond the rules' numbers.
+        let reach = setting.table.reach();
+        let is_short = 2 * reach < 3 * fitted.reach()
+            || &constant * 3 > reach as i64 && constant < SIZES[Size::Large as usize].0 as i64;
+        let longer =
+            &mut |meter: &Meter| is_short.then(|| self.tables.setting(Size::Large, meter)).transpose();
+        let trial = Trial {
+            longer: Some(longer),
+            queried: &self.queried,
+            ..Trial::new(&self.rules, vec![setting], &mut self.prover, ATTACK_WORK)
+        };
+        let finding = trial.run(&law, [conditions, self.strip.clone()].concat(), meter)?.finding(&self.rules);
+        if let Err(why) = &finding {
+            self.fallen.extend(key);
+            self.dropped = Some(why.clone());
+        }
+        Ok(finding.ok())
+    }
+
+    /// A period that holds only where some numbers are as small as those of the queried positions.
+    pub(crate) fn in_strip(&self, meter: &Meter) -> Result<Option<Finding>> {
+        let largest = |axis: usize| {
+            self.queried
+                .iter()
+                .map(|position| position[axis].to_usize())
+                .try_fold(0, |all, next| Some(next?.max(all)))
+        };
+        let small: Vec<(usize, usize)> = (0..self.rules.arity())
+            .filter_map(|axis| Some((axis, largest(axis).filter(|&largest| largest <= STRIP)?)))
+            .collect();
+        if small.len() + 1 != self.rules.arity() || small.is_empty() {
+            return Ok(None);
+        }
+        let mut narrow = Rounds::new(self.rules.clone(), self.queried.clone(), meter);
+        for (axis, largest) in small {
+            narrow.tables.tabulator.confine(axis, largest + 1);
+            narrow.strip.push(Expr::position(axis).binary(Binary::Le, largest as i64));
+        }
+        let table = narrow.tables.setting(Size::Medium, meter)?.table;
+        narrow.propose(&table.cropped(DEEP_CELLS), Aim::Values, Effort::Quick, meter)
+    }
+
+    /// What was tried, how far, and what the table showed.
+    pub(crate) fn seen(&self) -> Option<String> {
+        let Some(table) = self.tables.made.last() else {
+            return self.tables.failure.as_ref().map(|error| error.message().to_owned());
+        };
+        let cells = || (0..table.len()).filter_map(|index| Some((table.value(index)?, index)));
+        let at = |index: usize| self.rules.describe(&table.position(index));
+        let tried = match self.rules.arity() {
+            1 => "period, digit recurrence, steps or short expression",
+            _ => "period, recurrence, short expression, Beatty sequence or ratio",
+        };
+        let mut clauses =
+            vec![format!("no {tried} fits the values or the outcomes of {}", table.describe(&self.rules))];
+        if let Some((largest, index)) = cells().rev().max_by_key(|cell| cell.0) {
+            clauses.push(format!("the largest value is {largest}, first at {}", at(index)));
+        }
+        let losing = || cells().filter(|cell| cell.0 == 0);
+        if let Some((_, index)) = losing().next_back() {
+            clauses.push(format!("{} positions lose, the last at {}", losing().count(), at(index)));
+        }
+        clauses.extend(self.dropped.clone());
+        Some(clauses.join("; "))
+    }
+}

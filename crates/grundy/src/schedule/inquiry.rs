@@ -1,0 +1,236 @@
+//! One question on its way down the schedule, and the conditions that the schedule puts to it.
+
+use std::sync::Arc;
+
+use super::CERTAINTY;
+use super::compute::SLACK;
+use super::instance::{Instance, Knowledge, Need};
+use crate::budget::{MILLISECOND, Meter};
+use crate::discover::{Finding, Rounds, SMALL, Verdict};
+use crate::error::{Error, ErrorKind, Result};
+use crate::int::Int;
+use crate::law::Law;
+use crate::pattern::attack::largest_constant;
+use crate::position::Position;
+
+/// A game of one number can have its own tables even with numbers up to this.
+const LONG: i64 = 5000;
+/// A formula with more nodes is hard to read.
+pub(super) const CLUMSY: usize = 40;
+/// After this many searches for a law, more settings are likely to follow, and each must be cheap.
+pub(super) const FEW_SETTINGS: usize = 3;
+/// The findings of this many settings are kept. A judge seldom comes back to one of more.
+const KEPT_SETTINGS: usize = 1 << 12;
+/// What each question costs the ration besides its counted work, for recognising the rules and for estimates.
+const OVERHEAD: u64 = MILLISECOND / 20;
+
+#[derive(Clone, Copy)]
+pub(super) enum Goal<'g> {
+    /// The values of these legal positions.
+    Values(&'g [Position], Need),
+    Law,
+    /// A verdict on this law.
+    Check(&'g Law),
+}
+
+pub(super) struct Inquiry<'q> {
+    pub(super) goal: Goal<'q>,
+    pub(super) instance: &'q mut Instance,
+    pub(super) knowledge: &'q mut Knowledge,
+    /// Whether parameters without a value are left in the rules.
+    pub(super) is_symbolic: bool,
+    /// Whether less than the full ration was left at the start.
+    pub(super) was_rationed: bool,
+    /// Whether the first stage is over.
+    pub(super) has_computed: bool,
+    /// Whether the search for a law has begun, since no earlier one will do.
+    pub(super) is_searching: bool,
+    /// What an earlier search saw in place of a law.
+    pub(super) seen: Option<String>,
+    pub(super) verdict: Option<Verdict>,
+    /// Why the last method gave up, if it did.
+    pub(super) stop: Option<Error>,
+    largest_constant: Int,
+    rounds: Option<Rounds>,
+}
+
+impl<'q> Inquiry<'q> {
+    pub(super) fn new(instance: &'q mut Instance, knowledge: &'q mut Knowledge, goal: Goal<'q>) -> Self {
+        if let Some(rules) = knowledge.rules.without_overruled_defaults(&instance.arguments) {
+            *knowledge = Knowledge { ration: knowledge.ration, ..Knowledge::new(Arc::new(rules), false) };
+        }
+        let was_rationed = knowledge.ration.is_some_and(|left| left < CERTAINTY);
+        knowledge.ration = knowledge.ration.map(|left| left.saturating_sub(OVERHEAD));
+        Inquiry {
+            goal,
+            is_symbolic: instance.arguments.contains(&None) && !instance.rules.symbolic().is_empty(),
+            largest_constant: Int::ZERO,
+            instance,
+            knowledge,
+            was_rationed,
+            has_computed: false,
+            is_searching: false,
+            seen: None,
+            verdict: None,
+            stop: None,
+            rounds: None,
+        }
+    }
+
+    pub(super) fn begin_search(&mut self) {
+        (self.is_searching, self.largest_constant) = (true, largest_constant(&self.instance.rules));
+        self.knowledge.searches += 1;
+    }
+
+    pub(super) fn positions(&self) -> &'q [Position] {
+        if let Goal::Values(positions, _) = self.goal { positions } else { &[] }
+    }
+
+    /// The positions that have no computed value.
+    pub(super) fn open(&self) -> impl Iterator<Item = &'q Position> {
+        self.positions().iter().filter(|position| self.instance.computed(position).is_none())
+    }
+
+    pub(super) fn rounds(&mut self, meter: &Meter) -> &mut Rounds {
+        let rounds = self.rounds.take();
+        self.rounds.insert(rounds.unwrap_or_else(|| {
+            Rounds::new(self.instance.rules.clone(), self.open().cloned().collect(), meter)
+        }))
+    }
+
+    pub(super) fn found(&self) -> Option<&Finding> {
+        self.instance.finding.as_ref().map(|found| &found.0)
+    }
+
+    /// Whether values or a law are wanted, and are not yet certain.
+    pub(super) fn is_open(&self) -> bool {
+        match self.goal {
+            Goal::Values(positions, need) => !self.instance.is_certain_of(positions, need),
+            Goal::Law => !self.is_searching,
+            Goal::Check(_) => false,
+        }
+    }
+
+    pub(super) fn wants_values(&self) -> bool {
+        matches!(self.goal, Goal::Values(..))
+    }
+
+    /// Whether the law will do for the values that are wanted.
+    pub(super) fn has_answer(&self) -> bool {
+        matches!(self.goal, Goal::Values(_, need) if self.instance.has_law_for(need))
+    }
+
+    pub(super) fn may_compute(&self) -> bool {
+        self.wants_values() && (self.knowledge.ration != Some(0) || !self.was_rationed)
+    }
+
+    pub(super) fn is_heap(&self) -> bool {
+        self.instance.rules.arity() == 1
+    }
+
+    pub(super) fn is_one_of_many(&self) -> bool {
+        self.knowledge.searches >= FEW_SETTINGS + usize::from(self.is_searching)
+    }
+
+    /// This and the next three are about rules with no symbolic parameter, since only those have tables.
+    pub(super) fn has_no_law(&self) -> bool {
+        !self.is_symbolic && self.found().is_none()
+    }
+
+    pub(super) fn has_no_values(&self) -> bool {
+        !self.is_symbolic && self.found().is_none_or(|found| found.law().is_outcome())
+    }
+
+    pub(super) fn has_no_proof(&self) -> bool {
+        !self.is_symbolic && self.found().is_none_or(|found| !found.status().is_certain())
+    }
+
+    pub(super) fn may_have_period(&self) -> bool {
+        self.has_no_values()
+            || self.has_no_proof() && self.found().is_some_and(|found| found.law().period().is_some())
+    }
+
+    /// Whether a table can reach well beyond every number in the rules.
+    pub(super) fn fits_tables(&self) -> bool {
+        self.largest_constant <= if self.is_heap() { LONG } else { SMALL }
+    }
+
+    /// Whether the game's own tables are still to be searched.
+    pub(super) fn is_for_tables(&self) -> bool {
+        self.has_no_law() && self.fits_tables()
+    }
+
+    pub(super) fn has_large_numbers(&self) -> bool {
+        self.largest_constant > SMALL
+    }
+
+    /// Whether the law is to be read, and a theorem's formula for the general case is hard to.
+    pub(super) fn is_clumsy(&self) -> bool {
+        let formula = self
+            .found()
+            .filter(|_| !self.wants_values() && !self.is_symbolic)
+            .and_then(|found| found.law().formula());
+        formula.is_some_and(|formula| formula.expr.size() > CLUMSY)
+    }
+
+    /// The most work that the ration leaves for one method.
+    pub(super) fn ration(&self, applies: bool) -> u64 {
+        self.knowledge.ration.filter(|_| applies && self.was_rationed).map_or(u64::MAX, |left| SLACK * left)
+    }
+
+    /// Takes note of how a method ended. It is an error if no other may be tried.
+    pub(super) fn note(&mut self, stop: Option<Error>, spent: u64, made_tables: bool) -> Result<()> {
+        if !self.has_computed {
+            self.knowledge.ration = self.knowledge.ration.map(|left| left.saturating_sub(spent));
+        }
+        match stop {
+            Some(error) if error.kind() == ErrorKind::Input && made_tables && self.wants_values() => {
+                (self.instance.table_error, self.is_searching) = (Some(error), false);
+            }
+            Some(error) if !error.is_setback() => return Err(error),
+            stop => self.stop = stop,
+        }
+        Ok(())
+    }
+
+    /// Keeps what the search for a law came to, for later questions.
+    pub(super) fn conclude(&mut self) {
+        let has_searched = self.is_searching || self.rounds.is_some();
+        if has_searched && self.knowledge.found.len() < KEPT_SETTINGS {
+            let found = self.found().cloned().ok_or_else(|| self.seen());
+            self.knowledge.found.insert(self.instance.arguments.clone(), found);
+        }
+        if self.has_computed && !self.has_answer() {
+            self.knowledge.ration = None;
+        }
+    }
+
+    /// What the finders tried and saw.
+    pub(super) fn seen(&self) -> Option<String> {
+        let stop = self.stop.as_ref().filter(|_| !self.wants_values()).map(|stop| stop.message().to_owned());
+        let mut clauses =
+            Vec::from_iter(self.rounds.iter().filter_map(Rounds::seen).chain(self.seen.clone()).chain(stop));
+        clauses.dedup();
+        (!clauses.is_empty()).then(|| clauses.join("; "))
+    }
+
+    pub(super) fn last_stop(&self) -> Error {
+        self.stop.clone().unwrap_or_else(|| Error::no_answer("the position is too large to compute"))
+    }
+
+    /// Adds to a failure why no law could stand in.
+    pub(super) fn explain(&self, error: Error) -> Error {
+        let why = match (self.goal, self.found(), &self.instance.table_error) {
+            _ if !self.has_computed || matches!(error.kind(), ErrorKind::Input | ErrorKind::Cancelled) => {
+                return error;
+            }
+            (.., Some(fault)) => return fault.clone(),
+            (Goal::Values(_, need), Some(found), _) if need.values && found.law().is_outcome() => {
+                "a pattern tells who wins each part, but this needs their values".to_owned()
+            }
+            (Goal::Values(..), Some(_), _) => "a pattern is known, but it is only conjectured".to_owned(),
+            _ => self.seen().unwrap_or_else(|| "no pattern was found".to_owned()),
+        };
+        error.reword(|cause| format!("{cause}; {why}"))
+    }
+}

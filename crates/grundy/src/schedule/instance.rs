@@ -1,0 +1,156 @@
+//! What outlasts a question: the knowledge of a game, and of each setting of its parameters.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::budget::{Lease, Meter};
+use crate::discover::{Families, Finding};
+use crate::error::{Error, ErrorKind, Result};
+use crate::eval::{Arguments, Calls, Scope};
+use crate::game::Game;
+use crate::int::Int;
+use crate::lang::Rules;
+use crate::position::Position;
+use crate::proof::Proof;
+use crate::search::RuleSearch;
+use crate::table::Dense;
+
+/// The memory of an instance besides its table and its search, and of each node of its rules.
+const INSTANCE_BYTES: u64 = 2048;
+const NODE_BYTES: u64 = 112;
+
+/// What an answer must be.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Need {
+    pub(crate) certain: bool,
+    /// The winner alone will not do.
+    pub(crate) values: bool,
+}
+
+/// What all settings of a game's parameters share.
+pub(crate) struct Knowledge {
+    /// Not bound.
+    pub(super) rules: Arc<Rules>,
+    /// The theorem that holds whatever the parameters are, once it has been looked for.
+    pub(super) general: Option<Option<Proof>>,
+    pub(super) families: Families,
+    /// For the first settings that were searched, the law, or else what was seen.
+    pub(super) found: FxHashMap<Arguments, std::result::Result<Finding, Option<String>>>,
+    /// How many searches for a law there have been.
+    pub(super) searches: usize,
+    /// What is left of the work that all settings share, for as long as the game has a law to fall back on.
+    pub(super) ration: Option<u64>,
+}
+
+impl Knowledge {
+    /// With `is_rationed`, all questions share the work that each would otherwise spend to avoid a conjecture.
+    pub(crate) fn new(rules: Arc<Rules>, is_rationed: bool) -> Knowledge {
+        let (families, ration) = (Families::new(rules.clone()), is_rationed.then_some(super::CERTAINTY));
+        Knowledge { rules, general: None, families, found: FxHashMap::default(), searches: 0, ration }
+    }
+}
+
+/// A game with values for some or all of its parameters, and what has been worked out for it.
+pub(crate) struct Instance {
+    /// Bound to `arguments`.
+    pub(crate) rules: Arc<Rules>,
+    pub(crate) arguments: Arguments,
+    pub(crate) table: Option<Dense>,
+    pub(crate) search: RuleSearch,
+    /// The law and its evidence in words. It may mention parameters, to be evaluated with `arguments`.
+    pub(super) finding: Option<(Finding, Arc<str>)>,
+    /// A table has cells that the question may never reach, so its errors wait for the search's word.
+    pub(super) table_error: Option<Error>,
+    pub(super) has_tried_theorems: bool,
+    _lease: Lease,
+}
+
+impl Instance {
+    pub(crate) fn new(game: &Game, meter: &Meter) -> Result<Instance> {
+        let (arguments, mut bytes) = (game.arguments(meter)?, INSTANCE_BYTES);
+        game.rules.for_each_expr(&mut |expr| bytes += NODE_BYTES * expr.size() as u64);
+        let (_lease, rules) = (meter.lease(bytes)?, Arc::new(game.rules.bind(&arguments, meter)));
+        let search = RuleSearch::new(rules.clone(), meter)?;
+        Ok(Instance {
+            rules,
+            arguments,
+            table: None,
+            search,
+            finding: None,
+            table_error: None,
+            has_tried_theorems: false,
+            _lease,
+        })
+    }
+
+    pub(crate) fn finding(&self) -> Option<&(Finding, Arc<str>)> {
+        self.finding.as_ref()
+    }
+
+    pub(super) fn adopt(&mut self, finding: Finding) {
+        let reason = match finding {
+            Finding::Conjectured(_) => format!("{}; {}", self.stated(&finding), finding.reason()),
+            _ => finding.reason(),
+        };
+        self.finding = Some((finding, reason.into()));
+    }
+
+    /// A conjecture in a clause.
+    fn stated(&self, finding: &Finding) -> String {
+        /// The most listed values and the most nodes that fit in a line or two.
+        const SHOWN: (usize, usize) = (12, 100);
+        let law = finding.law();
+        let is_listed =
+            law.period().is_some_and(|period| period.values.len() > SHOWN.0 && !period.is_shortened());
+        let short =
+            (!is_listed).then(|| law.formula()).flatten().filter(|formula| formula.expr.size() <= SHOWN.1);
+        match (short.map(|formula| self.rules.printer().show(&formula.expr)), law.period()) {
+            (Some(condition), _) if law.is_outcome() => format!("the first player wins if {condition}"),
+            (Some(value), _) => format!("g({}) = {value}", self.rules.names.join(", ")),
+            (None, Some(period)) => format!("the period is {} from {} on", period.period, period.preperiod),
+            (None, None) => "a long formula".to_owned(),
+        }
+    }
+
+    /// The value of a position that the table or the search has reached.
+    #[inline]
+    pub(crate) fn computed(&self, position: &[Int]) -> Option<u32> {
+        self.table.as_ref().and_then(|table| table.get(position)).or_else(|| self.search.get(position))
+    }
+
+    pub(super) fn has_law_for(&self, need: Need) -> bool {
+        self.finding.as_ref().is_some_and(|(finding, _)| {
+            (finding.status().is_certain() || !need.certain) && (!finding.law().is_outcome() || !need.values)
+        })
+    }
+
+    pub(super) fn is_certain_of(&self, positions: &[Position], need: Need) -> bool {
+        self.has_law_for(Need { certain: true, ..need })
+            || positions.iter().all(|position| self.computed(position).is_some())
+    }
+
+    /// What the law gives for a legal position: its value, or `None` for a win of unknown value.
+    #[inline]
+    pub(crate) fn value(&self, finding: &Finding, position: &[Int], meter: &Meter) -> Result<Option<Int>> {
+        let scope = Scope::new(position, &self.arguments, meter);
+        if !finding.status().is_certain() && !scope.all_hold(finding.conditions())? {
+            return Err(Error::no_answer("the pattern that was found does not reach this position"));
+        }
+        // The user wrote no formula, so a fault in one is no fault of the input.
+        match finding.law().value(scope, &mut Calls::default()) {
+            Ok(value) if value.is_negative() => {
+                Err(Error::no_answer("the pattern gives a negative value here, so it is wrong"))
+            }
+            Ok(value) => Ok((value.is_zero() || !finding.law().is_outcome()).then_some(value)),
+            Err(error) if error.kind() == ErrorKind::Input => {
+                Err(Error::no_answer(format!("the pattern gives no value: {}", error.message())))
+            }
+            Err(error) if error.kind() == ErrorKind::Timeout => {
+                Err(error
+                    .reword(|cause| format!("{cause}; the formula is known, but takes too many steps here")))
+            }
+            Err(error) => Err(error),
+        }
+    }
+}

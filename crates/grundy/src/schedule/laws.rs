@@ -1,0 +1,88 @@
+//! The methods that give a law, or a verdict on one.
+
+use super::inquiry::{CLUMSY, Goal, Inquiry};
+use crate::budget::Meter;
+use crate::discover::{self, Finding, Size, Verdict, spot_check};
+use crate::error::Result;
+use crate::eval::Scope;
+use crate::pattern::{Aim, Effort};
+use crate::position::Position;
+use crate::proof::{self, Proof};
+
+pub(super) fn theorem(q: &mut Inquiry, meter: &Meter) -> Result<Option<Proof>> {
+    q.instance.has_tried_theorems = true;
+    Ok(proof::by_shape(&q.instance.rules, meter))
+}
+
+/// A theorem on the rules with their parameters left in, if these arguments meet its conditions.
+pub(super) fn general_theorem(q: &mut Inquiry, meter: &Meter) -> Result<Option<Proof>> {
+    let (knowledge, arguments) = (&mut *q.knowledge, &q.instance.arguments);
+    let general = || proof::by_shape(&knowledge.rules.bind(&vec![None; arguments.len()], meter), meter);
+    let Some(proof) = knowledge.general.get_or_insert_with(general) else { return Ok(None) };
+    Ok(Scope::new(&[], arguments, meter).all_hold(proof.conditions())?.then(|| proof.clone()))
+}
+
+/// What an earlier search found for these arguments. A conjecture is checked again at the new positions, and a new
+/// search begins if it fails or there was none.
+pub(super) fn earlier(q: &mut Inquiry, meter: &Meter) -> Result<Option<Finding>> {
+    q.has_computed = true;
+    q.instance.finding.take_if(|found| !found.0.status().is_certain());
+    let (rules, arguments) = (&q.knowledge.rules, &q.instance.arguments);
+    match q.knowledge.found.get(arguments).cloned() {
+        Some(Ok(Finding::Conjectured(found)))
+            if !spot_check(&found, rules, arguments, &queried(q), meter)? => {}
+        Some(Ok(finding)) => return Ok(Some(finding)),
+        Some(Err(seen)) => {
+            q.seen = seen;
+            return Ok(None);
+        }
+        None => {}
+    }
+    q.begin_search();
+    Ok(None)
+}
+
+fn queried(q: &Inquiry) -> Vec<Position> {
+    q.open().cloned().collect()
+}
+
+/// A short formula for the values that the prover confirms.
+pub(super) fn plainer(q: &mut Inquiry, meter: &Meter) -> Result<Option<Proof>> {
+    for (effort, size) in
+        [(Effort::Quick, Size::Small), (Effort::Linear, Size::Medium), (Effort::Deep, Size::Medium)]
+    {
+        match q.rounds(meter).round(Aim::Values, effort, size, meter)? {
+            Some(Finding::Proved(proof)) => {
+                let is_plain = proof.law().formula().is_some_and(|formula| formula.expr.size() <= CLUMSY);
+                return Ok(is_plain.then_some(proof));
+            }
+            Some(Finding::Conjectured(_)) => break,
+            None => {}
+        }
+    }
+    Ok(None)
+}
+
+pub(super) fn symbolic(q: &mut Inquiry, meter: &Meter) -> Result<Option<Finding>> {
+    q.knowledge.families.symbolic(&q.instance.arguments, meter).map(Some)
+}
+
+pub(super) fn learnt(q: &mut Inquiry, meter: &Meter) -> Result<Option<Finding>> {
+    let queried = queried(q);
+    q.knowledge.families.quickly(&q.instance.arguments, &queried, meter)
+}
+
+pub(super) fn in_strip(q: &mut Inquiry, meter: &Meter) -> Result<Option<Finding>> {
+    q.rounds(meter).in_strip(meter)
+}
+
+pub(super) fn with_large_numbers(q: &mut Inquiry, meter: &Meter) -> Result<Option<Finding>> {
+    let queried = queried(q);
+    discover::with_large_numbers(&mut q.knowledge.families, &q.instance.arguments, &queried, meter)
+}
+
+pub(super) fn try_formula(q: &mut Inquiry, meter: &Meter) -> Result<Option<Verdict>> {
+    let Goal::Check(law) = q.goal else { return Ok(None) };
+    let theorem = if let Some(Finding::Proved(proof)) = q.found() { Some(proof) } else { None };
+    discover::try_formula(&q.instance.rules, law, theorem, meter).map(Some)
+}

@@ -1,0 +1,148 @@
+//! The engine of a game that is given by rules. The schedule finds its values.
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::answer::Evaluation;
+use super::engine::{Engine, Visit, computed, listed_with};
+use crate::analysis::{Goal, find_options};
+use crate::budget::Meter;
+use crate::error::{Error, Result};
+use crate::eval::{Flow, Mover, Scope};
+use crate::game::Game;
+use crate::graph::Value;
+use crate::int::Int;
+use crate::lang::Rules;
+use crate::law::Query;
+use crate::nimber::Nimber;
+use crate::position::{Part, Position};
+use crate::proof;
+use crate::schedule::{self, Instance, Knowledge, Need};
+use crate::status::Status;
+
+pub(super) struct ByRules {
+    rules: Arc<Rules>,
+    instance: RefCell<Instance>,
+    knowledge: Rc<RefCell<Knowledge>>,
+    is_tame: OnceCell<bool>,
+}
+
+impl ByRules {
+    /// It is an error if a parameter has no value.
+    pub(super) fn new(game: &Game, knowledge: Rc<RefCell<Knowledge>>, meter: &Meter) -> Result<ByRules> {
+        let instance = Instance::new(game, meter)?;
+        game.rules.check_arguments(&instance.arguments, true, meter)?;
+        Ok(ByRules {
+            rules: instance.rules.clone(),
+            instance: instance.into(),
+            knowledge,
+            is_tame: OnceCell::new(),
+        })
+    }
+}
+
+impl Engine for ByRules {
+    fn check(&self, position: &Position, meter: &Meter) -> Result<()> {
+        self.rules.check_position(position, &[], meter)
+    }
+
+    fn for_each_option(&self, position: &Position, meter: &Meter, visit: Visit) -> Result<Flow> {
+        Mover::new(&self.rules, meter).for_each(position, visit)
+    }
+
+    fn find_options(
+        &self,
+        position: &Position,
+        goal: &dyn Goal,
+        meter: &Meter,
+        visit: Visit,
+    ) -> Result<Flow> {
+        find_options(&self.rules, position, goal, meter, visit)
+    }
+
+    fn prepare(&self, positions: &[Position], need: Need, meter: &Meter) -> Result<()> {
+        schedule::values(
+            &mut self.instance.borrow_mut(),
+            &mut self.knowledge.borrow_mut(),
+            positions,
+            need,
+            meter,
+        )
+    }
+
+    fn evaluate(&self, position: &Position, meter: &Meter) -> Result<Evaluation> {
+        let instance = self.instance.borrow();
+        match (instance.computed(position), instance.finding()) {
+            (Some(value), _) => {
+                let table = instance.table.as_ref().filter(|table| table.get(position).is_some());
+                let method = table.map_or_else(
+                    || "a search of the reachable positions".into(),
+                    |table| table.method.clone(),
+                );
+                Ok(Evaluation { method: Some(method), ..computed(value.into()) })
+            }
+            (None, Some((finding, reason))) => Ok(Evaluation::finite(
+                instance.value(finding, position, meter)?,
+                finding.status(),
+                reason.clone(),
+            )),
+            (None, None) => Err(Error::no_answer("the position has not been solved")),
+        }
+    }
+
+    fn recall(&self, position: &Position, meter: &Meter) -> Result<Option<(Int, Status)>> {
+        let instance = self.instance.borrow();
+        Ok(match (instance.computed(position), instance.finding()) {
+            (Some(value), _) => Some((value.into(), Status::Computed)),
+            (None, Some((finding, _))) if finding.status().is_certain() => {
+                instance.value(finding, position, meter)?.map(|value| (value, Status::Proved))
+            }
+            _ => None,
+        })
+    }
+
+    /// By the means that gave the value of `from`.
+    fn option_value(&self, from: &Position, parts: &[Part], meter: &Meter) -> Result<Option<Value>> {
+        let (instance, mut sum) = (&mut *self.instance.borrow_mut(), Int::ZERO);
+        if let (None, Some((finding, _))) = (instance.computed(from), instance.finding()) {
+            for part in Part::canonical(parts).iter().filter(|part| part.copies.is_odd()) {
+                let Some(value) = instance.value(finding, &part.position, meter)? else { return Ok(None) };
+                sum = sum ^ value;
+            }
+        } else {
+            let in_table = |position: &[Int]| instance.table.as_ref()?.get(position);
+            for Part { position, .. } in parts.iter().filter(|part| part.copies.is_odd()) {
+                sum = sum
+                    ^ i64::from(
+                        in_table(position)
+                            .map_or_else(|| instance.search.next_value(position, &in_table, meter), Ok)?,
+                    );
+            }
+        }
+        Ok(Some(Value::Finite(Nimber(sum))))
+    }
+
+    fn options_with(&self, position: &Position, wanted: &Int, meter: &Meter, visit: Visit) -> Result<Flow> {
+        let instance = self.instance.borrow();
+        if let (None, Some((finding, _))) = (instance.computed(position), instance.finding()) {
+            let scope = Scope::new(position, &instance.arguments, meter);
+            return finding.law().options_with(Query { rules: &self.rules, scope, wanted }, visit);
+        }
+        drop(instance);
+        listed_with(self, position, wanted, meter, visit)
+    }
+
+    /// A search in normal play finds the cycles and the faults of the rules.
+    fn need_an_end(&self, position: &Position, meter: &Meter) -> Result<()> {
+        if schedule::is_hopeless(&self.rules, position, meter)? {
+            let why = "no theorem shows that this game is tame, so it must be searched";
+            return Err(Error::no_answer(format!("{position} is too large for misère play: {why}")));
+        }
+        self.instance.borrow_mut().search.value(position, meter).map(drop)
+    }
+
+    fn is_tame(&self, meter: &Meter) -> bool {
+        *self.is_tame.get_or_init(|| proof::swaps_in_misere_play(&self.rules, meter))
+    }
+}

@@ -1,0 +1,115 @@
+//! Solves one sum after another, and keeps what it learns.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::answer::{Evaluation, Question, Solution};
+use super::by_rules::ByRules;
+use super::component::{Board, Component};
+use super::engine::{Engine, Seat, evaluate_all};
+use super::misere::{self, Misere};
+use super::normal;
+use crate::budget::Meter;
+use crate::error::Result;
+use crate::game::Game;
+use crate::int::Int;
+use crate::lang::Rules;
+use crate::schedule::{Knowledge, Need};
+
+/// The engines of this many boards are kept between sums. A judge seldom comes back to one setting of more.
+const KEPT_ENGINES: usize = 1024;
+
+#[derive(Default)]
+pub(crate) struct Solver {
+    engines: IndexMap<Board, Rc<dyn Engine>, FxBuildHasher>,
+    /// By the address of the rules, which the entry keeps alive.
+    knowledge: FxHashMap<*const Rules, (Arc<Rules>, Rc<RefCell<Knowledge>>)>,
+    misere: Option<Misere>,
+    /// Whether all sums share the work that each would spend to avoid a conjecture.
+    is_rationed: bool,
+}
+
+impl Solver {
+    /// A solver for the many cases of one input.
+    pub(crate) fn rationed() -> Solver {
+        Solver { is_rationed: true, ..Solver::default() }
+    }
+
+    pub(crate) fn engine(&mut self, component: &Component, meter: &Meter) -> Result<Rc<dyn Engine>> {
+        if let Some(engine) = self.engines.get(&component.board) {
+            return Ok(engine.clone());
+        }
+        let engine: Rc<dyn Engine> = match &component.board {
+            Board::Rules(game) => Rc::new(ByRules::new(game, self.knowledge(game), meter)?),
+            Board::Graph(graph) => Rc::new(graph.clone()),
+            Board::Custom(custom) => custom.clone().engine(),
+        };
+        self.engines.insert(component.board.clone(), engine.clone());
+        Ok(engine)
+    }
+
+    fn knowledge(&mut self, Game { rules, .. }: &Game) -> Rc<RefCell<Knowledge>> {
+        let fresh =
+            || (rules.clone(), Rc::new(RefCell::new(Knowledge::new(rules.clone(), self.is_rationed))));
+        self.knowledge.entry(Arc::as_ptr(rules)).or_insert_with(fresh).1.clone()
+    }
+
+    /// Each component beside its engine. Bad input is reported here, before any long work starts.
+    pub(super) fn seat<'c>(&mut self, components: &'c [Component], meter: &Meter) -> Result<Vec<Seat<'c>>> {
+        if self.engines.len() > if meter.is_memory_tight() { 1 } else { KEPT_ENGINES } {
+            self.engines.clear();
+            self.misere = None;
+        }
+        let seat = |(index, component): (usize, &'c Component)| {
+            let engine = self.engine(component, meter)?;
+            meter.tick(100).and_then(|()| engine.check(&component.position, meter))?;
+            Ok(Seat { index, component, engine })
+        };
+        components.iter().enumerate().map(seat).collect()
+    }
+
+    /// The normal-play worth of each component. With `only_tame`, those that no theorem shows to be tame get none.
+    pub(crate) fn evaluate(
+        &mut self,
+        components: &[Component],
+        need: Need,
+        only_tame: bool,
+        meter: &Meter,
+    ) -> Result<Vec<Option<Evaluation>>> {
+        evaluate_all(
+            &self.seat(components, meter)?,
+            |seat| !only_tame || seat.engine.is_tame(meter),
+            need,
+            meter,
+        )
+    }
+
+    /// The misère value of one copy of a component, by search.
+    pub(crate) fn misere_value(&mut self, component: &Component, meter: &Meter) -> Result<Int> {
+        let seats = self.seat(std::slice::from_ref(component), meter)?;
+        self.misere(meter)?.value(&seats[0], meter)
+    }
+
+    fn misere(&mut self, meter: &Meter) -> Result<&mut Misere> {
+        let search = self.misere.take().map_or_else(|| Misere::new(meter), Ok)?;
+        Ok(self.misere.insert(search))
+    }
+
+    pub(crate) fn solve(
+        &mut self,
+        components: &[Component],
+        question: Question,
+        meter: &Meter,
+    ) -> Result<Solution> {
+        let seats = self.seat(components, meter)?;
+        if question.misere {
+            misere::solve(self.misere(meter)?, &seats, question, meter)
+        } else {
+            normal::solve(&seats, question, meter)
+        }
+    }
+}

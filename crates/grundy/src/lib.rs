@@ -18,53 +18,38 @@
 //! implement [`Impartial`]; it joins a sum as a [`Custom`] game. A [`Budget`] limits time, memory and threads. The library never prints, exits or
 //! opens a file. The feature `plot`, which is on by default, adds pictures.
 
-mod analysis;
 mod ask;
-mod automata;
-mod budget;
 mod discover;
-mod error;
-mod eval;
+mod encoding;
 mod export;
 mod game;
 mod graph;
-mod int;
-mod lang;
-mod law;
-mod nimber;
+mod outcome;
 mod pattern;
 #[cfg(feature = "plot")]
 mod plot;
-mod position;
 mod proof;
 pub mod report;
 mod schedule;
-mod search;
-mod shape;
 mod solve;
-mod status;
-mod table;
-#[cfg(test)]
-mod testing;
-mod text;
-mod threads;
 
 pub use ask::{Check, Counterexample, Judgement, Pattern, Summary, Table};
-pub use budget::{Attempt, Budget, Progress};
-pub use error::{Diagnostic, Error, ErrorKind, Result};
+pub use encoding::decode;
 pub use export::{Export, Exported, Language};
 pub use game::{CatalogueEntry, Game};
-pub use graph::{Graph, GraphFormat, GraphReader, GraphValues, Value, Winner};
-pub use int::Int;
-pub use law::{PatternKind, Periodicity};
-pub use nimber::Nimber;
+pub use graph::{Graph, GraphFormat, GraphReader, GraphValues};
+pub use grundy_core::budget::{Attempt, Budget, Progress};
+pub use grundy_core::error::{Diagnostic, Error, ErrorKind, Result};
+pub use grundy_core::int::Int;
+pub use grundy_core::law::{PatternKind, Periodicity};
+pub use grundy_core::nimber::Nimber;
+pub use grundy_core::position::Position;
+pub use grundy_core::status::Status;
+pub use grundy_kernels::search::{Impartial, Options, Search};
+pub use outcome::{Value, Winner};
 #[cfg(feature = "plot")]
 pub use plot::Plot;
-pub use position::Position;
-pub use search::{Impartial, Options, Search};
 pub use solve::{Component, Custom, Evaluation, Move, Solution, Sum};
-pub use status::Status;
-pub use text::decode;
 
 /// Runs the example in the manual.
 #[cfg(doctest)]

@@ -2,19 +2,19 @@
 
 use indexmap::IndexSet;
 
-use crate::budget::{Budget, Meter};
 use crate::discover::{Cause, Fault, Finding, Setting, Verdict};
-use crate::error::Result;
-use crate::eval::{Argument, GO_ON, Mover, STOP};
 use crate::game::Game;
-use crate::int::Int;
-use crate::lang::{Binary, Expr, Formula};
-use crate::law::{Claim, Law};
 use crate::pattern::attack::Flaw;
-use crate::position::{Part, Position};
 use crate::schedule::{self, Instance, Knowledge};
-use crate::search::RuleSearch;
-use crate::status::Status;
+use grundy_core::budget::{Budget, Meter};
+use grundy_core::error::Result;
+use grundy_core::eval::{Argument, GO_ON, Mover, STOP};
+use grundy_core::int::Int;
+use grundy_core::lang::{Binary, Expr, Formula};
+use grundy_core::law::{Claim, Law};
+use grundy_core::position::{Part, Position};
+use grundy_core::status::Status;
+use grundy_kernels::search::RuleSearch;
 
 /// How many options of a counterexample are shown, and how many parts of each.
 const SHOWN_OPTIONS: usize = 20;

@@ -1,15 +1,15 @@
 //! The law that a game's values follow.
 
-use crate::analysis::Facts;
-use crate::budget::{Budget, MILLISECOND, Meter};
 use crate::discover::Finding;
-use crate::error::{Result, attempt};
 use crate::game::Game;
-use crate::lang::{Binary, Expr, Formula, Node};
-use crate::law::{Law, PatternKind, Periodicity};
 use crate::pattern::{shorten, simplify};
 use crate::schedule::{self, Instance, Knowledge};
-use crate::status::Status;
+use grundy_core::analysis::Facts;
+use grundy_core::budget::{Budget, MILLISECOND, Meter};
+use grundy_core::error::{Result, attempt};
+use grundy_core::lang::{Binary, Expr, Formula, Node};
+use grundy_core::law::{Law, PatternKind, Periodicity};
+use grundy_core::status::Status;
 
 /// The work of wording a law, whose search may have used all the time. It ends well within a second.
 const WORDING: u64 = 300 * MILLISECOND;
@@ -45,7 +45,7 @@ fn periodicity(law: &Law, status: Status) -> Option<Periodicity> {
     // A theorem states `n / l` as a formula, since l can be too large for a list.
     match law.definition().expr.node() {
         Node::Binary(Binary::Div, n, by) if *n == Expr::position(0) && !law.is_outcome() => {
-            Some(Periodicity { preperiod: 0, period: by.as_const()?.to_usize()?, saltus: 1, status })
+            Some(Periodicity::new(0, by.as_const()?.to_usize()?, 1, status))
         }
         _ => None,
     }

@@ -11,14 +11,14 @@ use super::trial::{
     ATTACK_WORK, Cause, Conjecture, Fault, Finding, PROVER_WORK, Prover, SETTING_ATTACK_WORK, Trial, Verdict,
     is_testable, spot_check,
 };
-use crate::budget::{MILLISECOND, Meter};
-use crate::error::{Error, Result, attempt};
-use crate::eval::{Argument, Arguments, Scope};
-use crate::int::Int;
-use crate::lang::{Binary, Expr, Rules, Var};
-use crate::law::Law;
 use crate::pattern::{self, Aim, Effort, Table, simplify};
-use crate::position::Position;
+use grundy_core::budget::{MILLISECOND, Meter};
+use grundy_core::error::{Error, Result, attempt};
+use grundy_core::eval::{Argument, Arguments, Scope};
+use grundy_core::int::Int;
+use grundy_core::lang::{Binary, Expr, Rules, Var};
+use grundy_core::law::Law;
+use grundy_core::position::Position;
 
 /// The work of the tables that a formula is fitted to, for each number of a position; of those that it is tried
 /// on, which are fewer and longer; and of those of the smallest settings.

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use super::family::Families;
 use super::settings::SMALL;
 use super::trial::Finding;
-use crate::budget::Meter;
-use crate::error::{Result, Span};
-use crate::eval::{Argument, Arguments};
-use crate::int::Int;
-use crate::lang::{Expr, Node, Param, ParamKind, Rules, Set, Var};
 use crate::pattern::attack::{constants, largest_constant};
-use crate::position::Position;
+use grundy_core::budget::Meter;
+use grundy_core::error::{Result, Span};
+use grundy_core::eval::{Argument, Arguments};
+use grundy_core::int::Int;
+use grundy_core::lang::{Expr, Node, Param, ParamKind, Rules, Set, Var};
+use grundy_core::position::Position;
 
 /// The finders fit no more parameters than this.
 const MAX_LIFTED: usize = 3;

@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use super::settings::Setting;
 use super::trial::{ATTACK_WORK, Finding, PROVER_WORK, Prover, Trial, is_testable};
-use crate::budget::{MILLISECOND, Meter};
-use crate::error::{Error, ErrorKind, Result, attempt, excuse};
-use crate::int::Int;
-use crate::lang::{Binary, Expr, Rules};
-use crate::law::{Claim, Law, PatternKind};
 use crate::pattern::attack::largest_constant;
 use crate::pattern::{self, Aim, Effort, Table, Tabulator, steps};
-use crate::position::Position;
 use crate::proof::{self, Decision, Proof};
+use grundy_core::budget::{MILLISECOND, Meter};
+use grundy_core::error::{Error, ErrorKind, Result, attempt, excuse};
+use grundy_core::int::Int;
+use grundy_core::lang::{Binary, Expr, Rules};
+use grundy_core::law::{Claim, Law, PatternKind};
+use grundy_core::position::Position;
 
 /// Which of a game's ever larger tables.
 #[derive(Clone, Copy)]
@@ -50,7 +50,7 @@ impl Tables {
             let (cells, work) = SIZES[self.made.len()];
             let table = self.failure.clone().map_or_else(|| self.tabulator.table(cells, work, meter), Err);
             let table = match (self.made.last(), table) {
-                (Some(last), Err(error)) if error.is_setback() => last.clone(),
+                (Some(last), Err(error)) if error.is_inconclusive() => last.clone(),
                 (Some(last), Ok(table)) if table.len() < last.len() => last.clone(),
                 (_, table) => table.inspect_err(|error| self.failure = Some(error.clone()))?,
             };

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::budget::Meter;
-use crate::error::{Result, attempt, excuse};
-use crate::eval::{Argument, Arguments, Scope};
-use crate::int::Int;
-use crate::lang::{Binary, Expr, Node, Rules, Var};
 use crate::pattern::attack::constants;
 use crate::pattern::{Table, Tabulator};
+use grundy_core::budget::Meter;
+use grundy_core::error::{Result, attempt, excuse};
+use grundy_core::eval::{Argument, Arguments, Scope};
+use grundy_core::int::Int;
+use grundy_core::lang::{Binary, Expr, Node, Rules, Var};
 
 /// A table can be made long enough for rules whose numbers are all below this.
 pub(crate) const SMALL: i64 = 200;

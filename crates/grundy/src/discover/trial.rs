@@ -1,15 +1,15 @@
 //! The one trial that every candidate law meets, whether a finder or a user brought it.
 
 use super::settings::{Region, Setting, describe};
-use crate::budget::{MILLISECOND, Meter};
-use crate::error::{Error, Result, attempt};
-use crate::eval::{Argument, Arguments, Scope};
-use crate::lang::{Expr, Node, Rules, Set};
-use crate::law::{Law, PatternKind};
 use crate::pattern::attack::{Attack, Flaw, Tally, dormant};
-use crate::position::Position;
 use crate::proof::{self, Decision, Failure, Proof};
-use crate::status::Status;
+use grundy_core::budget::{MILLISECOND, Meter};
+use grundy_core::error::{Error, Result, attempt};
+use grundy_core::eval::{Argument, Arguments, Scope};
+use grundy_core::lang::{Expr, Node, Rules, Set};
+use grundy_core::law::{Law, PatternKind};
+use grundy_core::position::Position;
+use grundy_core::status::Status;
 
 /// The work that the prover has for all the candidates of one question. Real proofs take under a fifth of it.
 pub(super) const PROVER_WORK: u64 = 1200 * MILLISECOND;

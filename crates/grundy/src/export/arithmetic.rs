@@ -3,12 +3,12 @@
 use super::code::{Code, Kind, Level, around, atom, between, call, fill, from, magnitude, meet};
 use super::scope::Scope;
 use super::writer::Writer;
-use crate::analysis::Interval;
-use crate::error::{Error, Result};
-use crate::eval;
-use crate::int::Int;
-use crate::lang::{Binary, Expr, Node, Unary, Var};
-use crate::text::excerpt;
+use grundy_core::analysis::Interval;
+use grundy_core::error::{Error, Result};
+use grundy_core::eval;
+use grundy_core::int::Int;
+use grundy_core::lang::{Binary, Expr, Node, Unary, Var};
+use grundy_core::text::excerpt;
 
 impl Writer<'_> {
     pub(super) fn literal(&self, value: &Int) -> Result<Code> {

@@ -1,7 +1,7 @@
 //! An expression in the target language, with what is known of its value.
 
-use crate::analysis::Interval;
-use crate::int::Int;
+use grundy_core::analysis::Interval;
+use grundy_core::int::Int;
 
 /// The largest number of a position, or value of a parameter, for which code is exact.
 pub(super) const MAX_INPUT: i64 = 1_000_000_000_000_000_000;

@@ -2,10 +2,10 @@
 
 use super::plan::Method;
 use super::spelling::Spelling;
-use crate::eval::Arguments;
 use crate::game::Game;
-use crate::lang::{Binary, Expr, ParamKind, Rules};
-use crate::status::Status;
+use grundy_core::eval::Arguments;
+use grundy_core::lang::{Binary, Expr, ParamKind, Rules};
+use grundy_core::status::Status;
 
 const WIDTH: usize = 100;
 /// The most lines of the rules, and letters of a formula, in the comment.

@@ -3,10 +3,10 @@
 use super::code::{Code, Kind, Level, MAX_INPUT, atom, between, call, fill, from, meet};
 use super::scope::Scope;
 use super::writer::Writer;
-use crate::analysis::Interval;
-use crate::error::{Error, Result};
-use crate::int::Int;
-use crate::lang::{Binary, Expr, List, Node, Unary, Var};
+use grundy_core::analysis::Interval;
+use grundy_core::error::{Error, Result};
+use grundy_core::int::Int;
+use grundy_core::lang::{Binary, Expr, List, Node, Unary, Var};
 
 /// The facts are not asked about a larger expression: it would take long, and seldom help.
 const MAX_PROVED: usize = 60;

@@ -4,10 +4,10 @@ use super::code::{Code, Kind, atom, between, call, from};
 use super::expr::negation;
 use super::scope::Scope;
 use super::writer::Writer;
-use crate::analysis::Interval;
-use crate::error::{Error, Result};
-use crate::lang::{Binary, Expr, Node, Var};
-use crate::law::Sense;
+use grundy_core::analysis::Interval;
+use grundy_core::error::{Error, Result};
+use grundy_core::lang::{Binary, Expr, Node, Var};
+use grundy_core::law::Sense;
 
 /// No chain of calls is longer, if each takes a quarter off a position within the range.
 const MAX_DEPTH: usize = 230;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::lang::{Count, Item, Layout};
+use grundy_core::lang::{Count, Item, Layout};
 
 /// A variable that the input gives.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,8 +3,8 @@
 use super::code::{Code, Kind, Level, atom, between, fill};
 use super::scope::Scope;
 use super::writer::Writer;
-use crate::error::Result;
-use crate::lang::Expr;
+use grundy_core::error::Result;
+use grundy_core::lang::Expr;
 
 /// A longer list is written as letters, if its values allow.
 const MAX_PLAIN: usize = 100;

@@ -5,9 +5,9 @@
 use super::code::{Code, atom, call, fill};
 use super::scope::Scope;
 use super::writer::Writer;
-use crate::error::Result;
-use crate::lang::{Binary, Expr};
-use crate::law::MaximumNim;
+use grundy_core::error::Result;
+use grundy_core::lang::{Binary, Expr};
+use grundy_core::law::MaximumNim;
 
 /// Calls a function of a heap, with the parameters.
 type Apply<'a> = &'a dyn Fn(&str, &str) -> String;

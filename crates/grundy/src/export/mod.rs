@@ -23,11 +23,11 @@ mod spelling;
 mod table;
 mod writer;
 
-use crate::budget::Budget;
-use crate::error::{Diagnostic, Result};
 use crate::game::Game;
-use crate::position::Position;
-use crate::status::Status;
+use grundy_core::budget::Budget;
+use grundy_core::error::{Diagnostic, Result};
+use grundy_core::position::Position;
+use grundy_core::status::Status;
 
 /// A language that code can be exported in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,9 +5,9 @@ use super::expr::all;
 use super::scope::Scope;
 use super::sets::Turn;
 use super::writer::Writer;
-use crate::analysis::normal;
-use crate::error::Result;
-use crate::lang::{Binary, Clause, Expr, Node, PartRule, Rule, Set, Var};
+use grundy_core::analysis::normal;
+use grundy_core::error::Result;
+use grundy_core::lang::{Binary, Clause, Expr, Node, PartRule, Rule, Set, Var};
 
 /// Where the value of a position is found.
 #[derive(Clone, Copy)]

@@ -11,16 +11,16 @@ use super::spelling::Spelling;
 use super::writer::Writer;
 use super::{Export, Exported};
 use crate::ask::Pattern;
-use crate::budget::{Budget, MILLISECOND, Meter};
-use crate::error::{Diagnostic, Error, Result, Setting, attempt};
-use crate::eval::Mover;
 use crate::game::Game;
-use crate::int::Int;
-use crate::lang::{Binary, Clause, Expr, Layout, Named, ParamKind, Piece, Rules, Set, Template};
-use crate::law::Code;
-use crate::position::Position;
-use crate::search::RuleSearch;
-use crate::status::Status;
+use grundy_core::budget::{Budget, MILLISECOND, Meter};
+use grundy_core::error::{Diagnostic, Error, Result, Setting, attempt};
+use grundy_core::eval::Mover;
+use grundy_core::int::Int;
+use grundy_core::lang::{Binary, Clause, Expr, Layout, Named, ParamKind, Piece, Rules, Set, Template};
+use grundy_core::law::Code;
+use grundy_core::position::Position;
+use grundy_core::status::Status;
+use grundy_kernels::search::RuleSearch;
 
 /// A common limit on the size of a submission.
 const MAX_SOURCE: usize = 64 * 1024;

@@ -9,8 +9,8 @@ use super::options::Store;
 use super::scope::Scope;
 use super::spelling::Printed;
 use super::writer::Writer;
-use crate::error::{Error, Result};
-use crate::lang::{Count, Expr, Item, Layout, ParamKind, Piece, Template, Var};
+use grundy_core::error::{Error, Result};
+use grundy_core::lang::{Count, Expr, Item, Layout, ParamKind, Piece, Template, Var};
 
 /// How winning moves are counted.
 #[derive(Clone, Copy, PartialEq, Eq)]

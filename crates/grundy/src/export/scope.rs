@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::code::{Code, meet};
-use crate::analysis::{Facts, Interval, conjuncts};
-use crate::budget::Meter;
-use crate::lang::{Binary, Expr, Node, Var};
+use grundy_core::analysis::{Facts, Interval, conjuncts};
+use grundy_core::budget::Meter;
+use grundy_core::lang::{Binary, Expr, Node, Var};
 
 #[derive(Clone)]
 pub(super) struct Scope {

@@ -4,10 +4,10 @@ use super::code::{Code, Kind, MAX_INPUT, atom, between, call, commas, fill};
 use super::expr::{all, negation};
 use super::scope::Scope;
 use super::writer::Writer;
-use crate::analysis::{Interval, normal};
-use crate::error::Result;
-use crate::int::Int;
-use crate::lang::{Binary, Expr, Named, Node, ParamKind, Set, Unary, Var};
+use grundy_core::analysis::{Interval, normal};
+use grundy_core::error::Result;
+use grundy_core::int::Int;
+use grundy_core::lang::{Binary, Expr, Named, Node, ParamKind, Set, Unary, Var};
 
 /// Up to this many members are compared one by one.
 const FEW_MEMBERS: usize = 8;

@@ -5,8 +5,8 @@ use super::expr::all;
 use super::options::{Store, cell};
 use super::scope::Scope;
 use super::writer::Writer;
-use crate::error::Result;
-use crate::lang::{Expr, Var};
+use grundy_core::error::Result;
+use grundy_core::lang::{Expr, Var};
 
 impl Writer<'_> {
     fn here(&self) -> Vec<Expr> {

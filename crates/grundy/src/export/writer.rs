@@ -4,9 +4,9 @@ use super::code::{Code, Kind, MAX_INPUT, atom, between, commas, fill};
 use super::file::helpers;
 use super::scope::Scope;
 use super::spelling::{Holder, Spelling, words};
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::lang::{Expr, ParamKind, Rules, Set, Var};
+use grundy_core::budget::Meter;
+use grundy_core::error::Result;
+use grundy_core::lang::{Expr, ParamKind, Rules, Set, Var};
 
 /// The names of the functions that are written, and of the members of `Search`.
 const OWN_NAMES: &str = "main grundy wins grundy_table winning_moves limit regular look pending settle at";

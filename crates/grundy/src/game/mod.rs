@@ -1,6 +1,8 @@
 //! A game: its rules, and the values given to its parameters.
 
 mod catalogue;
+#[cfg(test)]
+mod tests;
 mod warnings;
 
 use std::fmt;
@@ -9,12 +11,12 @@ use std::sync::Arc;
 
 pub use catalogue::CatalogueEntry;
 
-use crate::budget::Meter;
-use crate::error::{Error, Result};
-use crate::eval::{Argument, Arguments, numbers};
-use crate::int::Int;
-use crate::lang::{ParamKind, Rules};
-use crate::text::{excerpt, nearest};
+use grundy_core::budget::Meter;
+use grundy_core::error::{Error, Result};
+use grundy_core::eval::{Argument, Arguments, numbers};
+use grundy_core::int::Int;
+use grundy_core::lang::{ParamKind, Rules};
+use grundy_core::text::{excerpt, nearest};
 
 /// An impartial game, stated in the rule language. It is cheap to clone.
 ///

@@ -1,13 +1,13 @@
 //! Rules that are valid, but may not say what was meant.
 
 use super::Game;
-use crate::budget::{Budget, MILLISECOND, Meter};
-use crate::error::{Diagnostic, Result};
-use crate::eval::{Argument, GO_ON, Mover, STOP};
-use crate::int::Int;
-use crate::lang::Rules;
-use crate::position::Part;
-use crate::table::Grid;
+use grundy_core::budget::{Budget, MILLISECOND, Meter};
+use grundy_core::error::{Diagnostic, Result};
+use grundy_core::eval::{Argument, GO_ON, Mover, STOP};
+use grundy_core::int::Int;
+use grundy_core::lang::Rules;
+use grundy_core::position::Part;
+use grundy_kernels::table::Grid;
 
 /// Warnings take no budget and come before every question, so the look for them must not be noticed.
 const LOOKING: u64 = MILLISECOND;

@@ -6,11 +6,11 @@
 //! So a vertex with d options costs O(d · min(d, g + 1)), where g < √(2E) is the largest finite value.
 
 use super::{Adjacency, Graph};
-use crate::budget::Meter;
-use crate::error::{Error, Result};
-use crate::nimber::Mex;
-use crate::search::spell_cycle;
-use crate::text::excerpt;
+use grundy_core::budget::Meter;
+use grundy_core::error::{Error, Result};
+use grundy_core::nimber::Mex;
+use grundy_core::text::excerpt;
+use grundy_kernels::search::spell_cycle;
 
 const INFINITE: u32 = u32::MAX;
 const NOBODY: u32 = u32::MAX;

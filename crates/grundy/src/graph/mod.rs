@@ -1,7 +1,6 @@
 //! Token games on directed graphs: a move slides one token along an edge.
 
 mod build;
-mod diagram;
 mod labels;
 mod names;
 mod read;
@@ -14,15 +13,16 @@ mod write;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use crate::budget::{Budget, Meter};
-use crate::error::{Error, Result};
-use crate::text::{excerpt, nearest};
 pub(crate) use build::Builder;
+use grundy_core::budget::{Budget, Meter};
+use grundy_core::error::{Error, Result};
+use grundy_core::text::{excerpt, nearest};
 pub(crate) use labels::Labels;
 use names::Names;
 pub use read::{GraphFormat, GraphReader};
 pub(crate) use tokens::{Token, Verdict, solve_tokens};
-pub use values::{GraphValues, Value, Winner};
+pub use values::GraphValues;
+pub(crate) use write::{DOT_OPENING, DotEdge, DotVertex};
 
 /// How many edges a tight loop passes between looks at the budget.
 const STRIDE: usize = 1 << 12;

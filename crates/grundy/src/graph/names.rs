@@ -8,8 +8,8 @@ use std::hint::black_box;
 
 use rustc_hash::FxBuildHasher;
 
-use crate::budget::{Lease, Meter};
-use crate::error::{Error, Result};
+use grundy_core::budget::{Lease, Meter};
+use grundy_core::error::{Error, Result};
 
 /// How many names are looked up together.
 pub(super) const BATCH: usize = 256;

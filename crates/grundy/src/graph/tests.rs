@@ -3,9 +3,10 @@ use std::collections::{HashMap, HashSet};
 use fastrand::Rng;
 
 use super::*;
-use crate::error::ErrorKind;
-use crate::int::Int;
-use crate::nimber::Nimber;
+use crate::outcome::{Value, Winner};
+use grundy_core::error::ErrorKind;
+use grundy_core::int::Int;
+use grundy_core::nimber::Nimber;
 
 /// Mostly downhill edges, so that finite values occur beside cycles.
 fn random_graph(rng: &mut Rng, most: usize) -> Graph {

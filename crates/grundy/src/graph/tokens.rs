@@ -4,11 +4,12 @@
 //! that leaves a lower total of [ranks](super::Labels::rank) than before that move, unless both moves are in
 //! finite games. So the move to zero that lowers the total most always ends in a win.
 
-use super::{Graph, GraphValues, Winner};
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::int::Int;
-use crate::nimber::Nimber;
+use super::{Graph, GraphValues};
+use crate::outcome::Winner;
+use grundy_core::budget::Meter;
+use grundy_core::error::Result;
+use grundy_core::int::Int;
+use grundy_core::nimber::Nimber;
 
 /// `copies` tokens on one vertex.
 pub(crate) struct Token<'g> {

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::fmt::{self, Display};
 use std::io::{self, Write};
 
+use super::GraphValues;
 use super::read::is_blank;
-use super::{GraphValues, Winner};
+use crate::outcome::Winner;
 
 impl GraphValues<'_> {
     /// Writes the header `vertex,value` and a row for each of `vertices`. A name that a spreadsheet would run
@@ -45,14 +46,14 @@ impl GraphValues<'_> {
     }
 }
 
-pub(super) const DOT_OPENING: &str =
+pub(crate) const DOT_OPENING: &str =
     "digraph game {\n  node [shape=box, style=rounded];\n  edge [color=gray50];\n";
 
-pub(super) struct DotVertex<'a, V> {
-    pub(super) name: &'a str,
-    pub(super) value: V,
-    pub(super) winner: Winner,
-    pub(super) boxed: bool,
+pub(crate) struct DotVertex<'a, V> {
+    pub(crate) name: &'a str,
+    pub(crate) value: V,
+    pub(crate) winner: Winner,
+    pub(crate) boxed: bool,
 }
 
 impl<V: Display> Display for DotVertex<'_, V> {
@@ -69,10 +70,10 @@ impl<V: Display> Display for DotVertex<'_, V> {
     }
 }
 
-pub(super) struct DotEdge<'a> {
-    pub(super) from: &'a str,
-    pub(super) to: &'a str,
-    pub(super) wins: bool,
+pub(crate) struct DotEdge<'a> {
+    pub(crate) from: &'a str,
+    pub(crate) to: &'a str,
+    pub(crate) wins: bool,
 }
 
 impl Display for DotEdge<'_> {

@@ -2,9 +2,9 @@
 
 use super::build::{linear, not};
 use super::{Aim, Table, simplify, terms};
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::lang::{Binary, Expr, Node, Unary};
+use grundy_core::budget::Meter;
+use grundy_core::error::Result;
+use grundy_core::lang::{Binary, Expr, Node, Unary};
 
 /// The k-th losing pair is (x, scale * x + gap * k + offset), where x = ⌊α (k + lead / parts) + lift / parts⌋.
 /// The two sequences share out the integers, which settles α.

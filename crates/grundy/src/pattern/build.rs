@@ -2,8 +2,8 @@
 
 use num_integer::Integer;
 
-use crate::int::Int;
-use crate::lang::{Binary, Expr, List, Node, Set, Unary};
+use grundy_core::int::Int;
+use grundy_core::lang::{Binary, Expr, List, Node, Set, Unary};
 
 pub(super) fn equals(a: impl Into<Expr>, b: impl Into<Expr>) -> Expr {
     a.into().binary(Binary::Eq, b)

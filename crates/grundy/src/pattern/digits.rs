@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 use super::Aim;
 use super::build::{along_class, among, call, chain, equals, length, linear, look_up};
 use super::{Table, early};
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::lang::Expr;
+use grundy_core::budget::Meter;
+use grundy_core::error::Result;
+use grundy_core::lang::Expr;
 
 const MAX_MODULUS: i64 = 128;
 /// A class with fewer members in the table says too little.

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use super::build::{among, below, chain, equals, length, look_up};
 use super::word::Point;
 use super::{Table, terms};
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::lang::{Binary, Expr, Node};
+use grundy_core::budget::Meter;
+use grundy_core::error::Result;
+use grundy_core::lang::{Binary, Expr, Node};
 
 const MAX_EXCEPTIONS: usize = 64;
 

@@ -4,9 +4,9 @@
 use super::Table;
 use super::build::{call, linear, look_up};
 use super::word::Point;
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::lang::{Binary, Expr, Node, Var};
+use grundy_core::budget::Meter;
+use grundy_core::error::Result;
+use grundy_core::lang::{Binary, Expr, Node, Var};
 
 const MAX_LISTED: i64 = 2500;
 

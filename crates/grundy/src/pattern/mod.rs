@@ -25,10 +25,10 @@ pub(crate) use simplify::{polish, simplify};
 pub(crate) use table::Table;
 pub(crate) use tabulator::Tabulator;
 
-use crate::budget::{MILLISECOND, Meter};
-use crate::error::{Result, attempt};
-use crate::lang::{Binary, Expr, Node};
-use crate::law::Law;
+use grundy_core::budget::{MILLISECOND, Meter};
+use grundy_core::error::{Result, attempt};
+use grundy_core::lang::{Binary, Expr, Node};
+use grundy_core::law::Law;
 
 /// Offers formulas for tables of values, or of outcomes as 0 and 1. There is a table for each setting of the
 /// parameters. A formula may be wrong: one with a few early exceptions is mended, and any other is only a hint.

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use super::build::{along_class, among, chain, length, linear, look_up};
 use super::word::Point;
 use super::{Aim, Table, early, polish, terms};
-use crate::budget::{MILLISECOND, Meter};
-use crate::error::{Result, attempt};
-use crate::lang::{Binary, Expr, List, Node, Set};
-use crate::law::{Form, Period, repeats};
+use grundy_core::budget::{MILLISECOND, Meter};
+use grundy_core::error::{Result, attempt};
+use grundy_core::lang::{Binary, Expr, List, Node, Set};
+use grundy_core::law::{Form, Period, repeats};
 
 /// Longer periods are only listed.
 const MAX_SHORTENED: usize = 400;

@@ -2,9 +2,9 @@
 
 use super::build::linear;
 use super::{Aim, Table};
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::lang::{Binary, Expr};
+use grundy_core::budget::Meter;
+use grundy_core::error::Result;
+use grundy_core::lang::{Binary, Expr};
 
 /// A fraction with a positive denominator.
 type Ratio = (i64, i64);

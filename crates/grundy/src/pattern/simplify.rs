@@ -2,10 +2,10 @@
 //! that had one.
 
 use super::build::{linear, not};
-use crate::analysis::normal;
-use crate::eval::fold;
-use crate::int::Int;
-use crate::lang::{Binary, Expr, Node, Set, Unary, Var};
+use grundy_core::analysis::normal;
+use grundy_core::eval::fold;
+use grundy_core::int::Int;
+use grundy_core::lang::{Binary, Expr, Node, Set, Unary, Var};
 
 /// How far to go.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]

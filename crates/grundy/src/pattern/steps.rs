@@ -5,13 +5,13 @@
 
 use super::Table;
 use super::build::{below, call, chain, linear};
-use crate::analysis::Interval;
-use crate::budget::Meter;
-use crate::error::{Error, Result};
-use crate::eval::{GO_ON, Members, Mover, Scope};
-use crate::int::Int;
-use crate::lang::{Binary, Clause, Expr, Node, Rule, Rules, Unary, Var};
-use crate::nimber::Mex;
+use grundy_core::analysis::Interval;
+use grundy_core::budget::Meter;
+use grundy_core::error::{Error, Result};
+use grundy_core::eval::{GO_ON, Members, Mover, Scope};
+use grundy_core::int::Int;
+use grundy_core::lang::{Binary, Clause, Expr, Node, Rule, Rules, Unary, Var};
+use grundy_core::nimber::Mex;
 
 const MAX_STEPS: usize = 800;
 /// A loop over constants that is no longer than this is taken turn by turn.

@@ -7,9 +7,9 @@ use num_integer::Integer;
 
 use super::build::{along_class, below, call, chain, linear, look_up};
 use super::{Table, periods};
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::lang::{Binary, Expr, Var};
+use grundy_core::budget::Meter;
+use grundy_core::error::Result;
+use grundy_core::lang::{Binary, Expr, Var};
 
 const MAX_PERIOD: usize = 48;
 const MAX_STRETCHES: usize = 40;

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::word::{Point, Words, word};
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::eval::{Argument, Arguments};
-use crate::lang::{Expr, Rules, Var};
-use crate::law::{Claim, Law};
-use crate::position::Position;
+use grundy_core::budget::Meter;
+use grundy_core::error::Result;
+use grundy_core::eval::{Argument, Arguments};
+use grundy_core::lang::{Expr, Rules, Var};
+use grundy_core::law::{Claim, Law};
+use grundy_core::position::Position;
 
 /// The cell of a position that is not legal.
 pub(super) const ILLEGAL: u32 = u32::MAX;

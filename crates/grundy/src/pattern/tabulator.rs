@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::Table;
 use super::table::ILLEGAL;
-use crate::analysis::Interval;
-use crate::budget::Meter;
-use crate::error::{Error, Result, attempt};
-use crate::eval::Arguments;
-use crate::int::Int;
-use crate::lang::{Rules, Var};
-use crate::table::{Dense, Grid};
+use grundy_core::analysis::Interval;
+use grundy_core::budget::Meter;
+use grundy_core::error::{Error, Result, attempt};
+use grundy_core::eval::Arguments;
+use grundy_core::int::Int;
+use grundy_core::lang::{Rules, Var};
+use grundy_kernels::table::{Dense, Grid};
 
 /// A number that cannot reach this is a small state.
 const MAX_STATES: usize = 33;

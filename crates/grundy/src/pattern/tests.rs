@@ -3,12 +3,12 @@
 use super::attack::{Attack, Tally, dormant};
 use super::word::word;
 use super::*;
-use crate::analysis::Facts;
-use crate::eval::{Argument, Evaluator, Scope};
-use crate::int::Int;
-use crate::lang::{Formula, Rules, Var};
-use crate::law::{Claim, Form, Period};
-use crate::testing::{meter, naive, random_expr, rules};
+use grundy_core::analysis::Facts;
+use grundy_core::eval::{Argument, Evaluator, Scope};
+use grundy_core::int::Int;
+use grundy_core::lang::{Formula, Rules, Var};
+use grundy_core::law::{Claim, Form, Period};
+use grundy_kernels::testing::{meter, naive, random_expr, rules};
 
 fn tabled(text: &str, cells: usize) -> Table {
     Tabulator::new(rules(text), Vec::new(), &meter()).table(cells, u64::MAX / 4, &meter()).unwrap()

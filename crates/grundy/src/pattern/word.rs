@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 
-use crate::eval::{binary_word, unary_word};
-use crate::int::Int;
-use crate::lang::{Binary, Expr, List, Named, Node, Set, Var};
+use grundy_core::eval::{binary_word, unary_word};
+use grundy_core::int::Int;
+use grundy_core::lang::{Binary, Expr, List, Named, Node, Set, Var};
 
 /// The numbers of a position that lies in a table.
 pub(super) type Point = SmallVec<[i64; 4]>;

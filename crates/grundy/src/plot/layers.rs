@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::graph::{GraphValues, Value, Winner};
+use crate::graph::GraphValues;
+use crate::outcome::{Value, Winner};
+use grundy_core::budget::Meter;
+use grundy_core::error::Result;
 
 /// A graph with more of any of these is too large to read.
 const MOST_VERTICES: usize = 300;

@@ -16,10 +16,10 @@ mod tests;
 
 use std::fmt;
 
-use crate::budget::Budget;
-use crate::error::{Error, Result};
 use crate::graph::GraphValues;
 use axis::{Axis, grouped};
+use grundy_core::budget::Budget;
+use grundy_core::error::{Error, Result};
 use heat::Heat;
 use layers::Network;
 use scatter::Scatter;

@@ -6,7 +6,7 @@ use super::font;
 use super::layers::{Link, Network, Vertex};
 use super::scene::{Anchor, Area, Colour, Key, MARGIN, Pen, Point, SMALL, Scene, Step, polygon};
 use super::terminal::{self, Cell, Screen, cells};
-use crate::graph::Winner;
+use crate::outcome::Winner;
 
 const BOX_HEIGHT: f32 = 38.0;
 const ARROW: f32 = 8.0;

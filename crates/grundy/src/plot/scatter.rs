@@ -3,7 +3,7 @@
 use super::axis::{self, Axis, grouped};
 use super::scene::{Area, Colour, Image, Key, Pen, SCALE, Scene, Shape, segment};
 use super::terminal::{self, Cell, Screen, cells};
-use crate::law::Periodicity;
+use grundy_core::law::Periodicity;
 
 const WIDTH: f32 = 860.0;
 const HEIGHT: f32 = 440.0;
@@ -62,7 +62,7 @@ impl Scatter {
 
     /// What is in view of the preperiod and of the first period: each one's first and last number, and its name.
     fn bands(&self) -> [Option<(u64, u64, String)>; 2] {
-        let Some(Periodicity { preperiod, period, saltus, status }) = self.periodicity else {
+        let Some(Periodicity { preperiod, period, saltus, status, .. }) = self.periodicity else {
             return [None, None];
         };
         let (preperiod, period) = (preperiod as u64, period as u64);

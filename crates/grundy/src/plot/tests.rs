@@ -5,7 +5,7 @@ use super::scene::Colour;
 use super::*;
 use crate::game::Game;
 use crate::graph::Graph;
-use crate::position::Position;
+use grundy_core::position::Position;
 
 fn plot(rules: &str, corner: impl Into<Position>) -> Plot {
     Game::parse(rules).unwrap().table(corner, &Budget::new()).unwrap().plot().unwrap()
@@ -97,8 +97,7 @@ fn charts_of_every_shape_fit_the_terminal() {
             let mut scatter = Scatter::new(&x, &y);
             scatter.extend(points);
             let (preperiod, period) = (rng.usize(..99), rng.usize(1..999));
-            scatter.periodicity =
-                Some(crate::Periodicity { preperiod, period, saltus: 0, status: crate::Status::Proved });
+            scatter.periodicity = Some(crate::Periodicity::new(preperiod, period, 0, crate::Status::Proved));
             Subject::Scatter(scatter)
         } else {
             let mut heat = Heat::new(&x, &y);

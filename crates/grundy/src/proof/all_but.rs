@@ -4,14 +4,14 @@
 
 use super::Proof;
 use super::periodic::Criterion;
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::eval::Scope;
-use crate::int::Int;
-use crate::lang::{Rules, Set};
-use crate::law::{Period, repeats};
-use crate::shape::Heap;
-use crate::table::Values;
+use grundy_core::budget::Meter;
+use grundy_core::error::Result;
+use grundy_core::eval::Scope;
+use grundy_core::int::Int;
+use grundy_core::lang::{Rules, Set};
+use grundy_core::law::{Period, repeats};
+use grundy_kernels::shape::Heap;
+use grundy_kernels::table::Values;
 
 struct AllBut {
     /// Every larger amount can be taken.

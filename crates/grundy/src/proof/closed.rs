@@ -1,12 +1,12 @@
 //! Subtraction games whose values have a closed form for every choice of their parameters.
 
 use super::Proof;
-use crate::analysis::normal;
-use crate::budget::Meter;
-use crate::eval::{Scope, fold};
-use crate::lang::{Binary, Expr, Rules, Set};
-use crate::law::{Form, Law, Period};
-use crate::shape::{Amounts, Heap};
+use grundy_core::analysis::normal;
+use grundy_core::budget::Meter;
+use grundy_core::eval::{Scope, fold};
+use grundy_core::lang::{Binary, Expr, Rules, Set};
+use grundy_core::law::{Form, Law, Period};
+use grundy_kernels::shape::{Amounts, Heap};
 
 /// A longer period is stated only by its formula.
 const MAX_PERIOD: usize = 1 << 14;

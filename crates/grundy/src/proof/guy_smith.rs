@@ -2,13 +2,13 @@
 
 use super::Proof;
 use super::periodic::Criterion;
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::lang::Rules;
-use crate::law::Period;
-use crate::shape::take_and_break;
-use crate::table::Values;
-use crate::table::period::Reach;
+use grundy_core::budget::Meter;
+use grundy_core::error::Result;
+use grundy_core::lang::Rules;
+use grundy_core::law::Period;
+use grundy_kernels::shape::Reach;
+use grundy_kernels::shape::take_and_break;
+use grundy_kernels::table::Values;
 
 struct GuySmith {
     reach: Reach,

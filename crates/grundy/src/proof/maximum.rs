@@ -1,13 +1,13 @@
 //! Maximum Nim (Levine): take from 1 up to a limit that never falls.
 
 use super::Proof;
-use crate::analysis::{Facts, Linear, most_rise, normal, rise};
-use crate::budget::Meter;
-use crate::eval::Scope;
-use crate::int::Int;
-use crate::lang::{Binary, Expr, Node, Rules, Var};
-use crate::law::{MaximumLaw, MaximumNim, look_up};
-use crate::shape::Heap;
+use grundy_core::analysis::{Facts, Linear, most_rise, normal, rise};
+use grundy_core::budget::Meter;
+use grundy_core::eval::Scope;
+use grundy_core::int::Int;
+use grundy_core::lang::{Binary, Expr, Node, Rules, Var};
+use grundy_core::law::{MaximumLaw, MaximumNim, look_up};
+use grundy_kernels::shape::Heap;
 
 const HEAP: Var = Var::Position(0);
 /// The most earlier limits that a formula compares. With more, the general formula is shorter.

@@ -18,11 +18,11 @@ pub(crate) use induction::{Decision, Failure, compare, decide};
 pub(crate) use periodic::{by_table, by_table_within};
 pub(crate) use tame::swaps_in_misere_play;
 
-use crate::analysis::Facts;
-use crate::budget::Meter;
-use crate::lang::{Expr, Formula, Rules};
-use crate::law::Law;
-use crate::shape::Heap;
+use grundy_core::analysis::Facts;
+use grundy_core::budget::Meter;
+use grundy_core::lang::{Expr, Formula, Rules};
+use grundy_core::law::Law;
+use grundy_kernels::shape::Heap;
 
 type Theorem = fn(&Rules, &Heap, &Meter) -> Option<Proof>;
 

@@ -1,10 +1,10 @@
 //! Theorems by which a long enough repeat in a table goes on for ever.
 
 use super::{Proof, all_but, guy_smith, residues, subtraction};
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::lang::Rules;
-use crate::table::{Dense, Values};
+use grundy_core::budget::Meter;
+use grundy_core::error::Result;
+use grundy_core::lang::Rules;
+use grundy_kernels::table::{Dense, Values};
 
 /// A periodicity theorem whose hypotheses the rules meet.
 pub(super) trait Criterion {
@@ -36,7 +36,7 @@ pub(super) fn criteria(rules: &Rules, meter: &Meter) -> Result<Vec<Box<dyn Crite
 
 /// Grows `table` until a theorem proves its period. `None`, at once, if no theorem fits the rules,
 /// and after a short table if only the theorem on remainders does.
-/// It is a setback if the next step would not fit the meter's work or memory; the table can then go on later.
+/// It gives up if the next step would not fit the meter's work or memory; the table can then go on later.
 pub(crate) fn by_table(table: &mut Dense, meter: &Meter) -> Result<Option<Proof>> {
     by_table_within(table, usize::MAX, meter)
 }

@@ -7,15 +7,15 @@ use num_integer::Integer;
 
 use super::Proof;
 use super::periodic::Criterion;
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::eval::{GO_ON, Members, Scope};
-use crate::int::Int;
-use crate::lang::{Named, Rules};
-use crate::law::{Period, repeats};
-use crate::nimber::Mex;
-use crate::shape::{Amounts, Heap};
-use crate::table::Values;
+use grundy_core::budget::Meter;
+use grundy_core::error::Result;
+use grundy_core::eval::{GO_ON, Members, Scope};
+use grundy_core::int::Int;
+use grundy_core::lang::{Named, Rules};
+use grundy_core::law::{Period, repeats};
+use grundy_core::nimber::Mex;
+use grundy_kernels::shape::{Amounts, Heap};
+use grundy_kernels::table::Values;
 
 /// Most endless sets have no period at all, so the search is kept short.
 const MAX_TABLE: usize = 1 << 14;
@@ -154,7 +154,7 @@ impl Criterion for Residues {
              remainder modulo p that could lead from a later heap to an equal value."
                 .to_owned(),
             format!("The rules' amounts do not depend on the heap. In a table of {len} heaps, the period is {p} from heap {start}."),
-            format!("Modulo {p}, every amount is one of {}.", crate::text::excerpt(&remainders.join(", "))),
+            format!("Modulo {p}, every amount is one of {}.", grundy_core::text::excerpt(&remainders.join(", "))),
         ];
         if !grounds.is_empty() {
             argument.push(format!("Those from {half} on are covered because {}.", grounds.join(", and ")));

@@ -4,9 +4,9 @@
 //! Subtraction games have that by Ferguson's pairing, and maximum Nim since its options hold every smaller value.
 
 use super::maximum;
-use crate::budget::Meter;
-use crate::lang::Rules;
-use crate::shape::Heap;
+use grundy_core::budget::Meter;
+use grundy_core::lang::Rules;
+use grundy_kernels::shape::Heap;
 
 /// Whether a theorem shows it for these bound rules. Every position is then fickle or firm.
 pub(crate) fn swaps_in_misere_play(rules: &Rules, meter: &Meter) -> bool {

@@ -1,9 +1,9 @@
 use super::*;
-use crate::eval::{Argument, Evaluator, GO_ON, Scope};
-use crate::int::Int;
-use crate::law::{Claim, Code, Query};
-use crate::table::{Dense, Grid};
-use crate::testing::{meter, naive, random_take_rules, rules};
+use grundy_core::eval::{Argument, Evaluator, GO_ON, Scope};
+use grundy_core::int::Int;
+use grundy_core::law::{Claim, Code, Query};
+use grundy_kernels::table::{Dense, Grid};
+use grundy_kernels::testing::{meter, naive, random_splits, random_take_rules, rules};
 
 /// Compares every form of a proved law with the table of the definition.
 fn assert_holds(proof: &Proof, arguments: &[Option<Argument>], bound: &std::sync::Arc<Rules>, last: usize) {
@@ -11,7 +11,7 @@ fn assert_holds(proof: &Proof, arguments: &[Option<Argument>], bound: &std::sync
     let quick = if let Code::Formula(expr, _) = proof.law().code() { Some(expr.into()) } else { None };
     let formulas: Vec<_> = proof.law().formula().into_iter().chain(quick).collect();
     let mut evaluators: Vec<_> = formulas.iter().map(|formula| Evaluator::new(formula, arguments)).collect();
-    let mover = crate::eval::Mover::new(bound, &meter);
+    let mover = grundy_core::eval::Mover::new(bound, &meter);
     for (n, &value) in table.iter().enumerate().filter(|&(n, _)| mover.is_legal(&[n.into()]).unwrap()) {
         let (heap, value) = (Int::from(n), i64::from(value));
         for evaluator in &mut evaluators {
@@ -134,4 +134,46 @@ fn a_symbolic_law_holds_for_every_value_that_meets_its_conditions() {
             }
         }
     }
+}
+
+/// The period that a theorem proves within `most` heaps.
+fn proved(text: &str, most: usize) -> Option<grundy_core::law::Period> {
+    let mut table = Dense::new(&rules(text), Grid::default(), &meter()).unwrap();
+    Some(by_table_within(&mut table, most, &meter()).unwrap()?.law().period().unwrap().clone())
+}
+
+/// The figures are from tczajka/octal-games, the tests of CGSuite and the OEIS, counting the heap 0.
+#[test]
+fn the_guy_smith_theorem_proves_the_known_periods() {
+    let known = [
+        ("0.77", 71, 12),
+        ("0.07", 53, 34),
+        ("0.4", 54, 34),
+        ("4.0", 1, 2),
+        ("0.31", 3, 2),
+        ("0.156", 3479, 349),
+        ("0.127", 46578, 4),
+        ("0.16", 105_351, 149_459),
+        ("0.56", 326_640, 144),
+    ];
+    for (code, preperiod, period) in known {
+        let found = proved(&format!("octal {code}"), 1 << 21).expect(code);
+        assert_eq!((found.preperiod, found.period), (preperiod, period), "{code}");
+    }
+    for text in ["octal 0.04", "octal 0.004", "octal 0.F6", "n -> [a, n - a] for a in 1..n-1 if 2 * a != n"] {
+        assert!(proved(text, 3000).is_none(), "{text}");
+    }
+}
+
+#[test]
+fn a_proved_period_holds_beyond_its_table() {
+    let (mut rng, mut count) = (fastrand::Rng::with_seed(3), 0);
+    for text in (0..400).map(|_| random_splits(&mut rng)).filter(|text| !text.contains("for b")) {
+        let Some(period) = proved(&text, 65) else { continue };
+        for (n, value) in naive(&rules(&text), &[200]).into_iter().enumerate() {
+            assert_eq!(period.at(&n.into()), i64::from(value), "{text} at {n}");
+        }
+        count += 1;
+    }
+    assert!(count > 20, "{count}");
 }

@@ -5,8 +5,8 @@ use std::io::Write;
 use super::json::{Count, Text, list};
 use super::page::Column::Left;
 use super::{Report, Role, grid, words};
-use crate::error::Setting;
 use crate::{Budget, Error, Game, Result, Status, Summary, Table};
+use grundy_core::error::Setting;
 
 /// How many counts of a histogram the text shows: about a line's worth.
 const COUNTS_SHOWN: usize = 32;

@@ -3,13 +3,13 @@
 use super::effort::{self, HOPELESS};
 use super::inquiry::Inquiry;
 use super::{CERTAINTY, MOMENT};
-use crate::budget::{MILLISECOND, Meter};
-use crate::error::{Error, ErrorKind, Result};
-use crate::int::Int;
-use crate::position::Position;
 use crate::proof::{self, Proof};
-use crate::search::RuleSearch;
-use crate::table::{Dense, Grid};
+use grundy_core::budget::{MILLISECOND, Meter};
+use grundy_core::error::{Error, ErrorKind, Result};
+use grundy_core::int::Int;
+use grundy_core::position::Position;
+use grundy_kernels::search::RuleSearch;
+use grundy_kernels::table::{Dense, Grid};
 
 /// A table's estimate can be low, but not by this factor. It is begun only if it may take so much more.
 pub(super) const SLACK: u64 = 4;

@@ -2,13 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::budget::{MILLISECOND, Meter};
-use crate::error::{ErrorKind, Result, attempt};
-use crate::eval::{GO_ON, Mover, STOP};
-use crate::int::Int;
-use crate::lang::Rules;
-use crate::position::Position;
-use crate::table::options_at;
+use grundy_core::budget::{MILLISECOND, Meter};
+use grundy_core::error::{ErrorKind, Result, attempt};
+use grundy_core::eval::{GO_ON, Mover, STOP};
+use grundy_core::int::Int;
+use grundy_core::lang::Rules;
+use grundy_core::position::Position;
+use grundy_kernels::table::options_at;
 
 /// The work of listing one option, which a search does twice.
 const PER_OPTION: f64 = 180.0;

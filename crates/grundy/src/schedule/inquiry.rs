@@ -5,13 +5,13 @@ use std::sync::Arc;
 use super::CERTAINTY;
 use super::compute::SLACK;
 use super::instance::{Instance, Knowledge, Need};
-use crate::budget::{MILLISECOND, Meter};
 use crate::discover::{Finding, Rounds, SMALL, Verdict};
-use crate::error::{Error, ErrorKind, Result};
-use crate::int::Int;
-use crate::law::Law;
 use crate::pattern::attack::largest_constant;
-use crate::position::Position;
+use grundy_core::budget::{MILLISECOND, Meter};
+use grundy_core::error::{Error, ErrorKind, Result};
+use grundy_core::int::Int;
+use grundy_core::law::Law;
+use grundy_core::position::Position;
 
 /// A game of one number can have its own tables even with numbers up to this.
 const LONG: i64 = 5000;
@@ -187,7 +187,7 @@ impl<'q> Inquiry<'q> {
             Some(error) if error.kind() == ErrorKind::Input && made_tables && self.wants_values() => {
                 (self.instance.table_error, self.is_searching) = (Some(error), false);
             }
-            Some(error) if !error.is_setback() => return Err(error),
+            Some(error) if !error.is_inconclusive() => return Err(error),
             stop => self.stop = stop,
         }
         Ok(())

@@ -4,17 +4,17 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::budget::{Lease, Meter};
 use crate::discover::{Families, Finding};
-use crate::error::{Error, ErrorKind, Result};
-use crate::eval::{Arguments, Calls, Scope};
 use crate::game::Game;
-use crate::int::Int;
-use crate::lang::Rules;
-use crate::position::Position;
 use crate::proof::Proof;
-use crate::search::RuleSearch;
-use crate::table::Dense;
+use grundy_core::budget::{Lease, Meter};
+use grundy_core::error::{Error, ErrorKind, Result};
+use grundy_core::eval::{Arguments, Calls, Scope};
+use grundy_core::int::Int;
+use grundy_core::lang::Rules;
+use grundy_core::position::Position;
+use grundy_kernels::search::RuleSearch;
+use grundy_kernels::table::Dense;
 
 /// The memory of an instance besides its table and its search, and of each node of its rules.
 const INSTANCE_BYTES: u64 = 2048;

@@ -1,13 +1,13 @@
 //! The methods that give a law, or a verdict on one.
 
 use super::inquiry::{CLUMSY, Goal, Inquiry};
-use crate::budget::Meter;
 use crate::discover::{self, Finding, Size, Verdict, spot_check};
-use crate::error::Result;
-use crate::eval::Scope;
 use crate::pattern::{Aim, Effort};
-use crate::position::Position;
 use crate::proof::{self, Proof};
+use grundy_core::budget::Meter;
+use grundy_core::error::Result;
+use grundy_core::eval::Scope;
+use grundy_core::position::Position;
 
 pub(super) fn theorem(q: &mut Inquiry, meter: &Meter) -> Result<Option<Proof>> {
     q.instance.has_tried_theorems = true;

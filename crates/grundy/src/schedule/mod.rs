@@ -18,16 +18,16 @@ mod tests;
 pub(crate) use effort::is_hopeless;
 pub(crate) use instance::{Instance, Knowledge, Need};
 
-use crate::budget::{MILLISECOND as MS, Meter};
 use crate::discover::Size::{self, Large, Medium, Small};
 use crate::discover::{Finding, Verdict};
-use crate::error::{Error, Result};
-use crate::law::Law;
 use crate::pattern::Aim::{self, Outcomes, Values};
 use crate::pattern::Effort::{self, Deep, Linear, Quick};
-use crate::position::Position;
 use crate::proof::Proof;
 use compute::SLACK;
+use grundy_core::budget::{MILLISECOND as MS, Meter};
+use grundy_core::error::{Error, Result};
+use grundy_core::law::Law;
+use grundy_core::position::Position;
 use inquiry::{Goal, Inquiry};
 
 /// Not worth saving: the process takes about as long to start.

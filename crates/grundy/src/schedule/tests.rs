@@ -2,15 +2,15 @@ use std::sync::{Arc, Mutex};
 
 use super::inquiry::FEW_SETTINGS;
 use super::*;
-use crate::budget::MILLISECOND;
 use crate::discover::Rounds;
-use crate::eval::Arguments;
-use crate::lang::{Formula, Rules};
-use crate::law::Claim;
 use crate::pattern::Table;
-use crate::table::Dense;
-use crate::testing::{meter, random_take_rules, rules};
 use crate::{Budget, Check, ErrorKind, Game, Int, Status};
+use grundy_core::budget::MILLISECOND;
+use grundy_core::eval::Arguments;
+use grundy_core::lang::{Formula, Rules};
+use grundy_core::law::Claim;
+use grundy_kernels::table::Dense;
+use grundy_kernels::testing::{meter, random_take_rules, rules};
 
 fn game(text: &str, values: &[i64]) -> Game {
     let game = Game::parse(text).unwrap();

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::component::Component;
-use crate::graph::{Value, Winner};
-use crate::int::Int;
-use crate::nimber::Nimber;
-use crate::status::Status;
+use crate::outcome::{Value, Winner};
+use grundy_core::int::Int;
+use grundy_core::nimber::Nimber;
+use grundy_core::status::Status;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Moves {

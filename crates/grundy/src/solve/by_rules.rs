@@ -6,20 +6,20 @@ use std::sync::Arc;
 
 use super::answer::Evaluation;
 use super::engine::{Engine, Visit, computed, listed_with};
-use crate::analysis::{Goal, find_options};
-use crate::budget::Meter;
-use crate::error::{Error, Result};
-use crate::eval::{Flow, Mover, Scope};
 use crate::game::Game;
-use crate::graph::Value;
-use crate::int::Int;
-use crate::lang::Rules;
-use crate::law::Query;
-use crate::nimber::Nimber;
-use crate::position::{Part, Position};
+use crate::outcome::Value;
 use crate::proof;
 use crate::schedule::{self, Instance, Knowledge, Need};
-use crate::status::Status;
+use grundy_core::analysis::{Goal, find_options};
+use grundy_core::budget::Meter;
+use grundy_core::error::{Error, Result};
+use grundy_core::eval::{Flow, Mover, Scope};
+use grundy_core::int::Int;
+use grundy_core::lang::Rules;
+use grundy_core::law::Query;
+use grundy_core::nimber::Nimber;
+use grundy_core::position::{Part, Position};
+use grundy_core::status::Status;
 
 pub(super) struct ByRules {
     rules: Arc<Rules>,

@@ -7,12 +7,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::engine::{Engine, number};
-use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::graph::Graph;
-use crate::int::Int;
-use crate::position::{Part, Position};
-use crate::text::excerpt;
+use grundy_core::error::{Error, Result};
+use grundy_core::int::Int;
+use grundy_core::position::{Part, Position};
+use grundy_core::text::excerpt;
 
 /// A position on some board, once or several times over: of a [`Game`], of a token on a [`Graph`], or of a
 /// [`Custom`](super::Custom) game. It displays as it is typed: `10`, `3,5`, `7:3` or a vertex's name.

@@ -7,11 +7,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::answer::Evaluation;
 use super::component::{Board, Component, CustomBoard};
 use super::engine::{Engine, Visit, computed, number};
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::eval::{Flow, GO_ON, STOP};
-use crate::position::{Part, Position};
-use crate::search::{Impartial, Search};
+use grundy_core::budget::Meter;
+use grundy_core::error::Result;
+use grundy_core::eval::{Flow, GO_ON, STOP};
+use grundy_core::position::{Part, Position};
+use grundy_kernels::search::{Impartial, Search};
 
 /// An [`Impartial`] game whose positions can join a [`Sum`](super::Sum) beside those of any other game.
 /// It remembers their values from one sum to the next. They display by [`Debug`](fmt::Debug).

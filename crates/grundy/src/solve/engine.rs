@@ -8,16 +8,17 @@ use rustc_hash::FxBuildHasher;
 
 use super::answer::Evaluation;
 use super::component::Component;
-use crate::analysis::Goal;
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::eval::{Flow, GO_ON, STOP};
-use crate::graph::{Graph, GraphValues, Value};
-use crate::int::Int;
-use crate::nimber::Nimber;
-use crate::position::{Part, Position};
+use crate::graph::{Graph, GraphValues};
+use crate::outcome::Value;
 use crate::schedule::Need;
-use crate::status::Status;
+use grundy_core::analysis::Goal;
+use grundy_core::budget::Meter;
+use grundy_core::error::Result;
+use grundy_core::eval::{Flow, GO_ON, STOP};
+use grundy_core::int::Int;
+use grundy_core::nimber::Nimber;
+use grundy_core::position::{Part, Position};
+use grundy_core::status::Status;
 
 pub(super) type Visit<'v> = &'v mut dyn FnMut(&[Part]) -> Result<Flow>;
 

@@ -7,13 +7,13 @@ use rustc_hash::FxHashSet;
 use super::answer::{Evaluation, Move};
 use super::component::{Board, Component};
 use super::engine::Seat;
-use crate::analysis::{Goal, Interval};
-use crate::budget::{Lease, MILLISECOND, Meter};
-use crate::error::{Error, ErrorKind, Result};
-use crate::eval::{Flow, GO_ON, STOP};
-use crate::graph::Value;
-use crate::int::Int;
-use crate::position::Part;
+use crate::outcome::Value;
+use grundy_core::analysis::{Goal, Interval};
+use grundy_core::budget::{Lease, MILLISECOND, Meter};
+use grundy_core::error::{Error, ErrorKind, Result};
+use grundy_core::eval::{Flow, GO_ON, STOP};
+use grundy_core::int::Int;
+use grundy_core::position::Part;
 
 /// How many options an explanation lists for a component, and the work of finding them.
 const EXPLAINED_OPTIONS: usize = 12;

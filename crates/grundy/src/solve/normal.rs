@@ -3,15 +3,16 @@
 use super::answer::{Evaluation, Moves, Question, Solution};
 use super::engine::{Seat, evaluate_all};
 use super::moves::{self, Collector};
-use crate::budget::{MILLISECOND, Meter};
-use crate::error::{Result, attempt};
-use crate::eval::GO_ON;
-use crate::graph::{Token, Value, Verdict, Winner, solve_tokens};
-use crate::int::Int;
-use crate::nimber::Nimber;
-use crate::position::Part;
+use crate::graph::{Token, Verdict, solve_tokens};
+use crate::outcome::{Value, Winner};
 use crate::schedule::Need;
-use crate::status::Status;
+use grundy_core::budget::{MILLISECOND, Meter};
+use grundy_core::error::{Result, attempt};
+use grundy_core::eval::GO_ON;
+use grundy_core::int::Int;
+use grundy_core::nimber::Nimber;
+use grundy_core::position::Part;
+use grundy_core::status::Status;
 
 /// The work of looking for moves that may not exist: all of them, or those of a conjecture or of a draw.
 const LOOKING: u64 = 1000 * MILLISECOND;

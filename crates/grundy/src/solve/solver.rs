@@ -13,12 +13,12 @@ use super::component::{Board, Component};
 use super::engine::{Engine, Seat, evaluate_all};
 use super::misere::{self, Misere};
 use super::normal;
-use crate::budget::Meter;
-use crate::error::Result;
 use crate::game::Game;
-use crate::int::Int;
-use crate::lang::Rules;
 use crate::schedule::{Knowledge, Need};
+use grundy_core::budget::Meter;
+use grundy_core::error::Result;
+use grundy_core::int::Int;
+use grundy_core::lang::Rules;
 
 /// The engines of this many boards are kept between sums. A judge seldom comes back to one setting of more.
 const KEPT_ENGINES: usize = 1024;

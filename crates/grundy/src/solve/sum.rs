@@ -2,10 +2,10 @@
 
 use super::engine::Seat;
 use super::{Component, Evaluation, Move, Moves, Question, Solution, Solver, moves};
-use crate::budget::{Budget, Meter};
-use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::position::Position;
+use grundy_core::budget::{Budget, Meter};
+use grundy_core::error::{Error, Result};
+use grundy_core::position::Position;
 
 /// Independent components side by side: a move is made in exactly one of them.
 ///

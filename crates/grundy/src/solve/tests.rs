@@ -1,8 +1,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::*;
-use crate::testing::random_take_rules;
 use crate::{Budget, ErrorKind, Game, Graph, Int, Status, Winner};
+use grundy_kernels::testing::random_take_rules;
 
 fn sum(rules: &str, positions: &[&str]) -> Sum {
     let game = Game::parse(rules).unwrap();
@@ -137,7 +137,7 @@ fn misere_sums_of_wild_games_agree_with_playing_them_out() {
 
 #[test]
 fn games_that_are_tame_by_theorem_have_their_searched_values() {
-    let (mut rng, mut tried, meter) = (fastrand::Rng::with_seed(14), 0, crate::testing::meter());
+    let (mut rng, mut tried, meter) = (fastrand::Rng::with_seed(14), 0, grundy_kernels::testing::meter());
     for _ in 0..300 {
         let game = Game::parse(&random_take_rules(&mut rng)).unwrap();
         let mut solver = Solver::default();

@@ -5,19 +5,19 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Judgement;
-use crate::budget::{Lease, Meter};
-use crate::error::{Error, Result};
-use crate::eval::{Argument, Arguments, Calls, Scope};
 use crate::game::Game;
-use crate::graph::Winner;
-use crate::int::Int;
-use crate::lang::{Expr, Piece, Rules, Template};
-use crate::law::Law;
-use crate::position::Position;
+use crate::outcome::Winner;
 use crate::proof;
 use crate::schedule::Need;
 use crate::solve::{Component, Engine, Evaluation, Genus, Moves, Question, Solver};
-use crate::status::Status;
+use grundy_core::budget::{Lease, Meter};
+use grundy_core::error::{Error, Result};
+use grundy_core::eval::{Argument, Arguments, Calls, Scope};
+use grundy_core::int::Int;
+use grundy_core::lang::{Expr, Piece, Rules, Template};
+use grundy_core::law::Law;
+use grundy_core::position::Position;
+use grundy_core::status::Status;
 
 /// A long case is valued in batches of this many components, of which only the sum is kept.
 const BATCH: usize = 4096;

@@ -8,11 +8,11 @@ mod tests;
 
 use std::io::{self, Read, Write};
 
-use crate::budget::Budget;
-use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::lang::{Layout, Rules, Template};
-use crate::status::Status;
+use grundy_core::budget::Budget;
+use grundy_core::error::{Error, Result};
+use grundy_core::lang::{Layout, Rules, Template};
+use grundy_core::status::Status;
 
 /// What a run of [`Game::judge`] came to.
 #[derive(Clone, Debug)]

@@ -3,11 +3,12 @@
 use std::collections::VecDeque;
 use std::io::{ErrorKind, Read};
 
-use crate::budget::Meter;
-use crate::error::{Error, Result};
-use crate::int::Int;
-use crate::lang::MAX_DIGITS;
-use crate::text::{self, excerpt};
+use crate::encoding::{self};
+use grundy_core::budget::Meter;
+use grundy_core::error::{Error, Result};
+use grundy_core::int::Int;
+use grundy_core::lang::MAX_DIGITS;
+use grundy_core::text::excerpt;
 
 const CHUNK: usize = 1 << 16;
 /// No number is longer, even with a separator after every digit.
@@ -35,7 +36,7 @@ fn is_space(byte: u8) -> bool {
 impl<'r> Numbers<'r> {
     pub(super) fn new(source: &'r mut dyn Read, meter: &'r Meter) -> Self {
         Numbers {
-            source: Box::new(text::reader(source)),
+            source: Box::new(encoding::reader(source)),
             meter,
             buffer: Vec::new(),
             at: 0,

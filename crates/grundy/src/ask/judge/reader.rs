@@ -5,13 +5,13 @@ use std::io::Read;
 use super::Judgement;
 use super::cases::Cases;
 use super::numbers::Numbers;
-use crate::budget::{Lease, Meter};
-use crate::error::{Error, ErrorKind, Result};
-use crate::eval::Argument;
 use crate::game::Game;
-use crate::int::Int;
-use crate::lang::{Count, Item, Layout, MAX_ARITY, Rules};
-use crate::position::Position;
+use grundy_core::budget::{Lease, Meter};
+use grundy_core::error::{Error, ErrorKind, Result};
+use grundy_core::eval::Argument;
+use grundy_core::int::Int;
+use grundy_core::lang::{Count, Item, Layout, MAX_ARITY, Rules};
+use grundy_core::position::Position;
 
 /// Writes a line, and flushes the output if asked to.
 pub(super) type Write<'w> = &'w mut dyn FnMut(&str, bool) -> Result<()>;

@@ -1,5 +1,6 @@
 //! Tables as callers see them.
 
+mod dot;
 mod summary;
 
 use std::fmt;
@@ -7,20 +8,20 @@ use std::sync::Arc;
 
 pub use summary::Summary;
 
-use crate::budget::{Budget, MILLISECOND, Meter};
-use crate::error::{Error, Result, attempt};
-use crate::eval::Mover;
 use crate::game::Game;
-use crate::int::Int;
-use crate::lang::Rules;
-use crate::law::{Period, Periodicity, repeats};
-use crate::nimber::Nimber;
-use crate::position::Position;
 use crate::proof;
 use crate::schedule::Need;
 use crate::solve::{Component, Solver};
-use crate::status::Status;
-use crate::table::{Dense, Grid};
+use grundy_core::budget::{Budget, MILLISECOND, Meter};
+use grundy_core::error::{Error, Result, attempt};
+use grundy_core::eval::Mover;
+use grundy_core::int::Int;
+use grundy_core::lang::Rules;
+use grundy_core::law::{Period, Periodicity, repeats};
+use grundy_core::nimber::Nimber;
+use grundy_core::position::Position;
+use grundy_core::status::Status;
+use grundy_kernels::table::{Dense, Grid};
 
 /// A small box is cut from the table from the origin if that takes too little work to be noticed.
 const QUICK_TABLE: u64 = 100 * MILLISECOND;
@@ -59,7 +60,7 @@ pub struct Table {
 
 enum Store {
     /// A table from the origin, in which 0 and 1 are swapped for misère play.
-    Dense { values: crate::table::Values, grid: Grid, swapped: bool },
+    Dense { values: grundy_kernels::table::Values, grid: Grid, swapped: bool },
     /// A value for each cell of the box.
     Listed(Vec<Int>),
 }

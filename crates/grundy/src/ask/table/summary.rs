@@ -1,12 +1,12 @@
 //! A table in a few numbers.
 
 use super::{CELL_WORK, Store, Table};
-use crate::budget::{Budget, MILLISECOND};
-use crate::error::Result;
-use crate::int::Int;
-use crate::nimber::Nimber;
-use crate::position::Position;
-use crate::table::{Cell, with_cells};
+use grundy_core::budget::{Budget, MILLISECOND};
+use grundy_core::error::Result;
+use grundy_core::int::Int;
+use grundy_core::nimber::Nimber;
+use grundy_core::position::Position;
+use grundy_kernels::table::{Cell, with_cells};
 
 /// Beyond this value a histogram is longer than any table that could fill it.
 const MAX_HISTOGRAM: u64 = u32::MAX as u64;

@@ -8,7 +8,7 @@ use super::header::{self, Record};
 use super::rows::Rows;
 use super::words::quotation;
 use super::{Source, is_blank, line_ends, malformed};
-use crate::error::Result;
+use grundy_core::error::Result;
 
 enum Fault {
     Unclosed,

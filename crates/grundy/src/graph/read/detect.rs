@@ -2,7 +2,7 @@
 
 use super::words::{Piece, Syntax, group};
 use super::{GraphFormat, csv, dot, is_blank, json, lists, quoted};
-use crate::error::{Diagnostic, Error, Result, Setting};
+use grundy_core::error::{Diagnostic, Error, Result, Setting};
 
 /// What one line looks like.
 #[derive(Clone, Copy, PartialEq)]

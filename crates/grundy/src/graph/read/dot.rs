@@ -15,9 +15,9 @@ use smallvec::{SmallVec, smallvec};
 
 use super::lexer::{Language, Lexer, Token, tokens};
 use super::{BOTH_WAYS, MOST_NESTING, Source, malformed};
-use crate::budget::Lease;
-use crate::error::{Diagnostic, Result, Setting};
 use crate::graph::{Builder, STRIDE};
+use grundy_core::budget::Lease;
+use grundy_core::error::{Diagnostic, Result, Setting};
 
 /// The bytes that a mention may take: in its list, in a chain, and while repeats are dropped.
 const MENTION: usize = 64;

@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 use super::rows::Rows;
 use super::words::group;
 use super::{GraphFormat, is_blank, quoted};
-use crate::error::{Error, Result, Setting};
 use crate::graph::STRIDE;
 use crate::graph::names::Names;
+use grundy_core::error::{Error, Result, Setting};
 
 /// How many names are compared. A habit of the program that saved the file shows early.
 pub(super) const SAMPLE: usize = 20_000;

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use super::rows::Rows;
 use super::words::{Piece, Syntax, inside_brackets};
 use super::{BOTH_WAYS, GraphFormat, is_blank, malformed, quoted};
-use crate::error::{Result, Setting};
 use crate::graph::names::numeral;
+use grundy_core::error::{Result, Setting};
 
 /// How many rows are looked at.
 pub(super) const SAMPLE: usize = 1000;

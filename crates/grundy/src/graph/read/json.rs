@@ -4,8 +4,8 @@ use super::header::says_undirected;
 use super::lexer::{Language, tokens};
 use super::literal::{Document, Kind, Value, WRAPPERS};
 use super::{BOTH_WAYS, GraphReader, Source, quoted};
-use crate::error::{Diagnostic, Result, Setting};
 use crate::graph::Builder;
+use grundy_core::error::{Diagnostic, Result, Setting};
 
 /// The usual keys of an edge's ends.
 const ENDS: [[&str; 2]; 2] = [["source", "target"], ["from", "to"]];

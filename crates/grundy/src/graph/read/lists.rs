@@ -4,8 +4,8 @@ use super::header::{self, Record};
 use super::rows::Rows;
 use super::words::{Piece, Syntax, group};
 use super::{BOTH_WAYS, Source, WHOLE, malformed, quoted};
-use crate::error::{Result, Setting};
 use crate::graph::names::numeral;
+use grundy_core::error::{Result, Setting};
 
 /// Notes a comment that may have been meant as a name, as in `a #1`.
 fn check_comment(line: u64, comment: &str, names: usize, rows: &mut Rows<'_, '_>) {

@@ -18,8 +18,8 @@ mod words;
 use std::io::Read;
 
 use super::{Builder, Graph};
-use crate::budget::Budget;
-use crate::error::{Diagnostic, Error, Result, Setting};
+use grundy_core::budget::Budget;
+use grundy_core::error::{Diagnostic, Error, Result, Setting};
 use rows::Rows;
 use source::Source;
 
@@ -162,7 +162,7 @@ fn malformed(line: u64, cause: impl std::fmt::Display, help: impl Into<String>) 
 
 /// A user's text, for a message.
 fn quoted(text: &str) -> String {
-    format!("`{}`", crate::text::excerpt(text))
+    format!("`{}`", grundy_core::text::excerpt(text))
 }
 
 /// White space, and the invisible marks that editors and joined files leave behind.

@@ -4,9 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::words::Piece;
 use super::{GraphFormat, GraphReader, WHOLE, doubts, malformed, quoted};
-use crate::error::{Diagnostic, Result, Setting};
 use crate::graph::names::{Interner, numeral};
 use crate::graph::{Builder, STRIDE};
+use grundy_core::error::{Diagnostic, Result, Setting};
 
 /// A line `N M`.
 #[derive(Clone, Copy)]

@@ -3,8 +3,8 @@
 use std::io::{BufRead, BufReader, ErrorKind, Read};
 
 use super::{line_ends, malformed};
-use crate::budget::{Lease, Meter};
-use crate::error::{Error, Result};
+use grundy_core::budget::{Lease, Meter};
+use grundy_core::error::{Error, Result};
 
 /// The first block is also the sample from which the format is told. Tests cross many small ones.
 const BLOCK: usize = if cfg!(test) { 1 << 10 } else { 1 << 18 };
@@ -37,7 +37,7 @@ impl<'a> Source<'a> {
             head => refuse_archives(head.unwrap_or_default())?,
         }
         let mut source = Source {
-            input: Box::new(crate::text::reader(input)),
+            input: Box::new(crate::encoding::reader(input)),
             meter,
             lease: meter.lease(0)?,
             buffer: vec![0; BLOCK / 4],

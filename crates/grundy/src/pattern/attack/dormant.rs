@@ -2,16 +2,16 @@
 
 use super::probes::{Prober, constants};
 use super::turns::sample;
-use crate::analysis::Facts;
-use crate::budget::{MILLISECOND, Meter};
-use crate::error::{Result, attempt, excuse};
-use crate::eval::{GO_ON, Mover, STOP, Scope};
-use crate::int::Int;
-use crate::lang::{Binary, Clause, Expr, Node, Rule, Rules, Set, Var};
 use crate::pattern::Table;
 use crate::pattern::build::not;
-use crate::position::Position;
-use crate::text::excerpt;
+use grundy_core::analysis::Facts;
+use grundy_core::budget::{MILLISECOND, Meter};
+use grundy_core::error::{Result, attempt, excuse};
+use grundy_core::eval::{GO_ON, Mover, STOP, Scope};
+use grundy_core::int::Int;
+use grundy_core::lang::{Binary, Clause, Expr, Node, Rule, Rules, Set, Var};
+use grundy_core::position::Position;
+use grundy_core::text::excerpt;
 
 /// The work of watching one condition in the table, outside and inside a loop, and beyond the table.
 /// Most conditions show both truth values at once; one that does not has these to show a rare one.
@@ -60,11 +60,11 @@ pub(crate) fn dormant(rules: &Rules, table: &Table, meter: &Meter) -> Result<Opt
         let is_rare = !watch.has_locals()
             && near.truths != 0
             && usual.any(&|node| {
-                matches!(node, Node::Binary(Binary::Ne, ..) | Node::Unary(crate::lang::Unary::Not, _))
+                matches!(node, Node::Binary(Binary::Ne, ..) | Node::Unary(grundy_core::lang::Unary::Not, _))
             });
         if far.truths & !near.truths != 0 || (far.signs & !near.signs != 0 && watch.is_equality()) || is_rare
         {
-            let names = crate::lang::Names { locals: watch.rule.locals.to_vec(), ..rules.printer() };
+            let names = grundy_core::lang::Names { locals: watch.rule.locals.to_vec(), ..rules.printer() };
             return Ok(Some(format!(
                 "`{}` may change beyond the table, and never does within it",
                 excerpt(&names.show(&watch.condition))

@@ -5,14 +5,14 @@ use rustc_hash::FxHashSet;
 use super::Attack;
 use super::probes::random_below;
 use super::turns::sample;
-use crate::budget::Meter;
-use crate::error::{Error, Result, attempt};
-use crate::eval::{GO_ON, Mover, Parts, STOP, Scope};
-use crate::int::Int;
-use crate::lang::Set;
-use crate::law::{Claim, Query};
-use crate::position::{Part, Position};
-use crate::table::turns_of;
+use grundy_core::budget::Meter;
+use grundy_core::error::{Error, Result, attempt};
+use grundy_core::eval::{GO_ON, Mover, Parts, STOP, Scope};
+use grundy_core::int::Int;
+use grundy_core::lang::Set;
+use grundy_core::law::{Claim, Query};
+use grundy_core::position::{Part, Position};
+use grundy_kernels::table::turns_of;
 
 /// How many options are tried where they cannot all be listed.
 const SAMPLED: usize = 90;

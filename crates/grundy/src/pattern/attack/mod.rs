@@ -13,15 +13,15 @@ pub(crate) use equation::Flaw;
 pub(crate) use probes::constants;
 
 use super::Table;
-use crate::budget::{MILLISECOND, Meter};
-use crate::error::{Error, ErrorKind, Result, attempt, excuse};
-use crate::eval::{Mover, Scope};
-use crate::int::Int;
-use crate::lang::{Expr, Rules};
-use crate::law::Law;
-use crate::position::Position;
-use crate::table::options_at;
 use equation::Reading;
+use grundy_core::budget::{MILLISECOND, Meter};
+use grundy_core::error::{Error, ErrorKind, Result, attempt, excuse};
+use grundy_core::eval::{Mover, Scope};
+use grundy_core::int::Int;
+use grundy_core::lang::{Expr, Rules};
+use grundy_core::law::Law;
+use grundy_core::position::Position;
+use grundy_kernels::table::options_at;
 use probes::Prober;
 
 /// The most options of one rule that are listed: at a position of any size, and at one that was chosen to have few.

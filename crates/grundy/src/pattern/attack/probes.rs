@@ -1,12 +1,12 @@
 //! The far positions at which a law is likeliest to fail.
 
-use crate::budget::{MILLISECOND, Meter};
-use crate::error::{Result, attempt, excuse};
-use crate::eval::{GO_ON, Members, Mover, STOP, Scope};
-use crate::int::Int;
-use crate::lang::{Clause, Expr, Named, Node, Rules, Set, Var};
 use crate::pattern::Table;
-use crate::position::Position;
+use grundy_core::budget::{MILLISECOND, Meter};
+use grundy_core::error::{Result, attempt, excuse};
+use grundy_core::eval::{GO_ON, Members, Mover, STOP, Scope};
+use grundy_core::int::Int;
+use grundy_core::lang::{Clause, Expr, Named, Node, Rules, Set, Var};
+use grundy_core::position::Position;
 
 /// Probes have up to this many bits, unless a constant or a query is larger.
 const BITS: u64 = 62;

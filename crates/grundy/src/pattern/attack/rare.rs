@@ -8,12 +8,12 @@ use indexmap::IndexSet;
 
 use super::Attack;
 use super::probes::{Prober, with};
-use crate::budget::Meter;
-use crate::error::{Result, attempt};
-use crate::eval::Scope;
-use crate::int::Int;
-use crate::law::Claim;
-use crate::position::Position;
+use grundy_core::budget::Meter;
+use grundy_core::error::{Result, attempt};
+use grundy_core::eval::Scope;
+use grundy_core::int::Int;
+use grundy_core::law::Claim;
+use grundy_core::position::Position;
 
 /// How many positions of a line are read. From a table of 100 by 100, it reaches a loss at 40 times the other number.
 const LINE: i64 = 4096;

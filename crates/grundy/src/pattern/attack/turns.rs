@@ -1,11 +1,11 @@
 //! A sample of the turns of a rule, where there are too many to list.
 
 use super::probes::random_below;
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::eval::{GO_ON, Members, STOP, Scope};
-use crate::int::Int;
-use crate::lang::Clause;
+use grundy_core::budget::Meter;
+use grundy_core::error::Result;
+use grundy_core::eval::{GO_ON, Members, STOP, Scope};
+use grundy_core::int::Int;
+use grundy_core::lang::Clause;
 
 /// Calls `turn` with the locals of up to about `count` turns of `clauses`: those at the ends of each loop,
 /// and some between.

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::operators::{BINARY, UNARY};
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::lang::Expr;
+use grundy_core::budget::Meter;
+use grundy_core::error::Result;
+use grundy_core::lang::Expr;
 
 /// How many rows are evaluated together: one for each bit of a word.
 pub(super) const LANES: usize = 64;

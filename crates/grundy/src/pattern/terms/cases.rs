@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::budget::Meter;
-use crate::error::Result;
+use grundy_core::budget::Meter;
+use grundy_core::error::Result;
 
 /// The most chunks of rows that the search looks at.
 pub(super) const WORDS: usize = 10;

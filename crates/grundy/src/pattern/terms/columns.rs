@@ -3,12 +3,12 @@
 
 use super::rows::{Column, Rows};
 use super::{TINY, search};
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::lang::{Binary, Expr, Named, Node, Set, Unary, Var};
-use crate::law::repeats;
 use crate::pattern::Table;
 use crate::pattern::build::call;
+use grundy_core::budget::Meter;
+use grundy_core::error::Result;
+use grundy_core::lang::{Binary, Expr, Named, Node, Set, Unary, Var};
+use grundy_core::law::repeats;
 
 pub(super) fn column(expr: Expr, cost: u8) -> Column {
     Column { expr, cost }

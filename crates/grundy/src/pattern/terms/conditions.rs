@@ -1,10 +1,10 @@
 //! The conditions on which a formula may split into cases.
 
 use super::bank::{Bank, Lanes, NONE, mask};
-use crate::eval::primes::is_prime_word;
-use crate::lang::{Expr, Named, Set, Unary};
 use crate::pattern::build::{below, equals, within};
 use crate::pattern::word::{is_member, is_power};
+use grundy_core::eval::primes::is_prime_word;
+use grundy_core::lang::{Expr, Named, Set, Unary};
 
 #[derive(Clone, Copy)]
 enum Test {

@@ -13,10 +13,10 @@ mod rows;
 mod search;
 
 use super::{Effort, Table, early};
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::lang::{Expr, Var};
 use columns::column;
+use grundy_core::budget::Meter;
+use grundy_core::error::Result;
+use grundy_core::lang::{Expr, Var};
 use rows::Rows;
 use search::Limits;
 
@@ -105,12 +105,12 @@ pub(super) fn of_index(values: &[i64], index: Expr, meter: &Meter) -> Result<Opt
 }
 
 /// Whether a reader would be surprised to find this in the formula of a period.
-fn is_exotic(node: &crate::lang::Node) -> bool {
-    use crate::lang::{Binary::*, Node};
+fn is_exotic(node: &grundy_core::lang::Node) -> bool {
+    use grundy_core::lang::{Binary::*, Node};
     match node {
         Node::Binary(Div | Mod, _, by) => by.as_const().is_none(),
         Node::Binary(op, ..) => !(op.is_comparison() || matches!(op, Add | Sub | Min | Max | Mul)),
-        Node::Unary(op, _) => *op != crate::lang::Unary::Not,
+        Node::Unary(op, _) => *op != grundy_core::lang::Unary::Not,
         Node::In(..) => true,
         _ => false,
     }

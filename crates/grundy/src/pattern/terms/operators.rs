@@ -1,10 +1,12 @@
 //! The vocabulary of terms: what each operator costs, what it computes, and how it is written.
 
 use super::bank::{Lanes, NONE};
-use crate::eval::{binary_word, unary_word};
-use crate::lang::Binary::{Add, BitAnd, BitOr, Div, Gcd, Ilog, Max, Min, Mod, Mul, Pow, Shl, Shr, Sub, Xor};
-use crate::lang::Unary::{Abs, BigOmega, Ctz, DigitSum, Isqrt, LeastPrime, Neg, Popcount, PrimePi};
-use crate::lang::{Binary, Expr, Unary};
+use grundy_core::eval::{binary_word, unary_word};
+use grundy_core::lang::Binary::{
+    Add, BitAnd, BitOr, Div, Gcd, Ilog, Max, Min, Mod, Mul, Pow, Shl, Shr, Sub, Xor,
+};
+use grundy_core::lang::Unary::{Abs, BigOmega, Ctz, DigitSum, Isqrt, LeastPrime, Neg, Popcount, PrimePi};
+use grundy_core::lang::{Binary, Expr, Unary};
 
 pub(super) struct Function {
     pub(super) cost: u8,

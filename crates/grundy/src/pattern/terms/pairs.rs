@@ -4,11 +4,11 @@ use rustc_hash::FxHashMap;
 
 use super::bank::{Bank, LANES, Lanes, NONE, hash};
 use super::rows::{Chunk, Rows};
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::eval::binary_word;
-use crate::lang::{Binary, Expr};
 use crate::pattern::build::{below, linear, look_up};
+use grundy_core::budget::Meter;
+use grundy_core::error::Result;
+use grundy_core::eval::binary_word;
+use grundy_core::lang::{Binary, Expr};
 
 /// How many terms that fit the sample are tried on all the rows.
 const MAX_TRIALS: usize = 400;
@@ -211,7 +211,7 @@ fn images(rows: impl Iterator<Item = (Option<i64>, i32)>) -> Option<Vec<Option<i
 fn sequence(images: &[Option<i64>], key: Expr) -> Option<(Expr, usize)> {
     let filled = |images: &[Option<i64>]| images.iter().map(|image| image.unwrap_or(0)).collect::<Vec<_>>();
     let is_bounded =
-        matches!(key.node(), crate::lang::Node::Binary(Binary::Mod, _, by) if by.as_const().is_some());
+        matches!(key.node(), grundy_core::lang::Node::Binary(Binary::Mod, _, by) if by.as_const().is_some());
     if is_bounded {
         return Some((look_up(&filled(images), key), images.len()));
     }

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::bank::{LANES, Lanes, NONE};
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::lang::{Expr, Var};
 use crate::pattern::word::{Words, word};
+use grundy_core::budget::Meter;
+use grundy_core::error::Result;
+use grundy_core::lang::{Expr, Var};
 
 /// Something that a term may use as if it were a variable.
 #[derive(Clone, Debug)]

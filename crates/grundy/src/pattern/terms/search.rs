@@ -7,10 +7,10 @@ use super::cases::{Bits, Cases, Fork, Leaf, Partial, Tree, WORDS, count};
 use super::conditions::{Condition, conditions};
 use super::pairs::Pairs;
 use super::rows::{Chunk, Rows};
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::lang::{Binary, Expr, Node, Var};
 use crate::pattern::build::not;
+use grundy_core::budget::Meter;
+use grundy_core::error::Result;
+use grundy_core::lang::{Binary, Expr, Node, Var};
 
 /// How hard to look.
 #[derive(Clone, Copy)]

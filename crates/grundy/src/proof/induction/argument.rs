@@ -2,7 +2,7 @@
 
 use super::claim::Claim;
 use super::ending::{Ending, Measure};
-use crate::lang::{Clause, Expr, Names, PartRule, Rule};
+use grundy_core::lang::{Clause, Expr, Names, PartRule, Rule};
 
 /// More rules than this are counted instead of listed.
 const MAX_LISTED: usize = 12;
@@ -116,7 +116,7 @@ impl Claim<'_> {
 fn clauses(clauses: &[Clause], names: &Names) -> String {
     let clause = |clause: &Clause| match clause {
         Clause::For(local, set) | Clause::Take(local, set) => {
-            format!(" for {} in {}", names.locals[*local], crate::text::excerpt(&names.set(set)))
+            format!(" for {} in {}", names.locals[*local], grundy_core::text::excerpt(&names.set(set)))
         }
         Clause::If(condition) => format!(" if {}", names.show(condition)),
         Clause::Let(local, value) => format!(" with {} = {}", names.locals[*local], names.show(value)),

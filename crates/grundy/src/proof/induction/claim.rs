@@ -2,13 +2,13 @@
 
 use super::ending::{Measure, weigh};
 use super::translator::Translator;
-use crate::automata::{Relation, Sum};
-use crate::error::{Error, Result, attempt};
-use crate::eval::{Argument, Arguments};
-use crate::int::Int;
-use crate::lang::{Formula, Rules, Var};
-use crate::law::Law;
-use crate::position::Position;
+use grundy_automata::{Relation, Sum};
+use grundy_core::error::{Error, Result, attempt};
+use grundy_core::eval::{Argument, Arguments};
+use grundy_core::int::Int;
+use grundy_core::lang::{Formula, Rules, Var};
+use grundy_core::law::Law;
+use grundy_core::position::Position;
 
 /// A law to be judged.
 pub(super) struct Claim<'a> {
@@ -52,7 +52,7 @@ impl<'a> Claim<'a> {
                 winning.and(&t.equal(&value, &Sum::int(1))?, meter)?.or(&losing, meter)?
             }
             // With no xor to take, only the order of the values matters, and their powers of two have it too.
-            Err(error) if error.is_setback() && !self.is_outcome() && !self.rules.splits() => {
+            Err(error) if error.is_inconclusive() && !self.is_outcome() && !self.rules.splits() => {
                 t.in_exponents = true;
                 if !t.counts_bits(&self.formula.expr) {
                     return Err(error);

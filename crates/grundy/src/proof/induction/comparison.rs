@@ -3,12 +3,12 @@
 use super::claim::Claim;
 use super::translator::Translator;
 use super::{Decision, Failure};
-use crate::automata::{Relation, Sum};
-use crate::budget::Meter;
-use crate::error::{Error, Result};
-use crate::eval::Evaluator;
-use crate::law::Law;
 use crate::proof::Proof;
+use grundy_automata::{Relation, Sum};
+use grundy_core::budget::Meter;
+use grundy_core::error::{Error, Result};
+use grundy_core::eval::Evaluator;
+use grundy_core::law::Law;
 
 impl Claim<'_> {
     pub(super) fn compare(&self, known: &Proof, meter: &Meter) -> Result<Decision> {

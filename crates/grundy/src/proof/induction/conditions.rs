@@ -2,11 +2,11 @@
 
 use super::numbers::exponent_of;
 use super::translator::Translator;
-use crate::automata::{Relation, Sum, Tally};
-use crate::error::{ErrorKind, Result};
-use crate::eval::{GO_ON, STOP, Scope};
-use crate::int::Int;
-use crate::lang::{Binary, Expr, Node, Set, Unary};
+use grundy_automata::{Relation, Sum, Tally};
+use grundy_core::error::{ErrorKind, Result};
+use grundy_core::eval::{GO_ON, STOP, Scope};
+use grundy_core::int::Int;
+use grundy_core::lang::{Binary, Expr, Node, Set, Unary};
 
 /// A constant set that has no automaton of its own is listed, up to this many members.
 const MAX_LISTED: usize = 1 << 12;

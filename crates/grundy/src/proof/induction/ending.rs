@@ -6,8 +6,8 @@
 
 use super::moves::Move;
 use super::translator::Translator;
-use crate::automata::{Relation, Sum};
-use crate::error::Result;
+use grundy_automata::{Relation, Sum};
+use grundy_core::error::Result;
 
 /// The weight of each number of the position.
 pub(super) type Measure = Vec<i64>;

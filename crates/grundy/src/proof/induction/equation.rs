@@ -5,12 +5,12 @@ use super::claim::Claim;
 use super::moves::Heaps;
 use super::translator::Translator;
 use super::{Decision, Failure};
-use crate::automata::{Relation, Sum};
-use crate::budget::Meter;
-use crate::error::{Result, attempt};
-use crate::int::Int;
-use crate::lang::{Binary, Expr, Var};
 use crate::proof::Proof;
+use grundy_automata::{Relation, Sum};
+use grundy_core::budget::Meter;
+use grundy_core::error::{Result, attempt};
+use grundy_core::int::Int;
+use grundy_core::lang::{Binary, Expr, Var};
 
 impl Claim<'_> {
     /// Decides the claim for the parameters that are at least `floor`. `None` if they leave no position legal.

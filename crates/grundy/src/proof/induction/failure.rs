@@ -2,11 +2,11 @@
 
 use super::Decision;
 use super::claim::Claim;
-use crate::budget::{MILLISECOND, Meter};
-use crate::error::{ErrorKind, Result, attempt};
-use crate::eval::{Arguments, Evaluator, GO_ON, Mover};
-use crate::int::Int;
-use crate::position::Position;
+use grundy_core::budget::{MILLISECOND, Meter};
+use grundy_core::error::{ErrorKind, Result, attempt};
+use grundy_core::eval::{Arguments, Evaluator, GO_ON, Mover};
+use grundy_core::int::Int;
+use grundy_core::position::Position;
 
 /// The work allowed for listing the options of the position.
 const LISTING: u64 = 20 * MILLISECOND;

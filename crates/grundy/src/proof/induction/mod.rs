@@ -21,13 +21,13 @@ mod translator;
 pub(crate) use failure::Failure;
 
 use super::Proof;
-use crate::budget::{MILLISECOND, Meter};
-use crate::error::{Error, ErrorKind, Result};
-use crate::lang::Rules;
-use crate::law::Law;
 use claim::Claim;
+use grundy_core::budget::{MILLISECOND, Meter};
+use grundy_core::error::{Error, ErrorKind, Result};
+use grundy_core::lang::Rules;
+use grundy_core::law::Law;
 
-/// After a setback that took more work than this, narrower parameters are not tried.
+/// After giving up on more work than this, narrower parameters are not tried.
 const RETRY: u64 = 50 * MILLISECOND;
 
 /// What [`decide`] makes of a law.

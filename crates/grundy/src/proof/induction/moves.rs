@@ -1,10 +1,10 @@
 //! The rules as relations: which positions are legal, and what each move leaves.
 
 use super::translator::Translator;
-use crate::automata::{Relation, Sum, Track};
-use crate::error::{Error, Result};
-use crate::int::Int;
-use crate::lang::{Clause, Expr, PartRule, Rule, Set, Var};
+use grundy_automata::{Relation, Sum, Track};
+use grundy_core::error::{Error, Result};
+use grundy_core::int::Int;
+use grundy_core::lang::{Clause, Expr, PartRule, Rule, Set, Var};
 
 /// The moves of one rule.
 pub(super) struct Move {

@@ -1,11 +1,11 @@
 //! Expressions as numbers. Each arm mirrors one of `eval`, errors included.
 
 use super::translator::Translator;
-use crate::automata::{Relation, Sum, Tally};
-use crate::error::{ErrorKind, Result};
-use crate::eval;
-use crate::int::Int;
-use crate::lang::{Binary, Expr, List, Node, Unary, Var};
+use grundy_automata::{Relation, Sum, Tally};
+use grundy_core::error::{ErrorKind, Result};
+use grundy_core::eval;
+use grundy_core::int::Int;
+use grundy_core::lang::{Binary, Expr, List, Node, Unary, Var};
 
 /// The longest shift that is turned into a factor.
 const MAX_SHIFT: usize = 4096;

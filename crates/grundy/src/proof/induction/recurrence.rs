@@ -7,12 +7,12 @@ use rustc_hash::FxHashMap;
 
 use super::numbers::exponent_of;
 use super::translator::Translator;
-use crate::automata::{Learner, Relation, Sum, Track};
-use crate::budget::{MILLISECOND, Meter};
-use crate::error::{Error, ErrorKind, Result};
-use crate::eval::{Argument, Evaluator, Mover};
-use crate::int::Int;
-use crate::lang::{Binary, Expr, Formula, Node, Var};
+use grundy_automata::{Learner, Relation, Sum, Track};
+use grundy_core::budget::{MILLISECOND, Meter};
+use grundy_core::error::{Error, ErrorKind, Result};
+use grundy_core::eval::{Argument, Evaluator, Mover};
+use grundy_core::int::Int;
+use grundy_core::lang::{Binary, Expr, Formula, Node, Var};
 
 /// A recurrence whose calls nest less deeply than this is simply unfolded.
 const UNFOLDINGS: usize = 3;

@@ -2,16 +2,16 @@ use std::sync::Arc;
 
 use super::translator::Translator;
 use super::{Decision, compare, decide};
-use crate::automata::Sum;
-use crate::budget::MILLISECOND;
-use crate::eval::{Scope, fold};
-use crate::int::Int;
-use crate::lang::{Binary, Expr, Formula, List, Node, Rules, Set, Unary};
-use crate::law::Law;
 use crate::proof::soundness::Truth;
 use crate::proof::{by_shape, by_table};
-use crate::table::{Dense, Grid};
-use crate::testing::{meter, random_expr};
+use grundy_automata::Sum;
+use grundy_core::budget::MILLISECOND;
+use grundy_core::eval::{Scope, fold};
+use grundy_core::int::Int;
+use grundy_core::lang::{Binary, Expr, Formula, List, Node, Rules, Set, Unary};
+use grundy_core::law::Law;
+use grundy_kernels::table::{Dense, Grid};
+use grundy_kernels::testing::{meter, random_expr};
 
 /// A formula that starts with `wins` is an outcome law.
 fn parse(rules: &str, formula: &str) -> (Arc<Rules>, Law) {
@@ -297,7 +297,7 @@ fn an_expression_and_its_automaton_have_the_same_values_and_errors() -> crate::R
             let found =
                 graph.and(&a?.and(&b?, &meter)?, &meter)?.values(&Sum::track(t.value()), 2, &meter)?;
             let evaluated = Scope::new(&position, &[], &meter.slice(MILLISECOND)).value(&expr);
-            if evaluated.as_ref().is_err_and(crate::Error::is_setback) {
+            if evaluated.as_ref().is_err_and(crate::Error::is_inconclusive) {
                 continue;
             }
             let expected = Vec::from_iter(evaluated.ok());

@@ -6,12 +6,12 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::automata::{Relation, Sum, Track};
-use crate::budget::Meter;
-use crate::error::{Error, Result};
-use crate::int::Int;
-use crate::lang::{Names, Rules};
-use crate::text::excerpt;
+use grundy_automata::{Relation, Sum, Track};
+use grundy_core::budget::Meter;
+use grundy_core::error::{Error, Result};
+use grundy_core::int::Int;
+use grundy_core::lang::{Names, Rules};
+use grundy_core::text::excerpt;
 
 /// An operand with at most this many values is taken one value at a time.
 const MAX_CASES: usize = 64;

@@ -6,14 +6,14 @@ mod tables;
 use std::sync::Arc;
 
 use super::{Decision, Failure, Proof};
-use crate::budget::{MILLISECOND, Meter};
-use crate::eval::{Evaluator, GO_ON, Mover};
-use crate::int::Int;
-use crate::lang::{Formula, Rules};
-use crate::law::{Code, Law};
-use crate::position::Position;
-use crate::search::RuleSearch;
-use crate::testing::meter;
+use grundy_core::budget::{MILLISECOND, Meter};
+use grundy_core::eval::{Evaluator, GO_ON, Mover};
+use grundy_core::int::Int;
+use grundy_core::lang::{Formula, Rules};
+use grundy_core::law::{Code, Law};
+use grundy_core::position::Position;
+use grundy_kernels::search::RuleSearch;
+use grundy_kernels::testing::meter;
 
 /// The legal positions of a box with their values by the definition, or else the error that the rules raise.
 pub(super) struct Truth {

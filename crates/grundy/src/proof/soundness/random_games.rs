@@ -6,13 +6,13 @@ use fastrand::Rng;
 
 use super::Truth;
 use crate::Pattern;
-use crate::budget::MILLISECOND;
-use crate::int::Int;
-use crate::lang::{Formula, Rules};
-use crate::law::{Law, Period};
 use crate::proof::{Decision, Proof, by_shape, by_table_within, compare, decide};
-use crate::table::{Dense, Grid};
-use crate::testing::{meter, rules};
+use grundy_core::budget::MILLISECOND;
+use grundy_core::int::Int;
+use grundy_core::lang::{Formula, Rules};
+use grundy_core::law::{Law, Period};
+use grundy_kernels::table::{Dense, Grid};
+use grundy_kernels::testing::{meter, rules};
 
 /// The side of the table that laws are fitted to, and of the one that judges them, by arity.
 const SIDES: [(usize, usize); 2] = [(48, 400), (9, 40)];
@@ -132,7 +132,7 @@ fn fit_heaps(short: &Truth) -> Law {
     let mut g = vec![0; SIDES[0].0];
     short.values.iter().for_each(|(position, value)| g[position[0].to_usize().unwrap()] = *value);
     let step = |n: usize| i64::from(g[n + 1]) - i64::from(g[n]);
-    let fits = crate::law::repeats(g.len() - 1, step).filter(|&(p, start)| g[start + p] >= g[start]);
+    let fits = grundy_core::law::repeats(g.len() - 1, step).filter(|&(p, start)| g[start + p] >= g[start]);
     match fits.min_by_key(|&(p, start)| start + 2 * p) {
         Some((p, start)) => Law::from(Period::least(|n| g[n], start, p, g[start + p] - g[start])),
         None => Law::from(Period::least(|_| 0, 0, 1, 0)),

@@ -2,8 +2,8 @@
 
 use crate::proof::periodic::criteria;
 use crate::proof::{by_table, by_table_within};
-use crate::table::{Dense, Grid, Values};
-use crate::testing::{meter, naive, rules};
+use grundy_kernels::table::{Dense, Grid, Values};
+use grundy_kernels::testing::{meter, naive, rules};
 
 /// Shows each table of up to `longest` heaps to the theorems, and checks their proofs on `checked` heaps.
 /// Returns whether any was proved.

@@ -5,12 +5,12 @@ use std::rc::Rc;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-use crate::budget::{Lease, Meter};
-use crate::error::Result;
-use crate::eval::{Flow, GO_ON};
-use crate::int::Int;
-use crate::position::{Part, Position};
 use crate::solve::engine::{Engine, Seat};
+use grundy_core::budget::{Lease, Meter};
+use grundy_core::error::Result;
+use grundy_core::eval::{Flow, GO_ON};
+use grundy_core::int::Int;
+use grundy_core::position::{Part, Position};
 
 /// The memory of an atom, here and in the tables that are keyed by it.
 const ATOM_BYTES: u64 = 300;

@@ -13,14 +13,14 @@ use super::answer::{Evaluation, Moves, Question, Solution};
 use super::engine::{Seat, computed, evaluate_all};
 use super::moves::{self, Collector};
 use super::normal::{Target, add_moves_to, weakest};
-use crate::budget::Meter;
-use crate::error::{ErrorKind, Result};
-use crate::graph::{Value, Winner};
-use crate::int::Int;
-use crate::nimber::Nimber;
-use crate::position::Part;
+use crate::outcome::{Value, Winner};
 use crate::schedule::Need;
-use crate::status::Status;
+use grundy_core::budget::Meter;
+use grundy_core::error::{ErrorKind, Result};
+use grundy_core::int::Int;
+use grundy_core::nimber::Nimber;
+use grundy_core::position::Part;
+use grundy_core::status::Status;
 
 /// What the searches of misère play have learnt.
 pub(super) struct Misere {

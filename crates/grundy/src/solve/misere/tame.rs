@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::atoms::{Atoms, Parts};
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::int::Int;
-use crate::nimber::Mex;
+use grundy_core::budget::Meter;
+use grundy_core::error::Result;
+use grundy_core::int::Int;
+use grundy_core::nimber::Mex;
 
 /// The normal value of a tame position. A fickle one has the other of 0 and 1 as its misère value; a firm one, the same.
 #[derive(Clone, Debug)]

@@ -6,10 +6,10 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::atoms::{Atoms, Parts};
-use crate::budget::Meter;
-use crate::error::{Error, Result};
-use crate::eval::{GO_ON, STOP};
-use crate::search::{Memo, Sink, Space};
+use grundy_core::budget::Meter;
+use grundy_core::error::{Error, Result};
+use grundy_core::eval::{GO_ON, STOP};
+use grundy_kernels::search::{Memo, Sink, Space};
 
 /// Stands for every position that is the Nim heap of 1. Two of those cancel, even in misère play.
 const ONE: u32 = u32::MAX;

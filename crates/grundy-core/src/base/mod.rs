@@ -1,0 +1,10 @@
+//! What every layer uses: exact integers, values, positions, errors as data, and the budget.
+
+pub mod budget;
+pub mod error;
+pub mod int;
+pub mod nimber;
+pub mod position;
+pub mod status;
+pub mod text;
+pub mod threads;

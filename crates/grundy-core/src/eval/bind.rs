@@ -1,0 +1,274 @@
+//! Giving parameters their values, and folding what then is constant.
+
+use std::sync::Arc;
+
+use super::{Scope, constant};
+use crate::budget::{Budget, MILLISECOND, Meter};
+use crate::error::{Error, Result};
+use crate::int::Int;
+use crate::lang::{Binary, Expr, Formula, List, Node, ParamKind, Rules, Set, Var};
+
+/// The work of folding the constants of one game. Folding is optional: what is left is evaluated where it is used.
+const BINDING: u64 = 50 * MILLISECOND;
+/// The same for one expression of an analysis, which folds very many: only what is as good as free.
+const FOLDING: u64 = MILLISECOND / 50;
+/// A default is written out in place of its parameter up to this many nodes, since a chain of them can double each time.
+const MAX_INLINED: usize = 100_000;
+
+/// The value of a parameter.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Argument {
+    Integer(Int),
+    /// A list, or a set in ascending order.
+    Several(Arc<[Int]>),
+}
+
+/// A value for each of [`Rules::params`], or `None` for one that stays symbolic.
+pub type Arguments = Vec<Option<Argument>>;
+
+impl Argument {
+    pub fn of(kind: ParamKind, mut numbers: Vec<Int>) -> Argument {
+        match kind {
+            ParamKind::Integer => Argument::Integer(numbers.pop().unwrap_or_default()),
+            ParamKind::Set => Argument::Several(Set::ascending(numbers)),
+            ParamKind::List => Argument::Several(numbers.into()),
+        }
+    }
+
+    /// As on the command line.
+    pub fn spelt(&self, kind: ParamKind) -> String {
+        match self {
+            Argument::Integer(value) => value.to_string(),
+            Argument::Several(numbers) => {
+                let numbers = numbers.iter().map(Int::to_string).collect::<Vec<_>>().join(",");
+                if kind == ParamKind::Set { format!("{{{numbers}}}") } else { format!("[{numbers}]") }
+            }
+        }
+    }
+}
+
+impl Rules {
+    /// Fills in the defaults of the parameters that were not given. One whose default needs a
+    /// symbolic parameter stays `None`, and [`Rules::bind`] puts the default's expression in its place.
+    pub fn with_defaults(&self, mut arguments: Arguments, meter: &Meter) -> Result<Arguments> {
+        for (index, param) in self.params.iter().enumerate() {
+            let (None, Some(default)) = (&arguments[index], &param.default) else { continue };
+            let scope = Scope::new(&[], &arguments, meter);
+            match default.iter().map(|expr| scope.value(expr)).collect() {
+                Ok(numbers) => arguments[index] = Some(Argument::of(param.kind, numbers)),
+                Err(_) if arguments[..index].contains(&None) => {}
+                Err(error) => return Err(error.in_text(&self.text)),
+            }
+        }
+        Ok(arguments)
+    }
+
+    /// The rules without the defaults that `arguments` overrule and that use other parameters, if there are such.
+    /// Otherwise making one of those parameters symbolic would put its default in its place.
+    pub fn without_overruled_defaults(&self, arguments: &[Option<Argument>]) -> Option<Rules> {
+        let is_derived =
+            |default: &Vec<Expr>| default.iter().any(|expr| expr.any(&|node| matches!(node, Node::Var(_))));
+        let is_overruled = |index: &usize| {
+            arguments[*index].is_some() && self.params[*index].default.as_ref().is_some_and(is_derived)
+        };
+        let overruled: Vec<usize> = (0..arguments.len()).filter(is_overruled).collect();
+        (!overruled.is_empty()).then(|| {
+            let mut rules = self.clone();
+            overruled.iter().for_each(|&index| rules.params[index].default = None);
+            rules
+        })
+    }
+
+    /// The moves alone, with these values in place of the parameters. The others keep their indices.
+    /// Who wins at the end, and the formats of a judge, stay with the game.
+    pub fn bind(&self, arguments: &[Option<Argument>], meter: &Meter) -> Rules {
+        let meter = meter.aside(BINDING);
+        let bound = |expr: &Expr| self.bind_with(expr, arguments, &meter);
+        let set = |set: &Set| sort(bind_params(&set.map(&mut |expr| bound(expr)), arguments));
+        Rules {
+            text: self.text.clone(),
+            names: self.names.clone(),
+            params: self.params.clone(),
+            requires: self
+                .requires
+                .iter()
+                .flat_map(|require| require.operands(Binary::And))
+                .map(|r| bound(&r))
+                .filter(|r| !r.is(1))
+                .collect(),
+            rules: self.rules.iter().map(|rule| rule.map(&bound, &set)).collect(),
+            misere: false,
+            input: None,
+            output: None,
+            warnings: Vec::new(),
+        }
+    }
+
+    /// A formula of this game with these values in place of the parameters.
+    pub fn bind_formula(&self, formula: &Formula, arguments: &[Option<Argument>], meter: &Meter) -> Formula {
+        Formula {
+            expr: self.bind_with(&formula.expr, arguments, &meter.aside(BINDING)),
+            text: formula.text.clone(),
+        }
+    }
+
+    fn bind_with(&self, expr: &Expr, arguments: &[Option<Argument>], meter: &Meter) -> Expr {
+        let mut expr = expr.clone();
+        // A default uses only earlier parameters, so going backwards leaves none behind.
+        for (index, param) in self.params.iter().enumerate().rev() {
+            if let (None | Some(None), ParamKind::Integer, Some(default)) =
+                (arguments.get(index), param.kind, &param.default)
+                && !default[0].any(&|node| matches!(node, Node::Len(_)))
+                && default[0].any(&|node| matches!(node, Node::Var(_)))
+                && expr.size().saturating_mul(default[0].size()) < MAX_INLINED
+                && meter.tick(50 * expr.size() as u64).is_ok()
+            {
+                expr = expr.replace(Var::Param(index), &default[0]);
+            }
+        }
+        fold_with(&bind(&expr, arguments), meter)
+    }
+
+    /// Refuses parameters that are missing, or that a `require` rules out whatever the position.
+    pub fn check_arguments(
+        &self,
+        arguments: &[Option<Argument>],
+        all_needed: bool,
+        meter: &Meter,
+    ) -> Result<()> {
+        if let Some((param, _)) =
+            self.params.iter().zip(arguments).find(|(_, argument)| all_needed && argument.is_none())
+        {
+            let error = Error::input(format!("the parameter `{}` has no value", param.name)).at(param.span);
+            return Err(error
+                .in_text(&self.text)
+                .with_help(format!("give it one, such as `{}=3`", param.name)));
+        }
+        for condition in self.requires.iter().flat_map(|require| require.operands(Binary::And)) {
+            let bound = bind(&condition, arguments);
+            if !bound.any(&|node| matches!(node, Node::Var(_)))
+                && constant(&bound, meter).is_ok_and(|value| value.is_zero())
+            {
+                let given = self.spell_arguments(arguments);
+                let message = if given.is_empty() {
+                    "this can never hold".to_owned()
+                } else {
+                    format!("the rules do not allow {given}")
+                };
+                return Err(Error::input(message).at(condition.span()).in_text(&self.text));
+            }
+        }
+        Ok(())
+    }
+
+    /// The integer parameters that the rules still mention.
+    pub fn symbolic(&self) -> Vec<usize> {
+        let mut is_mentioned = vec![false; self.params.len()];
+        self.for_each_expr(&mut |expr| {
+            expr.walk(&mut |part| {
+                if let Node::Var(Var::Param(index)) = part.node() {
+                    is_mentioned[*index] = true;
+                }
+            });
+        });
+        (0..self.params.len()).filter(|&index| is_mentioned[index]).collect()
+    }
+
+    /// `n = 7`, or `n = 7 with k=3`.
+    pub fn describe_with(&self, position: &[Int], arguments: &[Option<Argument>]) -> String {
+        match (self.describe(position), self.spell_arguments(arguments)) {
+            (position, arguments) if arguments.is_empty() => position,
+            (position, arguments) => format!("{position} with {arguments}"),
+        }
+    }
+
+    /// `b=6 S={1,3}`
+    pub fn spell_arguments(&self, arguments: &[Option<Argument>]) -> String {
+        let given = self
+            .params
+            .iter()
+            .zip(arguments)
+            .filter_map(|(param, argument)| Some((param, argument.as_ref()?)));
+        given
+            .map(|(param, argument)| format!("{}={}", param.name, argument.spelt(param.kind)))
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+}
+
+fn several(param: usize, arguments: &[Option<Argument>]) -> Option<&Arc<[Int]>> {
+    if let Some(Some(Argument::Several(numbers))) = arguments.get(param) { Some(numbers) } else { None }
+}
+
+fn bind(expr: &Expr, arguments: &[Option<Argument>]) -> Expr {
+    let expr = expr.map_children(&mut |child| bind(child, arguments));
+    let node = match expr.node() {
+        Node::Var(Var::Param(param)) => match arguments.get(*param) {
+            Some(Some(Argument::Integer(value))) => Some(Node::Const(value.clone())),
+            _ => None,
+        },
+        Node::Len(param) => several(*param, arguments).map(|numbers| Node::Const(numbers.len().into())),
+        Node::Index(List::Param(param), index) => several(*param, arguments)
+            .map(|numbers| Node::Index(List::Items(numbers.iter().map(Expr::int).collect()), index.clone())),
+        node => map_set(node, |set| bind_params(set, arguments)),
+    };
+    node.map_or(expr.clone(), |node| Expr::new(node, expr.span()))
+}
+
+fn map_set(node: &Node, change: impl FnOnce(&Set) -> Set) -> Option<Node> {
+    match node {
+        Node::In(member, set) => Some(Node::In(member.clone(), Box::new(change(set)))),
+        Node::Least(set) => Some(Node::Least(Box::new(change(set)))),
+        Node::Greatest(set) => Some(Node::Greatest(Box::new(change(set)))),
+        _ => None,
+    }
+}
+
+/// Changes the simple sets that `upto` and `except` join.
+fn map_simple(set: &Set, change: &dyn Fn(&Set) -> Option<Set>) -> Set {
+    match set {
+        Set::Upto(set, bound) => Set::Upto(Box::new(map_simple(set, change)), bound.clone()),
+        Set::Except(set, excluded) => {
+            Set::Except(Box::new(map_simple(set, change)), Box::new(map_simple(excluded, change)))
+        }
+        _ => change(set).unwrap_or_else(|| set.clone()),
+    }
+}
+
+fn bind_params(set: &Set, arguments: &[Option<Argument>]) -> Set {
+    map_simple(set, &|set| match set {
+        Set::Param(param) => several(*param, arguments).map(|numbers| Set::sorted(numbers.iter().cloned())),
+        _ => None,
+    })
+}
+
+fn sort(set: Set) -> Set {
+    map_simple(&set, &|set| match set {
+        Set::Items(items) => {
+            items.iter().map(|item| item.as_const().cloned()).collect::<Option<Vec<_>>>().map(Set::sorted)
+        }
+        _ => None,
+    })
+}
+
+/// Evaluates the cheap constant parts of `expr`. One that fails stays, to fail where it is used.
+pub fn fold(expr: &Expr) -> Expr {
+    fold_with(expr, &Budget::new().start().slice(FOLDING))
+}
+
+fn fold_with(expr: &Expr, meter: &Meter) -> Expr {
+    let expr = expr.map_children(&mut |child| fold_with(child, meter));
+    let expr = map_set(expr.node(), |set| sort(set.clone()))
+        .map_or(expr.clone(), |node| Expr::new(node, expr.span()));
+    let mut is_constant = !matches!(expr.node(), Node::Const(_) | Node::Var(_) | Node::Recur(_));
+    expr.for_each_child(&mut |child| is_constant &= child.as_const().is_some());
+    match expr.node() {
+        Node::If(condition, then, otherwise) if condition.as_const().is_some() => {
+            (if condition.is(0) { otherwise } else { then }).clone()
+        }
+        _ if is_constant => {
+            constant(&expr, meter).map_or(expr.clone(), |value| Expr::new(Node::Const(value), expr.span()))
+        }
+        _ => expr,
+    }
+}

@@ -1,0 +1,63 @@
+//! A law that is one formula: for the value, or for who wins.
+
+use super::{Code, Form, Law, PatternKind, Sense};
+use crate::analysis::{Facts, is_same};
+use crate::budget::Meter;
+use crate::error::Result;
+use crate::eval::{Calls, Scope};
+use crate::int::Int;
+use crate::lang::Formula;
+
+#[derive(Debug)]
+struct Closed {
+    kind: PatternKind,
+    formula: Formula,
+}
+
+impl Law {
+    /// The law that the value is `formula`.
+    pub fn values(formula: impl Into<Formula>) -> Law {
+        let formula = formula.into();
+        Law::of_kind(
+            if formula.is_recursive() { PatternKind::Recurrence } else { PatternKind::Formula },
+            formula,
+        )
+    }
+
+    /// The law that the player to move wins exactly where `formula` is not 0.
+    pub fn outcomes(formula: impl Into<Formula>) -> Law {
+        Law::of_kind(PatternKind::Outcome, formula)
+    }
+
+    pub fn of_kind(kind: PatternKind, formula: impl Into<Formula>) -> Law {
+        Closed { kind, formula: formula.into() }.into()
+    }
+}
+
+impl Form for Closed {
+    fn kind(&self) -> PatternKind {
+        self.kind
+    }
+
+    fn definition(&self) -> Formula {
+        self.formula.clone()
+    }
+
+    fn map(&self, change: &dyn Fn(&Formula) -> Formula) -> Law {
+        Law::of_kind(self.kind, change(&self.formula))
+    }
+
+    fn restated(&self, formula: &Formula, facts: &Facts, _: &Meter) -> Option<Law> {
+        is_same(&self.formula.expr, &formula.expr, facts).then(|| self.map(&|_| formula.clone()))
+    }
+
+    fn value(&self, scope: Scope, calls: &mut Calls) -> Result<Int> {
+        let value = calls.value(&self.formula, scope.arguments, scope.position, scope.meter)?;
+        Ok(if self.kind == PatternKind::Outcome { i64::from(!value.is_zero()).into() } else { value })
+    }
+
+    fn code(&self) -> Code<'_> {
+        let sense = if self.kind == PatternKind::Outcome { Sense::Outcome } else { Sense::Value };
+        Code::Formula(self.formula.expr.clone(), sense)
+    }
+}

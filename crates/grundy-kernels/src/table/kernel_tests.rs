@@ -1,0 +1,112 @@
+//! The kernels, as they are chosen from rules, against the definition.
+
+use fastrand::Rng;
+
+use super::{Dense, Grid};
+use crate::shape::{rays, take_and_break};
+use crate::testing::{meter, naive, pick, random_splits, random_take_rules, rules};
+use grundy_core::eval::Mover;
+use grundy_core::int::Int;
+
+fn random_rays(rng: &mut Rng) -> String {
+    let rule = |rng: &mut Rng| {
+        let head = pick(
+            rng,
+            &[
+                "(a-k, b) for k in #..a",
+                "(a, b-k) for k in 1..max(a, b)",
+                "(a-k, b-k) for k in 1..min(a, b)",
+                "(a-k, b-k) for k in 1..b",
+                "(a-k, b) for k in 1..b",
+                "(a-#*k-#, b-#*k) for k in 1..a+b",
+                "(a-2*k, b-k) for k in 1..a/2",
+                "(k, b-#) for k in 0..a-1",
+                "(k, b-a+k) for k in #..a-#",
+                "(a-k, b-#) for k in 1..#",
+                "(a+k, b-1) for k in -a..0",
+                "(a-k, b-l) for k in #..a for l in 1..b if abs(k-l) < #",
+                "(a-k, b-l) for k in 0..a for l in 0..b if k+l > 0 and abs(k-l) < 2",
+                "(k, l) for k in 0..a-1 for l in b-#..b",
+                "(b, k) for k in 0..a-1",
+            ],
+        );
+        let guard = pick(rng, &[" if k > #", " if a > #", " if k != 2", " if a >= b", " if k < 3 or k > 5"]);
+        format!("(a, b) -> {head}{}", if rng.u8(..4) == 0 { &guard } else { "" })
+    };
+    let rules: Vec<_> = (0..rng.usize(1..4)).map(|_| rule(rng)).collect();
+    rules.join("; ") + &pick(rng, &["", "", "", "", "", "", "; require a >= #", "; require a <= b"])
+}
+
+/// Whether the rules get the kernel with this name. If so, its table is that of the definition.
+fn agrees(text: &str, kernel: &str, corner: &[usize]) -> bool {
+    let (rules, meter) = (rules(text), meter());
+    let (grid, cells) = Grid::up_to(&corner.iter().map(|&side| Int::from(side)).collect::<Vec<_>>()).unwrap();
+    let mut table = Dense::new(&rules, grid, &meter).unwrap();
+    if !table.method.contains(kernel) {
+        return false;
+    }
+    [cells / 3, cells].into_iter().for_each(|len| table.extend(len, &meter).unwrap());
+    for (cell, value) in naive(&rules, corner).into_iter().enumerate() {
+        let position = table.grid.position(cell);
+        if Mover::new(&rules, &meter).is_legal(&position).unwrap() {
+            assert_eq!(table.values.get(cell), value, "{text} at {position:?}");
+        }
+    }
+    true
+}
+
+#[test]
+fn generated_rules_have_the_values_of_the_definition() {
+    let mut rng = Rng::with_seed(1);
+    let splits = (0..1500).filter(|_| agrees(&random_splits(&mut rng), "take-and-break", &[36])).count();
+    let rays = (0..1000).filter(|_| agrees(&random_rays(&mut rng), "ray kernel", &[11, 14])).count();
+    let sets =
+        (0..1000).filter(|_| agrees(&random_take_rules(&mut rng), "subtraction kernel", &[45])).count();
+    assert!(splits > 300 && rays > 150 && sets > 50, "{splits} {rays} {sets}");
+}
+
+#[test]
+fn a_code_is_recognised_in_any_spelling() {
+    let cases = [
+        ("n -> [a, n - 2 - a] for a in 0..n-2", "0.07"),
+        ("n -> [i - 1, n - i - 1] for i in 1..n-1", "0.07"),
+        ("n -> [a, n - k - a] for k in 1..2 for a in 0..(n-k)/2", "0.77"),
+        ("x -> [a, b] for a in 0..x for b in 0..a if x - a - b in {1, 2}", "0.77"),
+        ("n -> [max(0, i - 2), max(0, n - i - 1)] for i in 1..n", "0.137"),
+        ("take 1; n -> [a, n - a] for a in 1..n-1", "4.3"),
+        ("n -> [a, b, n - 1 - a - b] for a in 0..n for b in 0..n", "0.F"),
+        ("n -> [a, n - a - 3] for a in 0..n/2", "0.007"),
+    ];
+    for (text, code) in cases {
+        assert_eq!(
+            take_and_break(&rules(text), &meter()).and_then(|game| game.code()).as_deref(),
+            Some(code),
+            "{text}"
+        );
+    }
+    let mut rng = Rng::with_seed(2);
+    for _ in 0..100 {
+        let digits: String = (0..rng.usize(0..5)).map(|_| rng.digit(16).to_ascii_uppercase()).collect();
+        let code = format!("{}.{digits}{:X}", 4 * rng.u8(..2), rng.u8(1..16));
+        assert_eq!(take_and_break(&rules(&format!("octal {code}")), &meter()).unwrap().code(), Some(code));
+    }
+}
+
+#[test]
+fn spellings_of_one_game_have_one_shape() {
+    let unequal = [
+        "n -> [a, n - a] for a in 1..n-1 if 2 * a != n",
+        "n -> [a, n - a] for a in 1..(n-1)/2",
+        "n -> [a, b] for a in 1..n let b = n - a if a < b",
+        "n -> [a, n - a] for a in 1..n-1 if a != n - a and n > 2",
+    ];
+    let shapes = unequal.map(|text| take_and_break(&rules(text), &meter()).expect(text));
+    assert!(shapes.iter().all(|shape| *shape == shapes[0] && shape.reach().is_none()));
+    let wythoff = [
+        "(a, b) -> (a - k, b), (a, b - k), (a - k, b - k) for k in 1..max(a, b)",
+        "(a, b) -> (x, b) for x in 0..a-1; (a, b) -> (a, y) for y in 0..b-1; (a, b) -> (x, b - a + x) for x in 0..a-1",
+        "(a, b) -> (a - k, b - l) for k in 0..a for l in 0..b if k + l > 0 and (k == 0 or l == 0 or k == l)",
+    ];
+    let shapes = wythoff.map(|text| rays(&rules(text), &meter()).expect(text));
+    assert!(shapes.iter().all(|shape| *shape == shapes[0] && shape.len() == 3), "{shapes:?}");
+}

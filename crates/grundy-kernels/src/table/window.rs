@@ -1,0 +1,340 @@
+//! Sliding windows: a count for each value in view, and a bitset of the absent ones.
+
+use std::ops::Range;
+
+use super::{Cell, Kernel, Values, with_cells};
+use crate::shape::Window;
+use grundy_core::analysis::Linear;
+use grundy_core::budget::{Lease, MILLISECOND, Meter};
+use grundy_core::error::Result;
+use grundy_core::eval::Scope;
+use grundy_core::int::Int;
+use grundy_core::lang::Expr;
+
+/// The views that are worked out at a time, which fit the first cache.
+const BATCH: usize = 512;
+
+/// The numbers of a quotient are below this, so that its steps cannot overflow in any table.
+const MAX_FACTOR: i64 = 1 << 20;
+
+/// What a full byte of a count hands over: half, so that a count that wavers does not do so again and again.
+const SPILL: u8 = 128;
+
+/// A position takes constant time while no window's ends move back. One that does is followed step by step.
+pub(crate) struct Windows {
+    /// The ends of each window's amounts.
+    ends: Vec<[End; 2]>,
+    /// The heaps that are in view through each window.
+    views: Vec<Range<usize>>,
+    tally: Tally,
+}
+
+enum End {
+    /// (slope * n + offset) / divisor, which is stepped along without dividing.
+    Quotient {
+        slope: i64,
+        offset: i64,
+        divisor: i64,
+    },
+    Other(Expr),
+}
+
+impl Windows {
+    pub(crate) fn new(windows: &[Window], meter: &Meter) -> Result<Self> {
+        let heap = Expr::position(0);
+        let ends = |window: &Window| [&window.low, window.high.as_ref().unwrap_or(&heap)].map(End::new);
+        let (counts, spills, absent) = Default::default();
+        let tally = Tally { counts, spills, absent, floor: 0, lease: meter.lease(0)? };
+        Ok(Windows { ends: windows.iter().map(ends).collect(), views: vec![0..0; windows.len()], tally })
+    }
+}
+
+impl End {
+    fn new(expr: &Expr) -> End {
+        let small = |number: &Int| number.to_i64().filter(|number| number.abs() < MAX_FACTOR);
+        let quotient = Linear::of(expr).as_quotient().and_then(|(dividend, divisor)| {
+            let (slope, offset) = dividend.without(&Expr::position(0));
+            Some(End::Quotient {
+                slope: small(&slope)?,
+                offset: small(offset.as_const()?)?,
+                divisor: small(&divisor)?,
+            })
+        });
+        quotient.unwrap_or_else(|| End::Other(expr.clone()))
+    }
+
+    /// Its values at the heaps from `first`, saturated to machine words.
+    fn fill(&self, first: usize, out: &mut [i64], meter: &Meter) -> Result<()> {
+        match *self {
+            End::Quotient { slope, offset, divisor } => {
+                let start = slope * first as i64 + offset;
+                let (mut quotient, mut remainder) = (start.div_euclid(divisor), start.rem_euclid(divisor));
+                let (whole, part) = (slope.div_euclid(divisor), slope.rem_euclid(divisor));
+                for end in out {
+                    *end = quotient;
+                    let carry = i64::from(remainder + part >= divisor);
+                    (quotient, remainder) = (quotient + whole + carry, remainder + part - carry * divisor);
+                }
+            }
+            End::Other(ref expr) => {
+                for (end, n) in out.iter_mut().zip(first..) {
+                    let value = Scope::new(&[n.into()], &[], meter).value(expr)?;
+                    *end = value.to_i64().unwrap_or(if value.is_negative() { 0 } else { i64::MAX });
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Kernel for Windows {
+    fn extend(&mut self, values: &mut Values, len: usize, meter: &Meter) -> Result<()> {
+        let windows = self.views.len();
+        let batch = (BATCH / windows.max(1)).clamp(1, len.max(1));
+        let (mut lows, mut highs, mut views) = (vec![0; batch], vec![0; batch], vec![0..0; batch * windows]);
+        while values.len() < len {
+            let (first, count) = (values.len(), batch.min(len - values.len()));
+            for (window, [low, high]) in self.ends.iter().enumerate() {
+                low.fill(first, &mut lows[..count], meter)?;
+                high.fill(first, &mut highs[..count], meter)?;
+                for (offset, n) in (first..first + count).enumerate() {
+                    let start = n - highs[offset].max(0).min(n as i64) as usize;
+                    let end = n + 1 - lows[offset].max(1).min(n as i64 + 1) as usize;
+                    views[offset * windows + window] = start..end.max(start);
+                }
+            }
+            let mut moved = 0;
+            while values.len() < first + count {
+                if let [view] = &mut self.views[..] {
+                    let wanted = &views[values.len() - first..count];
+                    with_cells!(&mut values.cells, cells => self.tally.glide(view, wanted, cells))?;
+                    if values.len() == first + count {
+                        break;
+                    }
+                }
+                let offset = values.len() - first;
+                for (view, wanted) in self.views.iter_mut().zip(&views[offset * windows..]) {
+                    moved +=
+                        with_cells!(&values.cells, cells => self.tally.slide(view, wanted.clone(), cells))?;
+                    if moved as u64 > MILLISECOND {
+                        meter.tick(2 * std::mem::take(&mut moved) as u64)?;
+                    }
+                }
+                values.push(self.tally.mex()?)?;
+            }
+            meter.tick((8 * count + 2 * moved) as u64)?;
+            if first / (512 * BATCH) != values.len() / (512 * BATCH) {
+                meter.report("heaps", values.len() as u64, Some(len as u64));
+            }
+        }
+        Ok(())
+    }
+
+    fn cost(&self, len: f64, _: &Meter) -> f64 {
+        let ends = self.ends.iter().flatten();
+        len * (4.0
+            + ends
+                .map(|end| if let End::Other(expr) = end { 8.0 + 2.0 * expr.size() as f64 } else { 2.0 })
+                .sum::<f64>())
+    }
+}
+
+/// How often each value is in view.
+struct Tally {
+    /// A byte for each value, which is 0 only if it is absent, and how many times [`SPILL`] that byte lacks.
+    counts: Vec<u8>,
+    spills: Vec<u32>,
+    /// Level 0 has a bit for each absent value, and each later level one for each non-zero word below.
+    absent: Vec<Vec<u64>>,
+    /// No earlier word of level 0 has a bit. The mex is mostly in this one.
+    floor: usize,
+    lease: Lease,
+}
+
+impl Tally {
+    /// Moves `view` to `wanted`, and says how many heaps came or went.
+    #[inline]
+    fn slide<C: Cell>(
+        &mut self,
+        view: &mut Range<usize>,
+        wanted: Range<usize>,
+        cells: &[C],
+    ) -> Result<usize> {
+        let old = std::mem::replace(view, wanted.clone());
+        if old.start <= wanted.start && wanted.start <= old.end && old.end <= wanted.end {
+            for value in &cells[old.end..wanted.end] {
+                self.add(value.index())?;
+            }
+            for value in &cells[old.start..wanted.start] {
+                self.remove(value.index());
+            }
+            return Ok(wanted.end - old.end + wanted.start - old.start);
+        }
+        self.jump(old, wanted, cells)
+    }
+
+    /// Appends a value for each of `wanted`, for as long as the only view creeps forwards and the values fit.
+    /// The mex is looked for only when a value comes or goes altogether.
+    fn glide<C: Cell + TryFrom<u32>>(
+        &mut self,
+        view: &mut Range<usize>,
+        wanted: &[Range<usize>],
+        cells: &mut Vec<C>,
+    ) -> Result<()> {
+        let (Range { mut start, mut end }, mut mex) = (view.clone(), None);
+        for next in &wanted[..wanted.len().min(cells.capacity() - cells.len())] {
+            if next.start.wrapping_sub(start) | next.end.wrapping_sub(end) > 3 || next.start > end {
+                break;
+            }
+            while end < next.end {
+                mex = mex.filter(|_| self.counts[cells[end].into() as usize] > 0);
+                self.add(cells[end].into() as usize)?;
+                end += 1;
+            }
+            while start < next.start {
+                self.remove(cells[start].into() as usize);
+                mex = mex.filter(|_| self.counts[cells[start].into() as usize] > 0);
+                start += 1;
+            }
+            if mex.is_none() {
+                mex = C::try_from(self.mex()?).ok();
+            }
+            let Some(value) = mex else { break };
+            cells.push(value);
+        }
+        *view = start..end;
+        Ok(())
+    }
+
+    /// The rare case of a view that moves back, or past its own end.
+    #[inline(never)]
+    fn jump<C: Cell>(&mut self, old: Range<usize>, new: Range<usize>, cells: &[C]) -> Result<usize> {
+        let outside = |a: &Range<usize>, b: &Range<usize>| {
+            (a.start..a.end.min(b.start)).chain(b.end.max(a.start)..a.end)
+        };
+        outside(&new, &old).try_for_each(|heap| self.add(cells[heap].index()))?;
+        outside(&old, &new).for_each(|heap| self.remove(cells[heap].index()));
+        Ok(outside(&new, &old).count() + outside(&old, &new).count())
+    }
+
+    #[inline(always)]
+    fn add(&mut self, mut place: usize) -> Result<()> {
+        let count = self.counts[place].wrapping_add(1);
+        self.counts[place] = count;
+        match count {
+            2.. => return Ok(()),
+            0 => return self.spill(place),
+            1 => {}
+        }
+        for level in &mut self.absent {
+            let word = &mut level[place / 64];
+            *word &= !(1 << (place % 64));
+            if *word != 0 {
+                break;
+            }
+            place /= 64;
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn spill(&mut self, place: usize) -> Result<()> {
+        if place >= self.spills.len() {
+            self.claim(self.counts.len(), place + 1)?;
+            self.spills.resize(place + 1, 0);
+        }
+        (self.counts[place], self.spills[place]) = (SPILL, self.spills[place] + 1);
+        Ok(())
+    }
+
+    fn claim(&mut self, counts: usize, spills: usize) -> Result<()> {
+        self.lease.resize((counts + counts / 7 + 4 * spills) as u64)
+    }
+
+    #[inline(always)]
+    fn remove(&mut self, place: usize) {
+        self.counts[place] -= 1;
+        if self.counts[place] == 0 {
+            match self.spills.get_mut(place) {
+                Some(spills @ 1..) => (self.counts[place], *spills) = (SPILL, *spills - 1),
+                _ => self.mark_absent(place),
+            }
+        }
+    }
+
+    #[inline]
+    fn mark_absent(&mut self, mut place: usize) {
+        self.floor = self.floor.min(place / 64);
+        for level in &mut self.absent {
+            let word = level[place / 64];
+            level[place / 64] = word | 1 << (place % 64);
+            if word != 0 {
+                break;
+            }
+            place /= 64;
+        }
+    }
+
+    /// The least absent value. From then on there is a count for it.
+    #[inline]
+    fn mex(&mut self) -> Result<u32> {
+        if let Some(&word @ 1..) = self.absent.first().map(|bits| &bits[self.floor]) {
+            return Ok(self.floor as u32 * 64 + word.trailing_zeros());
+        }
+        if self.absent.last().is_none_or(|top| top[0] == 0) {
+            self.grow()?;
+        }
+        let mex = self
+            .absent
+            .iter()
+            .rev()
+            .fold(0, |place, level| place * 64 + level[place].trailing_zeros() as usize);
+        self.floor = mex / 64;
+        Ok(mex as u32)
+    }
+
+    /// Makes room for more values, when all that there is room for are in view.
+    #[cold]
+    fn grow(&mut self) -> Result<()> {
+        let (old, new) = (self.counts.len(), (self.counts.len() * 9 / 8 + 1).next_multiple_of(64));
+        self.claim(new, self.spills.len())?;
+        self.counts.reserve_exact(new - old);
+        self.counts.resize(new, 0);
+        let words = std::iter::successors(Some(new / 64), |&words| (words > 1).then(|| words.div_ceil(64)));
+        self.absent.clear();
+        self.absent = words.map(|words| vec![0; words]).collect();
+        (old..new).for_each(|value| self.mark_absent(value));
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::shape::Heap;
+    use crate::testing::{meter, naive, random_take_rules, rules};
+
+    #[test]
+    fn windows_give_the_values_of_the_definition() {
+        let (mut rng, mut tried) = (fastrand::Rng::with_seed(11), 0);
+        let long = ["take n/7+1..n/2", "take 1..n%100, n/2+1..n/2+70", "take 3..60, 200..210"]
+            .map(|text| (text.to_owned(), 4300));
+        let random: Vec<_> = (0..500).map(|_| (random_take_rules(&mut rng), 150)).collect();
+        for (text, last) in long.into_iter().chain(random) {
+            let rules = rules(&text);
+            let Some(heap) =
+                Heap::of(&rules, &meter()).filter(|heap| heap.sets.is_empty() && rules.requires.is_empty())
+            else {
+                continue;
+            };
+            let (mut kernel, mut values) =
+                (Windows::new(&heap.windows, &meter()).unwrap(), Values::new(&meter()).unwrap());
+            [rng.usize(..last), last + 1]
+                .iter()
+                .for_each(|&len| kernel.extend(&mut values, len, &meter()).unwrap());
+            assert_eq!(values.iter().collect::<Vec<_>>(), naive(&rules, &[last]), "{text}");
+            tried += 1;
+        }
+        assert!(tried > 100, "{tried}");
+    }
+}

@@ -9,7 +9,7 @@ use crate::position::{Part, Position};
 use crate::text::excerpt;
 
 /// Parts are leased in steps of this many bytes, so an ordinary option leases nothing.
-const LEASE_STEP: u64 = 1 << 16;
+const LEASE_STEP: u64 = 1 << 18;
 /// How many times over the parts of an option are held: the list doubles as it grows, and is copied to be sorted.
 const HELD: u64 = 3;
 

@@ -257,11 +257,12 @@ impl Family {
                     )?
                 }
             };
-            let further = self.further.insert(further).clone();
+            // The smallest settings are the quickest to prove.
+            let settings = [&self.fitted[..LEAST_SETTINGS], self.further.insert(further)].concat();
             let conditions = [region.conditions.clone(), self.lower_bounds(region, &law, meter)?].concat();
             let trial = Trial {
                 region: Some(region),
-                ..Trial::new(&self.rules, further, prover, SETTING_ATTACK_WORK)
+                ..Trial::new(&self.rules, settings, prover, SETTING_ATTACK_WORK)
             };
             let verdict = trial.run(&law, conditions, meter)?;
             if let Verdict::Fails(Fault { cause: Cause::Table(setting), .. }) = &verdict {

@@ -84,7 +84,7 @@ type Longer<'l> = &'l mut dyn FnMut(&Meter) -> Result<Option<Setting>>;
 pub(super) struct Trial<'t> {
     /// Bound, but for the parameters that the law is to cover.
     pub(super) rules: &'t Rules,
-    /// Tables that the law was not fitted to, in ascending order of their parameters and then of their size.
+    /// Tables that go beyond those that the law was fitted to, the smallest first.
     pub(super) settings: Vec<Setting>,
     /// Makes a longer table, which is worth its cost only if the prover cannot decide.
     pub(super) longer: Option<Longer<'t>>,

@@ -18,7 +18,7 @@ fn assert_holds(proof: &Proof, arguments: &[Option<Argument>], bound: &std::sync
             assert_eq!(evaluator.value(&[n.into()], &meter).unwrap(), value, "{text} at {n}");
         }
         assert_eq!(
-            Claim::new(proof.law(), arguments).value(&[heap.clone()], &meter).unwrap(),
+            Claim::new(proof.law(), arguments).value(&[n.into()], &meter).unwrap(),
             value,
             "{text} at {n}"
         );

@@ -135,7 +135,7 @@ fn many_settings_share_one_formula() {
         let (k, meter) = (1_000_000 + 7 * turn, meter());
         let (law, arguments) = find(&game.with("k", k).unwrap(), &mut knowledge, &meter);
         assert_agree(&law, ONE_TWO_K, &game.rules, &arguments, k - 2..k + 5);
-        assert!(turn <= FEW_SETTINGS as i64 || meter.spent() < MILLISECOND);
+        assert!(turn <= FEW_SETTINGS as i64 || meter.spent() < MILLISECOND, "{turn}: {}", meter.spent());
     }
 }
 

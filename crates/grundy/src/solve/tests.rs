@@ -118,7 +118,8 @@ fn a_game_of_ones_own_joins_a_sum() {
 #[test]
 fn parts_and_moves_answer_to_the_memory_limit() {
     let budget = Budget::new().memory(1 << 20);
-    let error = sum("n -> [0 for i in 1..100000] if n == 5", &["5"]).solve(&budget).unwrap_err();
+    let error =
+        sum("n -> [0 for i in 1..100000] if n == 5", &["5"]).certain(true).solve(&budget).unwrap_err();
     assert!(error.kind() == ErrorKind::Memory && error.message().contains("parts"), "{error}");
     let many =
         sum("n -> [a, a] for a in 1..20000 if n == 1e9", &["1e9"]).all_moves(true).solve(&budget).unwrap();

@@ -69,7 +69,10 @@ pub(super) fn symbolic(q: &mut Inquiry, meter: &Meter) -> Result<Option<Finding>
 
 pub(super) fn learnt(q: &mut Inquiry, meter: &Meter) -> Result<Option<Finding>> {
     let queried = queried(q);
-    q.knowledge.families.quickly(&q.instance.arguments, &queried, meter)
+    let learnt = q.knowledge.families.quickly(&q.instance.arguments, &queried, meter)?;
+    // Each of many settings must be cheap, so any law ends the search.
+    q.is_searching = learnt.is_none();
+    Ok(learnt)
 }
 
 pub(super) fn in_strip(q: &mut Inquiry, meter: &Meter) -> Result<Option<Finding>> {

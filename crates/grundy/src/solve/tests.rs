@@ -122,7 +122,7 @@ fn parts_and_moves_answer_to_the_memory_limit() {
         sum("n -> [0 for i in 1..100000] if n == 5", &["5"]).certain(true).solve(&budget).unwrap_err();
     assert!(error.kind() == ErrorKind::Memory && error.message().contains("parts"), "{error}");
     let many =
-        sum("n -> [a, a] for a in 1..20000 if n == 1e9", &["1e9"]).all_moves(true).solve(&budget).unwrap();
+        sum("n -> [a, a] for a in 0..n-1 if n == 20000", &["20000"]).all_moves(true).solve(&budget).unwrap();
     assert!(many.shortfall.unwrap().contains("memory") && (100..4000).contains(&many.moves.len()));
 }
 

@@ -10,7 +10,7 @@ use std::time::Duration;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use grundy::{Diagnostic, ErrorKind};
 
-use crate::watcher::lock;
+use crate::lock;
 
 const BAD_INPUT: u8 = 2;
 pub(crate) const NO_ANSWER: u8 = 3;

@@ -4,9 +4,10 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use grundy::Game;
+use grundy::{Budget, Game};
 
 use crate::failure::{self, Failure, Result};
+use crate::limits::{DefaultTimeout, Limits};
 
 /// The help for a GAME argument.
 pub(crate) const GAME_HELP: &str =
@@ -15,7 +16,7 @@ pub(crate) const GAME_HELP: &str =
 /// Reading stops here: it is more than the longest rules take in any encoding.
 const MAX_FILE_BYTES: u64 = 3 << 20;
 
-pub(crate) fn load(word: &str) -> Result<Game> {
+pub(crate) fn load(word: &str, budget: &Budget) -> Result<Game> {
     let is_word = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-.'/\\".contains(c));
     let is_code = word.split_once('.').is_some_and(|(whole, places)| {
         whole.bytes().all(|byte| byte.is_ascii_digit())
@@ -27,9 +28,9 @@ pub(crate) fn load(word: &str) -> Result<Game> {
         read.map_err(|error| Failure::unreadable(Path::new(word), &error))?;
         let text = grundy::decode(&bytes);
         failure::name_text(&text, word);
-        Ok(Game::parse(&text)?)
+        Ok(Game::parse_within(&text, budget)?)
     } else if is_code {
-        Ok(Game::parse(&format!("octal {word}"))?)
+        Ok(Game::parse_within(&format!("octal {word}"), budget)?)
     } else if word == "take" || word == "octal" {
         let help = "put them in quotes, as one word: 'take 1..n/2'";
         Err(Failure::usage(format!("the rules stop at `{word}`"), help))
@@ -43,7 +44,7 @@ pub(crate) fn load(word: &str) -> Result<Game> {
         let help = "name the game first, and then its parameters";
         Err(Failure::usage(format!("`{word}` comes before the game"), help))
     } else {
-        Ok(Game::parse(word)?)
+        Ok(Game::parse_within(word, budget)?)
     }
 }
 
@@ -59,8 +60,8 @@ pub(crate) fn unused(word: &str) -> Failure {
 }
 
 /// Loads a game and gives it the parameters in `words`, for a command that takes nothing else. It shows the warnings.
-pub(crate) fn load_with(word: &str, words: &[impl AsRef<str>]) -> Result<Game> {
-    let mut game = load(word)?;
+pub(crate) fn load_with(word: &str, words: &[impl AsRef<str>], limits: &Limits) -> Result<Game> {
+    let mut game = load(word, &limits.budget(DefaultTimeout::Unlimited))?;
     for (index, word) in words.iter().map(AsRef::as_ref).enumerate() {
         let Some((name, value)) = assignment(word) else {
             let help = "only parameters, such as `b=6`, can follow the game";

@@ -13,10 +13,16 @@ mod table_args;
 mod watcher;
 
 use std::process::ExitCode;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use clap::{CommandFactory, FromArgMatches};
 
 use crate::commands::Cli;
+
+/// A panic elsewhere spoils none of the values that threads share here.
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 fn main() -> ExitCode {
     watcher::watch(|| {

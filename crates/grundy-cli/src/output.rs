@@ -8,7 +8,7 @@ use std::sync::{LazyLock, Mutex};
 use grundy::report::{Report, Role};
 
 use crate::failure::{self, Result};
-use crate::watcher::lock;
+use crate::lock;
 
 /// All but the first are colours.
 const STYLES: [(Role, &str, &str); 5] = [

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use grundy::{Budget, Progress};
 
-use crate::watcher::lock;
+use crate::lock;
 
 /// It leaves room for the words on a screen of 80 columns.
 const BAR_WIDTH: usize = 16;

@@ -66,7 +66,7 @@ impl SumArgs {
                         "name a game and its positions, as in `nim 3 4 5 + kayles 7`",
                     );
                 }
-                ([], [game, words @ ..]) => components.extend(positions(game, words)?),
+                ([], [game, words @ ..]) => components.extend(positions(game, words, budget)?),
                 ([_], []) => {
                     return refuse("the graph has no tokens", "name the vertex of each token after the file");
                 }
@@ -85,8 +85,8 @@ impl SumArgs {
     }
 }
 
-fn positions(word: &str, words: &[&str]) -> Result<Vec<Component>> {
-    let (mut game, mut components) = (game_arg::load(word)?, Vec::new());
+fn positions(word: &str, words: &[&str], budget: &Budget) -> Result<Vec<Component>> {
+    let (mut game, mut components) = (game_arg::load(word, budget)?, Vec::new());
     let mut waiting: Vec<(&str, &str)> = Vec::new();
     for &word in words {
         if let Some((name, value)) = game_arg::assignment(word) {

@@ -46,7 +46,8 @@ impl TableArgs {
     }
 
     pub(crate) fn game(&self) -> Result<Game> {
-        let game = game_arg::load_with(self.game.as_deref().unwrap_or_default(), &self.parameters)?;
+        let game =
+            game_arg::load_with(self.game.as_deref().unwrap_or_default(), &self.parameters, &self.limits)?;
         Ok(if self.misere { game.misere() } else { game })
     }
 

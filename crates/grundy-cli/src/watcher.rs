@@ -3,13 +3,13 @@
 //! The library stops by itself, but a read or a write can block, and a huge table takes long to print.
 
 use std::process::ExitCode;
+use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{Builder, JoinHandle};
 use std::time::{Duration, Instant};
 
 use crate::failure::{self, NO_ANSWER};
-use crate::{output, progress};
+use crate::{lock, output, progress};
 
 /// Walks over expressions recurse as deep as the language nests, which is more than some systems' main stack.
 const STACK_BYTES: usize = 64 << 20;
@@ -19,11 +19,6 @@ const TICK: Duration = Duration::from_millis(100);
 
 /// When the time started, and how much there is.
 static CLOCK: Mutex<Option<(Instant, Duration)>> = Mutex::new(None);
-
-/// A panic elsewhere spoils none of the values that threads share here.
-pub(crate) fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// Starts the clock anew, or stops it.
 pub(crate) fn allow(timeout: Option<Duration>) {

@@ -38,7 +38,7 @@ impl Check {
             let help = "the formula comes right after the game, and parameters after it";
             return Err(Failure::usage(message, help));
         }
-        let game = game_arg::load_with(&self.game, &self.parameters)?;
+        let game = game_arg::load_with(&self.game, &self.parameters, &self.limits)?;
         let check = if self.wins { grundy::Game::check_wins } else { grundy::Game::check };
         let found =
             self.limits.run(DefaultTimeout::TenSeconds, |budget| check(&game, &self.formula, budget))?;

@@ -58,7 +58,7 @@ impl Export {
         if let Some((flag, _)) = for_programs.iter().find(|flag| flag.1 && !self.program) {
             return Err(Failure::usage(format!("`{flag}` is for a whole program"), "add `--program`"));
         }
-        let game = self.formats.apply(game_arg::load_with(&self.game, &self.parameters)?)?;
+        let game = self.formats.apply(game_arg::load_with(&self.game, &self.parameters, &self.limits)?)?;
         let mut request = grundy::Export::new(match self.lang {
             Lang::Cpp => Language::Cpp,
             Lang::Python => Language::Python,

@@ -59,7 +59,7 @@ impl Judge {
         let is_parameter =
             |word: &&String| game_arg::assignment(word).is_some() && !Path::new(word).is_file();
         let (parameters, files): (Vec<_>, Vec<_>) = self.words.iter().partition(is_parameter);
-        let game = self.formats.apply(game_arg::load_with(&self.game, &parameters)?)?;
+        let game = self.formats.apply(game_arg::load_with(&self.game, &parameters, &self.limits)?)?;
         let game = if self.misere { game.misere() } else { game };
         let input: Box<dyn Read> = match files[..] {
             [path] if path != "-" => {

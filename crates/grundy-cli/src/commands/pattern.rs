@@ -24,7 +24,7 @@ pub(crate) struct Pattern {
 
 impl Pattern {
     pub(crate) fn run(self) -> Result {
-        let game = game_arg::load_with(&self.game, &self.parameters)?;
+        let game = game_arg::load_with(&self.game, &self.parameters, &self.limits)?;
         let pattern = self.limits.run(DefaultTimeout::TenSeconds, |budget| game.pattern(budget))?;
         self.limits.print(Report::pattern(&game, &pattern, self.explain))
     }

@@ -66,7 +66,7 @@ impl Table {
         view.check(Some(&game), false)?;
         let table = args.table(&game)?;
         match self.summary {
-            true => args.limits.print(Report::summary(&table, &args.run(|budget| table.summary(budget))?)),
+            true => args.limits.print(args.run(|budget| Report::summary(&table, args.limits.json, budget))?),
             false => args.limits.print(args.run(|budget| Report::table(&game, &table, view, budget))?),
         }
     }

@@ -135,13 +135,19 @@ impl Int {
         &self,
         other: &Int,
         small: impl FnOnce(i64, i64) -> Option<i64>,
-        big: impl FnOnce(&BigInt, &BigInt) -> BigInt,
+        big: fn(&BigInt, &BigInt) -> BigInt,
     ) -> Int {
         if let (Repr::Small(a), Repr::Small(b)) = (&self.0, &other.0)
             && let Some(value) = small(*a, *b)
         {
             return Int::small(value);
         }
+        self.combine_big(other, big)
+    }
+
+    /// Apart, so that it is compiled once and not at every operator.
+    #[cold]
+    fn combine_big(&self, other: &Int, big: fn(&BigInt, &BigInt) -> BigInt) -> Int {
         Int::from_big(big(&self.big(), &other.big()))
     }
 

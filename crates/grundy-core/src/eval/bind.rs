@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Scope, constant};
+use super::{Argument, Arguments, Scope, constant};
 use crate::budget::{Budget, MILLISECOND, Meter};
 use crate::error::{Error, Result};
 use crate::int::Int;
@@ -14,38 +14,6 @@ const BINDING: u64 = 50 * MILLISECOND;
 const FOLDING: u64 = MILLISECOND / 50;
 /// A default is written out in place of its parameter up to this many nodes, since a chain of them can double each time.
 const MAX_INLINED: usize = 100_000;
-
-/// The value of a parameter.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Argument {
-    Integer(Int),
-    /// A list, or a set in ascending order.
-    Several(Arc<[Int]>),
-}
-
-/// A value for each of [`Rules::params`], or `None` for one that stays symbolic.
-pub type Arguments = Vec<Option<Argument>>;
-
-impl Argument {
-    pub fn of(kind: ParamKind, mut numbers: Vec<Int>) -> Argument {
-        match kind {
-            ParamKind::Integer => Argument::Integer(numbers.pop().unwrap_or_default()),
-            ParamKind::Set => Argument::Several(Set::ascending(numbers)),
-            ParamKind::List => Argument::Several(numbers.into()),
-        }
-    }
-
-    /// As on the command line.
-    pub fn spelt(&self, kind: ParamKind) -> String {
-        match self {
-            Argument::Integer(value) => value.to_string(),
-            Argument::Several(numbers) => {
-                let numbers = numbers.iter().map(Int::to_string).collect::<Vec<_>>().join(",");
-                if kind == ParamKind::Set { format!("{{{numbers}}}") } else { format!("[{numbers}]") }
-            }
-        }
-    }
-}
 
 impl Rules {
     /// Fills in the defaults of the parameters that were not given. One whose default needs a

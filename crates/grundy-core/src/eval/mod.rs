@@ -2,6 +2,7 @@
 //!
 //! Every kernel, finder and theorem is tested against this module.
 
+mod argument;
 mod bind;
 mod expr;
 mod formula;
@@ -11,7 +12,8 @@ mod operator;
 mod options;
 pub mod primes;
 
-pub use bind::{Argument, Arguments, fold};
+pub use argument::{Argument, Arguments};
+pub use bind::fold;
 pub use expr::{Calls, Scope, constant};
 pub use formula::Evaluator;
 pub use members::Members;

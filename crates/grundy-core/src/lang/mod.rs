@@ -8,16 +8,14 @@ mod operator;
 mod parse;
 mod print;
 mod rules;
-mod set;
 mod template;
 
-pub use expr::{Expr, List, Node, Var};
+pub use expr::{Expr, List, Named, Node, Set, Var};
 pub use formula::Formula;
 pub use layout::{Count, Item, Layout};
 pub use operator::{Binary, Unary};
 pub use print::Names;
 pub use rules::{Clause, Param, ParamKind, PartRule, Rule, Rules};
-pub use set::{Named, Set};
 pub use template::{Piece, Template};
 
 /// The longest text that is parsed, in bytes.

@@ -123,3 +123,9 @@ impl Names {
         }
     }
 }
+
+impl std::fmt::Debug for Expr {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&Names::default().show(self))
+    }
+}

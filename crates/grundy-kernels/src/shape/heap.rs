@@ -78,6 +78,11 @@ impl Heap {
         if let ([window], []) = (&self.windows[..], &self.sets[..]) { Some(window) } else { None }
     }
 
+    /// Whether its moves are only windows, and not only single amounts.
+    pub(crate) fn slides(&self) -> bool {
+        self.sets.is_empty() && self.windows.iter().any(|window| window.high.as_ref() != Some(&window.low))
+    }
+
     /// All the amounts as sets, if this is a subtraction game: one whose amounts do not depend on the heap.
     pub fn subtraction_sets(&self) -> Option<Vec<Amounts>> {
         let as_set = |Window { low, high }: &Window| Amounts {

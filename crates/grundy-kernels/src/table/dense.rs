@@ -23,7 +23,7 @@ pub struct Dense {
 impl Dense {
     /// An empty table for rules whose parameters are bound.
     pub fn new(rules: &Arc<Rules>, grid: Grid, meter: &Meter) -> Result<Dense> {
-        let (kernel, method) = choose::kernel(rules, &grid, meter)?;
+        let (kernel, method) = choose(rules, &grid, meter)?;
         Ok(Dense {
             rules: rules.clone(),
             grid,
@@ -55,10 +55,7 @@ impl Dense {
             None => {
                 let mut fresh = Values::new(meter)?;
                 fresh.reserve(len)?;
-                (
-                    choose::kernel(&self.rules, &self.grid, meter)?.0,
-                    Some(std::mem::replace(&mut self.values, fresh)),
-                )
+                (choose(&self.rules, &self.grid, meter)?.0, Some(std::mem::replace(&mut self.values, fresh)))
             }
         };
         let result = kernel.extend(&mut self.values, len, meter);
@@ -83,7 +80,7 @@ impl Dense {
             Some(kernel) => {
                 kernel.cost(len, meter) - if done == 0.0 { 0.0 } else { kernel.cost(done, meter) }
             }
-            None => choose::kernel(&self.rules, &self.grid, meter)?.0.cost(len, meter),
+            None => choose(&self.rules, &self.grid, meter)?.0.cost(len, meter),
         })
     }
 

@@ -2,7 +2,6 @@
 
 mod bits;
 mod breaking;
-mod choose;
 mod dense;
 mod estimate;
 mod general;
@@ -19,13 +18,50 @@ mod threshold_tests;
 mod values;
 mod window;
 
+use std::sync::Arc;
+
+use crate::shape::Heap;
 pub use dense::Dense;
 pub use estimate::{options_at, options_near, turns_of};
 pub use grid::Grid;
 use grundy_core::budget::Meter;
 use grundy_core::error::Result;
+use grundy_core::lang::Rules;
 pub use naive::Naive;
+use simd::Simd;
 pub use values::{Cell, Cells, Values, with_cells};
+
+/// The kernels, the fastest first. The first that fits a game fills its table, and the general evaluator fits all.
+const KERNELS: &[fn(&Job) -> Offer] = &[subtraction::offer, window::offer, breaking::offer, rays::offer];
+
+/// A table to be filled.
+struct Job<'j> {
+    rules: &'j Rules,
+    /// The rules as amounts that are taken from one heap, if that is all that they do.
+    heap: Option<Heap>,
+    grid: &'j Grid,
+    simd: Simd,
+    meter: &'j Meter,
+}
+
+/// A kernel, if it fits, with its name and the reason that it fits.
+type Offer = Result<Option<(Box<dyn Kernel>, &'static str, String)>>;
+
+/// The kernel for a game, and a sentence that says which and why.
+fn choose(rules: &Arc<Rules>, grid: &Grid, meter: &Meter) -> Result<(Box<dyn Kernel>, String)> {
+    let (heap, simd) = (if rules.splits() { None } else { Heap::of(rules, meter) }, Simd::best());
+    let job = Job { rules, heap, grid, simd, meter };
+    let (kernel, name, cause) = match KERNELS.iter().find_map(|offer| offer(&job).transpose()) {
+        Some(offer) => offer?,
+        // An analysis that the clock cut short finds no shape.
+        None => {
+            meter.check().and_then(|()| general::General::new(rules, grid, simd, meter)).map(|general| {
+                (Box::new(general) as _, "general evaluator", "no kernel fits the rules' shape".to_owned())
+            })?
+        }
+    };
+    Ok((kernel, format!("the {name} ({}), since {cause}", simd.name())))
+}
 
 /// A way to fill a table, in lexicographic order of the positions. It can be resumed.
 pub(crate) trait Kernel {

@@ -5,8 +5,8 @@
 
 use super::bits;
 use super::simd::Simd;
-use super::{Kernel, Values};
-use crate::shape::Ray;
+use super::{Job, Kernel, Offer, Values};
+use crate::shape::{self, Ray};
 use grundy_core::budget::{Lease, MILLISECOND, Meter};
 use grundy_core::error::Result;
 
@@ -180,6 +180,14 @@ impl Sweep {
         self.done = a * width + end;
         Ok(())
     }
+}
+
+pub(super) fn offer(job: &Job) -> Offer {
+    let rays = shape::rays(job.rules, job.meter).filter(|rays| rays.iter().any(|ray| ray.step != [0, 0]));
+    let cause = "the options of a position lie on a few straight lines";
+    Ok(rays.map(|rays| {
+        (Box::new(Rays::new(rays, job.grid.row(), job.simd)) as _, "ray kernel", cause.to_owned())
+    }))
 }
 
 impl Kernel for Rays {

@@ -10,7 +10,7 @@ use std::ops::Range;
 use super::bits::{self, BLOCK, Block};
 use super::period::Period;
 use super::simd::Simd;
-use super::{Kernel, Values};
+use super::{Job, Kernel, Offer, Values};
 use crate::shape::Reach;
 use grundy_core::budget::{Lease, MILLISECOND, Meter};
 use grundy_core::error::{Error, ErrorKind, Result};
@@ -186,6 +186,23 @@ fn sift(mut open: Block, bitmap: &[u64], offset: usize, backs: &[u32]) -> (Block
         }
     }
     (open, sifted)
+}
+
+/// Past this many windows of fixed amounts, sifting by bitmaps beats sliding them.
+const MOST_FIXED_WINDOWS: usize = 4;
+
+pub(super) fn offer(Job { heap, simd, meter, .. }: &Job) -> Offer {
+    let heap = heap.as_ref().filter(|heap| !heap.slides() || heap.windows.len() > MOST_FIXED_WINDOWS);
+    let Some((heap, sets)) = heap.and_then(|heap| Some((heap, heap.subtraction_sets()?))) else {
+        return Ok(None);
+    };
+    let largest = heap.largest_amount(meter)?.and_then(|largest| largest.to_usize());
+    let source = move |limit: usize, meter: &Meter, visit: &mut dyn FnMut(usize)| {
+        sets.iter().try_for_each(|set| set.each(limit, meter, visit))
+    };
+    let kernel = Subtraction::new(Box::new(source), largest, *simd, meter)?;
+    let cause = "the amounts that may be taken do not depend on the heap";
+    Ok(Some((Box::new(kernel), "subtraction kernel", cause.to_owned())))
 }
 
 impl Kernel for Subtraction {

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Cell, Kernel, Values, with_cells};
+use super::{Cell, Job, Kernel, Offer, Values, options_at, with_cells};
 use crate::shape::Window;
-use grundy_core::analysis::Linear;
+use grundy_core::analysis::{Linear, rise};
 use grundy_core::budget::{Lease, MILLISECOND, Meter};
 use grundy_core::error::Result;
 use grundy_core::eval::Scope;
@@ -85,6 +85,21 @@ impl End {
         }
         Ok(())
     }
+}
+
+/// Up to this many options at a typical heap, listing them beats a window that moves back and forth.
+const MOST_LISTED: f64 = 100.0;
+const TYPICAL_HEAP: i64 = 10_000;
+
+pub(super) fn offer(Job { rules, heap, meter, .. }: &Job) -> Offer {
+    let Some(heap) = heap.as_ref().filter(|heap| heap.slides()) else { return Ok(None) };
+    let mut ends = heap.windows.iter().flat_map(|window| window.high.iter().chain([&window.low]));
+    let moves_back = ends.any(|end| rise(end, &heap.facts).high.is_none_or(|most| most > 1));
+    if moves_back && options_at(rules, &[TYPICAL_HEAP.into()], meter) <= MOST_LISTED {
+        return Ok(None);
+    }
+    let cause = "the options of a heap are a few intervals";
+    Ok(Some((Box::new(Windows::new(&heap.windows, meter)?), "sliding-window kernel", cause.to_owned())))
 }
 
 impl Kernel for Windows {

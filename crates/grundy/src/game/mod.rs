@@ -11,12 +11,17 @@ use std::sync::Arc;
 
 pub use catalogue::CatalogueEntry;
 
-use grundy_core::budget::Meter;
+use grundy_core::budget::{Budget, Lease, Meter};
 use grundy_core::error::{Error, Result};
 use grundy_core::eval::{Argument, Arguments, numbers};
 use grundy_core::int::Int;
 use grundy_core::lang::{ParamKind, Rules};
 use grundy_core::text::{excerpt, nearest};
+
+/// The most memory that a byte of the rules takes as a token and a node, and what a rule and a node take afterwards.
+const PARSING_BYTES: u64 = 48;
+const RULE_BYTES: u64 = 1024;
+const NODE_BYTES: u64 = 96;
 
 /// An impartial game, stated in the rule language. It is cheap to clone.
 ///
@@ -38,6 +43,20 @@ impl Game {
     pub fn parse(rules: &str) -> Result<Game> {
         let rules = Rules::parse(rules)?;
         Ok(Game { given: vec![None; rules.params.len()].into(), rules: Arc::new(rules) })
+    }
+
+    /// Like [`Game::parse`], but refuses rules that are too long to read within the budget's memory.
+    pub fn parse_within(rules: &str, budget: &Budget) -> Result<Game> {
+        let too_long = |error: Error| error.reword(|cause| format!("the rules are too long: {cause}"));
+        let _lease = budget.start().lease(PARSING_BYTES * rules.len() as u64).map_err(too_long)?;
+        Game::parse(rules)
+    }
+
+    /// Claims the memory of the rules, and of one bound copy of them.
+    pub(crate) fn lease(&self, meter: &Meter) -> Result<Lease> {
+        let mut bytes = RULE_BYTES * self.rules.rules.len() as u64;
+        self.rules.for_each_expr(&mut |expr| bytes += NODE_BYTES * expr.size() as u64);
+        meter.lease(bytes)
     }
 
     /// The same game with a value for an integer parameter.

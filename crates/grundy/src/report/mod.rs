@@ -11,6 +11,7 @@ mod play;
 mod solve;
 mod table;
 mod verbatim;
+mod view;
 mod words;
 
 use std::io::{self, BufWriter, Write};
@@ -18,7 +19,7 @@ use std::io::{self, BufWriter, Write};
 use page::Page;
 pub use page::{Item, Role};
 pub use play::Dialogue;
-pub use table::{TableFormat, TableView};
+pub use view::{TableFormat, TableView};
 
 /// An answer in words and rows, or as JSON. It is produced as it is read, so it can be larger than memory.
 ///

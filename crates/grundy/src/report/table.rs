@@ -4,45 +4,12 @@ use std::io::Write;
 
 use super::json::{Count, Text, list};
 use super::page::Column::Left;
-use super::{Report, Role, grid, words};
+use super::{Report, Role, TableFormat, TableView, grid, words};
 use crate::{Budget, Error, Game, Result, Status, Summary, Table};
 use grundy_core::error::Setting;
 
 /// How many counts of a histogram the text shows: about a line's worth.
 const COUNTS_SHOWN: usize = 32;
-
-/// How a table is written as text.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum TableFormat {
-    /// Rows and columns, to be read.
-    #[default]
-    Grid,
-    /// A header, then a line for each position.
-    Csv,
-    /// Lines `n value`, as in the OEIS.
-    Bfile,
-    /// The losing heaps as a b-file, numbered from 1.
-    Sequence,
-    /// A Graphviz graph of the moves.
-    Dot,
-}
-
-/// What to show of a table, and how.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct TableView {
-    /// How to write it.
-    pub format: TableFormat,
-    /// Only the positions that the player to move loses.
-    pub losing: bool,
-    /// The values in a row of the grid.
-    pub columns: Option<usize>,
-    /// The width of a screen in characters. The grid then fits it, and folds at the period.
-    pub width: Option<usize>,
-    /// Whether the front end underlines exceptions to the period, so that the grid can say so.
-    pub underlines: bool,
-}
 
 impl TableView {
     /// Refuses a view that does not suit the game, or with `None` a graph, before any work is spent on it.
@@ -90,24 +57,33 @@ impl<'a> Report<'a> {
         Ok(report.of_table(table))
     }
 
-    /// The [summary](Table::summary) of a table.
-    pub fn summary(table: &Table, summary: &'a Summary) -> Report<'a> {
-        let Summary { count, max, losing, checksum, histogram, .. } = summary;
+    /// The [summary](Table::summary) of a table. Unless `is_whole`, its histogram stops where that of the text does,
+    /// since a whole one can be larger than the table.
+    pub fn summary(table: &Table, is_whole: bool, budget: &Budget) -> Result<Report<'a>> {
+        let summary =
+            if is_whole { table.summary(budget) } else { table.summary_to(COUNTS_SHOWN as u64 - 1, budget) };
+        let Summary { count, max, losing, checksum, histogram, .. } = summary?;
+        let shown = Vec::from_iter(histogram.iter().copied().take(COUNTS_SHOWN));
+        let values = max
+            .as_ref()
+            .filter(|_| !shown.is_empty())
+            .and_then(|max| max.0.as_int().to_usize())
+            .map_or(0, |max| max + 1);
         let json = object! {
             count => Text(count),
-            max => max.as_ref().map(|max| Text(&max.0)),
-            argmax => max.as_ref().map(|max| Text(&max.1)),
+            max => max.clone().map(|max| Text(max.0)),
+            argmax => max.clone().map(|max| Text(max.1)),
             losing => Text(losing),
             checksum => format!("{checksum:08X}"),
             status => Text(table.status()),
-            histogram => list(histogram.iter().map(|&count| Count(count))),
+            histogram => list(histogram.into_iter().map(Count)),
         };
         let report = Report::new(json, move |page| {
             writeln!(page, "positions  {count}")?;
             max.iter().try_for_each(|(max, at)| writeln!(page, "largest    {max}, first at {at}"))?;
             writeln!(page, "losing     {losing}\nchecksum   {checksum:08X}")?;
-            let counts = words::joined(histogram.iter().take(COUNTS_SHOWN), " ");
-            match histogram.len() {
+            let counts = words::joined(shown.iter(), " ");
+            match values {
                 0 => Ok(()),
                 1..=COUNTS_SHOWN => writeln!(page, "histogram  {counts}"),
                 all => {
@@ -118,7 +94,7 @@ impl<'a> Report<'a> {
                 }
             }
         });
-        report.of_table(table)
+        Ok(report.of_table(table))
     }
 
     /// Most formats have no place for a status, so values that are not computed get a note.

@@ -2,7 +2,7 @@
 
 use super::effort::{self, HOPELESS};
 use super::inquiry::Inquiry;
-use super::{CERTAINTY, MOMENT};
+use super::{CERTAINTY, MOMENT, SLACK};
 use crate::proof::{self, Proof};
 use grundy_core::budget::{MILLISECOND, Meter};
 use grundy_core::error::{Error, ErrorKind, Result};
@@ -11,8 +11,6 @@ use grundy_core::position::Position;
 use grundy_kernels::search::RuleSearch;
 use grundy_kernels::table::{Dense, Grid};
 
-/// A table's estimate can be low, but not by this factor. It is begun only if it may take so much more.
-pub(super) const SLACK: u64 = 4;
 /// An estimate that is too high by more than this is not mended by a start.
 const MENDABLE: f64 = 1e4;
 /// A search's estimate is a least, and can be this much too low. A table is preferred within that factor,

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::CERTAINTY;
-use super::compute::SLACK;
 use super::instance::{Instance, Knowledge, Need};
+use super::{CERTAINTY, SLACK};
 use crate::discover::{Finding, Rounds, SMALL, Verdict};
 use crate::pattern::attack::largest_constant;
 use grundy_core::budget::{MILLISECOND, Meter};

@@ -16,10 +16,6 @@ use grundy_core::position::Position;
 use grundy_kernels::search::RuleSearch;
 use grundy_kernels::table::Dense;
 
-/// The memory of an instance besides its table and its search, and of each node of its rules.
-const INSTANCE_BYTES: u64 = 2048;
-const NODE_BYTES: u64 = 112;
-
 /// What an answer must be.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Need {
@@ -68,9 +64,8 @@ pub(crate) struct Instance {
 
 impl Instance {
     pub(crate) fn new(game: &Game, meter: &Meter) -> Result<Instance> {
-        let (arguments, mut bytes) = (game.arguments(meter)?, INSTANCE_BYTES);
-        game.rules.for_each_expr(&mut |expr| bytes += NODE_BYTES * expr.size() as u64);
-        let (_lease, rules) = (meter.lease(bytes)?, Arc::new(game.rules.bind(&arguments, meter)));
+        let (arguments, _lease) = (game.arguments(meter)?, game.lease(meter)?);
+        let rules = Arc::new(game.rules.bind(&arguments, meter));
         let search = RuleSearch::new(rules.clone(), meter)?;
         Ok(Instance {
             rules,

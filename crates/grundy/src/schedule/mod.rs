@@ -23,7 +23,6 @@ use crate::discover::{Finding, Verdict};
 use crate::pattern::Aim::{self, Outcomes, Values};
 use crate::pattern::Effort::{self, Deep, Linear, Quick};
 use crate::proof::Proof;
-use compute::SLACK;
 use grundy_core::budget::{MILLISECOND as MS, Meter};
 use grundy_core::error::{Error, Result};
 use grundy_core::law::Law;
@@ -43,6 +42,8 @@ const CERTAINTY: u64 = 2000 * MS;
 /// A round of the finders has its own limits on tables, terms, proofs and attacks. This ends one whose candidates
 /// keep failing late, and leaves most of the default time for other methods.
 const ROUND: u64 = 4000 * MS;
+/// A table's estimate can be low, but not by this factor. It is begun only if it may take so much more.
+const SLACK: u64 = 4;
 /// Whatever the caller's budget allows.
 const ALL: u64 = u64::MAX;
 

@@ -3,12 +3,11 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::panic::RefUnwindSafe;
-use std::rc::Rc;
 use std::sync::Arc;
 
-use super::engine::{Engine, number};
 use crate::game::Game;
 use crate::graph::Graph;
+use grundy_core::budget::Meter;
 use grundy_core::error::{Error, Result};
 use grundy_core::int::Int;
 use grundy_core::position::{Part, Position};
@@ -33,9 +32,16 @@ pub(super) enum Board {
 
 /// A program's own game, whatever its type.
 pub(super) trait CustomBoard: fmt::Debug + Send + Sync + RefUnwindSafe {
-    fn engine(self: Arc<Self>) -> Rc<dyn Engine>;
+    fn options(&self, number: u32) -> Vec<Vec<u32>>;
+
+    fn value(&self, number: u32, meter: &Meter) -> Result<u32>;
 
     fn spell(&self, number: u32) -> String;
+}
+
+/// The position of a token, or of a program's own game, is a number that stands for it.
+pub(super) fn number(position: &Position) -> u32 {
+    position[0].to_u64().unwrap_or(0) as u32
 }
 
 impl PartialEq for Board {

@@ -1,16 +1,11 @@
 //! A program's own game as a board for the components of a sum.
 
 use std::fmt;
-use std::rc::Rc;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::answer::Evaluation;
-use super::component::{Board, Component, CustomBoard};
-use super::engine::{Engine, Visit, computed, number};
+use super::component::{Board, Component, CustomBoard, number};
 use grundy_core::budget::Meter;
 use grundy_core::error::Result;
-use grundy_core::eval::{Flow, GO_ON, STOP};
-use grundy_core::position::{Part, Position};
 use grundy_kernels::search::{Impartial, Search};
 
 /// An [`Impartial`] game whose positions can join a [`Sum`](super::Sum) beside those of any other game.
@@ -65,32 +60,18 @@ impl<G: Impartial> Shared<G> {
 }
 
 impl<G: Impartial<Position: Send> + Send + 'static> CustomBoard for Shared<G> {
-    fn engine(self: Arc<Self>) -> Rc<dyn Engine> {
-        Rc::new(Custom(self))
+    fn options(&self, number: u32) -> Vec<Vec<u32>> {
+        self.search().numbered_options(number)
+    }
+
+    fn value(&self, number: u32, meter: &Meter) -> Result<u32> {
+        let mut search = self.search();
+        let position = search.numbered(number).clone();
+        search.metered(&position, meter)
     }
 
     fn spell(&self, number: u32) -> String {
         format!("{:?}", self.search().numbered(number))
-    }
-}
-
-impl<G: Impartial> Engine for Custom<G> {
-    fn for_each_option(&self, position: &Position, meter: &Meter, visit: Visit) -> Result<Flow> {
-        // The lock is given back first, since `visit` may ask for values.
-        let options = self.0.search().numbered_options(number(position));
-        for parts in options {
-            meter.tick(50)?;
-            if visit(&Vec::from_iter(parts.into_iter().map(Part::single)))?.is_break() {
-                return Ok(STOP);
-            }
-        }
-        Ok(GO_ON)
-    }
-
-    fn evaluate(&self, position: &Position, meter: &Meter) -> Result<Evaluation> {
-        let mut search = self.0.search();
-        let position = search.numbered(number(position)).clone();
-        search.metered(&position, meter).map(|value| computed(value.into()))
     }
 }
 

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::answer::Evaluation;
-use super::component::Component;
+use super::component::{Component, CustomBoard, number};
 use crate::graph::{Graph, GraphValues};
 use crate::outcome::Value;
 use crate::schedule::Need;
@@ -133,20 +133,9 @@ pub(super) fn evaluate_all(
     Ok(evaluations)
 }
 
-/// The position of a token, or of a program's own game, is a number that stands for it.
-pub(super) fn number(position: &Position) -> u32 {
-    position[0].to_u64().unwrap_or(0) as u32
-}
-
 impl Engine for Graph {
     fn for_each_option(&self, position: &Position, meter: &Meter, visit: Visit) -> Result<Flow> {
-        for &option in self.successors(number(position)) {
-            meter.tick(20)?;
-            if visit(&[Part::single(option)])?.is_break() {
-                return Ok(STOP);
-            }
-        }
-        Ok(GO_ON)
+        visit_all(self.successors(number(position)).chunks(1), meter, visit)
     }
 
     fn evaluate(&self, position: &Position, meter: &Meter) -> Result<Evaluation> {
@@ -166,4 +155,24 @@ impl Engine for Graph {
             Graph::need_an_end(self, number(position), meter)
         }
     }
+}
+
+impl Engine for Arc<dyn CustomBoard> {
+    fn for_each_option(&self, position: &Position, meter: &Meter, visit: Visit) -> Result<Flow> {
+        visit_all(self.options(number(position)).iter().map(|parts| &parts[..]), meter, visit)
+    }
+
+    fn evaluate(&self, position: &Position, meter: &Meter) -> Result<Evaluation> {
+        self.value(number(position), meter).map(|value| computed(value.into()))
+    }
+}
+
+fn visit_all<'o>(options: impl Iterator<Item = &'o [u32]>, meter: &Meter, visit: Visit) -> Result<Flow> {
+    for parts in options {
+        meter.tick(50)?;
+        if visit(&Vec::from_iter(parts.iter().map(|&part| Part::single(part))))?.is_break() {
+            return Ok(STOP);
+        }
+    }
+    Ok(GO_ON)
 }

@@ -46,7 +46,7 @@ impl Solver {
         let engine: Rc<dyn Engine> = match &component.board {
             Board::Rules(game) => Rc::new(ByRules::new(game, self.knowledge(game), meter)?),
             Board::Graph(graph) => Rc::new(graph.clone()),
-            Board::Custom(custom) => custom.clone().engine(),
+            Board::Custom(custom) => Rc::new(custom.clone()),
         };
         self.engines.insert(component.board.clone(), engine.clone());
         Ok(engine)

@@ -2,7 +2,7 @@
 
 use super::{Meaning, Parser, too_deep};
 use crate::error::{Error, Result};
-use crate::lang::set::NAMED;
+use crate::lang::expr::set::NAMED;
 use crate::lang::{Expr, MAX_NESTING, Set};
 
 type Constructor = fn(Expr) -> Set;

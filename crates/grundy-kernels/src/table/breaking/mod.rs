@@ -14,8 +14,8 @@ mod triple;
 
 use super::period::Period;
 use super::simd::{Lag, Simd};
-use super::{Kernel, Values};
-use crate::shape::TakeAndBreak;
+use super::{Job, Kernel, Offer, Values};
+use crate::shape::{TakeAndBreak, take_and_break};
 use grundy_core::budget::{MILLISECOND, Meter};
 use grundy_core::error::{Result, attempt};
 use guess::Pass;
@@ -130,6 +130,16 @@ impl Breaking {
         }
         Ok(())
     }
+}
+
+pub(super) fn offer(job: &Job) -> Offer {
+    let Some(game) = take_and_break(job.rules, job.meter) else { return Ok(None) };
+    let cause = match game.code() {
+        Some(code) => format!("the rules are those of the code {code}"),
+        None => "a move takes a bounded amount, and splits the rest with only fixed limits on the parts"
+            .to_owned(),
+    };
+    Ok(Some((Box::new(Breaking::new(game, job.simd)), "take-and-break kernel", cause)))
 }
 
 impl Kernel for Breaking {

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use super::block::{Block, DOUBTED, STRAGGLER};
 use super::lanes::LANES;
-use super::machine::{Halt, Runner, runner};
+use super::machine::{Runner, runner};
 use super::marks::Marks;
-use super::plan::{Choice, LONG_ROW, Planner, Tier};
+use super::operand::Halt;
+use super::plan::{Choice, ENTRIES, LONG_ROW, Planner, Tier};
 use super::rules::{Lanes, Target};
 use super::seen::WORD;
 use crate::table::simd::Simd;
@@ -19,9 +20,6 @@ use grundy_core::lang::Rules;
 
 /// Programs are written for this many cells at least, and again each time that the table has grown fourfold.
 const FIRST_STAGE: usize = 1024;
-
-/// Blocks shrink so that their waiting options have about this many entries, which fit the second cache.
-pub(super) const ENTRIES: usize = 1 << 16;
 
 /// Blocks hold indices in 32 bits.
 pub(super) const MAX_CELLS: usize = u32::MAX as usize - LANES;

@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::exact::{Call, Function};
 use super::lanes::scalar;
-use super::program::{Mask, Op, Operand, Program, Register, Step};
+use super::operand::{Mask, Op, Operand, Register};
+use super::program::{Program, Step};
 
 /// No number is larger than this, so that the sum of two fits a word.
 pub(super) const LIMIT: i64 = (1 << 62) - 1;

@@ -1,7 +1,7 @@
 //! What has no vector form, and is done lane by lane.
 
 use super::lanes::{Lane, Numbers};
-use super::program::Operand;
+use super::operand::Operand;
 use super::room::Room;
 use grundy_core::budget::{MILLISECOND, Meter};
 use grundy_core::eval::{Scope, binary_word, primes, unary, unary_word};

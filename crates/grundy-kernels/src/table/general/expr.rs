@@ -2,7 +2,8 @@
 
 use super::build::{Builder, LIMIT, Value};
 use super::exact::Function;
-use super::program::{EXACT_IN_FLOAT, Op, Step};
+use super::operand::{EXACT_IN_FLOAT, Op};
+use super::program::Step;
 use grundy_core::analysis::Interval;
 use grundy_core::budget::Meter;
 use grundy_core::lang::{Binary, Expr, List, Node, Unary, Var};

@@ -1,6 +1,6 @@
 //! Arithmetic on every lane of a batch, as plain loops that the compiler turns into vector code.
 
-use super::program::{EXACT_IN_FLOAT, Op};
+use super::operand::{EXACT_IN_FLOAT, Op};
 use grundy_core::int::{div_floor, mod_floor};
 
 /// The most lanes in a batch: enough to hide the cost of a step, and few enough to stay in the first cache.

@@ -3,27 +3,12 @@
 use super::exact::{Call, Listing};
 use super::lanes::{LANES, Lane, Numbers, Vector, is_live, padded, scalar};
 use super::marks::Marks;
-use super::program::{Mask, Op, Operand, Program, Register, Step};
+use super::operand::{Mask, Op, Operand, Register, Run};
+use super::program::{Program, Step};
 use super::sums::Part;
 use crate::table::Values;
 use crate::table::simd::Simd;
 use grundy_core::budget::Meter;
-use grundy_core::error::Error;
-
-/// Why a program did not run to its end.
-pub(super) enum Halt {
-    /// Every cell of the batch is left to the definition.
-    Doubt,
-    Error(Box<Error>),
-}
-
-impl From<Error> for Halt {
-    fn from(error: Error) -> Halt {
-        Halt::Error(Box::new(error))
-    }
-}
-
-pub(super) type Run = std::result::Result<(), Halt>;
 
 /// A program with its registers, whatever the width of its lanes.
 pub(super) trait Runner {

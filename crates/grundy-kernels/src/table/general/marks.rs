@@ -2,7 +2,7 @@
 
 use super::block::{Block, DOUBTED, STRAGGLER};
 use super::lanes::{Lane, Numbers, is_live};
-use super::machine::{Halt, Run};
+use super::operand::{Halt, Run};
 use super::room::Room;
 use super::seen::Seen;
 use super::sums::{Part, Sums};

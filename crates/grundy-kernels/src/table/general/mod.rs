@@ -16,6 +16,7 @@ mod expr;
 mod lanes;
 mod machine;
 mod marks;
+mod operand;
 mod plan;
 mod program;
 mod room;

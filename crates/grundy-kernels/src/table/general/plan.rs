@@ -1,6 +1,5 @@
 //! Chooses for each rule what its lanes are, by the loops that it has at some sample positions.
 
-use super::batches::ENTRIES;
 use super::block::SMALL;
 use super::lanes::LANES;
 use super::seen::WORD;
@@ -12,6 +11,9 @@ use grundy_core::error::Result;
 use grundy_core::eval::Scope;
 use grundy_core::int::Int;
 use grundy_core::lang::{Binary, Clause, Expr, Node, PartRule, Rule, Rules, Set, Unary, Var};
+
+/// Blocks shrink so that their waiting options have about this many entries, which fit the second cache.
+pub(super) const ENTRIES: usize = 1 << 16;
 
 /// A block keeps to one row if rows are this long. Then all numbers but the last are scalars.
 pub(super) const LONG_ROW: usize = 64;

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::build::{Builder, Manner, Value};
 use super::expr::Names;
-use super::program::{Op, Program, Step};
+use super::operand::Op;
+use super::program::{Program, Step};
 
 use crate::table::Grid;
 use grundy_core::budget::Meter;

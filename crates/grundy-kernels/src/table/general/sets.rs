@@ -3,7 +3,8 @@
 use super::build::{Builder, LIMIT, Manner, Value};
 use super::exact::{Function, Listed, Listing};
 use super::expr::{Names, word};
-use super::program::{Op, Step};
+use super::operand::Op;
+use super::program::Step;
 use super::room::Room;
 use grundy_core::budget::MILLISECOND;
 use grundy_core::eval::{GO_ON, STOP, Scope};

@@ -79,7 +79,7 @@ impl Game {
         budget: &Budget,
     ) -> Result<Table> {
         let meter = budget.start();
-        let rules = self.bound(&meter)?;
+        let (_lease, rules) = (self.lease(&meter)?, self.bound(&meter)?);
         let (from, to) = (corner(&rules, from.into(), &meter)?, corner(&rules, to.into(), &meter)?);
         let sides: Vec<Int> = to.iter().zip(from.iter()).map(|(to, from)| to - from).collect();
         if sides.iter().any(Int::is_negative) {

@@ -1,10 +1,14 @@
 //! Expressions: the tree, and ways to build, walk and rewrite it.
 
+pub(super) mod set;
+
+pub use set::{Named, Set};
+
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::{Binary, Set, Unary};
+use super::{Binary, Unary};
 use crate::error::Span;
 use crate::int::Int;
 
@@ -180,8 +184,14 @@ impl Expr {
         !self.any(&|node| matches!(node, Node::Var(Var::Position(_) | Var::Local(_)) | Node::Recur(_)))
     }
 
-    /// The same node over changed subexpressions.
+    /// The same node over changed subexpressions. If none changes it is shared, and takes no more memory.
     pub fn map_children(&self, change: &mut dyn FnMut(&Expr) -> Expr) -> Expr {
+        let mut is_same = true;
+        let change: &mut dyn FnMut(&Expr) -> Expr = &mut |child| {
+            let changed = change(child);
+            is_same &= Arc::ptr_eq(&child.0, &changed.0);
+            changed
+        };
         let node = match self.node() {
             Node::Const(_) | Node::Var(_) | Node::Len(_) => return self.clone(),
             Node::Unary(op, a) => Node::Unary(*op, change(a)),
@@ -196,7 +206,7 @@ impl Expr {
             Node::Index(list, index) => Node::Index(list.clone(), change(index)),
             Node::Recur(arguments) => Node::Recur(arguments.iter().map(change).collect()),
         };
-        Expr::new(node, self.span())
+        if is_same { self.clone() } else { Expr::new(node, self.span()) }
     }
 
     /// Replaces, all at once, each variable for which `replacement` has an expression.
@@ -283,11 +293,5 @@ impl PartialOrd for Expr {
 impl Hash for Expr {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.node().hash(state);
-    }
-}
-
-impl std::fmt::Debug for Expr {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&super::Names::default().show(self))
     }
 }

@@ -15,7 +15,7 @@ pub enum Named {
     Primes,
 }
 
-pub(super) const NAMED: [(Named, &str); 5] = [
+pub(in crate::lang) const NAMED: [(Named, &str); 5] = [
     (Named::Squares, "squares"),
     (Named::Triangulars, "triangulars"),
     (Named::Factorials, "factorials"),

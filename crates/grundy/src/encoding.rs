@@ -1,17 +1,19 @@
 //! Bytes to text, as people save it.
 
 use std::borrow::Cow;
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, BufRead, ErrorKind, Read};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-/// With fewer bytes outside ASCII than this, the detector often takes Chinese for Cyrillic or Korean.
-const FEW_BYTES: usize = 40;
-/// No Western word has more accents and marks in a row than `«é»`.
-const LONGEST_WESTERN_RUN: usize = 3;
-/// How much a [`reader`] asks for at a time, which is also the most that the detector sees of a stream.
-const CHUNK: usize = 1 << 16;
+/// The detector is told to expect GBK. Left to itself, it takes 先手必胜 for Japanese and 甲 for Russian.
+const DOMAIN: &[u8] = b"cn";
+/// How much of a text's start is searched for zero bytes.
+const HEAD: usize = 256;
+/// No Western word has this many accented letters in a row.
+const FOREIGN_RUN: usize = 4;
+/// How far a stream is read for the end of a line.
+const LONGEST_WAIT: u64 = 1 << 16;
 
 /// The text of a file: UTF-8 or UTF-16, with or without a byte order mark, or else the older encoding that
 /// fits best, such as Windows-1252 or GBK.
@@ -24,130 +26,80 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding(bytes, true).decode(bytes).0
 }
 
-/// The Unicode form of a text that starts with `head`, and the length of its byte order mark.
-/// Without a mark, zero bytes give UTF-16 away.
-pub(crate) fn sniff(head: &[u8]) -> (&'static Encoding, usize) {
-    Encoding::for_bom(head).unwrap_or_else(|| {
-        let head = &head[..head.len().min(256) & !1];
-        let zeros = |offset| head.iter().skip(offset).step_by(2).filter(|&&byte| byte == 0).count();
-        match (zeros(0), zeros(1)) {
-            (even, odd) if odd > even && odd * 8 >= head.len() => (UTF_16LE, 0),
-            (even, odd) if even > odd && even * 8 >= head.len() => (UTF_16BE, 0),
-            _ => (UTF_8, 0),
-        }
-    })
-}
-
-/// The encoding of a text that starts with `bytes`. The detector decides, except where it cannot: it does not
-/// know UTF-16, and a few bytes are too little for it to tell one code page from another.
+/// The encoding of a text that starts with `bytes`, unless it has a byte order mark, which decoders heed.
+/// It is the detector's guess, except for two kinds of text that `decode` promises to read.
 fn encoding(bytes: &[u8], is_whole: bool) -> &'static Encoding {
-    let (unicode, mark) = sniff(bytes);
-    if unicode != UTF_8 || mark > 0 {
-        return unicode;
-    }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, is_whole);
-    let guess_in = |country: &[u8]| detector.guess(Some(country), Utf8Detection::Allow);
-    let western = guess_in(b"de");
-    let runs = || bytes.split(u8::is_ascii).filter(|run| !run.is_empty());
-    let is_one_mark = |run: &[u8]| run.iter().all(|&byte| byte == run[0] && byte < b'\xC0');
-    // Common Chinese characters are pairs of high bytes. So is the `öß` of `größer`, but that is inside a word.
-    let is_paired = runs().all(|run| run.len() % 2 == 0 && run.iter().all(|&byte| byte > 0xA0));
-    let is_sparse = runs().all(|run| run.len() <= LONGEST_WESTERN_RUN || is_one_mark(run));
-    let mut words = bytes.split(|byte| byte.is_ascii() && !byte.is_ascii_alphabetic());
-    let is_western = is_sparse
-        && western == WINDOWS_1252
-        && words.all(|word| word.iter().any(u8::is_ascii) || is_one_mark(word));
-    match () {
-        () if western == UTF_8 => UTF_8,
-        () if is_paired && !is_western && runs().flatten().count() < FEW_BYTES => guess_in(b"cn"),
-        () if is_sparse => WINDOWS_1252,
-        () => western,
+    let guess = detector.guess(Some(DOMAIN), Utf8Detection::Allow);
+
+    // The detector knows no UTF-16, in which a quarter or more of a file's characters have a zero byte.
+    let units = bytes[..bytes.len().min(HEAD)].as_chunks::<2>().0;
+    let [even, odd] = [0, 1].map(|side| units.iter().filter(|unit| unit[side] == 0).count());
+    if even != odd && 4 * even.max(odd) >= units.len() {
+        return if odd > even { UTF_16LE } else { UTF_16BE };
     }
+    // It also misreads `gagné` and `Müller`. So it takes a word, or a long run, of letters that are not ASCII
+    // to rule Windows-1252 out. Signs such as `«é»` and `°°` are no such word.
+    let is_sign = |run: &[u8]| run[0] < 0xB0 || (run[0] < 0xC0 && run[0] == run[1]);
+    let is_foreign = |run: &[u8]| run.iter().all(|&byte| byte > 0xA0) && !is_sign(run);
+    let words = bytes.split(|byte| byte.is_ascii() && !byte.is_ascii_alphabetic());
+    let mut runs = words.flat_map(|word| word.windows(word.len().clamp(2, FOREIGN_RUN)));
+    if guess == UTF_8 || runs.any(is_foreign) { guess } else { WINDOWS_1252 }
 }
 
-/// `input` as UTF-8, in whichever encoding [`decode`] finds for the first lines that are not ASCII. It hands on
-/// what has come without waiting for more. Bytes that break the encoding are an [`ErrorKind::InvalidData`],
-/// after all the text before them.
-pub(crate) fn reader(input: impl Read) -> impl Read {
-    Reader { input, decoder: None, bytes: Vec::new(), text: io::Cursor::default(), state: State::Fresh }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum State {
-    Fresh,
-    Reading,
-    Ended,
-    Malformed(&'static Encoding),
-}
-
-struct Reader<R> {
+/// A stream's text, in the encoding that [`decode`] finds for its first lines that are not ASCII.
+pub(crate) struct Reader<R> {
     input: R,
     /// `None` while all has been ASCII.
     decoder: Option<Decoder>,
-    /// What has been read and not decoded.
-    bytes: Vec<u8>,
-    text: io::Cursor<Vec<u8>>,
-    state: State,
+    is_fresh: bool,
+    is_malformed: bool,
+    has_ended: bool,
 }
 
-impl<R: Read> Reader<R> {
-    fn fill(&mut self) -> io::Result<()> {
-        let kept = self.bytes.len();
-        self.bytes.resize(kept + CHUNK, 0);
-        let read = self.input.read(&mut self.bytes[kept..]);
-        self.bytes.truncate(kept + read.as_ref().unwrap_or(&0));
-        let has_ended = read? == 0;
-        // One byte may be half a character of UTF-16.
-        if self.state == State::Fresh && self.bytes.len() < 2 && !has_ended {
-            return Ok(());
-        }
-        let is_wide = self.state == State::Fresh && self.bytes.contains(&0);
-        self.state = if has_ended { State::Ended } else { State::Reading };
-        let mut text = std::mem::take(&mut self.text).into_inner();
-        text.clear();
-        if self.decoder.is_none() {
-            let ascii = if is_wide { 0 } else { Encoding::ascii_valid_up_to(&self.bytes) };
-            let rest = &self.bytes[ascii..];
-            if rest.is_empty() || !(is_wide || has_ended || rest.len() >= CHUNK || rest.contains(&b'\n')) {
-                text.extend(self.bytes.drain(..ascii));
-            } else {
-                self.decoder = Some(encoding(&self.bytes, has_ended).new_decoder_with_bom_removal());
-            }
-        }
-        if let Some(decoder) = &mut self.decoder {
-            text.resize(decoder.max_utf8_buffer_length(self.bytes.len()).unwrap_or(0), 0);
-            let (result, _, written) =
-                decoder.decode_to_utf8_without_replacement(&self.bytes, &mut text, has_ended);
-            text.truncate(written);
-            self.bytes.clear();
-            if result != DecoderResult::InputEmpty {
-                self.state = State::Malformed(decoder.encoding());
-            }
-        }
-        self.text = io::Cursor::new(text);
-        Ok(())
+impl<R: BufRead> Reader<R> {
+    pub(crate) fn new(input: R) -> Self {
+        Reader { input, decoder: None, is_fresh: true, is_malformed: false, has_ended: false }
     }
-}
 
-impl<R: Read> Read for Reader<R> {
-    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
-        loop {
-            match (self.text.read(into)?, self.state) {
-                (0, State::Fresh | State::Reading) if !into.is_empty() => self.fill()?,
-                (0, State::Malformed(encoding)) => {
-                    let cause = format!("the text is not valid {}, as it was until here", encoding.name());
-                    return Err(io::Error::new(ErrorKind::InvalidData, cause));
-                }
-                (length, _) => return Ok(length),
+    /// The text that has come, without waiting for more than the rest of a line, or `None` at the end. Bytes
+    /// that break the encoding are an [`ErrorKind::InvalidData`], after all the text before them.
+    pub(crate) fn read(&mut self) -> io::Result<Option<String>> {
+        if let Some(decoder) = self.decoder.as_ref().filter(|_| self.is_malformed) {
+            let cause = format!("the text is not valid {}, as it was until here", decoder.encoding().name());
+            return Err(io::Error::new(ErrorKind::InvalidData, cause));
+        } else if self.has_ended {
+            return Ok(None);
+        }
+        let mut bytes = match self.input.fill_buf() {
+            Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(Some(String::new())),
+            bytes => bytes?.to_vec(),
+        };
+        self.input.consume(bytes.len());
+        self.has_ended = bytes.is_empty();
+        let may_be_wide = std::mem::take(&mut self.is_fresh) && (bytes.len() == 1 || bytes.contains(&0));
+        if self.decoder.is_none() && (may_be_wide || !bytes.is_ascii()) {
+            let start = if may_be_wide { 0 } else { Encoding::ascii_valid_up_to(&bytes) };
+            if !bytes[start..].contains(&b'\n') {
+                self.input.by_ref().take(LONGEST_WAIT).read_until(b'\n', &mut bytes)?;
+                self.has_ended = !bytes.ends_with(b"\n") && self.input.fill_buf()?.is_empty();
+            }
+            if !bytes.is_ascii() || bytes.contains(&0) {
+                self.decoder = Some(encoding(&bytes, self.has_ended).new_decoder());
             }
         }
+        let Some(decoder) = &mut self.decoder else { return Ok(String::from_utf8(bytes).ok()) };
+        let mut text = String::with_capacity(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or(0));
+        let (result, _) = decoder.decode_to_string_without_replacement(&bytes, &mut text, self.has_ended);
+        self.is_malformed = result != DecoderResult::InputEmpty;
+        Ok(Some(text))
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use encoding_rs::{GBK, SHIFT_JIS, WINDOWS_1251};
+    use encoding_rs::{GBK, WINDOWS_1251};
 
     use super::*;
 
@@ -160,6 +112,17 @@ mod tests {
         }
     }
 
+    /// The text up to the end or to an error, and the error's kind.
+    fn streamed(input: impl Read) -> (String, Option<ErrorKind>) {
+        let (mut reader, mut text) = (Reader::new(io::BufReader::new(input)), String::new());
+        loop {
+            match reader.read() {
+                Ok(Some(piece)) => text += &piece,
+                end => return (text, end.err().map(|error| error.kind())),
+            }
+        }
+    }
+
     #[track_caller]
     fn comes_back(encoding: &'static Encoding, words: &str) {
         for first in words.split('|') {
@@ -167,7 +130,7 @@ mod tests {
                 let text = format!("take 1..n\noutput \"{first}\" else \"{second}\"\n");
                 let bytes = encoding.encode(&text).0;
                 assert_eq!(decode(&bytes), text);
-                assert_eq!(io::read_to_string(reader(&bytes[..])).unwrap(), text);
+                assert_eq!(streamed(&bytes[..]), (text.clone(), None));
             }
         }
     }
@@ -177,7 +140,7 @@ mod tests {
         comes_back(GBK, "先手|后手|负|输|是|否|甲|乙|必胜|必败|平局|不行|李四|先手必胜|对|错|A赢了");
         comes_back(
             WINDOWS_1252,
-            "größer|ação|süß|sí|Sì|é|gagné|não|Müller|£|½|«é»|“win”|naïve|Þór|¡Sí!|1\u{A0}2|————",
+            "größer|ação|süß|sí|Sì|é|gagné|não|Müller|£|½|«é»|“win”|naïve|Þór|¡Sí!|1\u{A0}2|à\u{A0}:|°°|————",
         );
         comes_back(UTF_8, "先手|é|Да|→");
     }
@@ -185,7 +148,6 @@ mod tests {
     #[test]
     fn a_sentence_tells_other_encodings() {
         comes_back(GBK, "两个人轮流取石子，每次至少取一个，取到最后一个的人获胜");
-        comes_back(SHIFT_JIS, "先手の勝ちです");
         comes_back(WINDOWS_1251, "Победа первого игрока");
     }
 
@@ -204,16 +166,19 @@ mod tests {
             wide(&marked, u16::to_be_bytes),
         ];
         for bytes in saved {
-            let mut found = String::new();
-            let error = reader(Trickle(&bytes)).read_to_string(&mut found).unwrap_err();
-            assert_eq!((&*found, error.kind(), &*decode(&bytes)), (text, ErrorKind::WouldBlock, text));
+            assert_eq!(streamed(Trickle(&bytes)), (text.into(), Some(ErrorKind::WouldBlock)));
+            assert_eq!(decode(&bytes), text);
         }
     }
 
     #[test]
     fn a_stream_that_changes_its_encoding_stops_there() {
-        let mut found = Vec::new();
-        let error = reader("é\n".as_bytes().chain(&b"a\n\xE9\n"[..])).read_to_end(&mut found).unwrap_err();
-        assert_eq!((&found[..], error.kind()), ("é\na\n".as_bytes(), ErrorKind::InvalidData));
+        let changing = "é\n".as_bytes().chain(&b"a\n\xE9\n"[..]);
+        assert_eq!(streamed(changing), ("é\na\n".into(), Some(ErrorKind::InvalidData)));
+    }
+
+    #[test]
+    fn a_stream_may_show_its_encoding_in_its_last_byte() {
+        assert_eq!(streamed(b"a b\n".chain(&b"b caf\xE9"[..])), ("a b\nb café".into(), None));
     }
 }

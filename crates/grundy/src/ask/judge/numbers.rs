@@ -1,9 +1,9 @@
 //! The integers of an input, as they come.
 
 use std::collections::VecDeque;
-use std::io::{ErrorKind, Read};
+use std::io::{BufReader, Read};
 
-use crate::encoding::{self};
+use crate::encoding::Reader;
 use grundy_core::budget::Meter;
 use grundy_core::error::{Error, Result};
 use grundy_core::int::Int;
@@ -15,7 +15,7 @@ const CHUNK: usize = 1 << 16;
 const MAX_WORD: usize = 2 * MAX_DIGITS;
 
 pub(super) struct Numbers<'r> {
-    source: Box<dyn Read + 'r>,
+    source: Reader<BufReader<&'r mut dyn Read>>,
     /// UTF-8 that has been read, of which `buffer[at..]` is still to come.
     buffer: Vec<u8>,
     at: usize,
@@ -36,7 +36,7 @@ fn is_space(byte: u8) -> bool {
 impl<'r> Numbers<'r> {
     pub(super) fn new(source: &'r mut dyn Read, meter: &'r Meter) -> Self {
         Numbers {
-            source: Box::new(encoding::reader(source)),
+            source: Reader::new(BufReader::with_capacity(CHUNK, source)),
             meter,
             buffer: Vec::new(),
             at: 0,
@@ -137,13 +137,9 @@ impl<'r> Numbers<'r> {
     fn refill(&mut self) -> Result<()> {
         self.meter.check()?;
         self.buffer.drain(..std::mem::take(&mut self.at));
-        let kept = self.buffer.len();
-        self.buffer.resize(kept + CHUNK, 0);
-        let read = self.source.read(&mut self.buffer[kept..]);
-        self.buffer.truncate(kept + read.as_ref().unwrap_or(&0));
-        match read {
-            Ok(length) => self.has_ended = length == 0,
-            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+        match self.source.read() {
+            Ok(Some(text)) => self.buffer.extend_from_slice(text.as_bytes()),
+            Ok(None) => self.has_ended = true,
             Err(error) => {
                 return Err(Error::input(format!("line {}: the input cannot be read: {error}", self.line)));
             }

@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader, ErrorKind, Read};
 
 use super::{line_ends, malformed};
+use crate::encoding::Reader;
 use grundy_core::budget::{Lease, Meter};
 use grundy_core::error::{Error, Result};
 
@@ -14,12 +15,9 @@ const LONGEST_LINE: usize = 64 << 20;
 const COST_OF_A_BYTE: usize = 32;
 
 pub(super) struct Source<'a> {
-    input: Box<dyn Read + 'a>,
+    input: Reader<BufReader<&'a mut dyn Read>>,
     meter: &'a Meter,
     lease: Lease,
-    /// Its front holds `pending` bytes of a character that a read has cut in two.
-    buffer: Vec<u8>,
-    pending: usize,
     /// `text[start..]` is not consumed.
     text: String,
     start: usize,
@@ -31,17 +29,15 @@ pub(super) struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub(super) fn new(input: &'a mut dyn Read, meter: &'a Meter) -> Result<Self> {
-        let mut input = BufReader::with_capacity(1 << 16, input);
+        let mut input = BufReader::with_capacity(BLOCK / 4, input);
         match input.fill_buf() {
             Err(error) if error.kind() != ErrorKind::Interrupted => return Err(unreadable(&error)),
             head => refuse_archives(head.unwrap_or_default())?,
         }
         let mut source = Source {
-            input: Box::new(crate::encoding::reader(input)),
+            input: Reader::new(input),
             meter,
             lease: meter.lease(0)?,
-            buffer: vec![0; BLOCK / 4],
-            pending: 0,
             text: String::new(),
             start: 0,
             lines: 0,
@@ -70,6 +66,14 @@ impl<'a> Source<'a> {
     #[inline]
     pub(super) fn consume(&mut self, bytes: usize) {
         self.start += bytes;
+    }
+
+    /// Consumes the next whole lines, unless the input has ended.
+    pub(super) fn take_lines(&mut self) -> Result<Option<&str>> {
+        while self.lines().is_empty() && self.more()? {}
+        let lines = self.start..self.start + self.lines().len();
+        self.start = lines.end;
+        Ok(Some(&self.text[lines]).filter(|lines| !lines.is_empty()))
     }
 
     /// Appends to the rest, unless the input has ended. It doubles a long rest, so that trying again to find
@@ -101,17 +105,13 @@ impl<'a> Source<'a> {
             let line = source.lines + line_ends(&source.text) + 1;
             Err(malformed(line, cause, "save the whole file as plain text, in UTF-8"))
         };
-        let filled = match self.input.read(&mut self.buffer[self.pending..]) {
-            Ok(length) => self.pending + length,
-            Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(()),
+        let fresh = match self.input.read() {
             Err(error) if error.kind() == ErrorKind::InvalidData => return fault(self, &error),
-            Err(error) => return Err(unreadable(&error)),
+            fresh => fresh.map_err(|error| unreadable(&error))?,
         };
-        self.finished = filled == self.pending;
-        let bytes = &self.buffer[..filled];
-        let fresh = str::from_utf8(bytes).or_else(|cut| str::from_utf8(&bytes[..cut.valid_up_to()]));
-        let fresh = fresh.unwrap_or_default();
-        let text = fresh.find('\0').map_or(fresh, |zero| &fresh[..zero]);
+        self.finished = fresh.is_none();
+        let Some(fresh) = fresh.filter(|fresh| !fresh.is_empty()) else { return Ok(()) };
+        let text = fresh.find('\0').map_or(&*fresh, |zero| &fresh[..zero]);
         for (index, piece) in text.split('\r').enumerate() {
             if index > 0 {
                 self.text.push('\n');
@@ -122,9 +122,7 @@ impl<'a> Source<'a> {
         if text.len() < fresh.len() {
             return fault(self, &"a zero byte, so this is not a text file");
         }
-        let taken = text.len();
-        (self.after_return, self.pending) = (text.ends_with('\r'), filled - taken);
-        self.buffer.copy_within(taken..filled, 0);
+        self.after_return = text.ends_with('\r');
         Ok(())
     }
 }

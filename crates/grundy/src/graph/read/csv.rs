@@ -4,11 +4,13 @@ use std::borrow::Cow;
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
+use super::draft::Draft;
 use super::header::{self, Record};
-use super::rows::Rows;
 use super::words::quotation;
 use super::{Source, is_blank, line_ends, malformed};
 use grundy_core::error::Result;
+
+const DELIMITERS: [(u8, &str); 4] = [(b'\t', "tabs"), (b';', "semicolons"), (b',', "commas"), (b'|', "bars")];
 
 enum Fault {
     Unclosed,
@@ -102,15 +104,15 @@ fn sample(mut text: &str, delimiter: u8, mut line: u64) -> Vec<Record<'_>> {
 }
 
 /// The delimiters that split the most rows, the likeliest first.
-pub(super) fn delimiters(text: &str) -> Vec<u8> {
+pub(super) fn delimiters(text: &str) -> Vec<(u8, &'static str)> {
     let split_rows = |delimiter| sample(text, delimiter, 1).iter().filter(|row| row.cells.len() > 1).count();
-    let scores = [b'\t', b';', b',', b'|'].map(|delimiter| (delimiter, split_rows(delimiter)));
-    let best = scores.iter().map(|&(_, score)| score).max().filter(|&best| best > 0);
-    scores.into_iter().filter(|&(_, score)| Some(score) == best).map(|(delimiter, _)| delimiter).collect()
+    let scores = DELIMITERS.map(|(delimiter, _)| split_rows(delimiter));
+    let best = scores.into_iter().fold(1, usize::max);
+    DELIMITERS.into_iter().zip(scores).filter(|&(_, score)| score == best).map(|(named, _)| named).collect()
 }
 
 /// The delimiter, and the line that the rows start on.
-fn choose_delimiter(source: &mut Source<'_>, rows: &mut Rows<'_, '_>) -> (u8, u64) {
+fn choose_delimiter(source: &mut Source<'_>, draft: &mut Draft<'_>) -> (u8, u64) {
     // Excel's way of saying it.
     if let [b's', b'e', b'p', b'=', delimiter @ (b'\t' | b' '..=b'~'), b'\n', ..] = *source.rest().as_bytes()
     {
@@ -120,29 +122,20 @@ fn choose_delimiter(source: &mut Source<'_>, rows: &mut Rows<'_, '_>) -> (u8, u6
     let delimiter = match delimiters(source.sample())[..] {
         [] if source.rest().lines().next().is_some_and(|line| line.contains(',')) => b',',
         [] => b' ',
-        [only] => only,
-        [b'\t', ..] if rows.reader.ending == "tsv" => b'\t',
-        [first, second, ..] => {
-            let [first_name, second_name] = [first, second].map(|delimiter| match delimiter {
-                b'\t' => "tabs",
-                b';' => "semicolons",
-                b',' => "commas",
-                _ => "bars",
-            });
-            let help = format!("to split at {second_name}, put the line `sep={}` first", second as char);
-            rows.note(
-                format!("the rows are split at {first_name}, though they all have {second_name} too"),
-                &help,
-            );
+        [(only, _)] => only,
+        [(b'\t', _), ..] if draft.reader.ending == "tsv" => b'\t',
+        [(first, name), (second, other), ..] => {
+            let help = format!("to split at {other}, put the line `sep={}` first", second as char);
+            draft.notes.add(format!("the rows are split at {name}, though they all have {other} too"), &help);
             first
         }
     };
     (delimiter, 1)
 }
 
-pub(super) fn read(source: &mut Source<'_>, rows: &mut Rows<'_, '_>) -> Result<()> {
-    let (delimiter, mut line) = choose_delimiter(source, rows);
-    let layout = header::layout(&sample(source.sample(), delimiter, line), rows)?;
+pub(super) fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    let (delimiter, mut line) = choose_delimiter(source, draft);
+    let layout = header::layout(&sample(source.sample(), delimiter, line), draft)?;
     let mut splitter = Splitter::new(delimiter);
     loop {
         let (mut rest, mut cells) = (source.lines(), Vec::new());
@@ -150,7 +143,7 @@ pub(super) fn read(source: &mut Source<'_>, rows: &mut Rows<'_, '_>) -> Result<(
             match splitter.row(rest, &mut cells) {
                 Ok((len, lines)) => {
                     if line >= layout.first_line {
-                        layout.row(line, &cells, rows)?;
+                        layout.row(line, &cells, draft)?;
                     }
                     (rest, line) = (&rest[len..], line + lines);
                 }

@@ -1,8 +1,9 @@
 //! Which format a file is in, from its first lines and the ending of its name.
 
+use super::notes::Notes;
 use super::words::{Piece, Syntax, group};
 use super::{GraphFormat, csv, dot, is_blank, json, lists, quoted};
-use grundy_core::error::{Diagnostic, Error, Result, Setting};
+use grundy_core::error::{Error, Result, Setting};
 
 /// What one line looks like.
 #[derive(Clone, Copy, PartialEq)]
@@ -55,7 +56,7 @@ fn look(line: &str) -> Option<Look> {
     })
 }
 
-pub(super) fn format(sample: &str, ending: &str, notes: &mut Vec<Diagnostic>) -> Result<GraphFormat> {
+pub(super) fn format(sample: &str, ending: &str, notes: &mut Notes) -> Result<GraphFormat> {
     if dot::opens(sample) || matches!(ending, "dot" | "gv") {
         return Ok(GraphFormat::Dot);
     }
@@ -78,8 +79,8 @@ pub(super) fn format(sample: &str, ending: &str, notes: &mut Vec<Diagnostic>) ->
     let count = |kinds: &[Look]| looks.iter().filter(|(look, ..)| kinds.contains(look)).count();
     let mut doubt = |kind: Look, reading: &str, other: &str, format: &str| {
         if let Some((_, line, text)) = looks.iter().find(|(look, ..)| *look == kind) {
-            let note = Diagnostic::new(format!("line {line}, {}, is read as {reading}", quoted(text.trim())));
-            notes.push(note.with_help(format!("if it is {other}, use {}", Setting::GraphFormat.to(format))));
+            let message = format!("line {line}, {}, is read as {reading}", quoted(text.trim()));
+            notes.add(message, &format!("if it is {other}, use {}", Setting::GraphFormat.to(format)));
         }
     };
     let lists = count(&[Look::List, Look::TightList]);

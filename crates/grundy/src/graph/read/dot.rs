@@ -13,11 +13,13 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
+use super::draft::Draft;
 use super::lexer::{Language, Lexer, Token, tokens};
+use super::notes::Notes;
 use super::{BOTH_WAYS, MOST_NESTING, Source, malformed};
 use crate::graph::{Builder, STRIDE};
 use grundy_core::budget::Lease;
-use grundy_core::error::{Diagnostic, Result, Setting};
+use grundy_core::error::{Result, Setting};
 
 /// The bytes that a mention may take: in its list, in a chain, and while repeats are dropped.
 const MENTION: usize = 64;
@@ -43,6 +45,7 @@ pub(super) fn opens(text: &str) -> bool {
 struct Parser<'a, 's, 'm> {
     lexer: Lexer<'a, 's>,
     builder: &'a mut Builder<'m>,
+    notes: &'a mut Notes,
     /// The last id that was read.
     id: String,
     /// The vertices as they were named, since the last statement that was outside every subgraph.
@@ -58,18 +61,14 @@ struct Parser<'a, 's, 'm> {
     named: FxHashMap<(usize, String), (usize, usize)>,
     scope: usize,
     scopes: usize,
-    note: Option<Diagnostic>,
 }
 
-pub(super) fn read(
-    source: &mut Source<'_>,
-    builder: &mut Builder<'_>,
-    notes: &mut Vec<Diagnostic>,
-) -> Result<()> {
+pub(super) fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let mut parser = Parser {
         lexer: Lexer::new(source, Language::Dot)?,
-        lease: builder.meter.lease(0)?,
-        builder,
+        lease: draft.builder.meter.lease(0)?,
+        builder: &mut draft.builder,
+        notes: &mut draft.notes,
         id: String::new(),
         mentions: Vec::new(),
         kept: 0,
@@ -78,13 +77,8 @@ pub(super) fn read(
         named: FxHashMap::default(),
         scope: 0,
         scopes: 0,
-        note: None,
     };
-    if parser.lexer.token != Token::End {
-        parser.graph()?;
-    }
-    notes.extend(parser.note);
-    Ok(())
+    if parser.lexer.token == Token::End { Ok(()) } else { parser.graph() }
 }
 
 impl Parser<'_, '_, '_> {
@@ -94,45 +88,29 @@ impl Parser<'_, '_, '_> {
     }
 
     fn graph(&mut self) -> Result<()> {
-        if self.lexer.is_keyword("strict") {
-            self.lexer.advance()?;
-        }
+        self.lexer.eat_keyword("strict")?;
         if self.lexer.is_keyword("graph") {
-            let cause = "the graph is undirected, and a move needs a direction";
-            return Err(malformed(self.lexer.line, cause, BOTH_WAYS));
+            return Err(self.lexer.fault("the graph is undirected, and a move needs a direction", BOTH_WAYS));
         }
-        if !self.lexer.is_keyword("digraph") {
-            return Err(self.lexer.expected(
-                "`digraph`",
-                &format!("if the file is not DOT, name its format with {}", Setting::GraphFormat),
-            ));
+        if !self.lexer.eat_keyword("digraph")? {
+            let help = format!("if the file is not DOT, name its format with {}", Setting::GraphFormat);
+            return Err(self.lexer.expected("`digraph`", &help));
         }
-        self.lexer.advance()?;
         if self.at_id() {
             self.id()?;
         }
         self.block(0)?;
-        self.lexer.eat(';')?;
-        match self.lexer.token {
-            Token::End => Ok(()),
-            _ => Err(self
-                .lexer
-                .expected("nothing after the graph", "keep one graph in a file, and check its braces")),
-        }
+        self.lexer.end("keep one graph in a file, and check its braces")
     }
 
     fn block(&mut self, depth: usize) -> Result<()> {
         let line = self.lexer.line;
         if depth > MOST_NESTING {
-            return Err(malformed(
-                line,
-                format!("subgraphs are nested over {MOST_NESTING} deep"),
-                "flatten them",
-            ));
+            return Err(self
+                .lexer
+                .fault(format!("subgraphs are nested over {MOST_NESTING} deep"), "flatten them"));
         }
-        if !self.lexer.eat('{')? {
-            return Err(self.lexer.expected("`{`", "put a graph's name in double quotes if it has spaces"));
-        }
+        self.lexer.expect('{', "put a graph's name in double quotes if it has spaces")?;
         while !self.lexer.eat('}')? {
             if self.lexer.token == Token::End {
                 return Err(malformed(
@@ -189,11 +167,9 @@ impl Parser<'_, '_, '_> {
             }
         }
         if self.lexer.token == Token::Dashes {
-            return Err(malformed(
-                self.lexer.line,
-                "`--` is an undirected edge, and a move needs a direction",
-                BOTH_WAYS,
-            ));
+            return Err(self
+                .lexer
+                .fault("`--` is an undirected edge, and a move needs a direction", BOTH_WAYS));
         }
         self.attributes()
     }
@@ -220,16 +196,13 @@ impl Parser<'_, '_, '_> {
     fn subgraph(&mut self, depth: usize) -> Result<End> {
         self.scopes += 1;
         let (mut scope, mut place) = (self.scopes, None);
-        if self.lexer.is_keyword("subgraph") {
-            self.lexer.advance()?;
-            if self.at_id() {
-                self.id()?;
-                self.held += SUBGRAPH + self.id.len();
-                let known =
-                    self.named.entry((self.scope, self.id.clone())).or_insert((scope, self.subgraphs.len()));
-                (scope, place) = (known.0, Some(known.1));
-                self.subgraphs.resize(self.named.len(), Vec::new());
-            }
+        if self.lexer.eat_keyword("subgraph")? && self.at_id() {
+            self.id()?;
+            self.held += SUBGRAPH + self.id.len();
+            let known =
+                self.named.entry((self.scope, self.id.clone())).or_insert((scope, self.subgraphs.len()));
+            (scope, place) = (known.0, Some(known.1));
+            self.subgraphs.resize(self.named.len(), Vec::new());
         }
         self.claim(0)?;
         let (start, outer) = (self.mentions.len(), std::mem::replace(&mut self.scope, scope));
@@ -270,15 +243,13 @@ impl Parser<'_, '_, '_> {
                 let key = ["dir", "style"].into_iter().find(|&key| key == self.id);
                 if self.lexer.eat('=')? {
                     self.id()?;
-                    if let (Some(key @ "dir"), "back" | "both" | "none") | (Some(key @ "style"), "invis") =
-                        (key, &*self.id)
+                    if let (Some(key @ "dir"), value @ ("back" | "both" | "none"))
+                    | (Some(key @ "style"), value @ "invis") = (key, &*self.id)
                     {
-                        let message = format!(
-                            "line {line}: `{key}={}` changes only the drawing, and is ignored",
-                            self.id
-                        );
                         let help = "each `a -> b` is a move from a to b, and there are no others";
-                        self.note.get_or_insert_with(|| Diagnostic::new(message).with_help(help));
+                        self.notes.once(help, || {
+                            format!("line {line}: `{key}={value}` changes only the drawing, and is ignored")
+                        });
                     }
                 }
                 if !self.lexer.eat(',')? {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::rows::Rows;
+use super::draft::{Counts, Draft};
 use super::words::{Piece, Syntax, inside_brackets};
 use super::{BOTH_WAYS, GraphFormat, is_blank, malformed, quoted};
 use crate::graph::names::numeral;
@@ -97,51 +97,49 @@ pub(super) fn options_or_columns() -> String {
 }
 
 /// Finds the titles, the header and the edges' columns among the first `records`.
-pub(super) fn layout(records: &[Record<'_>], rows: &mut Rows<'_, '_>) -> Result<Layout> {
-    let Some([from, to]) = &rows.reader.columns else {
+pub(super) fn layout(records: &[Record<'_>], draft: &mut Draft<'_>) -> Result<Layout> {
+    let Some(first) = records.iter().find(|record| record.filled().count() > 1).or(records.first()) else {
+        return Ok(Layout { to: 1, ..Layout::default() });
+    };
+    let Some([from, to]) = &draft.reader.columns else {
         // A table may start in any column.
         let margins =
             records.iter().filter_map(|record| record.cells.iter().position(|cell| !cell.is_empty()));
         let margin = margins.min().unwrap_or(0);
-        let layout = find_header(records, margin, margin + 1, rows);
-        return layout.refuse_other_columns(records, rows).map(|()| layout);
+        let layout = find_header(records, margin, margin + 1, draft);
+        return layout.refuse_other_columns(records, draft).map(|()| layout);
     };
-    let first = records.iter().find(|record| record.filled().count() > 1).or(records.first());
-    let (from, to, layout) = if let (Some(from @ 1..), Some(to @ 1..)) = (numeral(from), numeral(to)) {
+    let Some(layout) = chosen(records, from, to, draft).filter(|layout| layout.from != layout.to) else {
+        let help = format!("give {} two of a header's names, or two numbers from 1", Setting::EdgeColumns);
+        let cause = format!("{} lacks the two columns that are asked for", first.shown());
+        return Err(malformed(first.line, cause, help));
+    };
+    let name = layout.names.get(layout.to).map(|name| stem(name)).unwrap_or_default();
+    Ok(Layout { more: Vec::new(), lists: LISTS.split(' ').any(|word| word == name), ..layout })
+}
+
+/// The layout with the columns that the user gave, by number or by name, if they are there.
+fn chosen(records: &[Record<'_>], from: &str, to: &str, draft: &mut Draft<'_>) -> Option<Layout> {
+    if let (Some(from @ 1..), Some(to @ 1..)) = (numeral(from), numeral(to)) {
         let (from, to) = (from as usize - 1, to as usize - 1);
         let fits = records.iter().any(|record| from.max(to) < record.cells.len());
-        (from, to, fits.then(|| find_header(records, from, to, rows)))
-    } else {
-        let header = records.iter().take(MOST_TITLES).enumerate().find_map(|(at, record)| {
-            let find = |name: &str| record.cells.iter().position(|cell| cell == name);
-            let find = |name| {
-                find(name).or_else(|| record.cells.iter().position(|cell| cell.eq_ignore_ascii_case(name)))
-            };
-            Some((at, find(from)?, find(to)?))
-        });
-        header.filter(|_| rows.reader.header != Some(false)).map_or((0, 1, None), |(at, from, to)| {
-            note_titles(&records[..at], rows);
-            (from, to, Some(Layout::below(&records[at], from, to)))
-        })
-    };
-    let (Some(layout), true) = (layout, from != to) else {
-        let Some(first) = first else { return Ok(Layout::default()) };
-        let help = format!("give {} two of a header's names, or two numbers from 1", Setting::EdgeColumns);
-        return Err(malformed(
-            first.line,
-            format!("{} lacks the two columns that are asked for", first.shown()),
-            help,
-        ));
-    };
-    let lists = layout.names.get(to).is_some_and(|name| LISTS.split(' ').any(|word| word == stem(name)));
-    Ok(Layout { from, to, more: Vec::new(), lists, ..layout })
+        return fits.then(|| Layout { from, to, ..find_header(records, from, to, draft) });
+    }
+    let may_have_header = draft.reader.header != Some(false);
+    records.iter().take(MOST_TITLES).enumerate().filter(|_| may_have_header).find_map(|(at, record)| {
+        let loosely = |name| record.cells.iter().position(|cell| cell.eq_ignore_ascii_case(name));
+        let find = |name| record.cells.iter().position(|cell| cell == name).or_else(|| loosely(name));
+        let layout = Layout::below(record, find(from)?, find(to)?);
+        note_titles(&records[..at], draft);
+        Some(layout)
+    })
 }
 
 /// The edges are in the columns `from` and `to`, unless a header names others.
-fn find_header(records: &[Record<'_>], from: usize, to: usize, rows: &mut Rows<'_, '_>) -> Layout {
+fn find_header(records: &[Record<'_>], from: usize, to: usize, draft: &mut Draft<'_>) -> Layout {
     let plain = Layout { from, to, ..Layout::default() };
     let Some(first) = records.iter().position(|record| record.filled().count() > 1) else { return plain };
-    if rows.reader.header == Some(false) {
+    if draft.reader.header == Some(false) {
         return plain;
     }
     let recurs = |at: usize, name: &str| {
@@ -150,7 +148,7 @@ fn find_header(records: &[Record<'_>], from: usize, to: usize, rows: &mut Rows<'
             .any(|other| other.cells != records[at].cells && other.filled().any(|cell| cell == name))
     };
     let any_recurs = |at: usize| records[at].filled().take(MOST_COLUMNS).any(|name| recurs(at, name));
-    let forced = rows.reader.header == Some(true);
+    let forced = draft.reader.header == Some(true);
     for (at, record) in records.iter().enumerate().take(MOST_TITLES).take_while(|(_, record)| !record.is_edge)
     {
         let Some((layout, sure)) = named_by(record).filter(|&(_, sure)| sure || at == first) else {
@@ -160,22 +158,22 @@ fn find_header(records: &[Record<'_>], from: usize, to: usize, rows: &mut Rows<'
         let used = [layout.from, layout.to].iter().any(|&column| recurs(at, &record.cells[column]));
         if !data_above && (forced || !used) {
             if !sure && !forced {
-                note_header(record, rows);
+                note_header(record, draft);
             }
-            note_titles(&records[..at], rows);
+            note_titles(&records[..at], draft);
             return layout;
         }
         if sure && !forced {
             let fix =
                 if data_above { "delete it".into() } else { format!("use {}", Setting::Header.to("yes")) };
             let message = format!("line {}, {}, is read as an edge", record.line, record.shown());
-            rows.note(message, &format!("if it is a header, {fix}"));
+            draft.notes.add(message, &format!("if it is a header, {fix}"));
         }
     }
 
     let (head, body) = (&records[first], &records[first + 1..]);
     // Words above a column of numbers are its name, and so are a data frame's `0,1` above words.
-    let is_numbered = rows.format == GraphFormat::Csv && head.filled().eq(["0", "1"]);
+    let is_numbered = draft.format == GraphFormat::Csv && head.filled().eq(["0", "1"]);
     let is_caption = |column: usize| {
         let mut cells =
             body.iter().map(|record| record.cell(column)).filter(|cell| !cell.is_empty()).peekable();
@@ -187,21 +185,21 @@ fn find_header(records: &[Record<'_>], from: usize, to: usize, rows: &mut Rows<'
         && ((is_caption(from) && is_caption(to)) || (from.max(to) + 1..MOST_COLUMNS).any(is_caption));
     if forced || captions || has_bare_corner(head, body) {
         if !forced {
-            note_header(head, rows);
+            note_header(head, draft);
         }
-        note_titles(&records[..first], rows);
+        note_titles(&records[..first], draft);
         let counts: Option<Vec<u32>> = head.filled().take(2).map(numeral).collect();
         if let Some(&[vertices @ (1..), edges]) = counts.as_deref().filter(|_| !has_bare_corner(head, body)) {
-            rows.promise(head.line, vertices, edges);
+            draft.counts = Counts::Promised(head.line, vertices, edges);
             return Layout { first_line: head.line + 1, ..plain };
         }
         return Layout::below(head, from, to);
     }
     // A name with a space, alone at the top of a table, that no edge mentions, is a title.
     let is_title = |at: &usize| records[*at].filled().all(|name| name.contains(is_blank)) && !any_recurs(*at);
-    let most = if rows.format == GraphFormat::Csv { first.min(MOST_TITLES) } else { 0 };
+    let most = if draft.format == GraphFormat::Csv { first.min(MOST_TITLES) } else { 0 };
     let titles = (0..most).take_while(is_title).count();
-    note_titles(&records[..titles], rows);
+    note_titles(&records[..titles], draft);
     Layout { first_line: records[titles].line, ..plain }
 }
 
@@ -214,18 +212,20 @@ fn has_bare_corner(head: &Record<'_>, body: &[Record<'_>]) -> bool {
     head.cell(0).is_empty() && !body.is_empty() && body.iter().all(|record| !record.cell(0).is_empty())
 }
 
-fn note_header(record: &Record<'_>, rows: &mut Rows<'_, '_>) {
+fn note_header(record: &Record<'_>, draft: &mut Draft<'_>) {
     let message = format!("line {}, {}, is read as a header", record.line, record.shown());
-    rows.note(message, &format!("if it is an edge, use {}", Setting::Header.to("no")));
+    draft.notes.add(message, &format!("if it is an edge, use {}", Setting::Header.to("no")));
 }
 
-fn note_titles(titles: &[Record<'_>], rows: &mut Rows<'_, '_>) {
+fn note_titles(titles: &[Record<'_>], draft: &mut Draft<'_>) {
     let message = match titles {
         [] => return,
         [title] => format!("line {}, {}, is skipped as a title", title.line, title.shown()),
         [first, .., last] => format!("lines {} to {} are skipped as a title", first.line, last.line),
     };
-    rows.note(message, &format!("to read every row as part of the graph, use {}", Setting::Header.to("no")));
+    draft
+        .notes
+        .add(message, &format!("to read every row as part of the graph, use {}", Setting::Header.to("no")));
 }
 
 impl Layout {
@@ -235,12 +235,12 @@ impl Layout {
     }
 
     /// Refuses a table whose first two columns are taken for the edges while its other cells say otherwise.
-    fn refuse_other_columns(&self, records: &[Record<'_>], rows: &mut Rows<'_, '_>) -> Result<()> {
+    fn refuse_other_columns(&self, records: &[Record<'_>], draft: &mut Draft<'_>) -> Result<()> {
         let (above, body) = records.split_at(records.partition_point(|record| record.line < self.first_line));
         let is_wide = |record: &Record<'_>| !matches!(record.cell(self.to + 1).as_bytes(), [] | [b'{', ..]);
         let header = above.last().filter(|_| !self.names.is_empty());
         let is_named = header.is_some_and(|header| named_by(header).is_some() && is_wide(header));
-        if rows.format != GraphFormat::Csv || is_named || self.lists || !body.iter().any(is_wide) {
+        if draft.format != GraphFormat::Csv || is_named || self.lists || !body.iter().any(is_wide) {
             return Ok(());
         }
         let columns = |first: usize| Setting::EdgeColumns.to(format!("{},{}", first + 1, first + 2));
@@ -257,7 +257,7 @@ impl Layout {
         let is_index = |start| counts_from(self.from, start) && !counts_from(self.to, start + 1);
         if counted.len() > 1 && counted.iter().all(is_wide) && (is_index(0) || is_index(1)) {
             let cause = "the first column counts the rows: it holds the edges' sources, or an index";
-            return rows.doubt(format!("line {}: {cause}", counted[0].line), help);
+            return draft.notes.doubt(&help, || format!("line {}: {cause}", counted[0].line));
         }
         let is_ragged = !body.iter().all(is_wide);
         let is_vertex =
@@ -265,30 +265,28 @@ impl Layout {
         let mut thirds = body.iter().map(|record| (record.line, record.cell(self.to + 1)));
         match thirds.find(|&(_, name)| !name.is_empty() && (is_ragged || !is_number(name)) && is_vertex(name))
         {
-            Some((line, name)) => {
-                let cause =
-                    format!("line {line}: {} is a further option, or a remark on the edge", quoted(name));
-                rows.doubt(cause, options_or_columns())
-            }
+            Some((line, name)) => draft.notes.doubt(&options_or_columns(), || {
+                format!("line {line}: {} is a further option, or a remark on the edge", quoted(name))
+            }),
             None => Ok(()),
         }
     }
 
     /// Reads one row from below the header.
     #[inline]
-    pub(super) fn row(&self, line: u64, cells: &[impl AsRef<str>], rows: &mut Rows<'_, '_>) -> Result<()> {
+    pub(super) fn row(&self, line: u64, cells: &[impl AsRef<str>], draft: &mut Draft<'_>) -> Result<()> {
         let cell = |column: usize| cells.get(column).map_or("", AsRef::as_ref);
         let (from, to) = (cell(self.from), cell(self.to));
         // NetworkX's attributes are no further cells, and no header has them.
         let has_data = cells.len() > 2 && (cell(self.to + 1) == "{}" || cell(self.to + 1).starts_with("{'"));
         if cells.len() > 2 && !has_data {
-            self.check_other_cells(line, cells, rows)?;
+            self.check_other_cells(line, cells, draft)?;
         }
         let is_name = |column: usize| self.names.get(column).is_some_and(|name| name == cell(column));
         match (from, to) {
             ("", "") if (0..self.from).any(|column| !cell(column).is_empty()) => {
                 let help = "put a vertex that has no edges in the column that the edges start from";
-                rows.note_once(help, || format!("line {line} is skipped, since it has no vertex"));
+                draft.notes.once(help, || format!("line {line} is skipped, since it has no vertex"));
                 Ok(())
             }
             ("", "") => Ok(()),
@@ -318,15 +316,14 @@ impl Layout {
                     }
                     options.append(&mut pieces);
                 }
-                rows.list(line, from, &options)
+                draft.list(line, from, &options)
             }
-            (_, "") => rows.lone(from),
-            _ if self.names.is_empty() && !has_data => rows.edge(line, from, to),
-            _ => rows.arrow(from, to),
+            (_, "") => draft.lone(from),
+            _ => draft.edge((self.names.is_empty() && !has_data).then_some(line), from, to),
         }
     }
 
-    fn check_other_cells(&self, line: u64, cells: &[impl AsRef<str>], rows: &mut Rows<'_, '_>) -> Result<()> {
+    fn check_other_cells(&self, line: u64, cells: &[impl AsRef<str>], draft: &mut Draft<'_>) -> Result<()> {
         let width = self.names.len().max(self.to + 1);
         for (at, cell) in cells.iter().map(AsRef::as_ref).enumerate() {
             if at == self.from || at == self.to || cell.is_empty() {
@@ -340,16 +337,11 @@ impl Layout {
                 ));
             }
             let is_option = self.lists && self.to + 1 == width;
-            if at >= width && !is_option && rows.reader.columns.is_none() {
-                rows.note_once(
-                    "give each edge a row of its own, and quote a name that holds the separator",
-                    || {
-                        format!(
-                            "line {line}: {} is ignored, like every cell after column {width}",
-                            quoted(cell)
-                        )
-                    },
-                );
+            if at >= width && !is_option && draft.reader.columns.is_none() {
+                let help = "give each edge a row of its own, and quote a name that holds the separator";
+                draft.notes.once(help, || {
+                    format!("line {line}: {} is ignored, like every cell after column {width}", quoted(cell))
+                });
             }
         }
         Ok(())

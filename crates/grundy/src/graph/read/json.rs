@@ -1,19 +1,22 @@
 //! The shapes in which JSON and Python hold a graph.
 
+use super::draft::Draft;
 use super::header::says_undirected;
 use super::lexer::{Language, tokens};
 use super::literal::{Document, Kind, Value, WRAPPERS};
 use super::{BOTH_WAYS, GraphReader, Source, quoted};
 use crate::graph::Builder;
-use grundy_core::error::{Diagnostic, Result, Setting};
+use grundy_core::error::{Result, Setting};
 
 /// The usual keys of an edge's ends.
 const ENDS: [[&str; 2]; 2] = [["source", "target"], ["from", "to"]];
+/// The first key of a dictionary is a name or a tuple, of fewer tokens than this.
+const LONGEST_KEY: usize = 200;
 const SHAPES: &str = "write a dictionary of lists, as {\"a\": [\"b\"]}, a list of pairs, or node-link data";
 
 /// Whether `text` starts as a dictionary or a list of edges does. `{1,2} {1}` is an edge between two names.
 pub(super) fn opens(text: &str) -> bool {
-    let words: Vec<&str> = tokens(text, Language::Json).take(200).collect();
+    let words: Vec<&str> = tokens(text, Language::Json).take(LONGEST_KEY).collect();
     match if words.get(1) == Some(&"=") { &words[2..] } else { &words } {
         ["{", rest @ ..] => rest.iter().find(|word| matches!(**word, ":" | "}")) == Some(&":"),
         ["[", "[" | "{" | "(", ..] => !text.contains("->"),
@@ -22,12 +25,8 @@ pub(super) fn opens(text: &str) -> bool {
     }
 }
 
-pub(super) fn read(
-    source: &mut Source<'_>,
-    reader: &GraphReader,
-    builder: &mut Builder<'_>,
-    notes: &mut Vec<Diagnostic>,
-) -> Result<()> {
+pub(super) fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    let Draft { reader, builder, notes, .. } = draft;
     let document = Document::read(source, builder.meter)?;
     let root = document.root();
     if root.kind() == Kind::List {
@@ -52,18 +51,14 @@ pub(super) fn read(
             .any(|keys| matches!(lengths(keys), [Some(one @ 1..), Some(other)] if one == other))
         {
             let help = format!("save a table as CSV; for vertices, use {as_json}");
-            reader.doubt("the keys are the columns of a table of edges, or vertices".into(), help, notes)?;
+            notes.doubt(&help, || "the keys are the columns of a table of edges, or vertices".into())?;
         }
         return dictionary(root, builder);
     };
     refuse_undirected(root)?;
     if directed.is_none() {
         let help = format!("for directed edges, add \"directed\": true, or use {as_json}");
-        reader.doubt(
-            "the edges may be directed or undirected, as the file does not say".into(),
-            help,
-            notes,
-        )?;
+        notes.doubt(&help, || "the edges may be directed or undirected, as the file does not say".into())?;
     }
     for node in nodes.into_iter().flat_map(Value::items) {
         builder.vertex(&id(node).name()?)?;

@@ -126,21 +126,14 @@ impl<'a, 's> Lexer<'a, 's> {
                         "put the name in double quotes",
                     ));
                 }
-                Some(Token::Text) => match (&raw[1..len - 1], self.language) {
-                    (inside, _) if raw.starts_with('<') || !inside.contains('\\') => {
-                        self.text.push_str(inside)
-                    }
-                    (inside, Language::Dot) => self.text = unescape_dot(inside),
-                    (inside, Language::Json) => {
-                        self.text = serde_json::from_str(&as_json(inside)).map_err(|_| {
-                            malformed(
-                                line,
-                                format!("{} has an unknown escape", quoted(raw)),
-                                "write `\\\\` for a backslash",
-                            )
-                        })?;
-                    }
-                },
+                Some(Token::Text) if raw.starts_with('<') || !raw.contains('\\') => {
+                    self.text.push_str(&raw[1..len - 1]);
+                }
+                Some(Token::Text) => {
+                    let cause = || format!("{} has an unknown escape", quoted(raw));
+                    self.text = unescape(&raw[1..len - 1], self.language)
+                        .ok_or_else(|| malformed(line, cause(), "write `\\\\` for a backslash"))?;
+                }
                 Some(_) => self.text.push_str(raw),
                 None => touches = false,
             }
@@ -152,43 +145,45 @@ impl<'a, 's> Lexer<'a, 's> {
         }
     }
 
+    pub(super) fn fault(&self, cause: impl std::fmt::Display, help: &str) -> Error {
+        malformed(self.line, cause, help)
+    }
+
     pub(super) fn expected(&self, what: &str, help: &str) -> Error {
         let found = if self.token == Token::End { "the end of the file".into() } else { quoted(&self.text) };
-        malformed(self.line, format!("expected {what}, and found {found}"), help)
+        self.fault(format!("expected {what}, and found {found}"), help)
+    }
+
+    pub(super) fn expect(&mut self, symbol: char, help: &str) -> Result<()> {
+        if self.eat(symbol)? { Ok(()) } else { Err(self.expected(&format!("`{symbol}`"), help)) }
+    }
+
+    /// Nothing but a semicolon may follow a graph.
+    pub(super) fn end(&mut self, help: &str) -> Result<()> {
+        self.eat(';')?;
+        if self.token == Token::End { Ok(()) } else { Err(self.expected("nothing after the graph", help)) }
     }
 
     pub(super) fn is_keyword(&self, keyword: &str) -> bool {
         self.token == Token::Word && self.text.eq_ignore_ascii_case(keyword)
     }
 
+    pub(super) fn eat_keyword(&mut self, keyword: &str) -> Result<bool> {
+        if self.is_keyword(keyword) { self.advance().map(|()| true) } else { Ok(false) }
+    }
+
     /// Moves past `symbol` if it is next.
     pub(super) fn eat(&mut self, symbol: char) -> Result<bool> {
-        let found = self.token == Token::Symbol(symbol);
-        if found {
-            self.advance()?;
-        }
-        Ok(found)
+        if self.token == Token::Symbol(symbol) { self.advance().map(|()| true) } else { Ok(false) }
     }
 }
 
-/// Graphviz keeps both backslashes of `\\`.
-fn unescape_dot(raw: &str) -> String {
-    between_backslashes(raw, |piece| piece.replace("\\\"", "\"").replace("\\\n", ""))
-}
-
-/// A string of either language as one of JSON.
-fn as_json(raw: &str) -> String {
-    let respelt = |piece: &str| {
-        piece.replace("\\\"", "\"").replace('"', "\\\"").replace("\\'", "'").replace("\\x", "\\u00")
+/// The text between two quotes, without its escapes. Graphviz keeps both backslashes of `\\`.
+fn unescape(raw: &str, language: Language) -> Option<String> {
+    let respell = |piece: &str| match (piece.replace("\\\"", "\""), language) {
+        (piece, Language::Dot) => piece.replace("\\\n", ""),
+        (piece, Language::Json) => piece.replace('"', "\\\"").replace("\\'", "'").replace("\\x", "\\u00"),
     };
-    format!("\"{}\"", between_backslashes(raw, respelt))
-}
-
-fn between_backslashes(raw: &str, respell: impl Fn(&str) -> String) -> String {
-    raw.split_inclusive("\\\\")
-        .map(|piece| match piece.strip_suffix("\\\\") {
-            Some(before) => respell(before) + "\\\\",
-            None => respell(piece),
-        })
-        .collect()
+    let text = raw.split("\\\\").map(respell).collect::<Vec<_>>().join("\\\\");
+    if language == Language::Dot { Some(text) } else { serde_json::from_str(&format!("\"{text}\"")).ok() }
 }

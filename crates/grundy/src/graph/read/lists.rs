@@ -1,20 +1,20 @@
 //! Edge lists and adjacency lists.
 
+use super::draft::Draft;
 use super::header::{self, Record};
-use super::rows::Rows;
 use super::words::{Piece, Syntax, group};
 use super::{BOTH_WAYS, Source, WHOLE, malformed, quoted};
 use crate::graph::names::numeral;
 use grundy_core::error::{Result, Setting};
 
 /// Notes a comment that may have been meant as a name, as in `a #1`.
-fn check_comment(line: u64, comment: &str, names: usize, rows: &mut Rows<'_, '_>) {
+fn check_comment(line: u64, comment: &str, names: usize, draft: &mut Draft<'_>) {
     let name_like =
         |word: &str| word.strip_prefix('#').is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
     let mut words = comment.split_whitespace().filter(|&word| word != "->");
     if comment.starts_with('#') && names < 2 && words.clone().count() + names == 2 && words.all(name_like) {
         let help = "put a name that starts with # in double quotes";
-        rows.note_once(help, || format!("line {line}: {} is read as a comment", quoted(comment)));
+        draft.notes.once(help, || format!("line {line}: {} is read as a comment", quoted(comment)));
     }
 }
 
@@ -59,26 +59,26 @@ fn is_networkx_data(pieces: &[Piece<'_>]) -> bool {
             .is_some_and(|(first, last)| pieces.len() > 1 && first.starts_with("{'") && last.ends_with('}'))
 }
 
-pub(super) fn read_edges(source: &mut Source<'_>, rows: &mut Rows<'_, '_>) -> Result<()> {
+pub(super) fn read_edges(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let mut pieces = Vec::new();
     let records = source.sample().lines().zip(1..).filter_map(|(text, line)| {
         let (_, is_edge) = split_edge(text, &mut pieces);
         let cells: Vec<_> = pieces.iter().filter_map(Piece::name).map(Into::into).collect();
         (!cells.is_empty()).then_some(Record { line, cells, is_edge })
     });
-    let layout = header::layout(&records.take(header::SAMPLE).collect::<Vec<_>>(), rows)?;
-    let has_columns = rows.reader.columns.is_some();
+    let layout = header::layout(&records.take(header::SAMPLE).collect::<Vec<_>>(), draft)?;
+    let has_columns = draft.reader.columns.is_some();
     let plain = layout.names.is_empty() && !has_columns;
     let mut line = 0;
-    loop {
-        let (mut rest, mut pieces) = (source.lines(), Vec::new());
+    while let Some(mut rest) = source.take_lines()? {
+        let mut pieces = Vec::new();
         while !rest.is_empty() {
             line += 1;
             if let Some((from, to, len)) = plain_edge(rest).filter(|_| line >= layout.first_line) {
                 match len - from.len() - to.len() {
-                    2 if plain => rows.edge(line, from, to)?,
-                    2 => layout.row(line, &[from, to], rows)?,
-                    _ => rows.arrow(from, to)?,
+                    2 if plain => draft.edge(Some(line), from, to)?,
+                    2 => layout.row(line, &[from, to], draft)?,
+                    _ => draft.edge(None, from, to)?,
                 }
                 rest = &rest[len..];
                 continue;
@@ -87,21 +87,18 @@ pub(super) fn read_edges(source: &mut Source<'_>, rows: &mut Rows<'_, '_>) -> Re
             (text, rest) = rest.split_once('\n').unwrap_or((rest, ""));
             if line >= layout.first_line {
                 let (comment, is_edge) = split_edge(text, &mut pieces);
-                check_comment(line, comment, pieces.iter().filter_map(Piece::name).count(), rows);
+                check_comment(line, comment, pieces.iter().filter_map(Piece::name).count(), draft);
                 if (has_columns || pieces.len() <= layout.names.len()) && !pieces.contains(&Piece::Arrow) {
                     let cells: Vec<&str> = pieces.iter().filter_map(Piece::name).collect();
-                    layout.row(line, &cells, rows)?;
+                    layout.row(line, &cells, draft)?;
                 } else {
-                    edge_line(line, text, &pieces, is_edge, rows)?;
+                    edge_line(line, text, &pieces, is_edge, draft)?;
                 }
-                rows.vouch_for_quoted(&pieces)?;
+                draft.vouch_for_quoted(&pieces)?;
             }
         }
-        source.consume(source.lines().len());
-        if !source.more()? {
-            return Ok(());
-        }
     }
+    Ok(())
 }
 
 fn edge_line(
@@ -109,7 +106,7 @@ fn edge_line(
     text: &str,
     pieces: &[Piece<'_>],
     is_edge: bool,
-    rows: &mut Rows<'_, '_>,
+    draft: &mut Draft<'_>,
 ) -> Result<()> {
     let refuse =
         |cause: &str, help: &str| Err(malformed(line, format!("{} {cause}", quoted(text.trim())), help));
@@ -122,7 +119,7 @@ fn edge_line(
         return refuse("is an undirected edge", BOTH_WAYS);
     }
     let format = |name| Setting::GraphFormat.to(name);
-    if rows.reader.format.is_none()
+    if draft.reader.format.is_none()
         && matches!(pieces.first(), Some(Piece::Word(head)) if head.ends_with(':'))
     {
         let help = format!(
@@ -135,20 +132,16 @@ fn edge_line(
     let alternates = pieces.iter().enumerate().all(|(at, &piece)| (piece == Piece::Arrow) == (at % 2 == 1));
     match pieces {
         [] => Ok(()),
-        [Piece::Word(name) | Piece::Quoted(name)] => rows.lone(name),
+        [Piece::Word(name) | Piece::Quoted(name)] => draft.lone(name),
         _ if alternates && pieces.len() % 2 == 1 => {
-            names().zip(names().skip(1)).try_for_each(|(from, to)| rows.arrow(from, to))
+            names().zip(names().skip(1)).try_for_each(|(from, to)| draft.edge(None, from, to))
         }
         _ if pieces.contains(&Piece::Arrow) => refuse(
             "needs one name on each side of an arrow",
             &format!("quote a name that has spaces; for a list of options, use {}", format("adjacency")),
         ),
         [Piece::Word(from) | Piece::Quoted(from), Piece::Word(to) | Piece::Quoted(to)] => {
-            if is_edge {
-                rows.arrow(from, to)
-            } else {
-                rows.edge(line, from, to)
-            }
+            draft.edge((!is_edge).then_some(line), from, to)
         }
         _ => refuse(
             &format!(
@@ -210,39 +203,38 @@ fn syntax_of_lists(sample: &str) -> Syntax {
     Syntax { commas: !sample.lines().any(is_spaced), ..Syntax::default() }
 }
 
-pub(super) fn read_adjacency(source: &mut Source<'_>, rows: &mut Rows<'_, '_>) -> Result<()> {
+pub(super) fn read_adjacency(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let multiline = is_multiline(source.sample());
     let syntax = if multiline { Syntax::default() } else { syntax_of_lists(source.sample()) };
     let is_marked = syntax.colon || syntax.arrows;
-    let (mut line, mut skip, mut awaited) = (0, rows.reader.header == Some(true), 0);
-    loop {
+    let (mut line, mut skip, mut awaited) = (0, draft.reader.header == Some(true), 0);
+    while let Some(lines) = source.take_lines()? {
         let mut pieces = Vec::new();
-        for text in source.lines().lines() {
+        for text in lines.lines() {
             line += 1;
             let refuse = |cause, help| Err(malformed(line, format!("{} {cause}", quoted(text.trim())), help));
             let comment = syntax.names(text, &mut pieces);
-            check_comment(line, comment, pieces.len().min(1), rows);
-            match &pieces[..] {
-                [] => {}
-                _ if std::mem::take(&mut skip) => {}
-                [Piece::Word(name) | Piece::Quoted(name), rest @ ..] if multiline => match count(rest) {
+            check_comment(line, comment, pieces.len().min(1), draft);
+            if pieces.is_empty() || std::mem::take(&mut skip) {
+                continue;
+            }
+            match (pieces[0].name(), &pieces[1..]) {
+                (Some(name), rest) if multiline => match count(rest) {
                     Some(count) if awaited == 0 => {
                         awaited = count;
-                        rows.builder.source(name)?;
+                        draft.builder.source(name)?;
                     }
                     None if awaited > 0 && is_networkx_data(rest) => {
                         awaited -= 1;
-                        rows.builder.option(name)?;
+                        draft.builder.option(name)?;
                     }
                     _ => return refuse("does not fit the count of options above it", WHOLE),
                 },
-                [Piece::Word(name) | Piece::Quoted(name)] => rows.lone(name)?,
-                [Piece::Word(head) | Piece::Quoted(head), Piece::Colon | Piece::Arrow, options @ ..] => {
-                    rows.list(line, head, options)?;
+                (Some(name), []) => draft.lone(name)?,
+                (Some(head), [Piece::Colon | Piece::Arrow, options @ ..]) => {
+                    draft.list(line, head, options)?
                 }
-                [Piece::Word(head) | Piece::Quoted(head), options @ ..] if !is_marked => {
-                    rows.list(line, head, options)?;
-                }
+                (Some(head), options) if !is_marked => draft.list(line, head, options)?,
                 _ => {
                     return refuse(
                         "is not a vertex and its options",
@@ -251,13 +243,9 @@ pub(super) fn read_adjacency(source: &mut Source<'_>, rows: &mut Rows<'_, '_>) -
                 }
             }
         }
-        source.consume(source.lines().len());
-        match (source.more()?, awaited) {
-            (true, _) => {}
-            (false, 0) => return Ok(()),
-            (false, _) => {
-                return Err(malformed(line, "the last list has fewer options than its count", WHOLE));
-            }
-        }
     }
+    if awaited > 0 {
+        return Err(malformed(line, "the last list has fewer options than its count", WHOLE));
+    }
+    Ok(())
 }

@@ -53,18 +53,14 @@ impl Document {
             document.nodes.clear();
             document.value(&mut lexer, 0)?;
         }
-        lexer.eat(';')?;
-        match lexer.token {
-            Token::End => Ok(document),
-            _ => Err(lexer.expected("nothing after the graph", "keep one dictionary or list in a file")),
-        }
+        lexer.end("keep one dictionary or list in a file").map(|()| document)
     }
 
     fn value(&mut self, lexer: &mut Lexer<'_, '_>, depth: usize) -> Result<()> {
         let bytes = self.nodes.len() * size_of::<Node>() + self.text.len() + lexer.text.len();
         if depth > MOST_NESTING || bytes > u32::MAX as usize {
             let cause = format!("the values are nested over {MOST_NESTING} deep, or pass 4 GiB");
-            return Err(malformed(lexer.line, cause, "write the graph as a list of edges"));
+            return Err(lexer.fault(cause, "write the graph as a list of edges"));
         }
         if bytes > self.leased {
             self.leased = bytes + STRIDE;
@@ -83,8 +79,8 @@ impl Document {
         self.nodes.push(Node { kind, line: lexer.line as u32, end: 0, start: self.text.len() as u32 });
         self.text.push_str(if close.is_none() { &lexer.text } else { "" });
         lexer.advance()?;
-        if kind == Kind::Call && !lexer.eat('(')? {
-            return Err(lexer.expected("`(`", "put a name in quotes"));
+        if kind == Kind::Call {
+            lexer.expect('(', "put a name in quotes")?;
         }
         while let Some(close) = close
             && !lexer.eat(close)?
@@ -95,9 +91,7 @@ impl Document {
                 || (kind == Kind::Set && is_first && lexer.token == Token::Symbol(':'))
             {
                 kind = Kind::Dictionary;
-                if !lexer.eat(':')? {
-                    return Err(lexer.expected("`:`", "give each key a value"));
-                }
+                lexer.expect(':', "give each key a value")?;
                 self.value(lexer, depth + 1)?;
             }
             if !lexer.eat(',')? && lexer.token != Token::Symbol(close) {

@@ -1,15 +1,17 @@
 //! Graphs from the files that people have.
 
+mod contest;
 mod csv;
 mod detect;
 mod dot;
 mod doubts;
+mod draft;
 mod header;
 mod json;
 mod lexer;
 mod lists;
 mod literal;
-mod rows;
+mod notes;
 mod source;
 #[cfg(test)]
 mod tests;
@@ -17,10 +19,11 @@ mod words;
 
 use std::io::Read;
 
-use super::{Builder, Graph};
+use super::Graph;
+use draft::Draft;
 use grundy_core::budget::Budget;
 use grundy_core::error::{Diagnostic, Error, Result, Setting};
-use rows::Rows;
+use notes::Notes;
 use source::Source;
 
 /// Parsers recurse, and this much fits any thread's stack.
@@ -110,12 +113,12 @@ impl GraphReader {
     fn read_from(&self, input: &mut dyn Read, budget: &Budget) -> Result<(Graph, Vec<Diagnostic>)> {
         let meter = budget.start();
         let mut source = Source::new(input, &meter)?;
-        let mut notes = Vec::new();
+        let mut notes = Notes { list: Vec::new(), is_format_named: self.format.is_some() };
         let format = match self.format {
             Some(format) => format,
             None => detect::format(source.sample(), &self.ending, &mut notes)?,
         };
-        let mut builder = Builder::new(&meter)?;
+        let mut draft = Draft::new(self, format, notes, &meter)?;
         match format {
             GraphFormat::Dot | GraphFormat::Adjacency if self.columns.is_some() => {
                 let help = format!(
@@ -125,34 +128,24 @@ impl GraphReader {
                 );
                 return Err(Error::input("the file is not a table, so it has no columns").with_help(help));
             }
-            GraphFormat::Dot => dot::read(&mut source, &mut builder, &mut notes)?,
-            GraphFormat::Json => json::read(&mut source, self, &mut builder, &mut notes)?,
-            _ => {
-                let mut rows = Rows::new(&mut builder, self, format, &mut notes);
-                match format {
-                    GraphFormat::Csv => csv::read(&mut source, &mut rows)?,
-                    GraphFormat::Adjacency => lists::read_adjacency(&mut source, &mut rows)?,
-                    _ => lists::read_edges(&mut source, &mut rows)?,
-                }
-                rows.finish()?;
-            }
+            GraphFormat::Dot => dot::read(&mut source, &mut draft)?,
+            GraphFormat::Json => json::read(&mut source, &mut draft)?,
+            GraphFormat::Csv => csv::read(&mut source, &mut draft)?,
+            GraphFormat::Adjacency => lists::read_adjacency(&mut source, &mut draft)?,
+            GraphFormat::Edges => lists::read_edges(&mut source, &mut draft)?,
         }
         drop(source);
-        let graph = builder.finish()?;
+        if !matches!(format, GraphFormat::Dot | GraphFormat::Json) {
+            draft.builder.flush()?;
+            doubts::check(&mut draft)?;
+            contest::settle_first_line(&mut draft)?;
+        }
+        let graph = draft.builder.finish()?;
         if graph.vertex_count() == 0 {
             return Err(Error::input("the graph is empty: the file names no vertex")
                 .with_help("write an edge on each line, as `a b`"));
         }
-        Ok((graph, notes))
-    }
-
-    /// Refuses a file with two readings. A named format picks the literal one, and leaves a note.
-    fn doubt(&self, cause: String, help: String, notes: &mut Vec<Diagnostic>) -> Result<()> {
-        if self.format.is_none() {
-            return Err(Error::input(cause).with_help(help));
-        }
-        notes.push(Diagnostic::new(cause + "; it is read as it stands").with_help(help));
-        Ok(())
+        Ok((graph, draft.notes.list))
     }
 }
 

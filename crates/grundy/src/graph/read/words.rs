@@ -2,6 +2,9 @@
 
 use super::is_blank;
 
+/// Words that people write for "no options".
+const NOTHING: [&str; 11] = ["none", "null", "nil", "nothing", "na", "n/a", "nan", "∅", "~", "()", "set()"];
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Piece<'t> {
     Word(&'t str),
@@ -139,4 +142,15 @@ pub(super) fn group(text: &str) -> usize {
         last = byte;
     }
     0
+}
+
+pub(super) fn is_nothing(name: &str) -> bool {
+    let bare = name.strip_prefix('(').and_then(|name| name.strip_suffix(')')).filter(|bare| !bare.is_empty());
+    NOTHING.iter().any(|word| bare.unwrap_or(name).eq_ignore_ascii_case(word))
+}
+
+/// Whether a name may be something else: a mark for no options, a list, or an edge.
+pub(super) fn is_odd(name: &str) -> bool {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.');
+    !name.bytes().all(is_plain) || (name.len() > 1 && name.as_bytes()[0] > b'9' && is_nothing(name))
 }

@@ -1,21 +1,25 @@
 //! Operators, each in the narrowest type that is sure to hold its result.
 
 use super::code::{Code, Kind, Level, around, atom, between, call, fill, from, magnitude, meet};
-use super::scope::Scope;
+use super::condition::binary;
 use super::writer::Writer;
 use grundy_core::analysis::Interval;
-use grundy_core::error::{Error, Result};
+use grundy_core::error::Error;
 use grundy_core::eval;
 use grundy_core::int::Int;
+use grundy_core::lang::Binary::*;
 use grundy_core::lang::{Binary, Expr, Node, Unary, Var};
 use grundy_core::text::excerpt;
 
+/// The square of an expression of up to this many nodes is written as a product.
+const MAX_SQUARED: usize = 4;
+
 impl Writer<'_> {
-    pub(super) fn literal(&self, value: &Int) -> Result<Code> {
+    pub(super) fn literal(&self, value: &Int) -> Code {
         let range = Interval::point(value.clone());
         let plain = Code::new(value.to_string(), if value.is_negative() { Level::Sign } else { Level::Atom });
-        let Some(widths) = &self.lang.widths else { return Ok(plain.of(Kind::Short, range)) };
-        let code = match self.width(&range) {
+        let Some(widths) = &self.lang.widths else { return plain.of(Kind::Short, range) };
+        match self.width(&range) {
             Some(Kind::Wide) => {
                 let unit = Int::small(1 << 62);
                 let (high, low) = (value.div_floor(&unit), value.mod_floor(&unit));
@@ -30,17 +34,16 @@ impl Writer<'_> {
                 Code::new(format!("{upper} * {unit} + {low}"), Level::Sum).of(Kind::Wide, range)
             }
             // C++ gives a literal 32 bits if it fits in them.
-            Some(Kind::Long) if widths.promotes && value.bits() > 31 => plain.of(Kind::Long, range),
+            Some(Kind::Long) if self.lang.promotes && value.bits() > 31 => plain.of(Kind::Long, range),
             Some(Kind::Long) => self.widened(plain.of(Kind::Short, range), Kind::Long),
             Some(_) => plain.of(Kind::Short, range),
             None => {
                 let message = format!("the number {} needs more than 128 bits", excerpt(&plain.text));
-                return Err(
-                    Error::no_answer(message).with_help("export to Python, whose integers have any size")
-                );
+                self.refuse(
+                    Error::no_answer(message).with_help("export to Python, whose integers have any size"),
+                )
             }
-        };
-        Ok(code)
+        }
     }
 
     /// The narrowest kind that holds `range`.
@@ -75,8 +78,7 @@ impl Writer<'_> {
 
     /// Where a number of `kind` is expected.
     fn passed_as(&self, code: Code, kind: Kind) -> Code {
-        let promotes = self.lang.widths.as_ref().is_none_or(|widths| widths.promotes);
-        if promotes || code.kind == Kind::Short { code } else { self.widened(code, kind) }
+        if self.lang.promotes || code.kind == Kind::Short { code } else { self.widened(code, kind) }
     }
 
     /// The operands of an operator that is to work in `least` or more. The wider of the two has that kind.
@@ -91,23 +93,22 @@ impl Writer<'_> {
         }
     }
 
-    /// Calls the helper `name` for the kind of `operands`, which is `least` or more. `extra` are of 64 bits.
-    fn helper(&self, name: &str, operands: &[&Code], extra: &[Code], least: Kind) -> Code {
-        let kind = operands.iter().map(|operand| operand.kind).fold(least.max(Kind::Long), Kind::max);
+    /// Calls a helper that takes `operands` of `kind`, and then `extra` of 64 bits.
+    fn call_in(&self, kind: Kind, name: &str, operands: &[&Code], extra: &[Code]) -> Code {
         let operands = operands.iter().map(|&operand| self.passed_as(operand.clone(), kind));
-        let arguments: Vec<Code> = operands.chain(extra.iter().cloned()).collect();
-        Code { kind, ..call(&format!("{name}{}", if kind == Kind::Wide { "128" } else { "" }), &arguments) }
+        Code { kind, ..call(name, &operands.chain(extra.iter().cloned()).collect::<Vec<_>>()) }
     }
 
-    /// Calls a helper that works in 128 bits, and stops the program if they are too few.
-    fn checked(&self, name: &str, operands: &[&Code], extra: &[Code], range: &Interval) -> Code {
-        let operands = operands.iter().map(|&operand| self.passed_as(operand.clone(), Kind::Wide));
-        let arguments: Vec<Code> = operands.chain(extra.iter().cloned()).collect();
-        call(name, &arguments).of(Kind::Wide, range.clone())
+    /// Calls the helper `name` in the width of `operands`.
+    fn helper(&self, name: &str, operands: &[&Code], extra: &[Code]) -> Code {
+        match operands.iter().any(|operand| operand.kind == Kind::Wide) {
+            true => self.call_in(Kind::Wide, &format!("{name}128"), operands, extra),
+            false => self.call_in(Kind::Long, name, operands, extra),
+        }
     }
 
-    pub(super) fn unary(&mut self, op: Unary, operand: &Expr, scope: &Scope) -> Result<Code> {
-        let mut a = self.number(operand, scope)?;
+    pub(super) fn unary(&mut self, op: Unary, operand: &Expr) -> Code {
+        let mut a = self.number(operand);
         if !matches!(op, Unary::Neg | Unary::Invert | Unary::Abs | Unary::IsPrime) {
             // Elsewhere the rules themselves have no value.
             a.range = meet(&a.range, &from(0));
@@ -119,60 +120,61 @@ impl Writer<'_> {
         let code = match op {
             Unary::Neg => Code { kind: a.kind, ..Code::new(format!("-{}", a.at(Level::Atom)), Level::Sign) },
             Unary::Invert if a.kind.holds(&range) => Code { kind: a.kind, ..fill(self.lang.invert, &[&a]) },
-            Unary::Invert => return self.binary(Binary::Sub, &Expr::int(-1), operand, scope),
+            Unary::Invert => return self.binary(Sub, &Expr::int(-1), operand),
             Unary::Abs if a.range.at_least(0) => a,
             Unary::Abs if a.kind == Kind::Wide => {
-                self.binary(Binary::Max, operand, &operand.clone().unary(Unary::Neg), scope)?
+                self.binary(Max, operand, &operand.clone().unary(Unary::Neg))
             }
             Unary::Abs => fill(self.lang.abs, &[&a]),
-            Unary::Isqrt => self.helper("isqrt", &[&a], &[], Kind::Long),
+            Unary::Isqrt => self.helper("isqrt", &[&a], &[]),
             Unary::Popcount | Unary::Ctz | Unary::DigitSum => {
+                // A digit of at most 9 takes over 3 bits.
                 let most = a.range.high.as_ref().map(|high| Int::from(4 * high.bits() + 9));
                 let range = meet(&range, &Interval::new(None, most));
-                return Ok(self.helper(op.name(), &[&a], &[], Kind::Long).of(Kind::Long, range));
+                return self.helper(op.name(), &[&a], &[]).of(Kind::Long, range);
             }
-            Unary::IsPrime => return Ok(call(op.name(), &[self.narrowed(a)]).truth()),
-            _ => return Ok(call(op.name(), &[self.narrowed(a)]).of(Kind::Long, range)),
+            Unary::IsPrime => return call(op.name(), &[self.narrowed(a)]).truth(),
+            _ => return call(op.name(), &[self.narrowed(a)]).of(Kind::Long, range),
         };
-        Ok(Code { range, ..code })
+        Code { range, ..code }
     }
 
-    pub(super) fn binary(&mut self, op: Binary, left: &Expr, right: &Expr, scope: &Scope) -> Result<Code> {
+    pub(super) fn binary(&mut self, op: Binary, left: &Expr, right: &Expr) -> Code {
         let is_fixed_width = self.lang.widths.is_some();
         match op {
-            Binary::Lcm => {
-                let divisor = left.clone().binary(Binary::Gcd, right).binary(Binary::Max, 1);
-                return self.number(&(left / divisor * right).unary(Unary::Abs), scope);
+            Lcm => {
+                let divisor = binary(left, Gcd, right).binary(Max, 1);
+                return self.number(&(left / divisor * right).unary(Unary::Abs));
             }
-            Binary::Pow if is_fixed_width && right.is(2) && left.size() <= 4 => {
-                return self.number(&(left * left), scope);
+            Pow if is_fixed_width && right.is(2) && left.size() <= MAX_SQUARED => {
+                return self.number(&(left * left));
             }
-            Binary::Pow if left.is(2) => return self.binary(Binary::Shl, &Expr::int(1), right, scope),
+            Pow if left.is(2) => return self.binary(Shl, &Expr::int(1), right),
             _ => {}
         }
-        let (mut a, mut b) = (self.number(left, scope)?, self.number(right, scope)?);
+        let (mut a, mut b) = (self.number(left), self.number(right));
         // Outside these domains the rules themselves have no value.
         let domain = match op {
-            Binary::Shl | Binary::Shr | Binary::Pow => [None, Some(0)],
-            Binary::Div | Binary::Mod => [None, b.range.at_least(0).then_some(1)],
-            Binary::Iroot => [Some(0), Some(1)],
-            Binary::Ilog => [Some(1), Some(2)],
+            Shl | Shr | Pow => [None, Some(0)],
+            Div | Mod => [None, b.range.at_least(0).then_some(1)],
+            Iroot => [Some(0), Some(1)],
+            Ilog => [Some(1), Some(2)],
             _ => [None; 2],
         };
         for (code, least) in [&mut a, &mut b].into_iter().zip(domain) {
             let Some(least) = least else { continue };
             if code.range.high.as_ref().is_some_and(|high| *high < least) {
                 let error = Error::input(format!("`{}` never has a value here", op.name()));
-                return Err(error.at(left.span().to(right.span())).in_text(&self.rules.text));
+                return self.refuse(error.at(left.span().to(right.span())).in_text(&self.rules.text));
             }
             code.range = meet(&code.range, &from(least));
         }
         let mut range = self.range(op, &a.range, &b.range);
         // A number that is rounded down to a multiple does not grow.
-        if let (Binary::Mul, Node::Binary(Binary::Div, whole, divisor)) = (op, left.node())
+        if let (Mul, Node::Binary(Div, whole, divisor)) = (op, left.node())
             && divisor == right
             && b.range.at_least(0)
-            && let whole = self.number(whole, scope)?.range
+            && let whole = self.number(whole).range
             && whole.at_least(0)
         {
             range = meet(&range, &Interval::new(Some(Int::ZERO), whole.high));
@@ -181,28 +183,22 @@ impl Writer<'_> {
             return self.literal(value);
         }
         let code = match op {
-            Binary::Shl | Binary::Shr | Binary::Pow => self.scaled(op, a, b, &range),
-            Binary::Gcd => self.helper("gcd", &[&a, &b], &[], Kind::Long),
-            Binary::Iroot => self.helper("iroot", &[&a], &[self.narrowed(b)], Kind::Long),
-            Binary::Ilog => Code { kind: Kind::Long, ..self.helper("ilog", &[&a, &b], &[], Kind::Long) },
-            Binary::Min | Binary::Max => self.min_or_max(op, a, b),
-            Binary::Div | Binary::Mod if is_fixed_width && !(a.range.at_least(0) && b.range.at_least(0)) => {
-                self.helper(
-                    if op == Binary::Div { "floor_div" } else { "floor_mod" },
-                    &[&a, &b],
-                    &[],
-                    Kind::Long,
-                )
+            Shl | Shr | Pow => self.scaled(op, a, b, &range),
+            Gcd => self.helper("gcd", &[&a, &b], &[]),
+            Iroot => self.helper("iroot", &[&a], &[self.narrowed(b)]),
+            Ilog => Code { kind: Kind::Long, ..self.helper("ilog", &[&a, &b], &[]) },
+            Min | Max => self.min_or_max(op, a, b),
+            Div | Mod if is_fixed_width && !(a.range.at_least(0) && b.range.at_least(0)) => {
+                self.helper(if op == Div { "floor_div" } else { "floor_mod" }, &[&a, &b], &[])
             }
             _ => self.operator(op, a, b, &range),
         };
-
-        Ok(Code { range, ..code })
+        Code { range, ..code }
     }
 
     fn min_or_max(&self, op: Binary, a: Code, b: Code) -> Code {
         let kind = a.kind.max(b.kind).max(Kind::Long);
-        let template = if op == Binary::Min { self.lang.min } else { self.lang.max };
+        let template = if op == Min { self.lang.min } else { self.lang.max };
         let of_type = atom(self.lang.integer(kind == Kind::Wide));
         Code { kind, ..fill(template, &[&self.passed_as(a, kind), &self.passed_as(b, kind), &of_type]) }
     }
@@ -210,19 +206,19 @@ impl Writer<'_> {
     /// An operator that every language has.
     fn operator(&self, op: Binary, a: Code, b: Code, range: &Interval) -> Code {
         let (sign, level) = match op {
-            Binary::Add | Binary::Sub => (op.name(), Level::Sum),
-            Binary::Div => (self.lang.divide, Level::Product),
-            Binary::Mul | Binary::Mod => (op.name(), Level::Product),
-            Binary::Xor => ("^", Level::Bits),
+            Add | Sub => (op.name(), Level::Sum),
+            Div => (self.lang.divide, Level::Product),
+            Mul | Mod => (op.name(), Level::Product),
+            Xor => ("^", Level::Bits),
             _ => (op.name(), Level::Bits),
         };
         let width = self.width(range);
-        if width.is_none() && op == Binary::Mul {
-            return self.checked("mul", &[&a, &b], &[], range);
+        if width.is_none() && op == Mul {
+            return self.call_in(Kind::Wide, "mul", &[&a, &b], &[]);
         }
         let (a, b) = self.alike(a, b, width.unwrap_or(Kind::Wide));
         let code = Code { kind: a.kind.max(b.kind), ..a.infix(sign, &b, level) };
-        if width.is_some() { code } else { self.checked("fit128", &[&code], &[], range) }
+        if width.is_some() { code } else { self.call_in(Kind::Wide, "fit128", &[&code], &[]) }
     }
 
     /// A shift or a power.
@@ -230,30 +226,33 @@ impl Writer<'_> {
         if self.lang.widths.is_none() {
             let power =
                 || Code::new(format!("{} ** {}", a.at(Level::Atom), b.at(Level::Atom)), Level::Product);
-            return if op == Binary::Pow { power() } else { a.infix(op.name(), &b, Level::Bits) };
+            return if op == Pow { power() } else { a.infix(op.name(), &b, Level::Bits) };
         }
-        let kind = if op == Binary::Shr { Some(a.kind) } else { self.width(range) };
+        let kind = if op == Shr { Some(a.kind) } else { self.width(range) };
         let kind = kind.map(|kind| kind.max(a.kind).max(Kind::Long));
         let is_short = |kind: Kind| b.range.high.as_ref().is_some_and(|high| *high <= kind.bits() as i64);
         match (op, kind) {
-            (Binary::Shr, Some(kind)) if !is_short(kind) => {
+            (Shr, Some(kind)) if !is_short(kind) => {
                 let most = atom(kind.bits()).of(Kind::Short, between(0, kind.bits()));
-                let places = Code { range: most.range.clone(), ..self.min_or_max(Binary::Min, b, most) };
+                let places = Code { range: most.range.clone(), ..self.min_or_max(Min, b, most) };
                 self.scaled(op, a, places, range)
             }
             // C++17 leaves the left shift of a negative number undefined.
-            (Binary::Shl | Binary::Shr, Some(kind))
-                if is_short(kind) && (op == Binary::Shr || a.range.at_least(0)) =>
-            {
+            (Shl | Shr, Some(kind)) if is_short(kind) && (op == Shr || a.range.at_least(0)) => {
                 Code { kind, ..self.widened(a, kind).infix(op.name(), &self.narrowed(b), Level::Bits) }
             }
-            (Binary::Pow, Some(kind)) => self.helper("power", &[&a], &[self.narrowed(b)], kind),
-            (Binary::Pow, None) => self.checked("checked_power", &[&a], &[self.narrowed(b)], range),
+            (Pow, Some(kind)) => self.call_in(
+                kind,
+                if kind == Kind::Wide { "power128" } else { "power" },
+                &[&a],
+                &[self.narrowed(b)],
+            ),
+            (Pow, None) => self.call_in(Kind::Wide, "checked_power", &[&a], &[self.narrowed(b)]),
             _ => {
                 let two = atom(2).of(Kind::Short, between(2, 2));
-                let factors = self.range(Binary::Pow, &two.range, &b.range);
-                let factor = self.scaled(Binary::Pow, two, b, &factors);
-                if a.text == "1" { factor } else { self.operator(Binary::Mul, a, factor, range) }
+                let factors = self.range(Pow, &two.range, &b.range);
+                let factor = self.scaled(Pow, two, b, &factors);
+                if a.text == "1" { factor } else { self.operator(Mul, a, factor, range) }
             }
         }
     }
@@ -262,19 +261,19 @@ impl Writer<'_> {
     fn range(&self, op: Binary, a: &Interval, b: &Interval) -> Interval {
         let known = a.binary(op, b, &|_| Interval::all(), self.meter);
         let is_natural = match op {
-            Binary::BitAnd => a.at_least(0) || b.at_least(0),
-            Binary::Pow => a.at_least(0) || b.as_point().is_some_and(|exponent| !exponent.is_odd()),
-            Binary::Shl | Binary::Shr => a.at_least(0),
+            BitAnd => a.at_least(0) || b.at_least(0),
+            Pow => a.at_least(0) || b.as_point().is_some_and(|exponent| !exponent.is_odd()),
+            Shl | Shr => a.at_least(0),
             _ => false,
         };
         let size = magnitude(a).zip(magnitude(b)).and_then(|(x, y)| match op {
-            Binary::Div | Binary::Shr => Some(x),
-            Binary::Mod => Some(y),
-            Binary::Gcd => Some(x.max(y)),
-            Binary::BitAnd if a.at_least(0) => Some(x),
-            Binary::BitAnd if b.at_least(0) => Some(y),
-            Binary::BitAnd | Binary::BitOr | Binary::Xor => Some(Int::small(2).pow(x.max(y).bits() as u32)),
-            Binary::Shl | Binary::Pow => eval::binary(op, &x.max(Int::ONE), &y, self.meter).ok(),
+            Div | Shr => Some(x),
+            Mod => Some(y),
+            Gcd => Some(x.max(y)),
+            BitAnd if a.at_least(0) => Some(x),
+            BitAnd if b.at_least(0) => Some(y),
+            BitAnd | BitOr | Xor => Some(Int::small(2).pow(x.max(y).bits() as u32)),
+            Shl | Pow => eval::binary(op, &x.max(Int::ONE), &y, self.meter).ok(),
             _ => None,
         });
         let known = meet(&known, &around(size));

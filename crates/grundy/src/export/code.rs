@@ -1,5 +1,7 @@
 //! An expression in the target language, with what is known of its value.
 
+use std::fmt;
+
 use grundy_core::analysis::Interval;
 use grundy_core::int::Int;
 
@@ -65,6 +67,11 @@ impl Code {
         Code { kind, range, ..self }
     }
 
+    /// As a number that the input gives.
+    pub(super) fn input(self) -> Code {
+        self.of(Kind::Long, between(0, MAX_INPUT))
+    }
+
     pub(super) fn truth(self) -> Code {
         self.of(Kind::Truth, between(0, 1))
     }
@@ -87,6 +94,12 @@ impl Code {
     }
 }
 
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
 pub(super) fn atom(text: impl ToString) -> Code {
     Code::new(text.to_string(), Level::Atom)
 }
@@ -96,7 +109,7 @@ pub(super) fn commas(items: &[Code]) -> Code {
 }
 
 pub(super) fn call(name: &str, arguments: &[Code]) -> Code {
-    atom(format!("{name}({})", commas(arguments).text))
+    atom(format!("{name}({})", commas(arguments)))
 }
 
 /// Puts the arguments into a template of a [`Spelling`](super::spelling::Spelling).

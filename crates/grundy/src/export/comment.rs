@@ -1,6 +1,7 @@
 //! The comment at the top: the rules, the formula, its status and the range of exact input.
 
-use super::plan::Method;
+use super::condition::here;
+use super::method::Method;
 use super::spelling::Spelling;
 use crate::game::Game;
 use grundy_core::eval::Arguments;
@@ -11,6 +12,8 @@ const WIDTH: usize = 100;
 /// The most lines of the rules, and letters of a formula, in the comment.
 const MAX_RULE_LINES: usize = 12;
 const MAX_SHOWN: usize = 400;
+const SEARCH: &str =
+    "A search finds the values that it needs, and keeps them while the parameters stay the same.";
 
 /// Lines of a comment that cannot end it, join the next line to it or turn its text round.
 pub(super) fn comment(lang: &Spelling, paragraphs: &[String]) -> String {
@@ -72,17 +75,14 @@ pub(super) fn describe(game: &Game, arguments: &Arguments, method: &Method) -> V
                 status => format!("Status: {status}: {}.", pattern.reason),
             });
         }
-        Method::Table(corner) => {
-            let numbers: Vec<Expr> = (0..corner.len()).map(Expr::position).collect();
-            let cell = rules.printer().show(&super::options::cell(&numbers, corner));
-            lines.push(format!(
-                "g({position}) is the mex of its options' values. The table has it at [{cell}]."
-            ));
-            lines.push("Status: computed.".to_owned());
-        }
-        Method::Search => {
-            let how =
-                "A search finds the values that it needs, and keeps them while the parameters stay the same.";
+        _ => {
+            let how = match method {
+                Method::Search => SEARCH.to_owned(),
+                _ => format!(
+                    "The table has it at [{}].",
+                    rules.printer().show(&method.cell(&here(rules.arity())))
+                ),
+            };
             lines.push(format!("g({position}) is the mex of its options' values. {how}"));
             lines.push("Status: computed.".to_owned());
         }

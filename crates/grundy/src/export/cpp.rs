@@ -37,10 +37,9 @@ pub(super) static CPP: Spelling = Spelling {
         literal: ["$0LL", "i128($0)"],
         widen: ["ll($0)", "i128($0)"],
         narrow: "ll($0)",
-        promotes: true,
     }),
+    promotes: true,
     types: Types {
-        truth: "bool",
         list: Holder { owned: "vector<ll>", passed: "const vector<ll>&", empty: "{}" },
         table: Holder { owned: "vector<int>", passed: "const vector<int>&", empty: "{}" },
         search: Holder { owned: "Search", passed: "Search&", empty: "{}" },
@@ -81,7 +80,6 @@ pub(super) static CPP: Spelling = Spelling {
     block: [" {", "}"],
     one_line: Some("$0 $1"),
     when: "if ($0)",
-    otherwise: "else",
     repeat_while: "while ($0)",
     forever: "while (true)",
     times: "for (ll $0 = $1; $0 > 0; $0--)",
@@ -90,7 +88,6 @@ pub(super) static CPP: Spelling = Spelling {
     unused: None,
     result: "return $0;",
     push: "$0.push_back($1)",
-
     add_move: "add_move($0, $1)",
 
     main: "int main()",
@@ -112,7 +109,7 @@ pub(super) static CPP: Spelling = Spelling {
     },
     print: |pieces| {
         let spell = |piece: &Printed| match piece {
-            Printed::Text(text) => format!(" << \"{text}\""),
+            Printed::Text(text) => format!(" << {}", CPP.quoted(text)),
             Printed::Variable(name) => format!(" << {name}"),
         };
         let line = format!("cout{}", pieces.iter().map(spell).collect::<String>());

@@ -1,16 +1,17 @@
 //! A formula as a function: tail calls become a loop, and other calls must be few and shallow.
 
-use super::code::{Code, Kind, atom, between, call, from};
-use super::expr::negation;
-use super::scope::Scope;
+use super::code::{Code, Kind, between, from};
+use super::condition::{all, binary, fixed, here, negation};
 use super::writer::Writer;
 use grundy_core::analysis::Interval;
-use grundy_core::error::{Error, Result};
+use grundy_core::error::Error;
 use grundy_core::lang::{Binary, Expr, Node, Var};
 use grundy_core::law::Sense;
 
 /// No chain of calls is longer, if each takes a quarter off a position within the range.
 const MAX_DEPTH: usize = 230;
+/// A heap's call may fall short of that quarter by a quarter of this, which matters only for small heaps.
+const SLACK: i64 = 16;
 
 fn is_call(node: &Node) -> bool {
     matches!(node, Node::Recur(_))
@@ -21,6 +22,17 @@ fn has_tail_call(expr: &Expr) -> bool {
         Node::If(_, then, otherwise) => has_tail_call(then) || has_tail_call(otherwise),
         node => is_call(node),
     }
+}
+
+/// The condition and the branches of an `if`, with a branch that makes no tail call first.
+fn branches(expr: &Expr) -> Option<(Expr, &Expr, &Expr)> {
+    let Node::If(condition, then, otherwise) = expr.node() else { return None };
+    let is_swapped = has_tail_call(then) && !has_tail_call(otherwise);
+    Some(if is_swapped {
+        (negation(condition), otherwise, then)
+    } else {
+        (condition.clone(), then, otherwise)
+    })
 }
 
 /// A call that is made whenever `expr` is evaluated, the innermost first.
@@ -64,193 +76,159 @@ fn most_calls(expr: &Expr, is_tail: bool) -> usize {
     }
 }
 
-/// A call: whether it is a tail call, whether its position is sure to be no larger, and whether much smaller.
-type Call = (bool, bool, bool);
+struct Call {
+    is_tail: bool,
+    /// Whether its position is sure to be no larger, and whether to be a quarter smaller.
+    stays: bool,
+    shrinks: bool,
+}
 
 impl Writer<'_> {
     /// Writes `grundy`, or `wins`. It gives whether the function may take time in proportion to the position.
-    pub(super) fn formula(&mut self, formula: &Expr, sense: Sense, conditions: &[Expr]) -> Result<bool> {
-        let is_outcome = sense == Sense::Outcome;
-        if is_outcome && formula.any(&is_call) {
+    pub(super) fn formula(&mut self, formula: &Expr, sense: Sense, conditions: &[Expr]) -> bool {
+        if sense == Sense::Outcome && formula.any(&is_call) {
             // The calls give numbers.
-            let is_slow = self.formula(formula, Sense::Value, conditions)?;
-            let call = Node::Recur((0..self.rules.arity()).map(Expr::position).collect());
-            return self.function_of(&Expr::from(call).binary(Binary::Ne, 0), sense, &[]).map(|_| is_slow);
+            let is_slow = self.formula(formula, Sense::Value, conditions);
+            self.function_of(&binary(Node::Recur(here(self.rules.arity())), Binary::Ne, 0), sense, &[]);
+            return is_slow;
         }
         self.function_of(formula, sense, conditions)
     }
 
-    fn function_of(&mut self, formula: &Expr, sense: Sense, conditions: &[Expr]) -> Result<bool> {
-        let (name, result) = match sense {
-            Sense::Outcome => ("wins", self.lang.types.truth),
-            _ => ("grundy", self.lang.integer(false)),
-        };
-        let mut is_slow = false;
+    fn function_of(&mut self, formula: &Expr, sense: Sense, conditions: &[Expr]) -> bool {
+        let (name, result) =
+            if sense == Sense::Outcome { ("wins", "bool") } else { ("grundy", self.lang.integer(false)) };
+        let mut calls = Vec::new();
         self.function(self.lang.function, name, result, |writer| {
-            let mut scope = Scope::new(writer.meter);
-            let parameters =
-                [writer.name_position(&[], &mut scope), writer.name_parameters(&mut scope)].concat();
+            writer.take_position("");
             // A call may go to a position where the others fail.
-            let holds = |condition: &&Expr| condition.is_fixed() || !formula.any(&is_call);
-            let known: Vec<Expr> = conditions.iter().filter(holds).cloned().collect();
-            scope = scope.given_all(&known, writer.meter);
+            writer.assume(&if formula.any(&is_call) { fixed(conditions) } else { all(conditions) });
             if sense == Sense::Value {
-                let mut calls = Vec::new();
-                writer.find_calls(formula, true, &scope, &mut calls);
-                is_slow = calls.iter().any(|call| !call.2);
-                scope.calls = writer.range_of_calls(formula, &calls, &scope)?;
+                writer.find_calls(formula, true, &mut calls);
+                writer.bound_calls(formula, &calls);
             }
-            writer.returns(formula, sense, &scope).map(|()| parameters)
-        })?;
-        Ok(is_slow)
+            writer.returns(formula, sense);
+        });
+        calls.iter().any(|call| !call.shrinks)
     }
 
-    fn find_calls(&self, expr: &Expr, is_tail: bool, scope: &Scope, calls: &mut Vec<Call>) {
-        let mut under = |condition: Expr, expr: &Expr, is_tail| {
-            self.find_calls(expr, is_tail, &scope.given(&condition, self.meter), calls);
-        };
+    fn find_calls(&mut self, expr: &Expr, is_tail: bool, calls: &mut Vec<Call>) {
         match expr.node() {
             _ if !expr.any(&is_call) => {}
             Node::If(condition, then, otherwise) => {
-                under(Expr::int(1), condition, false);
-                under(condition.clone(), then, is_tail);
-                under(negation(condition), otherwise, is_tail);
+                self.find_calls(condition, false, calls);
+                self.given(condition, |writer| writer.find_calls(then, is_tail, calls));
+                self.given(&negation(condition), |writer| writer.find_calls(otherwise, is_tail, calls));
             }
             Node::Binary(op @ (Binary::And | Binary::Or), a, b) => {
-                under(Expr::int(1), a, false);
-                under(if *op == Binary::And { a.clone() } else { negation(a) }, b, false);
+                self.find_calls(a, false, calls);
+                let goes_on = if *op == Binary::And { a.clone() } else { negation(a) };
+                self.given(&goes_on, |writer| writer.find_calls(b, false, calls));
             }
             node => {
-                expr.for_each_child(&mut |child| under(Expr::int(1), child, false));
+                expr.for_each_child(&mut |child| self.find_calls(child, false, calls));
                 let Node::Recur(position) = node else { return };
                 let sum = |numbers: &[Expr]| Expr::join(Binary::Add, numbers).unwrap_or_else(|| Expr::int(0));
-                let (old, new) =
-                    (sum(&(0..position.len()).map(Expr::position).collect::<Vec<_>>()), sum(position));
-                let slack = if position.len() == 1 { -16 } else { 0 };
-                let shrinks = scope.facts.at_least(&(&old * 3 - &new * 4), slack);
-                calls.push((is_tail, shrinks || scope.facts.at_least(&(old - new), 0), shrinks));
+                let (old, new, facts) = (sum(&here(position.len())), sum(position), &self.scope.facts);
+                let shrinks =
+                    facts.at_least(&(&old * 3 - &new * 4), if position.len() == 1 { -SLACK } else { 0 });
+                calls.push(Call { is_tail, stays: shrinks || facts.at_least(&(old - new), 0), shrinks });
             }
         }
     }
 
-    /// What the calls that are no tail calls can give. It is an error if they could be too many or too deep.
-    fn range_of_calls(&mut self, formula: &Expr, calls: &[Call], scope: &Scope) -> Result<Interval> {
-        if calls.iter().all(|call| call.0) {
-            return Ok(Interval::all());
+    /// Finds what the calls that are no tail calls can give. It is an error if they could be too many or too deep.
+    fn bound_calls(&mut self, formula: &Expr, calls: &[Call]) {
+        if calls.iter().all(|call| call.is_tail) {
+            return;
         }
-        let is_shallow = calls.iter().all(|&(is_tail, stays, shrinks)| if is_tail { stays } else { shrinks });
+        let is_shallow = calls.iter().all(|call| if call.is_tail { call.stays } else { call.shrinks });
         if !is_shallow || most_calls(formula, true) > 1 {
             let how = if is_shallow { "too often" } else { "too deeply" };
-            return Err(Error::no_answer(format!("the pattern may call itself {how} to be exported")));
+            self.refuse(Error::no_answer(format!("the pattern may call itself {how} to be exported")));
         }
-        let mut scope = Scope { calls: between(0, 0), ..scope.clone() };
+        self.scope.calls = between(0, 0);
         for _ in 0..MAX_DEPTH {
             // A range of one number would be written as that number, and hide the call.
-            let wider = self.number(formula, &scope)?.range.union(&scope.calls).union(&between(0, 1));
-            if wider == scope.calls {
+            let wider = self.number(formula).range.union(&self.scope.calls).union(&between(0, 1));
+            if wider == self.scope.calls {
                 break;
             }
-            scope.calls = match Kind::Long.holds(&wider) {
+            self.scope.calls = match Kind::Long.holds(&wider) {
                 true => wider,
                 false if wider.at_least(0) => from(0),
                 false => Interval::all(),
             };
         }
-        Ok(scope.calls)
     }
 
     /// The whole body of the function.
-    fn returns(&mut self, formula: &Expr, sense: Sense, scope: &Scope) -> Result<()> {
+    fn returns(&mut self, formula: &Expr, sense: Sense) {
         if !has_tail_call(formula) {
-            return self.tail(formula, sense, Place::End, scope);
+            return self.tail(formula, sense, Place::End);
         }
-        if let Node::If(condition, then, otherwise) = formula.node()
-            && !(has_tail_call(then) && has_tail_call(otherwise))
+        if let Some((stops, last, next)) = branches(formula)
+            && !has_tail_call(last)
             && repeated_call(formula).is_none()
-            && self.test(condition, scope)?.range.holds().is_none()
+            && self.test(&stops).range.holds().is_none()
         {
-            let (goes_on, next, last) = match has_tail_call(then) {
-                true => (condition.clone(), then, otherwise),
-                false => (negation(condition), otherwise, then),
-            };
-            let (test, inner) = (self.test(&goes_on, scope)?, scope.given(&goes_on, self.meter));
-            self.block(self.lang.repeat_while, &[&test], |writer| {
-                writer.tail(next, sense, Place::Loop, &inner)
-            })?;
-            return self.tail(last, sense, Place::End, &scope.given(&negation(&goes_on), self.meter));
+            let (goes_on, test) = (negation(&stops), self.test(&negation(&stops)));
+            self.block(self.lang.repeat_while, &test, |writer| {
+                writer.given(&goes_on, |writer| writer.tail(next, sense, Place::Loop));
+            });
+            return self.given(&stops, |writer| writer.tail(last, sense, Place::End));
         }
-        let body = self.body(|writer| writer.tail(formula, sense, Place::Loop, scope))?;
-        self.braced(self.lang.forever, body);
-        Ok(())
+        self.forever(|writer| writer.tail(formula, sense, Place::Loop));
     }
 
-    /// Statements that return the value of `expr`, or go round the loop for it.
-    fn tail(&mut self, expr: &Expr, sense: Sense, place: Place, scope: &Scope) -> Result<()> {
+    /// Statements that return the value of `expr`, or go round the loop for it. They end their block.
+    fn tail(&mut self, expr: &Expr, sense: Sense, place: Place) {
         if let Some(repeated) = repeated_call(expr) {
-            let (var, value) = (scope.spare(), self.number(&repeated, scope)?);
-            let scope = scope.with(var, self.keep("value", value));
-            return self.tail(&replaced(expr, &repeated, &var.into()), sense, place, &scope);
-        }
-        match expr.node() {
-            Node::If(condition, then, otherwise) => {
-                let (condition, first, second) = match has_tail_call(then) && !has_tail_call(otherwise) {
-                    true => (negation(condition), otherwise, then),
-                    false => (condition.clone(), then, otherwise),
-                };
-                if self.is_sure(&condition, scope)? {
-                    return self.tail(first, sense, place, scope);
-                }
-                self.when(&condition, scope, |writer, scope| {
-                    writer.tail(first, sense, Place::Branch, scope)
-                })?;
-                self.tail(second, sense, place, &scope.given(&negation(&condition), self.meter))
+            let (var, value) = (self.scope.spare(), self.number(&repeated));
+            let name = self.keep("value", value);
+            self.scope.bind(var, name);
+            self.tail(&replaced(expr, &repeated, &var.into()), sense, place);
+        } else if let Some((condition, first, second)) = branches(expr) {
+            if self.is_sure(&condition) {
+                return self.tail(first, sense, place);
             }
-            Node::Recur(position) => {
-                self.go_to(position, sense, scope)?;
-                if place == Place::Branch {
-                    self.statement("continue");
-                }
-                Ok(())
+            self.when(&condition, |writer| writer.tail(first, sense, Place::Branch));
+            self.assume(&negation(&condition));
+            self.tail(second, sense, place);
+        } else if let Node::Recur(position) = expr.node() {
+            self.go_to(position, sense);
+            if place == Place::Branch {
+                self.statement("continue");
             }
-            _ => {
-                let value =
-                    if sense == Sense::Outcome { self.test(expr, scope) } else { self.long(expr, scope) }?;
-                match place {
-                    Place::End => self.result(&value),
-                    _ => self.statement(&format!("return {}", value.text)),
-                }
-                Ok(())
-            }
+        } else {
+            let value = if sense == Sense::Outcome { self.test(expr) } else { self.long(expr) };
+            if place == Place::End { self.result(&value) } else { self.statement(format!("return {value}")) }
         }
     }
 
     /// Gives the position's variables their next values, all at once.
-    fn go_to(&mut self, position: &[Expr], sense: Sense, scope: &Scope) -> Result<()> {
+    fn go_to(&mut self, position: &[Expr], sense: Sense) {
         let mut numbers = match sense {
-            Sense::Descent => position.iter().map(|number| self.long(number, scope)).collect(),
-            _ => self.reached(position, scope),
-        }?;
+            Sense::Descent => position.iter().map(|number| self.long(number)).collect(),
+            _ => self.reached(position),
+        };
         let changed: Vec<usize> =
             (0..position.len()).filter(|&axis| position[axis] != Expr::position(axis)).collect();
-        let name = |axis: usize| scope.numbers[&Var::Position(axis)].text.as_str();
-        let Some((&last, others)) = changed.split_last() else {
-            self.statement(&call("fail", &[atom(self.lang.quoted("the formula never ends"))]).text);
-            return Ok(());
-        };
+        let Some((&last, others)) = changed.split_last() else { return self.fail("the formula never ends") };
         for &axis in others {
-            numbers[axis] = self.keep(&format!("next_{}", name(axis)), numbers[axis].clone());
+            let wish = format!("next_{}", self.variable_for(Var::Position(axis)));
+            numbers[axis] = self.keep(&wish, numbers[axis].clone());
         }
         for &axis in [last].iter().chain(others) {
-            self.update(name(axis), &numbers[axis]);
+            self.update(&self.variable_for(Var::Position(axis)), &numbers[axis]);
         }
-        Ok(())
     }
 
     /// `n /= 2` where that says the same as `n = n / 2`.
-    fn update(&mut self, name: &str, value: &Code) {
+    fn update(&mut self, name: &Code, value: &Code) {
         match value.text.split(' ').collect::<Vec<_>>()[..] {
-            [first, sign, operand] if first == name => self.assign(name, sign, operand),
-            _ => self.assign(name, "", &value.text),
+            [first, sign, operand] if first == name.text => self.assign(name, sign, operand),
+            _ => self.assign(name, "", value),
         }
     }
 }

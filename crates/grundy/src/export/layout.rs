@@ -11,39 +11,42 @@ pub(super) enum Slot {
     Param(usize),
 }
 
-/// Whether `item`, or any item in it, passes `test`.
-pub(super) fn has(item: &Item, test: &dyn Fn(&Item) -> bool) -> bool {
-    test(item)
-        || match item {
-            Item::Repeat(_, item) | Item::Rest(item, _) => has(item, test),
-            Item::Group(items) | Item::Case(items) => items.iter().any(|item| has(item, test)),
-            _ => false,
-        }
+/// `items`, and all the items in them.
+pub(super) fn within(items: &[Item]) -> Vec<&Item> {
+    let inner = items.iter().flat_map(|item| match item {
+        Item::Repeat(_, item) | Item::Rest(item, _) => within(std::slice::from_ref(item)),
+        Item::Group(items) | Item::Case(items) => within(items),
+        _ => Vec::new(),
+    });
+    items.iter().chain(inner).collect()
+}
+
+/// The count that says how often `item` reads.
+pub(super) fn count_of(item: &Item) -> Option<usize> {
+    match item {
+        Item::Repeat(Count::Named(count), _) | Item::Fill(Count::Named(count), _) => Some(*count),
+        _ => None,
+    }
 }
 
 pub(super) fn is_number(item: &Item) -> bool {
     matches!(item, Item::Number(_))
 }
 
-fn is_param(item: &Item) -> bool {
-    matches!(item, Item::Param(_) | Item::Fill(..))
-}
-
 /// Whether a parameter is read in or after the first of `items` that reads a position's number.
 pub(super) fn changes_late(items: &[Item]) -> bool {
-    items.iter().skip_while(|item| !has(item, &is_number)).any(|item| has(item, &is_param))
+    let first = items.iter().position(|item| within(std::slice::from_ref(item)).into_iter().any(is_number));
+    within(&items[first.unwrap_or(items.len())..])
+        .iter()
+        .any(|item| matches!(item, Item::Param(_) | Item::Fill(..)))
 }
 
 /// Whether the components of one case may have different parameters.
 pub(super) fn mixes_parameters(layout: &Layout) -> bool {
-    let mixes = |item: &Item| match item {
-        Item::Case(items) => {
-            let is_nested = |item: &Item| has(item, &|item| matches!(item, Item::Group(_)));
-            changes_late(items) && items.iter().any(is_nested)
-        }
-        _ => false,
-    };
-    layout.items.iter().any(|item| has(item, &mixes))
+    let is_nested = |items| within(items).iter().any(|item| matches!(item, Item::Group(_)));
+    within(&layout.items)
+        .iter()
+        .any(|item| matches!(item, Item::Case(items) if changes_late(items) && is_nested(items)))
 }
 
 /// The number that an item reads directly, however often, if it reads one.
@@ -65,9 +68,7 @@ pub(super) fn shared_slots(layout: &Layout) -> BTreeSet<Slot> {
 
 /// `seen` holds the slots that have been read, and those that are shared.
 fn share(item: &Item, layout: &Layout, visible: &mut Vec<Slot>, seen: &mut [BTreeSet<Slot>; 2]) {
-    if let Item::Repeat(Count::Named(count), _) | Item::Fill(Count::Named(count), _) = item {
-        seen[1].extend(Some(Slot::Count(*count)).filter(|slot| !visible.contains(slot)));
-    }
+    seen[1].extend(count_of(item).map(Slot::Count).filter(|slot| !visible.contains(slot)));
     let slot = match item {
         Item::Count(count) => Slot::Count(*count),
         Item::Param(param) | Item::Fill(_, param) => Slot::Param(*param),
@@ -76,10 +77,10 @@ fn share(item: &Item, layout: &Layout, visible: &mut Vec<Slot>, seen: &mut [BTre
         }
         Item::Group(items) | Item::Case(items) => {
             items.iter().for_each(|item| share(item, layout, visible, seen));
-            let needed = layout.params.iter().map(|param| Slot::Param(*param));
-            let is_needed = matches!(item, Item::Case(_)) || items.iter().any(|item| axis_of(item).is_some());
-            let is_direct = items.iter().any(|item| axis_of(item).is_some()) || !changes_late(items);
-            return seen[1].extend(needed.filter(|slot| is_needed && is_direct && !visible.contains(slot)));
+            let has_numbers = items.iter().any(|item| axis_of(item).is_some());
+            let is_needed = has_numbers || (matches!(item, Item::Case(_)) && !changes_late(items));
+            let params = layout.params.iter().map(|param| Slot::Param(*param));
+            return seen[1].extend(params.filter(|slot| is_needed && !visible.contains(slot)));
         }
         Item::Number(_) | Item::Skip => return,
     };

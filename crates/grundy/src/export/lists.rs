@@ -1,9 +1,7 @@
 //! Constant lists. A long one is a string, with a letter or two for each value.
 
 use super::code::{Code, Kind, Level, atom, between, fill};
-use super::scope::Scope;
 use super::writer::Writer;
-use grundy_core::error::Result;
 use grundy_core::lang::Expr;
 
 /// A longer list is written as letters, if its values allow.
@@ -37,15 +35,15 @@ impl Writer<'_> {
     }
 
     /// `values[index]`
-    pub(super) fn item_of(&mut self, values: &[i64], index: &Expr, scope: &Scope) -> Result<Code> {
+    pub(super) fn item_of(&mut self, values: &[i64], index: &Expr) -> Code {
         let (low, high) = (*values.iter().min().unwrap_or(&0), *values.iter().max().unwrap_or(&0));
-        let index = self.long(index, scope)?;
+        let index = self.long(index);
         if let Some(value) = index.range.as_point().and_then(|index| values.get(index.to_usize()?)) {
             return self.literal(&(*value).into());
         }
         if values.len() <= MAX_PLAIN || low < 0 || high >= LETTERS * LETTERS {
             let list = self.number_list(values);
-            return Ok(fill(self.lang.item, &[&list, &index]).of(Kind::Long, between(low, high)));
+            return fill(self.lang.item, &[&list, &index]).of(Kind::Long, between(low, high));
         }
         let mut digit = |unit: i64| {
             let letter = |value: &i64| char::from((value / unit % LETTERS + FIRST_LETTER) as u8);
@@ -58,6 +56,6 @@ impl Writer<'_> {
         if high >= LETTERS {
             code = code.infix("+", &digit(LETTERS).infix("*", &atom(LETTERS), Level::Product), Level::Sum);
         }
-        Ok(code.of(Kind::Long, between(low, high)))
+        code.of(Kind::Long, between(low, high))
     }
 }

@@ -5,13 +5,16 @@
 mod arithmetic;
 mod code;
 mod comment;
+mod condition;
 mod cpp;
 mod expr;
 mod file;
 mod formula;
+mod function;
 mod layout;
 mod lists;
 mod maximum;
+mod method;
 mod options;
 mod plan;
 mod program;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::code::MAX_INPUT;
 use super::comment::{comment, describe, exact_range};
 use super::layout::mixes_parameters;
-use super::options::Store;
+use super::method::Method;
 use super::program::{Counting, Program};
 use super::spelling::Spelling;
 use super::writer::Writer;
@@ -24,6 +24,9 @@ use grundy_kernels::search::RuleSearch;
 
 /// A common limit on the size of a submission.
 const MAX_SOURCE: usize = 64 * 1024;
+/// The longest range whose members are all tried, to count the winning moves of each component.
+const MAX_TRIED: i64 = 1000;
+/// A table of more cells takes over 4 GB.
 const MAX_CELLS: i64 = 1_000_000_000;
 /// The work allowed for writing the code. The search for a pattern may have used all the time.
 const WRITING_WORK: u64 = 5000 * MILLISECOND;
@@ -32,13 +35,6 @@ const REHEARSAL: u64 = 100 * MILLISECOND;
 
 fn try_a_table() -> String {
     format!("export the mex loop with {}, where N is the largest position", Setting::To.to("N"))
-}
-
-/// How the code finds a value.
-pub(super) enum Method {
-    Pattern(Box<Pattern>),
-    Table(Vec<i64>),
-    Search,
 }
 
 pub(super) fn export(
@@ -53,28 +49,29 @@ pub(super) fn export(
     let is_free = |param: &usize| arguments[*param].is_none() && game.rules.params[*param].default.is_none();
     let free: Vec<usize> = (0..arguments.len()).filter(is_free).collect();
     let (rules, writing) = (Arc::new(game.rules.bind(&arguments, &meter)), meter.overtime(WRITING_WORK));
-    let mut writer = Writer::new(lang, &rules, &free, &writing);
     let method = match &request.corner {
         Some(given) => {
             let corner = corner(&rules, given, &meter)?;
             if arguments.iter().all(Option::is_some) {
                 rehearse(&rules, &corner, &meter)?;
             }
-            if writer.fills_in_order(&corner)? {
-                Method::Table(within_memory(corner)?)
-            } else {
-                Method::Search
-            }
+            let table = Method::Table(corner);
+            let mut trial = Writer::new(lang, &rules, &free, &table, &writing);
+            let descends = trial.descends();
+            trial.check()?;
+            if descends { within_memory(table)? } else { Method::Search }
         }
         None => find_pattern(game, &free, request.certain, &meter)?,
     };
     let (mut conditions, mut warnings) = (rules.requires.clone(), Vec::new());
-    let store = match &method {
+    let mut writer = Writer::new(lang, &rules, &free, &method, &writing);
+    match &method {
         Method::Pattern(pattern) => {
             conditions.extend(pattern.conditions.iter().cloned());
-            let is_slow = write_pattern(&mut writer, pattern, &conditions).map_err(|error| {
-                if error.help().is_none() { error.with_help(try_a_table()) } else { error }
-            })?;
+            let is_slow = write_pattern(&mut writer, pattern, &conditions);
+            let suggest =
+                |error: Error| if error.help().is_none() { error.with_help(try_a_table()) } else { error };
+            writer.check().map_err(suggest)?;
             if pattern.status == Status::Conjectured {
                 let message = format!("the pattern is conjectured, not proved: {}", pattern.reason);
                 warnings.push(
@@ -82,30 +79,35 @@ pub(super) fn export(
                 );
             }
             warnings.extend(is_slow.then(|| Diagnostic::new("the code may be slow on large positions")));
-            Store::Formula
         }
         Method::Table(corner) => {
             conditions
                 .extend((0..).zip(corner).map(|(axis, side)| Expr::position(axis).binary(Binary::Le, *side)));
-            writer.table(corner).map(|()| Store::Table("", corner))?
+            writer.table();
         }
-        Method::Search => writer.search().map(|()| Store::Search(""))?,
-    };
+        Method::Search => writer.search(),
+    }
     if request.program {
         let texts = &game.rules.output.clone().unwrap_or_else(Template::defaults);
-        let is_outcome = matches!(&method, Method::Pattern(pattern) if pattern.law.is_outcome());
-        if is_outcome && texts[0].0.iter().any(|piece| matches!(piece, Piece::Value | Piece::Moves)) {
+        if method.is_outcome() && texts[0].0.iter().any(|piece| matches!(piece, Piece::Value | Piece::Moves))
+        {
             let message = "the pattern says only who wins, so it cannot give `{value}` or `{moves}`";
             return Err(Error::no_answer(message).with_help(try_a_table()));
         }
         let counting =
             texts[0].0.contains(&Piece::Moves).then(|| counting(&rules, &method, &layout)).transpose()?;
         if counting == Some(Counting::Options) {
-            writer.winning_moves(store)?;
+            writer.winning_moves();
         }
-        let (layout, file, conditions) = (&layout, request.file.as_deref(), &conditions[..]);
-        writer.main(&Program { layout, texts, file, store, is_outcome, counting, conditions })?;
+        writer.main(&Program {
+            layout: &layout,
+            texts,
+            file: request.file.as_deref(),
+            counting,
+            conditions: &conditions,
+        });
     }
+    writer.check()?;
     let source = writer.finish(request.file.as_deref());
     let mut paragraphs = describe(game, &arguments, &method);
     paragraphs.push(exact_range(&rules, &free, &method));
@@ -156,15 +158,15 @@ fn corner(rules: &Rules, given: &Position, meter: &Meter) -> Result<Vec<i64>> {
     corner.iter().map(|side| side.to_i64().filter(|side| *side <= MAX_INPUT).ok_or_else(too_far)).collect()
 }
 
-fn within_memory(corner: Vec<i64>) -> Result<Vec<i64>> {
-    let cells = corner.iter().fold(1i64, |cells, side| cells.saturating_mul(side + 1));
+fn within_memory(table: Method) -> Result<Method> {
+    let cells = table.corner().iter().fold(1i64, |cells, side| cells.saturating_mul(side + 1));
     if cells > MAX_CELLS + 1 {
         let help = format!("give a smaller corner, or leave out {} to export a pattern", Setting::To);
         return Err(
             Error::input("the table would have more than 10^9 cells, which is the limit").with_help(help)
         );
     }
-    Ok(corner)
+    Ok(table)
 }
 
 /// Works out the first positions, so that a fault in the rules is told now and not by the exported code.
@@ -212,10 +214,13 @@ fn find_pattern(game: &Game, free: &[usize], certain: bool, meter: &Meter) -> Re
 }
 
 /// Gives whether the code may be slow.
-fn write_pattern(writer: &mut Writer, pattern: &Pattern, conditions: &[Expr]) -> Result<bool> {
+fn write_pattern(writer: &mut Writer, pattern: &Pattern, conditions: &[Expr]) -> bool {
     match pattern.law.code() {
         Code::Formula(formula, sense) => writer.formula(&formula, sense, conditions),
-        Code::MaximumNim(game) => writer.maximum_nim(game, conditions).map(|()| false),
+        Code::MaximumNim(game) => {
+            writer.maximum_nim(game, conditions);
+            false
+        }
     }
 }
 
@@ -260,7 +265,7 @@ fn counting(rules: &Rules, method: &Method, layout: &Layout) -> Result<Counting>
 fn is_small(set: &Set) -> bool {
     match set {
         Set::Range { low, high: Some(high), .. } => {
-            low.as_const().zip(high.as_const()).is_some_and(|(low, high)| high - low <= 1000)
+            low.as_const().zip(high.as_const()).is_some_and(|(low, high)| high - low <= MAX_TRIED)
         }
         Set::Upto(set, _) | Set::Except(set, _) => is_small(set),
         Set::Named(named) => matches!(named, Named::Factorials | Named::Fibonacci),

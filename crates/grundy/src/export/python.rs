@@ -1,5 +1,6 @@
 //! Python 3.8 and later.
 
+use super::cpp::CPP;
 use super::spelling::{Holder, Printed, Spelling, Types, double_braces};
 
 const LIST: Holder = Holder { owned: "list[int]", passed: "list[int]", empty: "[]" };
@@ -21,7 +22,6 @@ pub(super) static PYTHON: Spelling = Spelling {
     gap: "\n\n\n",
     widths: None,
     types: Types {
-        truth: "bool",
         list: LIST,
         table: LIST,
         search: Holder { owned: "Search", passed: "Search", empty: "Search()" },
@@ -33,7 +33,6 @@ pub(super) static PYTHON: Spelling = Spelling {
     and: "and",
     or: "or",
     not: "not @0",
-    invert: "~@0",
     divide: "//",
     select: "%1 if %0 else $2",
     count_truth: "int($0)",
@@ -44,14 +43,11 @@ pub(super) static PYTHON: Spelling = Spelling {
     number_table: "$0 = [$1]",
     letter_table: "$0 = (\n    b\"$1\"\n)",
     string_break: "\"\n    b\"",
-    item: "$0[$1]",
     letter: "$0[$1]",
     length: "len($0)",
     list: "[$0]",
     position: "($0,)",
     filled: "$0 = [$1] * $2",
-    borrow: "$0",
-    lend: "$0",
     contains: "#1 in $0",
 
     function: "def $0($1) -> $2",
@@ -62,7 +58,6 @@ pub(super) static PYTHON: Spelling = Spelling {
     block: [":", ""],
     one_line: None,
     when: "if $0",
-    otherwise: "else",
     repeat_while: "while $0",
     forever: "while True",
     times: "for _ in range($1)",
@@ -71,15 +66,12 @@ pub(super) static PYTHON: Spelling = Spelling {
     unused: Some("_"),
     result: "return $0",
     push: "$0.append($1)",
-
     add_move: "$0.add(tuple(sorted($1)))",
 
     main: "def main() -> None",
-    lenient: None,
     after_main: Some("main()"),
     open: ["", ""],
     source: ["sys.stdin.buffer", "open($0, \"rb\")"],
-    input: None,
     unicode: Some("sys.stdout.reconfigure(encoding=\"utf-8\")"),
     escape: |c| (!matches!(c, ' '..='~')).then(|| format!("\\U{:08x}", u32::from(c))),
     print: |pieces| {
@@ -89,12 +81,10 @@ pub(super) static PYTHON: Spelling = Spelling {
             Printed::Text(text) => text.clone(),
             Printed::Variable(name) => format!("{{{name}}}"),
         };
-        format!(
-            "print({}\"{}\")",
-            if has_fields { "f" } else { "" },
-            pieces.iter().map(spell).collect::<String>()
-        )
+        let text = PYTHON.quoted(&pieces.iter().map(spell).collect::<String>());
+        format!("print({}{text})", if has_fields { "f" } else { "" })
     },
+    ..CPP
 };
 
 const HELPERS: &str = r#"def fail(message: str) -> NoReturn:

@@ -1,11 +1,11 @@
 //! Rust, in any edition, and without the newer library functions that judges lack.
 
+use super::cpp::CPP;
 use super::spelling::{Holder, Printed, Spelling, Types, Widths, double_braces};
 
 const LIST: Holder = Holder { owned: "Vec<i64>", passed: "&[i64]", empty: "Vec::new()" };
 
 pub(super) static RUST: Spelling = Spelling {
-    comment: "//",
     reserved: "abstract as async await become box break const continue crate do dyn else enum extern false final \
         fn for gen if impl in let loop macro match mod move mut override priv pub ref return self static struct \
         super trait true try type typeof unsafe unsized use virtual where while yield \
@@ -18,16 +18,14 @@ pub(super) static RUST: Spelling = Spelling {
         ("BufReader", "use std::io::{BufReader, BufWriter, Read, Write};"),
     ],
     helpers: HELPERS,
-    gap: "\n\n",
     widths: Some(Widths {
         names: ["i64", "i128"],
         literal: ["$0i64", "$0i128"],
         widen: ["i64::from($0)", "i128::from($0)"],
         narrow: "@0 as i64",
-        promotes: false,
     }),
+    promotes: false,
     types: Types {
-        truth: "bool",
         list: LIST,
         table: LIST,
         search: Holder { owned: "Search", passed: "&mut Search", empty: "Search::default()" },
@@ -35,12 +33,7 @@ pub(super) static RUST: Spelling = Spelling {
         moves: Holder { owned: "BTreeSet<Vec<Position>>", passed: "", empty: "BTreeSet::new()" },
     },
 
-    truths: ["false", "true"],
-    and: "&&",
-    or: "||",
-    not: "!@0",
     invert: "!@0",
-    divide: "/",
     select: "if $0 { $1 } else { $2 }",
     count_truth: "i64::from($0)",
     abs: "i64::abs($0)",
@@ -64,11 +57,8 @@ pub(super) static RUST: Spelling = Spelling {
     inner_function: "fn $0($1) -> $2",
     parameter: ["$0: $1", "mut $0: $1", "_$0: $1"],
     variable: ["let $0: $1 = $2;", "let mut $0: $1 = $2;"],
-    end: ";",
-    block: [" {", "}"],
     one_line: None,
     when: "if $0",
-    otherwise: "else",
     repeat_while: "while $0",
     forever: "loop",
     times: "for _ in 0..%1",
@@ -77,41 +67,28 @@ pub(super) static RUST: Spelling = Spelling {
     unused: Some("_"),
     result: "$0",
     push: "$0.push($1)",
-
     add_move: "add_move(&mut $0, $1)",
 
     main: "fn main()",
     lenient: Some("#[allow(unused_assignments)]"),
-    after_main: None,
     open: [OPEN; 2],
     source: ["std::io::stdin()", "std::fs::File::open($0).expect(\"the input cannot be opened\")"],
     input: Some("input"),
-    unicode: None,
     escape: |c| (!matches!(c, ' '..='~')).then(|| c.escape_unicode().to_string()),
     print: |pieces| {
         let (mut format, mut fields) = (String::new(), String::new());
         for piece in pieces {
             match piece {
-                // The braces of an escape are not the text's.
-                Printed::Text(text) => format += &undouble_escapes(&double_braces(text)),
+                Printed::Text(text) => format += &RUST.escaped(&double_braces(text)),
                 Printed::Variable(name) => (format, fields) = (format + "{}", fields + ", " + name),
             }
         }
         format!("writeln!(out, \"{format}\"{fields}).unwrap()")
     },
+    ..CPP
 };
 
 const OPEN: &str = "let input = &mut Input::new();\nlet mut out = BufWriter::new(std::io::stdout());";
-
-/// `\u{{e9}}` back to `\u{e9}`.
-fn undouble_escapes(text: &str) -> String {
-    let undouble = |stretch: &str| {
-        let mut pieces = stretch.split("\\u{{");
-        let first = pieces.next().unwrap_or_default().to_owned();
-        pieces.fold(first, |out, piece| out + "\\u{" + &piece.replacen("}}", "}", 1))
-    };
-    text.split("\\\\").map(undouble).collect::<Vec<_>>().join("\\\\")
-}
 
 const HELPERS: &str = r#"fn fail(message: &str) -> ! {
     panic!("{}", message)

@@ -1,12 +1,11 @@
 //! Sets: loops over their members, tests for one, and their ends.
 
 use super::code::{Code, Kind, MAX_INPUT, atom, between, call, commas, fill};
-use super::expr::{all, negation};
-use super::scope::Scope;
-use super::writer::Writer;
+use super::condition::{all, binary, is_in, negation};
+use super::writer::{Line, Writer};
 use grundy_core::analysis::{Interval, normal};
-use grundy_core::error::Result;
 use grundy_core::int::Int;
+use grundy_core::lang::Binary::*;
 use grundy_core::lang::{Binary, Expr, Named, Node, ParamKind, Set, Unary, Var};
 
 /// Up to this many members are compared one by one.
@@ -14,34 +13,31 @@ const FEW_MEMBERS: usize = 8;
 /// Squares, primes and the like are listed ahead of a table's loop if they are needed only up to this.
 const MAX_LISTED: i64 = 1_000_000_000;
 
-pub(super) type Turn<'t, 'w> = &'t mut dyn FnMut(&mut Writer<'w>, &Scope) -> Result<()>;
+pub(super) type Turn<'t, 'w> = &'t mut dyn FnMut(&mut Writer<'w>);
 
-/// The member of a set at a place, counted from 1.
-type MemberAt<'m> = Box<dyn Fn(Expr) -> Expr + 'm>;
-
-fn is_in(member: &Expr, set: &Set) -> Expr {
-    Node::In(member.clone(), Box::new(set.clone())).into()
+/// A simple set, the bounds that its end and `upto` put on it, and the sets that `except` takes out.
+fn flatten(set: &Set) -> (&Set, Vec<Expr>, Vec<&Set>) {
+    let (inner, bound, other) = match set {
+        Set::Upto(inner, bound) => (inner, Some(bound.clone()), None),
+        Set::Except(inner, other) => (inner, None, Some(&**other)),
+        Set::Range { high, .. } => return (set, Vec::from_iter(high.clone()), Vec::new()),
+        _ => return (set, Vec::new(), Vec::new()),
+    };
+    let (simple, bounds, excluded) = flatten(inner);
+    (simple, bounds.into_iter().chain(bound).collect(), excluded.into_iter().chain(other).collect())
 }
 
-/// A simple set, the bounds that `upto` puts on it, and the sets that `except` takes out.
-fn flatten(set: &Set) -> (&Set, Vec<Expr>, Vec<&Set>) {
-    match set {
-        Set::Upto(set, bound) => {
-            let (simple, bounds, excluded) = flatten(set);
-            (simple, [bounds, vec![bound.clone()]].concat(), excluded)
-        }
-        Set::Except(set, other) => {
-            let (simple, bounds, excluded) = flatten(set);
-            (simple, bounds, [excluded, vec![other]].concat())
-        }
-        _ => (set, Vec::new(), Vec::new()),
-    }
+/// The numbers from 1 to `last`, or else 1.
+fn up_to(last: &Code) -> Interval {
+    Interval::new(Some(Int::ONE), last.range.high.clone().map(|high| high.max(Int::ONE)))
 }
 
 fn written_out(set: &Set) -> Option<Vec<Expr>> {
     match set {
         Set::Items(items) => Some(items.clone()),
-        Set::Sorted(members) if members.len() <= FEW_MEMBERS || members.iter().any(|x| x.bits() > 62) => {
+        Set::Sorted(members)
+            if members.len() <= FEW_MEMBERS || members.iter().any(|x| x.bits() > Kind::Long.bits()) =>
+        {
             Some(members.iter().map(Expr::int).collect())
         }
         _ => None,
@@ -49,68 +45,63 @@ fn written_out(set: &Set) -> Option<Vec<Expr>> {
 }
 
 impl<'w> Writer<'w> {
-    /// The least of `bounds`, without those that are sure not to be it.
-    fn tightest(&mut self, bounds: Vec<Expr>, scope: &Scope) -> Result<Option<Expr>> {
-        let mut least: Option<Expr> = None;
-        for bound in bounds {
-            least = Some(match least {
-                None => bound,
-                Some(old) if self.is_sure(&old.clone().binary(Binary::Le, &bound), scope)? => old,
-                Some(old) if self.is_sure(&bound.clone().binary(Binary::Le, &old), scope)? => bound,
-                Some(old) => old.binary(Binary::Min, bound),
-            });
+    /// The less of two bounds, without one that is sure not to be it.
+    fn tighter(&mut self, a: Expr, b: Expr) -> Expr {
+        match () {
+            () if self.is_sure(&binary(&a, Le, &b)) => a,
+            () if self.is_sure(&binary(&b, Le, &a)) => b,
+            () => a.binary(Min, b),
         }
-        Ok(least)
     }
 
     /// Writes a loop over the members of `set`, in ascending order, with `var` standing for each.
-    pub(super) fn each(
+    pub(super) fn each(&mut self, var: Var, wish: &str, set: &Set, turn: Turn<'_, 'w>) {
+        let ((simple, bounds, excluded), member) = (flatten(set), Expr::from(var));
+        let kept = all(excluded.iter().map(|set| negation(&is_in(&member, set))));
+        let mut visit = |writer: &mut Self| writer.when(&kept, &mut *turn);
+        let limit = bounds.into_iter().reduce(|a, b| self.tighter(a, b));
+        if let Set::Range { low, step, .. } = simple {
+            return self.count_up(var, wish, [low, &limit.unwrap_or(Expr::int(MAX_INPUT)), step], &mut visit);
+        }
+        let within = all(limit.iter().map(|limit| binary(limit, Ge, var)));
+        if let Some([only]) = written_out(simple).as_deref() {
+            let code = self.number(only);
+            let code = if only.size() == 1 { code } else { self.keep(wish, code) };
+            return self.scoped(|writer| {
+                writer.scope.bind(var, code);
+                writer.assume(&binary(var, Eq, only));
+                writer.when(&within, visit);
+            });
+        }
+        let (list, is_cut) = self.members(simple, limit.as_ref());
+        let (name, body) = self.loop_body(var, wish, list.range.clone(), |writer| {
+            writer.assume(&is_in(&member, simple));
+            let rest = writer.draft(|writer| writer.given(&within, visit));
+            if let Some(limit) = limit.filter(|_| !is_cut && !rest.is_empty() && !writer.is_sure(&within)) {
+                let beyond = writer.test(&binary(var, Gt, limit));
+                writer.block(writer.lang.when, &beyond, |writer| writer.statement("break"));
+            }
+            writer.lines.extend(rest);
+        });
+        let template = self.lang.each[usize::from(!self.uses(&body, &name.text))];
+        self.wrap(fill(template, &[&name, &list]), body);
+    }
+
+    /// The name of a loop's variable, and the lines that `write` writes with it.
+    fn loop_body(
         &mut self,
         var: Var,
         wish: &str,
-        set: &Set,
-        scope: &Scope,
-        turn: Turn<'_, 'w>,
-    ) -> Result<()> {
-        let ((simple, mut bounds, excluded), member) = (flatten(set), Expr::from(var));
-        let kept = all(&excluded.iter().map(|set| negation(&is_in(&member, set))).collect::<Vec<_>>());
-        let mut visit = |writer: &mut Self, scope: &Scope| writer.when(&kept, scope, &mut *turn);
-        if let Set::Range { low, high, step } = simple {
-            bounds.splice(0..0, high.clone());
-            let high = self.tightest(bounds, scope)?.unwrap_or_else(|| Expr::int(MAX_INPUT));
-            return self.count_up(var, wish, [low, &high, step], scope, &mut visit);
-        }
-        let limit = self.tightest(bounds, scope)?;
-        let within = limit.as_ref().map_or(Expr::int(1), |limit| limit.clone().binary(Binary::Ge, &member));
-        if let Some([only]) = written_out(simple).as_deref() {
-            let code = self.number(only, scope)?;
-            let code = if only.size() == 1 { code } else { self.keep(wish, code) };
-            let scope = scope.with(var, code).given(&member.clone().binary(Binary::Eq, only), self.meter);
-            return self.when(&within, &scope, visit);
-        }
-        let (list, mut is_cut) = self.members(simple, limit.as_ref(), scope)?;
+        range: Interval,
+        write: impl FnOnce(&mut Self),
+    ) -> (Code, Vec<Line>) {
         let mut name = atom("");
         let body = self.body(|writer| {
-            name = atom(writer.name(wish)).of(Kind::Long, list.range.clone());
-            let scope = scope.with(var, name.clone()).given(&is_in(&member, simple), writer.meter);
-            let rest = writer.draft(|writer| visit(writer, &scope.given(&within, writer.meter)))?;
-            is_cut |= rest.is_empty() || writer.is_sure(&within, &scope)?;
-            if !is_cut {
-                let beyond = writer.test(
-                    &limit.as_ref().map_or(Expr::int(0), |limit| member.clone().binary(Binary::Gt, limit)),
-                    &scope,
-                )?;
-                writer.block(writer.lang.when, &[&beyond], |writer| {
-                    writer.statement("break");
-                    Ok(())
-                })?;
-            }
-            writer.append(rest);
-            Ok(())
-        })?;
-        let template = self.lang.each[usize::from(!self.uses(&body, &name.text))];
-        self.wrap(&fill(template, &[&name, &list]).text, body);
-        Ok(())
+            name = writer.name(wish).of(Kind::Long, range);
+            writer.scope.bind(var, name.clone());
+            write(writer);
+        });
+        (name, body)
     }
 
     /// A loop from a number to another, in steps of a third.
@@ -119,34 +110,28 @@ impl<'w> Writer<'w> {
         var: Var,
         wish: &str,
         [low, high, step]: [&Expr; 3],
-        scope: &Scope,
         turn: Turn<'_, 'w>,
-    ) -> Result<()> {
-        if self.is_sure(&low.clone().binary(Binary::Gt, high), scope)? {
-            return Ok(());
+    ) {
+        if self.is_sure(&binary(low, Gt, high)) {
+            return;
         }
-        self.demand(&step.clone().binary(Binary::Ge, 1), "a step is below 1", scope)?;
-        let (first, last, by) = (self.long(low, scope)?, self.long(high, scope)?, self.long(step, scope)?);
-        let (end, member) = (self.long(&normal(&(high + 1)), scope)?, Expr::from(var));
+        self.demand(&binary(step, Ge, 1), "a step is below 1");
+        let [first, last, by, end] = [low, high, step, &normal(&(high + 1))].map(|number| self.long(number));
         let range = Interval::new(first.range.low.clone(), last.range.high.clone());
-        let mut name = atom("");
-        let body = self.body(|writer| {
-            name = atom(writer.name(wish)).of(Kind::Long, range);
-            let ends = [member.clone().binary(Binary::Ge, low), member.binary(Binary::Le, high)];
-            turn(writer, &scope.with(var, name.clone()).given_all(&ends, writer.meter))
-        })?;
+        let ends = all([binary(var, Ge, low), binary(var, Le, high)]);
+        let (name, body) = self.loop_body(var, wish, range, |writer| writer.given(&ends, turn));
         let name = self.lang.unused.filter(|_| !self.uses(&body, &name.text)).map_or(name, atom);
-        let promotes = self.lang.widths.as_ref().is_none_or(|widths| widths.promotes);
-        let first = if promotes { first } else { self.alike(first, end.clone(), Kind::Long).0 };
-        let template = self.lang.range[usize::from(!step.is(1))];
-        self.wrap(&fill(template, &[&name, &first, &last, &end, &by]).text, body);
-        Ok(())
+        let first = if self.lang.promotes { first } else { self.alike(first, end.clone(), Kind::Long).0 };
+        self.wrap(fill(self.lang.range[usize::from(!step.is(1))], &[&name, &first, &last, &end, &by]), body);
+    }
+
+    pub(super) fn sorted(&self, list: &Code) -> Code {
+        call("set_of", &[self.borrowed(list)])
     }
 
     /// A simple set other than a range as an ascending list, with the range of its members, and whether it
     /// stops at `limit`.
-    fn members(&mut self, set: &Set, limit: Option<&Expr>, scope: &Scope) -> Result<(Code, bool)> {
-        let sorted = |writer: &Self, list: &Code| call("set_of", &[fill(writer.lang.borrow, &[list])]);
+    fn members(&mut self, set: &Set, limit: Option<&Expr>) -> (Code, bool) {
         let (list, range) = match set {
             Set::Sorted(members) if members.iter().all(|member| member.bits() <= Kind::Long.bits()) => {
                 let values: Vec<i64> = members.iter().filter_map(Int::to_i64).collect();
@@ -154,168 +139,154 @@ impl<'w> Writer<'w> {
                 (self.number_list(&values), between(ends[0], ends[1]))
             }
             Set::Param(param) => {
-                let (list, is_set) =
-                    (self.list_parameter(*param, scope)?, self.rules.params[*param].kind == ParamKind::Set);
-                (if is_set { list } else { sorted(self, &list) }, between(0, MAX_INPUT))
+                let list = self.variable_for(Var::Param(*param));
+                let is_set = self.rules.params[*param].kind == ParamKind::Set;
+                (if is_set { list } else { self.sorted(&list) }, between(0, MAX_INPUT))
             }
             Set::Divisors(x) => {
-                let x = self.long(x, scope)?;
-                let range =
-                    Interval::new(Some(Int::ONE), x.range.high.clone().map(|high| high.max(Int::ONE)));
-                (call("divisors", &[x]), range)
+                let x = [self.long(x)];
+                (call("divisors", &x), up_to(&x[0]))
             }
-            Set::Digits(x) => (call("digits", &[self.long(x, scope)?]), between(0, 9)),
-            Set::Named(_) | Set::Powers(_) => return self.endless(set, limit, scope),
+            Set::Digits(x) => (call("digits", &[self.long(x)]), between(0, 9)),
+            Set::Named(named) => return self.endless(set, named.name(), None, limit),
+            Set::Powers(base) => return self.endless(set, "powers", Some(base), limit),
             _ => {
-                let items = written_out(set).unwrap_or_default();
-                let items = items.iter().map(|item| self.long(item, scope)).collect::<Result<Vec<_>>>()?;
+                let items: Vec<Code> =
+                    written_out(set).iter().flatten().map(|item| self.long(item)).collect();
                 let range = items.iter().map(|item| item.range.clone()).reduce(|a, b| a.union(&b));
-                let list = fill(self.lang.list, &[&commas(&items)]);
-                (sorted(self, &list), range.unwrap_or_else(|| between(0, 0)))
+                (self.sorted(&fill(self.lang.list, &[&commas(&items)])), range.unwrap_or(between(0, 0)))
             }
         };
-        Ok((list.of(Kind::Long, range), false))
+        (list.of(Kind::Long, range), false)
     }
 
-    /// Like [`Writer::members`]. Where it can, it lists the set once, ahead of a table's loop.
-    fn endless(&mut self, set: &Set, limit: Option<&Expr>, scope: &Scope) -> Result<(Code, bool)> {
-        let limit = self.long(limit.unwrap_or(&Expr::int(MAX_INPUT)), scope)?;
-        let range = Interval::new(Some(Int::ONE), limit.range.high.clone().map(|high| high.max(Int::ONE)));
-        let (name, base) = match set {
-            Set::Powers(base) => ("powers", vec![self.long(base, scope)?]),
-            Set::Named(named) => (named.name(), Vec::new()),
-            _ => ("", Vec::new()),
-        };
+    /// Like [`Writer::members`], by the helper `name`. Where it can, it lists the set once, ahead of a table's loop.
+    fn endless(&mut self, set: &Set, name: &str, base: Option<&Expr>, limit: Option<&Expr>) -> (Code, bool) {
+        let limit = self.long(limit.unwrap_or(&Expr::int(MAX_INPUT)));
+        let (range, mut arguments) = (up_to(&limit), Vec::from_iter(base.map(|base| self.long(base))));
         let most = range.high.clone().filter(|high| *high <= MAX_LISTED).map(Expr::int);
-        let is_plain = set.all(&|base| base.is_fixed() && base.size() == 1);
-        let (Some(most), Some(listed), true) = (most, &self.listed, is_plain) else {
-            return Ok((call(name, &[base, vec![limit]].concat()).of(Kind::Long, range), true));
+        let is_plain = base.is_none_or(|base| base.is_fixed() && base.size() == 1);
+        let Some(most) = most.filter(|_| is_plain && self.listed.is_some()) else {
+            arguments.push(limit);
+            return (call(name, &arguments).of(Kind::Long, range), true);
         };
-        if let Some(known) = listed.iter().find(|known| known.0 == *set && known.1 == most) {
-            return Ok((atom(&known.2).of(Kind::Long, range), false));
-        }
-        // No name of a user's starts like this one.
-        let variable = format!(
-            "set_of_{name}{}",
-            if listed.is_empty() { String::new() } else { (listed.len() + 1).to_string() }
-        );
         // What is known of a parameter here may not hold before the loop.
-        let base = match set {
-            Set::Powers(base) if let Node::Var(var) = base.node() => {
-                scope.numbers.get(var).cloned().into_iter().collect()
-            }
-            _ => base,
-        };
-        let value = call(name, &[base, vec![self.long(&most, scope)?]].concat());
-        self.listed.get_or_insert_default().push((set.clone(), most, variable.clone(), value));
-        Ok((atom(variable).of(Kind::Long, range), false))
+        if let Some(Node::Var(var)) = base.map(Expr::node) {
+            arguments[0] = self.variable_for(*var);
+        }
+        arguments.push(self.long(&most));
+        let listed = self.listed.get_or_insert_default();
+        let at = listed.iter().position(|known| known.0 == *set && known.1 == most).unwrap_or(listed.len());
+        if at == listed.len() {
+            // No name of a user's starts like this one.
+            let variable =
+                if at == 0 { format!("set_of_{name}") } else { format!("set_of_{name}{}", at + 1) };
+            listed.push((set.clone(), most, atom(variable), call(name, &arguments)));
+        }
+        (listed[at].2.clone().of(Kind::Long, range), false)
     }
 
-    pub(super) fn membership(&mut self, member: &Expr, set: &Set, scope: &Scope) -> Result<Code> {
-        let compare = |op, other: &Expr| member.clone().binary(op, other);
-        let is_square = |x: Expr| x.clone().unary(Unary::Isqrt).binary(Binary::Pow, 2).binary(Binary::Eq, x);
-        let positive = compare(Binary::Ge, &Expr::int(1));
-        let conditions = match set {
+    pub(super) fn membership(&mut self, member: &Expr, set: &Set) -> Code {
+        let is_square = |x: Expr| x.clone().unary(Unary::Isqrt).binary(Pow, 2).binary(Eq, x);
+        let positive = binary(member, Ge, 1);
+        let condition = match set {
             _ if let Some(items) = written_out(set) => {
-                let tests: Vec<Expr> = items.iter().map(|item| compare(Binary::Eq, item)).collect();
-                vec![Expr::join(Binary::Or, &tests).unwrap_or_else(|| Expr::int(0))]
+                let tests: Vec<Expr> = items.iter().map(|item| binary(member, Eq, item)).collect();
+                Expr::join(Or, &tests).unwrap_or(Expr::int(0))
             }
             Set::Range { low, high, step } => {
-                let ends =
-                    [Some(compare(Binary::Ge, low)), high.as_ref().map(|high| compare(Binary::Le, high))];
-                ends.into_iter().flatten().chain([((member - low) % step).binary(Binary::Eq, 0)]).collect()
+                let (below, stepped) =
+                    (high.iter().map(|high| binary(member, Le, high)), (member - low) % step);
+                all([binary(member, Ge, low)].into_iter().chain(below).chain([binary(stepped, Eq, 0)]))
             }
-            Set::Upto(set, bound) => vec![compare(Binary::Le, bound), is_in(member, set)],
-            Set::Except(set, excluded) => vec![is_in(member, set), negation(&is_in(member, excluded))],
-            Set::Named(Named::Primes) => vec![member.clone().unary(Unary::IsPrime)],
-            Set::Named(Named::Squares) => vec![positive, is_square(member.clone())],
-            Set::Named(Named::Triangulars) => vec![positive, is_square(member * 8 + 1)],
-            Set::Divisors(x) => vec![positive, (x % member).binary(Binary::Eq, 0)],
+            Set::Upto(set, bound) => all([binary(member, Le, bound), is_in(member, set)]),
+            Set::Except(set, excluded) => all([is_in(member, set), negation(&is_in(member, excluded))]),
+            Set::Named(Named::Primes) => member.clone().unary(Unary::IsPrime),
+            Set::Named(Named::Squares) => all([positive, is_square(member.clone())]),
+            Set::Named(Named::Triangulars) => all([positive, is_square(member * 8 + 1)]),
+            Set::Divisors(x) => all([positive, binary(x % member, Eq, 0)]),
             _ => {
-                let (list, member) = (self.members(set, Some(member), scope)?.0, self.long(member, scope)?);
-                return Ok(fill(self.lang.contains, &[&list, &member]).truth());
+                return fill(self.lang.contains, &[&self.members(set, Some(member)).0, &self.long(member)])
+                    .truth();
             }
         };
-        self.test(&all(&conditions), scope)
+        self.test(&condition)
     }
 
-    /// The least (`Min`) or greatest (`Max`) member.
-    pub(super) fn extreme(&mut self, op: Binary, set: &Set, scope: &Scope) -> Result<Code> {
-        let (simple, mut bounds, excluded) = flatten(set);
+    /// The least (`Min`) or greatest (`Max`) member, by a function of its own.
+    pub(super) fn extreme(&mut self, op: Binary, set: &Set) -> Code {
         if let Some(items) = written_out(set).and_then(|items| Expr::join(op, &items)) {
-            return self.number(&items, scope);
+            return self.number(&items);
         }
-        if let Set::Range { high, .. } = simple {
-            bounds.extend(high.clone());
-        }
-        let limit = Expr::join(Binary::Min, &bounds).unwrap_or_else(|| Expr::int(MAX_INPUT));
-        let (one, root) = (Expr::int(1), |x: Expr| x.binary(Binary::Max, 0).unary(Unary::Isqrt));
-        // A set that is too dense to list is walked by the index of a member, from the end that is wanted.
-        let walk: Option<(Expr, MemberAt)> = match simple {
-            Set::Range { low, step, .. } => {
-                Some(((&limit - low) / step + 1, Box::new(move |i| (i - 1) * step + low)))
+        let (lang, name) = (self.lang, format!("set_{}{}", op.name(), self.functions.len() + 1));
+        // A place for the name, so that a function written on the way gets another.
+        self.functions.push(Default::default());
+        // The function sees the caller's variables under their own names.
+        let (mut parameters, mut arguments) = (Vec::<(Code, &str)>::new(), Vec::new());
+        Expr::from(Node::Least(Box::new(set.clone()))).walk(&mut |expr| {
+            if let Node::Var(var) = expr.node()
+                && let Some(code) = self.scope.variables.get(var)
+                && code.range.as_point().is_none()
+                && parameters.iter().all(|known| known.0.text != code.text)
+            {
+                parameters.push((code.clone(), lang.integer(code.kind == Kind::Wide)));
+                arguments.push(code.clone());
             }
-            Set::Named(Named::Primes) => Some((limit.clone(), Box::new(|i| i))),
-            Set::Named(Named::Squares) => Some((root(limit.clone()), Box::new(|i| &i * &i))),
+        });
+        for index in self.free.iter().copied().filter(|&index| self.is_list(index)) {
+            let list = self.variable_for(Var::Param(index));
+            arguments.push(self.borrowed(&list));
+            parameters.push((list, lang.types.list.passed));
+        }
+        let (scope, mut range) = (self.scope.clone(), None);
+        self.function(lang.inner_function, &name, lang.integer(false), |writer| {
+            (writer.scope, writer.parameters) = (scope, parameters);
+            range = writer.find_extreme(op, set);
+        });
+        call(&name, &arguments).of(Kind::Long, range.unwrap_or(between(0, 1)))
+    }
+
+    /// Writes that function's body, and gives the range of its result if it can have one.
+    fn find_extreme(&mut self, op: Binary, set: &Set) -> Option<Interval> {
+        let ((simple, bounds, excluded), var) = (flatten(set), self.scope.spare());
+        let limit = Expr::join(Min, &bounds).unwrap_or(Expr::int(MAX_INPUT));
+        let (one, root) = (Expr::int(1), |x: Expr| x.binary(Max, 0).unary(Unary::Isqrt));
+        // A set that is too dense to list is walked by the index of a member, from the end that is wanted.
+        let index = Expr::from(var);
+        let walk = match simple {
+            Set::Range { low, step, .. } => Some(((&limit - low) / step + 1, (&index - 1) * step + low)),
+            Set::Named(Named::Primes) => Some((limit, index.clone())),
+            Set::Named(Named::Squares) => Some((root(limit), &index * &index)),
             Set::Named(Named::Triangulars) => {
-                Some(((root(&limit * 8 + 1) - 1) / 2, Box::new(|i| &i * (&i + 1) / 2)))
+                Some(((root(limit * 8 + 1) - 1) / 2, &index * (&index + 1) / 2))
             }
             _ => None,
         };
-        let name = format!("set_{}{}", op.name(), self.functions.len() + 1);
-        // A place for the name, so that a function written on the way gets another.
-        self.functions.push(String::new());
-        let mut mentioned = Vec::new();
-        Expr::from(Node::Least(Box::new(set.clone()))).walk(&mut |expr| match expr.node() {
-            Node::Var(var) if !mentioned.contains(var) => mentioned.push(*var),
-            _ => {}
-        });
-        let (mut arguments, mut range) = (Vec::new(), None::<Interval>);
-        self.function(self.lang.inner_function, &name, self.lang.integer(false), |writer| {
-            // The function sees the caller's variables under their own names.
-            let mut parameters = Vec::new();
-            for code in mentioned.iter().filter_map(|var| scope.numbers.get(var)) {
-                let is_new = parameters.iter().all(|(known, _)| *known != code.text);
-                if is_new && code.range.as_point().is_none() {
-                    parameters.push((code.text.clone(), writer.lang.integer(code.kind == Kind::Wide)));
-                    arguments.push(code.clone());
-                }
-            }
-            for list in scope.lists.values() {
-                parameters.push((list.clone(), writer.lang.types.list.passed));
-                arguments.push(fill(writer.lang.borrow, &[&atom(list)]));
-            }
-            let (var, none) = (scope.spare(), format!("-{}", i64::MAX));
-            let best = writer.variable("best", writer.lang.integer(false), &none);
-            let is_none = atom(format!("{best} == {none}"));
-            let mut found = |writer: &mut Self, member: &Expr, scope: &Scope| {
-                let code = writer.long(member, scope)?;
-                range = Some(range.as_ref().map_or(code.range.clone(), |range| range.union(&code.range)));
-                writer.assign(&best, "", &code.text);
-                Ok(())
-            };
-            if let Some((count, member_at)) = &walk {
-                let member =
-                    member_at(if op == Binary::Min { var.into() } else { count + 1 - Expr::from(var) });
-                let mut tests: Vec<Expr> =
-                    excluded.iter().map(|set| negation(&is_in(&member, set))).collect();
-                tests.extend((*simple == Set::Named(Named::Primes)).then(|| is_in(&member, simple)));
-                writer.count_up(var, "i", [&one, count, &one], scope, &mut |writer, scope| {
-                    writer.when(&all(&tests), scope, |writer, scope| {
-                        found(writer, &member, scope).map(|()| writer.statement("break"))
-                    })
-                })?;
-            } else {
-                writer.each(var, "x", set, scope, &mut |writer, scope| match op {
-                    Binary::Max => found(writer, &var.into(), scope),
-                    _ => writer
-                        .block(writer.lang.when, &[&is_none], |writer| found(writer, &var.into(), scope)),
-                })?;
-            }
-            writer.fail_if(&is_none, "a set is empty")?;
-            writer.result(&atom(best));
-            Ok(parameters)
-        })?;
-        Ok(call(&name, &arguments).of(Kind::Long, range.unwrap_or_else(|| between(0, 1))))
+        let (best, mut range) = (self.keep("best", atom(-i64::MAX)), None);
+        let is_none = atom(format!("{best} == {}", -i64::MAX));
+        let mut found = |writer: &mut Self, member: &Expr| {
+            let code = writer.long(member);
+            writer.assign(&best, "", &code);
+            range = Some(code.range);
+        };
+        if let Some((count, member)) = walk {
+            let member = if op == Min { member } else { member.replace(var, &(&count + 1 - index)) };
+            let is_prime = (*simple == Set::Named(Named::Primes)).then(|| is_in(&member, simple));
+            let is_member = all(excluded.iter().map(|set| negation(&is_in(&member, set))).chain(is_prime));
+            self.count_up(var, "i", [&one, &count, &one], &mut |writer| {
+                writer.when(&is_member, |writer| {
+                    found(writer, &member);
+                    writer.statement("break");
+                });
+            });
+        } else {
+            self.each(var, "x", set, &mut |writer| match op {
+                Max => found(writer, &index),
+                _ => writer.block(writer.lang.when, &is_none, |writer| found(writer, &index)),
+            });
+        }
+        self.fail_if(&is_none, "a set is empty");
+        self.result(&best);
+        range
     }
 }

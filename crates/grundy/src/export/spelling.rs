@@ -1,9 +1,10 @@
 //! What a language must supply: a template for each construct, and its helper functions.
 //!
 //! In a template, `$0` is the first argument as it stands. The other marks put it in brackets if it binds more
-//! loosely than `or` (`%0`), than a sum (`#0`), or than a name (`@0`).
+//! loosely than `or` (`%0`), than a sum (`#0`), or than a name (`@0`). A language gives what differs from C++.
 
-use std::fmt::Write;
+/// The words before the name in a definition.
+const LEADS: &str = "noreturn void bool int ll i128 vector deque struct class def fn pub type derive Default";
 
 type Template = &'static str;
 
@@ -23,6 +24,8 @@ pub(super) struct Spelling {
     pub(super) gap: &'static str,
     /// `None` if integers have any size.
     pub(super) widths: Option<Widths>,
+    /// Whether a narrower number is widened without being told to.
+    pub(super) promotes: bool,
     pub(super) types: Types,
 
     pub(super) truths: [Template; 2],
@@ -66,7 +69,6 @@ pub(super) struct Spelling {
     /// A header and its one statement.
     pub(super) one_line: Option<Template>,
     pub(super) when: Template,
-    pub(super) otherwise: Template,
     pub(super) repeat_while: Template,
     pub(super) forever: Template,
     /// A name and a count.
@@ -80,7 +82,6 @@ pub(super) struct Spelling {
     /// The last statement of a function.
     pub(super) result: Template,
     pub(super) push: Template,
-
     pub(super) add_move: Template,
 
     pub(super) main: Template,
@@ -106,12 +107,9 @@ pub(super) struct Widths {
     pub(super) literal: [Template; 2],
     pub(super) widen: [Template; 2],
     pub(super) narrow: Template,
-    /// Whether a narrower number is widened without being told to.
-    pub(super) promotes: bool,
 }
 
 pub(super) struct Types {
-    pub(super) truth: &'static str,
     pub(super) list: Holder,
     pub(super) table: Holder,
     pub(super) search: Holder,
@@ -129,7 +127,6 @@ pub(super) struct Holder {
 
 /// A piece of a line of output.
 pub(super) enum Printed {
-    /// Already escaped.
     Text(String),
     Variable(String),
 }
@@ -140,17 +137,30 @@ impl Spelling {
         self.widths.as_ref().map_or("int", |widths| widths.names[usize::from(is_wide)])
     }
 
+    /// The name and the text of each helper, in both widths where it has two.
+    pub(super) fn definitions(&self) -> Vec<(String, String)> {
+        let widths = |text: &str| {
+            let endings = if text.contains("_W") { &["", "128"][..] } else { &[""] };
+            let spell =
+                |ending: &&str| text.replace("_W", ending).replace("INT", self.integer(!ending.is_empty()));
+            endings.iter().map(spell).collect::<Vec<_>>()
+        };
+        let named = |text: String| {
+            let name = words(&text, self.comment)
+                .into_iter()
+                .find(|word| !LEADS.split(' ').any(|lead| lead == *word));
+            (name.unwrap_or_default().to_owned(), text)
+        };
+        self.helpers.split("\n\n").flat_map(widths).map(named).collect()
+    }
+
     /// What stands between the quotes of a string.
     pub(super) fn escaped(&self, text: &str) -> String {
-        text.chars().fold(String::new(), |mut out, c| {
-            // Writing to a string cannot fail.
-            let _ = match c {
-                '"' | '\\' => write!(out, "\\{c}"),
-                '\n' => out.write_str("\\n"),
-                _ => out.write_str(&(self.escape)(c).unwrap_or_else(|| c.to_string())),
-            };
-            out
-        })
+        let spell = |c| match c {
+            '"' | '\\' | '\n' => c.escape_default().to_string(),
+            _ => (self.escape)(c).unwrap_or_else(|| c.to_string()),
+        };
+        text.chars().map(spell).collect()
     }
 
     pub(super) fn quoted(&self, text: &str) -> String {
@@ -166,25 +176,19 @@ pub(super) fn double_braces(text: &str) -> String {
 /// The names in some code, outside its strings and comments.
 pub(super) fn words<'c>(code: &'c str, comment: &str) -> Vec<&'c str> {
     let is_letter = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    let (mut found, mut rest) = (Vec::new(), code);
+    let (mut found, mut rest, mut in_string) = (Vec::new(), code, false);
     while let Some(first) = rest.chars().next() {
-        let length = if is_letter(first) {
-            let length = rest.find(|c| !is_letter(c)).unwrap_or(rest.len());
-            found.push(&rest[..length]);
-            length
-        } else if first == '"' {
-            let mut is_escaped = true;
-            let closes = |c| {
-                !std::mem::replace(&mut is_escaped, false) && {
-                    is_escaped = c == '\\';
-                    c == '"'
-                }
-            };
-            rest.find(closes).map_or(rest.len(), |end| end + 1)
-        } else if rest.starts_with(comment) {
-            rest.find('\n').unwrap_or(rest.len())
-        } else {
-            first.len_utf8()
+        in_string ^= first == '"';
+        let length = match first {
+            // What is escaped is ASCII.
+            '\\' if in_string => 2,
+            _ if !in_string && rest.starts_with(comment) => rest.find('\n').unwrap_or(rest.len()),
+            _ if !in_string && is_letter(first) => {
+                let length = rest.find(|c| !is_letter(c)).unwrap_or(rest.len());
+                found.push(&rest[..length]);
+                length
+            }
+            _ => first.len_utf8(),
         };
         rest = &rest[length..];
     }

@@ -3,7 +3,7 @@
 use super::axis::{self, Axis, grouped};
 use super::font;
 use super::scene::{Anchor, Area, Colour, Image, Key, Pen, SCALE, Scene, Shape};
-use super::terminal::{Cell, Screen, cells};
+use super::terminal::{Cell, Screen, cells, key};
 
 /// The most bins along a side, and the most room that they take.
 const SIDE: usize = 640;
@@ -12,19 +12,33 @@ const SHADES: usize = 32;
 const TERMINAL_SHADES: [u8; 7] = [17, 18, 19, 25, 26, 32, 68];
 const TERMINAL_GOLD: u8 = 220;
 const PLAIN_SHADES: [char; 4] = ['.', ':', '-', '+'];
+/// If more of the bins than this have a losing position, marking them would hide everything else.
+const MOST_MARKED: f32 = 0.7;
+/// If fewer do, each is drawn this many pixels wide, to be seen.
+const RARE: f32 = 0.02;
+const RARE_SIDE: f32 = 6.0;
+/// Bins are square, unless that makes the map this many times longer than wide.
+const SLIVER: u64 = 3;
+/// A float holds every value up to this.
+const EXACT: u64 = 1 << f32::MANTISSA_DIGITS;
 
-/// It is small, since no budget counts the bins.
+/// It takes 8 bytes, so that all the bins fit in what a process may use beyond its budget.
 #[derive(Clone, Copy, Default)]
 struct Bin {
     legal: u32,
-    losing: u32,
-    total: f64,
+    /// The total of the values, or if any is 0, minus the number of those. No picture shows both.
+    tally: f32,
 }
 
 impl Bin {
-    fn add(&mut self, Bin { legal, losing, total }: Bin) {
-        (self.legal, self.losing) = (self.legal.saturating_add(legal), self.losing.saturating_add(losing));
-        self.total += total;
+    fn add(&mut self, other: Bin) {
+        let losing = self.losing() + other.losing();
+        self.legal = self.legal.saturating_add(other.legal);
+        self.tally = if losing > 0.0 { -losing } else { self.tally + other.tally };
+    }
+
+    fn losing(self) -> f32 {
+        if self.tally < 0.0 { -self.tally } else { 0.0 }
     }
 }
 
@@ -34,6 +48,11 @@ enum Look {
     Losing,
     /// From 0 to 1.
     Shade(f32),
+}
+
+/// The nearest of `count` even steps to a shade.
+fn step_of(shade: f32, count: usize) -> usize {
+    ((shade * (count - 1) as f32).round() as usize).min(count - 1)
 }
 
 /// What the colours of a map stand for.
@@ -68,23 +87,23 @@ impl Heat {
     pub(super) fn extend(&mut self, positions: impl IntoIterator<Item = (u64, u64, u64)>) {
         let rows = self.y.bins();
         for (x, y, value) in positions {
-            let one = Bin { legal: 1, losing: u32::from(value == 0), total: value as f64 };
+            let one = Bin { legal: 1, tally: if value == 0 { -1.0 } else { value as f32 } };
             self.bins[self.x.bin(x) * rows + self.y.bin(y)].add(one);
             self.largest = self.largest.max(value);
         }
     }
 
     /// Each bin with its column and row.
-    fn placed(&self) -> impl Iterator<Item = (usize, usize, Bin)> {
+    fn placed(&self) -> impl Iterator<Item = ([usize; 2], Bin)> {
         let rows = self.y.bins();
-        self.bins.iter().enumerate().map(move |(at, &bin)| (at / rows, at % rows, bin))
+        self.bins.iter().enumerate().map(move |(at, &bin)| ([at / rows, at % rows], bin))
     }
 
     fn within(&self, columns: usize, rows: usize) -> Heat {
         let mut coarse =
             Heat { largest: self.largest, ..Heat::empty(self.x.within(columns), self.y.within(rows)) };
         let rows = coarse.y.bins();
-        for (column, row, bin) in self.placed() {
+        for ([column, row], bin) in self.placed() {
             let (x, y) = (self.x.start_of(column), self.y.start_of(row));
             coarse.bins[coarse.x.bin(x) * rows + coarse.y.bin(y)].add(bin);
         }
@@ -93,14 +112,14 @@ impl Heat {
 
     /// The share of the legal bins that have a losing position.
     fn losing_share(&self) -> f32 {
-        let count = |of: fn(&Bin) -> u32| self.bins.iter().filter(|bin| of(bin) > 0).count() as f32;
-        count(|bin| bin.losing) / count(|bin| bin.legal).max(1.0)
+        let count = |test: fn(&&Bin) -> bool| self.bins.iter().filter(test).count() as f32;
+        count(|bin| bin.losing() > 0.0) / count(|bin| bin.legal > 0).max(1.0)
     }
 
     fn reading(&self) -> Reading {
         match (self.x.step, self.y.step) {
             (1, 1) => Reading::Exact,
-            _ if self.losing_share() > 0.7 => Reading::ShareLosing,
+            _ if self.losing_share() > MOST_MARKED => Reading::ShareLosing,
             _ => Reading::AnyLosing,
         }
     }
@@ -108,11 +127,9 @@ impl Heat {
     fn look(&self, bin: Bin, reading: Reading) -> Look {
         match bin {
             Bin { legal: 0, .. } => Look::Illegal,
-            _ if reading == Reading::ShareLosing => Look::Shade(bin.losing as f32 / bin.legal as f32),
-            Bin { losing: 1.., .. } => Look::Losing,
-            _ => Look::Shade(
-                (bin.total as f32 / bin.legal as f32 - 1.0) / (self.largest as f32 - 1.0).max(1.0),
-            ),
+            _ if reading == Reading::ShareLosing => Look::Shade(bin.losing() / bin.legal as f32),
+            _ if bin.losing() > 0.0 => Look::Losing,
+            _ => Look::Shade((bin.tally / bin.legal as f32 - 1.0) / (self.largest as f32 - 1.0).max(1.0)),
         }
     }
 
@@ -133,11 +150,10 @@ impl Heat {
 
     pub(super) fn scene(&self, title: &str, subtitle: &str) -> Scene {
         let reading = self.reading();
-        let top = if reading == Reading::ShareLosing { Colour::GOLD } else { Colour::SKY };
-        let count =
-            if reading == Reading::ShareLosing { SHADES } else { SHADES.min(self.largest.max(1) as usize) };
-        let shades: Vec<Colour> =
-            (0..count).map(|at| Colour::NAVY.towards(top, at as f32 / (count - 1).max(1) as f32)).collect();
+        let shades = match reading {
+            Reading::ShareLosing => Colour::NAVY.ramp(Colour::GOLD, SHADES),
+            _ => Colour::NAVY.ramp(Colour::SKY, SHADES.min(self.largest.max(1) as usize)),
+        };
         let (losing, [low, high]) = self.words(reading);
         let mut legend: Vec<_> =
             losing.map(|name| (Key::Patch(Colour::GOLD, None), name)).into_iter().collect();
@@ -151,42 +167,35 @@ impl Heat {
 
         // A whole number of pixels to a bin, and square bins unless the map would be a sliver.
         let mut pitch = [&self.x, &self.y].map(|axis| (SIDE * SCALE as usize / axis.bins()).min(128) as f32);
-        if pitch[0].max(pitch[1]) <= 3.0 * pitch[0].min(pitch[1]) && self.x.step == self.y.step {
+        if pitch[0].max(pitch[1]) <= SLIVER as f32 * pitch[0].min(pitch[1]) && self.x.step == self.y.step {
             pitch = [pitch[0].min(pitch[1]); 2];
         }
         let [width, height] =
             [pitch[0] * self.x.bins() as f32 / SCALE, pitch[1] * self.y.bins() as f32 / SCALE];
         let left = self.y.left_edge() + 2.0;
-        let mut scene = Scene::new((left + width + 36.0).max(560.0).ceil(), title, subtitle, legend);
+        let mut scene = Scene::new(left + width + 36.0, title, subtitle, legend);
         let area = Area { left, top: scene.height, width, height };
-        let mut image = Image::new(area, [vec![Colour::WHITE, Colour::GOLD], shades].concat());
-        let centre =
-            |column: usize, row: usize| [(column as f32 + 0.5) * pitch[0], (row as f32 + 0.5) * pitch[1]];
-        for (column, row, bin) in self.placed() {
+        let mut image = Image::new(area, [&[Colour::WHITE, Colour::GOLD], &shades[..]].concat());
+        for (at, bin) in self.placed() {
             if let Look::Shade(shade) = self.look(bin, reading) {
-                image.paint(centre(column, row), pitch, 2 + (shade * (count - 1) as f32).round() as u8);
+                image.paint(at, pitch, pitch, 2 + step_of(shade, shades.len()) as u8);
             }
         }
-        // Rare losing positions are drawn large enough to see.
-        let least = if self.losing_share() < 0.02 { 6.0 } else { 0.0 };
-        for (column, row, _) in self.placed().filter(|&(.., bin)| self.look(bin, reading) == Look::Losing) {
-            image.paint(centre(column, row), pitch.map(|side| side.max(least)), 1);
+        let least = if self.losing_share() < RARE { RARE_SIDE } else { 0.0 };
+        for (at, _) in self.placed().filter(|&(_, bin)| self.look(bin, reading) == Look::Losing) {
+            image.paint(at, pitch, pitch.map(|side| side.max(least)), 1);
         }
         scene.shapes.push(Shape::Image([area.left, area.top], image));
 
         let room = pitch[0].min(pitch[1]) / SCALE - 4.0;
-        if reading == Reading::Exact && room >= font::width(&self.largest.to_string(), 10.0).max(12.0) {
-            for (column, row, bin) in self.placed().filter(|(.., bin)| bin.legal > 0) {
-                let light = !matches!(self.look(bin, reading), Look::Shade(..0.7));
-                let [x, y] = centre(column, row).map(|pixels| pixels / SCALE);
-                let colour = if light { Colour::NAVY } else { Colour::WHITE };
-                scene.text(
-                    bin.total.to_string(),
-                    [left + x, area.bottom() - y + 3.5],
-                    10.0,
-                    Anchor::Middle,
-                    colour,
-                );
+        let fits = room >= font::width(&self.largest.to_string(), 10.0).max(12.0);
+        if reading == Reading::Exact && self.largest <= EXACT && fits {
+            for (at, bin) in self.placed().filter(|(_, bin)| bin.legal > 0) {
+                let is_dark = matches!(self.look(bin, reading), Look::Shade(..0.7));
+                let [x, y] = [0, 1].map(|axis| (at[axis] as f32 + 0.5) * pitch[axis] / SCALE);
+                let (at, colour) =
+                    ([left + x, area.bottom() - y + 3.5], if is_dark { Colour::WHITE } else { Colour::NAVY });
+                scene.text((bin.tally as u64).to_string(), at, 10.0, Anchor::Middle, colour);
             }
         }
         axis::draw(&mut scene, area, 2.0, &self.x, &self.y);
@@ -200,7 +209,7 @@ impl Heat {
         let (wide, stacked) = if halves { (1, 2) } else { (2, 1) };
         let mut map = self.within(columns / wide, rows * stacked);
         let step = map.x.step.max(map.y.step);
-        if step <= 3 * map.x.step.min(map.y.step) && self.x.step == self.y.step {
+        if step <= SLIVER * map.x.step.min(map.y.step) && self.x.step == self.y.step {
             let bins = |axis: &Axis| Axis { step, ..axis.clone() }.bins();
             map = self.within(bins(&self.x), bins(&self.y));
         }
@@ -208,17 +217,16 @@ impl Heat {
         let look = |column: usize, row: usize| {
             if row < height { map.look(map.bins[column * height + row], reading) } else { Look::Illegal }
         };
-        let pick = |shade: f32, count: usize| (shade * (count - 1) as f32).round() as usize;
         let ink = |look: Look| match look {
             Look::Illegal => None,
             Look::Losing => Some(TERMINAL_GOLD),
-            Look::Shade(shade) => Some(TERMINAL_SHADES[pick(shade, TERMINAL_SHADES.len())]),
+            Look::Shade(shade) => Some(TERMINAL_SHADES[step_of(shade, TERMINAL_SHADES.len())]),
         };
         let colour = screen.colour;
         let cell = |upper: Look, lower: Look| match (ink(upper), ink(lower), lower) {
             (None, None, _) => Cell::BLANK,
             (.., Look::Shade(shade)) if !colour => {
-                Cell { glyph: PLAIN_SHADES[pick(shade, PLAIN_SHADES.len())], ..Cell::BLANK }
+                Cell { glyph: PLAIN_SHADES[step_of(shade, PLAIN_SHADES.len())], ..Cell::BLANK }
             }
             (None, Some(lower), _) => Cell::inked('▄', lower),
             (Some(upper), Some(lower), _) if upper == lower => Cell::inked('█', upper),
@@ -235,8 +243,7 @@ impl Heat {
         let steps = if colour { TERMINAL_SHADES.len() } else { PLAIN_SHADES.len() };
         let ramp =
             (0..steps).map(|at| Look::Shade(at as f32 / (steps - 1) as f32)).map(|look| cell(look, look));
-        let losing = losing
-            .map(|name| [vec![cell(Look::Losing, Look::Losing)], cells(&format!(" {name}"), None)].concat());
+        let losing = losing.map(|name| key('█', TERMINAL_GOLD, &name));
         let shades =
             [cells(&format!("{low} "), None), ramp.collect(), cells(&format!(" {high}"), None)].concat();
         let illegal = map.has_illegal().then(|| cells("blank: not a position", None));

@@ -10,6 +10,7 @@ use grundy_core::error::Result;
 /// A graph with more of any of these is too large to read.
 const MOST_VERTICES: usize = 300;
 const MOST_SLOTS: usize = 12_000;
+/// The sweeps that order the layers. As many again settle them.
 const SWEEPS: usize = 24;
 
 pub(super) struct Vertex {
@@ -64,6 +65,7 @@ pub(super) struct Network {
     pub(super) vertices: Vec<Vertex>,
     pub(super) slots: Vec<Slot>,
     pub(super) links: Vec<Link>,
+    pub(super) width: f32,
 }
 
 impl Network {
@@ -104,16 +106,21 @@ impl Network {
                 }
             }
         }
-        (slots.len() + links.len() <= 2 * MOST_SLOTS).then_some(Network { vertices, slots, links })
+        (slots.len() + links.len() <= 2 * MOST_SLOTS).then_some(Network {
+            vertices,
+            slots,
+            links,
+            width: 0.0,
+        })
     }
 
     pub(super) fn layers(&self) -> usize {
         self.vertices.iter().map(|vertex| vertex.layer + 1).max().unwrap_or(0)
     }
 
-    /// Sets each slot's `x`, from 0, and returns the whole width. Sweeps go down and up in turn; each sorts
+    /// Sets each slot's `x`, from 0, and the whole width. Sweeps go down and up in turn; each sorts
     /// a layer by the mean place of its neighbours, and puts it as near to those places as `width` allows.
-    pub(super) fn arrange(&mut self, width: impl Fn(usize) -> f32) -> f32 {
+    pub(super) fn arrange(&mut self, width: impl Fn(usize) -> f32) {
         let mut rows = vec![Vec::new(); self.layers()];
         self.slots.iter().enumerate().for_each(|(at, slot)| rows[slot.layer].push(at));
         let mut neighbours = vec![Vec::new(); self.slots.len()];
@@ -143,12 +150,10 @@ impl Network {
                 rows[layer].iter().zip(places).for_each(|(&slot, x)| self.slots[slot].x = x);
             }
         }
-        let edges = |side: f32| self.slots.iter().enumerate().map(move |(at, slot)| (at, slot.x, side));
-        let edge = |(at, x, side): (usize, f32, f32)| x + side * width(at) / 2.0;
-        let left = edges(-1.0).map(edge).fold(f32::MAX, f32::min);
-        let right = edges(1.0).map(edge).fold(left, f32::max);
+        let halves = || self.slots.iter().enumerate().map(|(at, slot)| (slot.x, width(at) / 2.0));
+        let left = halves().map(|(x, half)| x - half).fold(f32::MAX, f32::min);
+        self.width = halves().map(|(x, half)| x + half).fold(left, f32::max) - left;
         self.slots.iter_mut().for_each(|slot| slot.x -= left);
-        right - left
     }
 }
 

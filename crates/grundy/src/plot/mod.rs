@@ -46,8 +46,7 @@ pub struct Plot {
 enum Subject {
     Scatter(Scatter),
     Heat(Heat),
-    /// With its width.
-    Network(Network, f32),
+    Network(Network),
 }
 
 impl Plot {
@@ -81,7 +80,7 @@ impl Plot {
         match &self.subject {
             Subject::Scatter(scatter) => scatter.print(&mut screen),
             Subject::Heat(heat) => heat.print(&mut screen),
-            Subject::Network(network, _) => network.print(&mut screen),
+            Subject::Network(network) => network.print(&mut screen),
         }
         screen.text
     }
@@ -90,7 +89,7 @@ impl Plot {
         match &self.subject {
             Subject::Scatter(scatter) => scatter.scene(&self.title, &self.subtitle),
             Subject::Heat(heat) => heat.scene(&self.title, &self.subtitle),
-            Subject::Network(network, width) => network.scene(*width, &self.title, &self.subtitle),
+            Subject::Network(network) => network.scene(&self.title, &self.subtitle),
         }
     }
 }
@@ -130,29 +129,22 @@ impl GraphValues<'_> {
             counted(layered.len(), "vertex", "vertices"),
             counted(edges, "edge", "edges")
         );
-        let (subject, subtitle) =
-            if let Some((network, width)) = Network::new(values, &layered).map(Network::arranged) {
-                (
-                    Subject::Network(network, width),
-                    format!("{size}, each vertex with its {kind} value g (computed)"),
-                )
-            } else {
-                let points = layered
-                    .iter()
-                    .filter_map(|&(vertex, layer)| Some((layer.into(), values.labels.get(vertex)?.into())));
-                let largest = points.clone().map(|(_, value)| value).max().unwrap_or(0);
-                let x = Axis::new("layer (moves to the end)", 0, top.into());
-                let mut scatter = Scatter::new(&x, &Axis::new("value", 0, largest));
-                scatter.extend(points.clone());
-                let omitted = match layered.len() - points.count() {
-                    0 => String::new(),
-                    infinite => format!(", without the {} of infinite value", grouped(infinite as u64)),
-                };
-                (
-                    Subject::Scatter(scatter),
-                    format!("{size} are too many to draw: the vertices by layer and {kind} value{omitted}"),
-                )
-            };
-        Ok(Plot { title: "Token game on a graph".into(), subtitle, subject })
+        let title = "Token game on a graph".to_owned();
+        if let Some(network) = Network::new(values, &layered) {
+            let subtitle = format!("{size}, each vertex with its {kind} value g (computed)");
+            return Ok(Plot { title, subtitle, subject: Subject::Network(network.arranged()) });
+        }
+        let points = layered
+            .iter()
+            .filter_map(|&(vertex, layer)| Some((layer.into(), values.labels.get(vertex)?.into())));
+        let largest = points.clone().map(|(_, value)| value).max().unwrap_or(0);
+        let x = Axis::new("layer (moves to the end)", 0, top.into());
+        let mut scatter = Scatter::new(&x, &Axis::new("value", 0, largest));
+        scatter.extend(points.clone());
+        let mut subtitle = format!("{size} are too many to draw: the vertices by layer and {kind} value");
+        if let infinite @ 1.. = layered.len() - points.count() {
+            subtitle += &format!(", without the {} of infinite value", grouped(infinite as u64));
+        }
+        Ok(Plot { title, subtitle, subject: Subject::Scatter(scatter) })
     }
 }

@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use super::font;
 use super::layers::{Link, Network, Vertex};
 use super::scene::{Anchor, Area, Colour, Key, MARGIN, Pen, Point, SMALL, Scene, Step, polygon};
-use super::terminal::{self, Cell, Screen, cells};
+use super::terminal::{self, Cell, Screen, cells, key};
 use crate::outcome::Winner;
 
 const BOX_HEIGHT: f32 = 38.0;
@@ -45,14 +45,14 @@ impl Network {
         self.vertices[vertex].options.iter().any(|&(to, _)| to == vertex)
     }
 
-    pub(super) fn arranged(mut self) -> (Network, f32) {
+    pub(super) fn arranged(mut self) -> Network {
         let room = |at: usize| self.vertices[at].width() + if self.has_loop(at) { 56.0 } else { 18.0 };
         let widths: Vec<f32> = (0..self.vertices.len()).map(room).collect();
-        let width = self.arrange(|slot| widths.get(slot).copied().unwrap_or(11.0));
-        (self, width)
+        self.arrange(|slot| widths.get(slot).copied().unwrap_or(11.0));
+        self
     }
 
-    pub(super) fn scene(&self, width: f32, title: &str, subtitle: &str) -> Scene {
+    pub(super) fn scene(&self, title: &str, subtitle: &str) -> Scene {
         let mut legend = Vec::new();
         for (winner, name) in
             [(Winner::Second, "losing"), (Winner::First, "winning"), (Winner::Draw, "drawn")]
@@ -65,8 +65,8 @@ impl Network {
             (Key::Line(WINNING_MOVE), "winning move".into()),
             (Key::Line(MOVE), "other move".into()),
         ]);
-        let mut scene = Scene::new((width + 2.0 * MARGIN).max(560.0).ceil(), title, subtitle, legend);
-        let (left, top, layers) = ((scene.width - width) / 2.0, scene.height + 4.0, self.layers());
+        let mut scene = Scene::new(self.width + 2.0 * MARGIN, title, subtitle, legend);
+        let (left, top, layers) = ((scene.width - self.width) / 2.0, scene.height + 4.0, self.layers());
         // Edges that run far sideways need more height to be told apart.
         let reach = self.links.iter().map(|link| (self.slots[link.from].x - self.slots[link.to].x).abs());
         let gap = (reach.fold(0.0, f32::max) / 6.0).clamp(34.0, 160.0).round();
@@ -167,11 +167,8 @@ impl Network {
             );
         }
         if drawn {
-            let winning = [vec![Cell::inked('●', terminal::ORANGE)], cells(" winning move", None)].concat();
-            screen.flow(
-                [winning, cells("○ other move", None), cells("each leads along its lane to the ▶", None)],
-                3,
-            );
+            let notes = ["○ other move", "each leads along its lane to the ▶"].map(|text| cells(text, None));
+            screen.flow([key('●', terminal::ORANGE, "winning move")].into_iter().chain(notes), 3);
         }
     }
 
@@ -200,12 +197,10 @@ impl Network {
             });
             let ink = |wins: bool| if wins { terminal::ORANGE } else { terminal::GREY };
             let lane_ink = ink(sources.iter().any(|&(_, wins)| wins));
-            let turn = if row == *span.end() {
-                '╰'
-            } else if row == *span.start() {
-                '╭'
-            } else {
-                '├'
+            let turn = match (row == *span.start(), row == *span.end()) {
+                (_, true) => '╰',
+                (true, _) => '╭',
+                _ => '├',
             };
             columns[at][span].fill(Cell::inked('│', lane_ink));
             columns[at][row] = Cell::inked(turn, lane_ink);
@@ -215,21 +210,14 @@ impl Network {
         }
         let dash = Cell::inked('─', terminal::GREY);
         let row_of = |row: usize| {
-            let (mut line, mut joined, mut arrives) = (Vec::new(), false, false);
+            // A line runs from the row's first mark to its name, and ends in an arrow if a lane turns there.
+            let (mut line, mut filler, mut head) = (Vec::new(), Cell::BLANK, None);
             for cell in columns.iter().rev().map(|column| column[row]) {
-                joined |= !matches!(cell.glyph, ' ' | '│');
-                arrives |= matches!(cell.glyph, '╰' | '╭' | '├');
-                let filler = if joined { dash } else { Cell::BLANK };
+                filler = if matches!(cell.glyph, ' ' | '│') { filler } else { dash };
+                head = head.or(matches!(cell.glyph, '╰' | '╭' | '├').then_some(Cell { glyph: '▶', ..dash }));
                 line.extend([if cell == Cell::BLANK { filler } else { cell }, filler]);
             }
-            let last = if arrives {
-                Cell { glyph: '▶', ..dash }
-            } else if joined {
-                dash
-            } else {
-                Cell::BLANK
-            };
-            line.extend([last, Cell::BLANK]);
+            line.extend([head.unwrap_or(filler), Cell::BLANK]);
             line
         };
         (0..order.len()).map(row_of).collect()

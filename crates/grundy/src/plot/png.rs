@@ -91,7 +91,7 @@ impl Canvas {
         match shape {
             Shape::Fill(steps, colour) => self.fill(trace(steps), *colour, self.view),
             Shape::Stroke(steps, pen) => self.stroke(steps, *pen, self.view),
-            Shape::Dots { centres, radius, colour } => {
+            Shape::Dots(centres, radius, colour) => {
                 for &[x, y] in centres {
                     let mut dot = PathBuilder::new();
                     dot.push_circle(x, y, *radius);

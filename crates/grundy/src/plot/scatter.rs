@@ -2,7 +2,7 @@
 
 use super::axis::{self, Axis, grouped};
 use super::scene::{Area, Colour, Image, Key, Pen, SCALE, Scene, Shape, segment};
-use super::terminal::{self, Cell, Screen, cells};
+use super::terminal::{self, Cell, Screen, key};
 use grundy_core::law::Periodicity;
 
 const WIDTH: f32 = 860.0;
@@ -10,6 +10,8 @@ const HEIGHT: f32 = 440.0;
 /// Up to this many points are drawn one by one, and more are binned.
 const MOST_DOTS: usize = 5000;
 const SHADES: usize = 8;
+/// Lines between narrower periods would hide the points.
+const LEAST_PERIOD: f32 = 12.0;
 
 pub(super) struct Scatter {
     x: Axis,
@@ -47,13 +49,10 @@ impl Scatter {
     }
 
     /// The column, the row and the count of each bin that has a value above 0.
-    fn filled(&self) -> impl Iterator<Item = (usize, usize, u32)> {
+    fn filled(&self) -> impl Iterator<Item = ([usize; 2], u32)> {
         let rows = self.y.bins();
-        self.counts
-            .iter()
-            .enumerate()
-            .filter(|&(_, &count)| count > 0)
-            .map(move |(at, &count)| (at / rows, at % rows, count))
+        let placed = self.counts.iter().enumerate().map(move |(at, &count)| ([at / rows, at % rows], count));
+        placed.filter(|&(_, count)| count > 0)
     }
 
     fn zero_columns(&self) -> impl Iterator<Item = usize> {
@@ -71,7 +70,6 @@ impl Scatter {
             let (first, end) = (start.max(self.x.first), end.min(self.x.last + 1));
             (first < end).then(|| (first, end - 1, name))
         };
-
         [
             band(0, preperiod, format!("preperiod {}", grouped(preperiod))),
             band(preperiod, preperiod + period, format!("period {}{rise} ({status})", grouped(period))),
@@ -81,9 +79,7 @@ impl Scatter {
     pub(super) fn scene(&self, title: &str, subtitle: &str) -> Scene {
         let binned = self.dots.len() > MOST_DOTS;
         let most = self.filled().map(|(.., count)| count).max().unwrap_or(1);
-        let shades: Vec<Colour> = (0..SHADES)
-            .map(|shade| Colour::SKY.towards(Colour::NAVY, shade as f32 / (SHADES - 1) as f32))
-            .collect();
+        let shades = Colour::SKY.ramp(Colour::NAVY, SHADES);
         let mut legend = vec![(Key::Dot(Colour::VERMILION), "losing (value 0)".to_owned())];
         legend.push(if binned && most > 1 {
             (Key::Ramp("winning positions in a bin: 1".into(), shades.clone()), grouped(most.into()))
@@ -105,7 +101,7 @@ impl Scatter {
             scene.fill(Area { left: across(first) - unit / 2.0, width, ..area }.outline(), tint);
         }
         if let (Some(repeat), [_, Some((start, ..))]) = (self.periodicity, self.bands())
-            && repeat.period as f32 * unit >= 12.0
+            && repeat.period as f32 * unit >= LEAST_PERIOD
         {
             let starts = (start..=self.x.last).step_by(repeat.period).map(|start| across(start) - unit / 2.0);
             let lines = starts.flat_map(|x| segment([x, area.top], [x, area.bottom()])).collect();
@@ -114,25 +110,17 @@ impl Scatter {
                 Pen { colour: Colour::GREY.towards(Colour::WHITE, 0.4), width: 0.7, dashed: true },
             );
         }
+        let up = |value| area.bottom() - self.y.share(value) * HEIGHT;
         if binned {
             scene.shapes.push(Shape::Image([area.left, area.top], self.image(area, shades, most)));
-            let zero = |column: usize| {
-                [
-                    left + (column as f32 + 0.5) / self.x.bins() as f32 * WIDTH,
-                    area.bottom() - self.y.share(0) * HEIGHT,
-                ]
-            };
-            scene.shapes.push(Shape::Dots {
-                centres: self.zero_columns().map(zero).collect(),
-                radius: 2.2,
-                colour: Colour::VERMILION,
-            });
+            let zero = |column: usize| [left + (column as f32 + 0.5) / self.x.bins() as f32 * WIDTH, up(0)];
+            scene.shapes.push(Shape::Dots(self.zero_columns().map(zero).collect(), 2.2, Colour::VERMILION));
         } else {
             let radius = (22.0 / (self.dots.len() as f32).powf(0.35)).clamp(1.2, 4.5);
             for (losing, colour) in [(false, Colour::BLUE), (true, Colour::VERMILION)] {
                 let dots = self.dots.iter().filter(|&&(_, value)| (value == 0) == losing);
-                let centres = dots.map(|&(x, y)| [across(x), area.bottom() - self.y.share(y) * HEIGHT]);
-                scene.shapes.push(Shape::Dots { centres: centres.collect(), radius, colour });
+                let centres = dots.map(|&(x, y)| [across(x), up(y)]).collect();
+                scene.shapes.push(Shape::Dots(centres, radius, colour));
             }
         }
         axis::draw(&mut scene, area, 6.0, &self.x, &self.y);
@@ -144,13 +132,10 @@ impl Scatter {
         let mut image = Image::new(area, [vec![Colour::WHITE, Colour::BLUE], shades].concat());
         let pitch = [WIDTH * SCALE / self.x.bins() as f32, HEIGHT * SCALE / self.y.bins() as f32];
         let size = pitch.map(|side| side.ceil().min(8.0));
-        let centre =
-            |column: usize, row: usize| [(column as f32 + 0.5) * pitch[0], (row as f32 + 0.5) * pitch[1]];
-        for (column, row, count) in self.filled() {
+        for (bin, count) in self.filled() {
             let shade = ((count as f32).ln() / (most as f32).ln() * (SHADES - 1) as f32).round() as u8;
-            image.paint(centre(column, row), size, if most > 1 { 2 + shade } else { 1 });
+            image.paint(bin, pitch, size, if most > 1 { 2 + shade } else { 1 });
         }
-
         image
     }
 
@@ -180,12 +165,10 @@ impl Scatter {
             self.dots.iter().for_each(|&(number, value)| mark(number, value, value == 0));
         } else {
             self.filled()
-                .for_each(|(column, row, _)| mark(self.x.start_of(column), self.y.start_of(row), false));
+                .for_each(|([column, row], _)| mark(self.x.start_of(column), self.y.start_of(row), false));
             self.zero_columns().for_each(|column| mark(self.x.start_of(column), 0, true));
         }
 
-        let key =
-            |glyph, ink, name: &str| [vec![Cell::inked(glyph, ink), Cell::BLANK], cells(name, None)].concat();
         let mut legend = vec![
             key('o', terminal::ORANGE, "losing (value 0)"),
             key(if coarse { '•' } else { '⠶' }, terminal::BLUE, "winning"),

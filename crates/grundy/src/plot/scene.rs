@@ -5,6 +5,8 @@ use super::font;
 /// Pixels of a PNG, and of an [`Image`], to one unit of the scene.
 pub(super) const SCALE: f32 = 2.0;
 pub(super) const MARGIN: f32 = 20.0;
+/// A narrower picture would cut its subtitle short.
+const LEAST_WIDTH: f32 = 560.0;
 /// The size of ordinary text.
 pub(super) const SMALL: f32 = 12.0;
 
@@ -26,6 +28,11 @@ impl Colour {
     pub(super) fn towards(self, other: Colour, share: f32) -> Colour {
         let mix = |i: usize| f32::from(self.0[i]) * (1.0 - share) + f32::from(other.0[i]) * share;
         Colour([0, 1, 2].map(|i| mix(i).round() as u8))
+    }
+
+    /// `count` even steps from this colour to another.
+    pub(super) fn ramp(self, other: Colour, count: usize) -> Vec<Colour> {
+        (0..count).map(|at| self.towards(other, at as f32 / (count - 1).max(1) as f32)).collect()
     }
 }
 
@@ -130,10 +137,10 @@ impl Image {
         self.pixels.len() / self.width
     }
 
-    /// Paints a block of pixels around a centre, which is measured from the bottom left.
-    pub(super) fn paint(&mut self, centre: Point, size: Point, place: u8) {
+    /// Paints a block of pixels around the centre of a bin, whose column and row count from the bottom left.
+    pub(super) fn paint(&mut self, bin: [usize; 2], pitch: Point, size: Point, place: u8) {
         let span = |axis: usize, limit: usize| {
-            let start = (centre[axis] - size[axis] / 2.0).round();
+            let start = ((bin[axis] as f32 + 0.5) * pitch[axis] - size[axis] / 2.0).round();
             (start as usize).min(limit)..((start + size[axis].round()) as usize).min(limit)
         };
         let height = self.height();
@@ -146,11 +153,8 @@ impl Image {
 pub(super) enum Shape {
     Fill(Vec<Step>, Colour),
     Stroke(Vec<Step>, Pen),
-    Dots {
-        centres: Vec<Point>,
-        radius: f32,
-        colour: Colour,
-    },
+    /// With their radius.
+    Dots(Vec<Point>, f32, Colour),
     /// `at` is on the baseline.
     Text {
         text: String,
@@ -181,6 +185,7 @@ pub(super) struct Scene {
 impl Scene {
     /// A scene that has its title, subtitle and legend. What is drawn next starts at its `height`.
     pub(super) fn new(width: f32, title: &str, subtitle: &str, legend: Vec<(Key, String)>) -> Scene {
+        let width = width.max(LEAST_WIDTH).ceil();
         let fit = |text, size: f32| font::fit(text, (width - 2.0 * MARGIN) / size, font::advance);
         let mut scene = Scene { width, height: 0.0, title: fit(title, 18.0), shapes: Vec::new() };
         scene.text(scene.title.clone(), [MARGIN, 32.0], 18.0, Anchor::Start, Colour::INK);
@@ -206,9 +211,7 @@ impl Scene {
     fn key(&mut self, key: Key, [x, y]: Point) {
         let patch = |left, width| Area { left, top: y - 10.0, width, height: 12.0 }.outline();
         match key {
-            Key::Dot(colour) => {
-                self.shapes.push(Shape::Dots { centres: vec![[x + 14.0, y - 4.0]], radius: 4.0, colour })
-            }
+            Key::Dot(colour) => self.shapes.push(Shape::Dots(vec![[x + 14.0, y - 4.0]], 4.0, colour)),
             Key::Line(pen) => self.stroke(segment([x, y - 4.0], [x + 20.0, y - 4.0]), pen),
             Key::Patch(colour, pen) => {
                 self.fill(patch(x, 20.0), colour);

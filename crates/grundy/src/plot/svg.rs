@@ -36,7 +36,7 @@ fn write_shape(f: &mut Formatter<'_>, shape: &Shape) -> fmt::Result {
             }
             writeln!(f, r#" d="{}"/>"#, Path(path))
         }
-        Shape::Dots { centres, radius, colour } => {
+        Shape::Dots(centres, radius, colour) => {
             writeln!(f, r#"<g fill="{colour}">"#)?;
             centres
                 .iter()

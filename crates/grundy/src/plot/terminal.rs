@@ -30,6 +30,11 @@ pub(super) fn cells(text: &str, ink: Option<u8>) -> Vec<Cell> {
     text.chars().map(|glyph| Cell { glyph, ink, paper: None }).collect()
 }
 
+/// An item of a legend.
+pub(super) fn key(glyph: char, ink: u8, name: &str) -> Vec<Cell> {
+    [vec![Cell::inked(glyph, ink), Cell::BLANK], cells(name, None)].concat()
+}
+
 /// A user's text, made safe and cut to `columns`.
 pub(super) fn fit(text: &str, columns: usize) -> String {
     font::fit(text, columns as f32, |c| c.width().unwrap_or(0) as f32)

@@ -59,6 +59,17 @@ fn wythoffs_losing_positions_lie_on_two_golden_rays() {
 }
 
 #[test]
+fn a_heat_map_prints_a_value_exactly_or_not_at_all() {
+    let svg = |value| {
+        let mut heat = Heat::new(&Axis::new("a", 0, 1), &Axis::new("b", 0, 0));
+        heat.extend([(0, 0, 1_234_567), (1, 0, value)]);
+        untitled(Subject::Heat(heat)).svg()
+    };
+    assert!(svg(1 << 24).contains(">16777216<") && svg(1 << 24).contains(">1234567<"));
+    assert!(!svg((1 << 24) + 1).contains(">16777216<"));
+}
+
+#[test]
 fn ten_million_points_of_noise_stay_under_two_megabytes() {
     let mut rng = Rng::with_seed(1);
     let mut scatter = Scatter::new(&Axis::new("n", 0, 9_999_999), &Axis::new("value", 0, 999_999));
@@ -124,7 +135,7 @@ fn every_edge_is_drawn_to_its_own_target_and_no_boxes_overlap() {
             .collect();
         let graph = Graph::from_edges(edges).unwrap();
         let plot = drawing(&graph, &[]);
-        let Subject::Network(network, _) = &plot.subject else { panic!("a small graph is drawn") };
+        let Subject::Network(network) = &plot.subject else { panic!("a small graph is drawn") };
         let next =
             |slot: usize| network.links.iter().filter(move |link| link.from == slot).map(|link| link.to);
         for from in 0..graph.vertex_count() {

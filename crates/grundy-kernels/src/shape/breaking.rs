@@ -21,6 +21,7 @@ const MAX_VARIANTS: usize = 64;
 
 /// The game that has the values of `rules` at every legal heap. Their parameters must be bound.
 pub fn take_and_break(rules: &Rules, meter: &Meter) -> Option<TakeAndBreak> {
+    (rules.arity() == 1).then_some(())?;
     let (mut cells, mut amounts, mut pieces) = (Cells::default(), MAX_AMOUNTS, 0);
     let facts = Facts::new(meter);
     Family::each(rules, &facts, |family| {

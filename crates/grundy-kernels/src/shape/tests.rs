@@ -106,3 +106,10 @@ fn nested_sets_that_give_no_move_are_not_unrolled_for_ever() {
         ('a'..='g').map(|name| format!(" for {name} in {{n, 2, 3, 4, 5, 6, 7, 8, 9, 10}}")).collect();
     assert!(Heap::of(&rules(&format!("n -> n - 1{loops} if 1 > 2")), &meter()).is_none());
 }
+
+#[test]
+fn a_game_of_two_numbers_is_no_take_and_break_game() {
+    for text in ["(n, m) -> (n - k, k) for k in 1..min(n, m)", "(n, m) -> (n - 1, 0)"] {
+        assert_eq!(take_and_break(&rules(text), &meter()), None, "{text}");
+    }
+}

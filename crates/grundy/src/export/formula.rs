@@ -137,7 +137,7 @@ impl Writer<'_> {
         }
     }
 
-    /// Finds what the calls that are no tail calls can give. It is an error if they could be too many or too deep.
+    /// Finds what the calls that are no tail calls can give, or refuses them as too many or too deep.
     fn bound_calls(&mut self, formula: &Expr, calls: &[Call]) {
         if calls.iter().all(|call| call.is_tail) {
             return;

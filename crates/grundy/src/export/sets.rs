@@ -160,7 +160,7 @@ impl<'w> Writer<'w> {
         (list.of(Kind::Long, range), false)
     }
 
-    /// Like [`Writer::members`], by the helper `name`. Where it can, it lists the set once, ahead of a table's loop.
+    /// Like [`Writer::members`], by the helper `name`. It may list the set once, ahead of a table's loop.
     fn endless(&mut self, set: &Set, name: &str, base: Option<&Expr>, limit: Option<&Expr>) -> (Code, bool) {
         let limit = self.long(limit.unwrap_or(&Expr::int(MAX_INPUT)));
         let (range, mut arguments) = (up_to(&limit), Vec::from_iter(base.map(|base| self.long(base))));

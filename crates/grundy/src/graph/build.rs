@@ -1,6 +1,5 @@
 //! From edges in any order to a [`Graph`].
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use super::names::{BATCH, Interner};
@@ -24,15 +23,9 @@ pub(crate) struct Builder<'m> {
     lease: Lease,
     /// Names that wait to be looked up together, end to end.
     queued_text: String,
-    queued: Vec<(Range<usize>, Role)>,
+    /// Where each starts and ends, and whether it is a source or an option of the last source.
+    queued: Vec<(usize, usize, bool)>,
     source: u32,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Role {
-    Source,
-    /// An option of the last source.
-    Target,
 }
 
 impl<'m> Builder<'m> {
@@ -59,20 +52,20 @@ impl<'m> Builder<'m> {
     /// Adds a vertex, to which [`Builder::option`] then adds edges. This is faster than asking for numbers.
     #[inline]
     pub(crate) fn source(&mut self, name: &str) -> Result<()> {
-        self.queue(name, Role::Source)
+        self.queue(name, true)
     }
 
     /// Adds an edge from the last [source](Builder::source).
     #[inline]
     pub(crate) fn option(&mut self, name: &str) -> Result<()> {
-        self.queue(name, Role::Target)
+        self.queue(name, false)
     }
 
     #[inline]
-    fn queue(&mut self, name: &str, role: Role) -> Result<()> {
+    fn queue(&mut self, name: &str, is_source: bool) -> Result<()> {
         let start = self.queued_text.len();
         self.queued_text.push_str(name);
-        self.queued.push((start..self.queued_text.len(), role));
+        self.queued.push((start, self.queued_text.len(), is_source));
         if self.queued.len() == BATCH || start > MOST_QUEUED { self.flush() } else { Ok(()) }
     }
 
@@ -81,14 +74,13 @@ impl<'m> Builder<'m> {
         if self.queued.is_empty() {
             return Ok(());
         }
-        self.interner.names.prefetch(self.queued.iter().map(|(range, _)| &self.queued_text[range.clone()]));
+        self.interner
+            .names
+            .prefetch(self.queued.iter().map(|&(start, end, _)| &self.queued_text[start..end]));
         for at in 0..self.queued.len() {
-            let (range, role) = self.queued[at].clone();
-            let vertex = self.interner.intern(&self.queued_text[range])?;
-            match role {
-                Role::Source => self.source = vertex,
-                Role::Target => self.edge(self.source, vertex)?,
-            }
+            let (start, end, is_source) = self.queued[at];
+            let vertex = self.interner.intern(&self.queued_text[start..end])?;
+            if is_source { self.source = vertex } else { self.edge(self.source, vertex)? }
         }
         self.queued.clear();
         self.queued_text.clear();

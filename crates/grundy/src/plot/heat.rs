@@ -19,6 +19,10 @@ const RARE: f32 = 0.02;
 const RARE_SIDE: f32 = 6.0;
 /// Bins are square, unless that makes the map this many times longer than wide.
 const SLIVER: u64 = 3;
+/// A bin has at most this many pixels to a side, so that a tiny map stays small.
+const MOST_PITCH: usize = 128;
+/// From this shade on, dark text is easier to read than white.
+const LIGHT: f32 = 0.7;
 /// A float holds every value up to this.
 const EXACT: u64 = 1 << f32::MANTISSA_DIGITS;
 
@@ -166,7 +170,8 @@ impl Heat {
         }
 
         // A whole number of pixels to a bin, and square bins unless the map would be a sliver.
-        let mut pitch = [&self.x, &self.y].map(|axis| (SIDE * SCALE as usize / axis.bins()).min(128) as f32);
+        let mut pitch =
+            [&self.x, &self.y].map(|axis| (SIDE * SCALE as usize / axis.bins()).min(MOST_PITCH) as f32);
         if pitch[0].max(pitch[1]) <= SLIVER as f32 * pitch[0].min(pitch[1]) && self.x.step == self.y.step {
             pitch = [pitch[0].min(pitch[1]); 2];
         }
@@ -191,7 +196,7 @@ impl Heat {
         let fits = room >= font::width(&self.largest.to_string(), 10.0).max(12.0);
         if reading == Reading::Exact && self.largest <= EXACT && fits {
             for (at, bin) in self.placed().filter(|(_, bin)| bin.legal > 0) {
-                let is_dark = matches!(self.look(bin, reading), Look::Shade(..0.7));
+                let is_dark = matches!(self.look(bin, reading), Look::Shade(..LIGHT));
                 let [x, y] = [0, 1].map(|axis| (at[axis] as f32 + 0.5) * pitch[axis] / SCALE);
                 let (at, colour) =
                     ([left + x, area.bottom() - y + 3.5], if is_dark { Colour::WHITE } else { Colour::NAVY });

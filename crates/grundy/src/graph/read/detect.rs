@@ -5,6 +5,9 @@ use super::words::{Piece, Syntax, group};
 use super::{GraphFormat, csv, dot, is_blank, json, lists, quoted};
 use grundy_core::error::{Error, Result, Setting};
 
+/// The letters that tell a format that is not read, as in `<!doctype`.
+const LONGEST_OPENING: usize = 10;
+
 /// What one line looks like.
 #[derive(Clone, Copy, PartialEq)]
 enum Look {
@@ -106,7 +109,8 @@ pub(super) fn format(sample: &str, ending: &str, notes: &mut Notes) -> Result<Gr
 }
 
 fn refuse_other_formats(sample: &str) -> Result<()> {
-    let head: String = sample.chars().filter(|&c| !is_blank(c)).take(10).collect::<String>().to_lowercase();
+    let head: String =
+        sample.chars().filter(|&c| !is_blank(c)).take(LONGEST_OPENING).collect::<String>().to_lowercase();
     let starts = |openings: &[&str]| openings.iter().any(|opening| head.starts_with(opening));
     let kind = match () {
         () if starts(&["<?xml", "<graphml", "<gexf", "<!doctype", "<html"]) => "XML or HTML",

@@ -6,7 +6,7 @@ use super::draft::{Counts, Draft};
 use super::words::{Piece, Syntax, inside_brackets};
 use super::{BOTH_WAYS, GraphFormat, is_blank, malformed, quoted};
 use crate::graph::names::numeral;
-use grundy_core::error::{Result, Setting};
+use grundy_core::error::{Error, Result, Setting};
 
 /// How many rows are looked at.
 pub(super) const SAMPLE: usize = 1000;
@@ -98,9 +98,6 @@ pub(super) fn options_or_columns() -> String {
 
 /// Finds the titles, the header and the edges' columns among the first `records`.
 pub(super) fn layout(records: &[Record<'_>], draft: &mut Draft<'_>) -> Result<Layout> {
-    let Some(first) = records.iter().find(|record| record.filled().count() > 1).or(records.first()) else {
-        return Ok(Layout { to: 1, ..Layout::default() });
-    };
     let Some([from, to]) = &draft.reader.columns else {
         // A table may start in any column.
         let margins =
@@ -111,8 +108,11 @@ pub(super) fn layout(records: &[Record<'_>], draft: &mut Draft<'_>) -> Result<La
     };
     let Some(layout) = chosen(records, from, to, draft).filter(|layout| layout.from != layout.to) else {
         let help = format!("give {} two of a header's names, or two numbers from 1", Setting::EdgeColumns);
-        let cause = format!("{} lacks the two columns that are asked for", first.shown());
-        return Err(malformed(first.line, cause, help));
+        let cause = "lacks the two columns that are asked for";
+        return Err(match records.iter().find(|record| record.filled().count() > 1).or(records.first()) {
+            Some(first) => malformed(first.line, format!("{} {cause}", first.shown()), help),
+            None => Error::input(format!("the start of the file {cause}")).with_help(help),
+        });
     };
     let name = layout.names.get(layout.to).map(|name| stem(name)).unwrap_or_default();
     Ok(Layout { more: Vec::new(), lists: LISTS.split(' ').any(|word| word == name), ..layout })

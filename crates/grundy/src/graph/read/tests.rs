@@ -226,6 +226,8 @@ fn two_readings_are_refused_with_the_setting_that_picks_one() {
     for reader in [columns("x", "z"), columns("1", "3"), columns("0", "1"), columns("2", "2")] {
         assert!(outcome(&reader, b"x,y\na,b\n").unwrap_err().message().contains("lacks the two columns"));
     }
+    let late = "# a long preface\n".repeat(200) + "a b\n";
+    assert!(outcome(&columns("2", "1"), late.as_bytes()).unwrap_err().message().contains("lacks the two"));
 }
 
 /// The edges are those that `dot -Tcanon` prints.

@@ -6,6 +6,9 @@ use ttf_parser::Face;
 
 pub(super) const FILE: &[u8] = include_bytes!("sans.ttf");
 
+/// No line of a picture has room for more characters.
+const LONGEST: usize = 1000;
+
 pub(super) static FACE: LazyLock<Face<'static>> =
     LazyLock::new(|| Face::parse(FILE, 0).expect("the embedded font is well formed"));
 
@@ -26,7 +29,7 @@ pub(super) fn fit(text: &str, room: f32, measure: impl Fn(char) -> f32) -> Strin
             || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}')
     };
     let mut line = String::new();
-    for c in text.chars().take(1000) {
+    for c in text.chars().take(LONGEST) {
         if unfit(c) { line.extend(c.escape_default()) } else { line.push(c) }
     }
     let mut used: f32 = line.chars().map(&measure).sum();

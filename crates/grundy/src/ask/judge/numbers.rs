@@ -68,9 +68,9 @@ impl<'r> Numbers<'r> {
         Ok(self.ahead.get(distance).map(|(number, _)| number))
     }
 
-    /// Whether the next number would have to wait for the source.
+    /// Whether the next number would have to wait for the source. No number starts outside ASCII.
     pub(super) fn is_drained(&self) -> bool {
-        self.ahead.is_empty() && self.buffer[self.at..].iter().all(|&byte| is_space(byte))
+        self.ahead.is_empty() && self.buffer[self.at..].iter().all(|&byte| is_space(byte) || !byte.is_ascii())
     }
 
     fn skip_space(&mut self) {

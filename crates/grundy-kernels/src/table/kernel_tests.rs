@@ -28,6 +28,8 @@ fn random_rays(rng: &mut Rng) -> String {
                 "(a-k, b-l) for k in 0..a for l in 0..b if k+l > 0 and abs(k-l) < 2",
                 "(k, l) for k in 0..a-1 for l in b-#..b",
                 "(b, k) for k in 0..a-1",
+                "(a-k, k) for k in 1..#",
+                "(a-k, #) for k in 1..#",
             ],
         );
         let guard = pick(rng, &[" if k > #", " if a > #", " if k != 2", " if a >= b", " if k < 3 or k > 5"]);
@@ -37,22 +39,22 @@ fn random_rays(rng: &mut Rng) -> String {
     rules.join("; ") + &pick(rng, &["", "", "", "", "", "", "; require a >= #", "; require a <= b"])
 }
 
-/// Whether the rules get the kernel with this name. If so, its table is that of the definition.
-fn agrees(text: &str, kernel: &str, corner: &[usize]) -> bool {
+/// Whether the rules get the kernel with this name. Whichever they get, its table is that of the definition.
+pub(super) fn agrees(text: &str, kernel: &str, corner: &[usize]) -> bool {
     let (rules, meter) = (rules(text), meter());
     let (grid, cells) = Grid::up_to(&corner.iter().map(|&side| Int::from(side)).collect::<Vec<_>>()).unwrap();
     let mut table = Dense::new(&rules, grid, &meter).unwrap();
-    if !table.method.contains(kernel) {
+    if let Err(fault) = [cells / 3, cells].into_iter().try_for_each(|len| table.extend(len, &meter)) {
+        assert!(!table.method.contains(kernel), "{text}: {fault}");
         return false;
     }
-    [cells / 3, cells].into_iter().for_each(|len| table.extend(len, &meter).unwrap());
     for (cell, value) in naive(&rules, corner).into_iter().enumerate() {
         let position = table.grid.position(cell);
         if Mover::new(&rules, &meter).is_legal(&position).unwrap() {
             assert_eq!(table.values.get(cell), value, "{text} at {position:?}");
         }
     }
-    true
+    table.method.contains(kernel)
 }
 
 #[test]

@@ -37,7 +37,7 @@ pub(super) struct Inquiry<'q> {
     pub(super) instance: &'q mut Instance,
     pub(super) knowledge: &'q mut Knowledge,
     /// Whether parameters without a value are left in the rules.
-    pub(super) is_symbolic: bool,
+    is_symbolic: bool,
     /// Whether less than the full ration was left at the start.
     pub(super) was_rationed: bool,
     /// Whether the first stage is over.
@@ -123,6 +123,22 @@ impl<'q> Inquiry<'q> {
         self.wants_values() && (self.knowledge.ration != Some(0) || !self.was_rationed)
     }
 
+    pub(super) fn may_spend(&self) -> bool {
+        !self.was_rationed || self.has_computed
+    }
+
+    pub(super) fn has_tried_theorems(&self) -> bool {
+        self.instance.has_tried_theorems
+    }
+
+    pub(super) fn needs_family(&self) -> bool {
+        self.is_symbolic && self.found().is_none()
+    }
+
+    pub(super) fn may_borrow(&self) -> bool {
+        self.has_no_law() && self.is_one_of_many()
+    }
+
     pub(super) fn is_heap(&self) -> bool {
         self.instance.rules.arity() == 1
     }
@@ -131,7 +147,7 @@ impl<'q> Inquiry<'q> {
         self.knowledge.searches >= FEW_SETTINGS + usize::from(self.is_searching)
     }
 
-    /// This and the next three are about rules with no symbolic parameter, since only those have tables.
+    /// This and the next few are about rules with no symbolic parameter, since only those have tables.
     pub(super) fn has_no_law(&self) -> bool {
         !self.is_symbolic && self.found().is_none()
     }
@@ -144,6 +160,11 @@ impl<'q> Inquiry<'q> {
         !self.is_symbolic && self.found().is_none_or(|found| !found.status().is_certain())
     }
 
+    /// Only a line is cheap enough to search further when the winner is known.
+    pub(super) fn may_find_more(&self) -> bool {
+        self.has_no_law() || self.has_no_values() && self.is_heap()
+    }
+
     pub(super) fn may_have_period(&self) -> bool {
         self.has_no_values()
             || self.has_no_proof() && self.found().is_some_and(|found| found.law().period().is_some())
@@ -152,11 +173,6 @@ impl<'q> Inquiry<'q> {
     /// Whether a table can reach well beyond every number in the rules.
     pub(super) fn fits_tables(&self) -> bool {
         self.largest_constant <= if self.is_heap() { LONG } else { SMALL }
-    }
-
-    /// Whether the game's own tables are still to be searched.
-    pub(super) fn is_for_tables(&self) -> bool {
-        self.has_no_law() && self.fits_tables()
     }
 
     pub(super) fn has_large_numbers(&self) -> bool {

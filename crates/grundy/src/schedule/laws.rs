@@ -75,6 +75,11 @@ pub(super) fn learnt(q: &mut Inquiry, meter: &Meter) -> Result<Option<Finding>> 
     Ok(learnt)
 }
 
+/// A periodicity theorem on the finders' table.
+pub(super) fn period(q: &mut Inquiry, meter: &Meter) -> Result<Option<Proof>> {
+    if q.is_heap() { q.rounds(meter).by_table(meter) } else { Ok(None) }
+}
+
 pub(super) fn in_strip(q: &mut Inquiry, meter: &Meter) -> Result<Option<Finding>> {
     q.rounds(meter).in_strip(meter)
 }

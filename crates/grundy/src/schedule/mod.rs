@@ -23,6 +23,7 @@ use crate::discover::{Finding, Verdict};
 use crate::pattern::Aim::{self, Outcomes, Values};
 use crate::pattern::Effort::{self, Deep, Linear, Quick};
 use crate::proof::Proof;
+use Gives::{Computed, Found, Judged, Proved, Round};
 use grundy_core::budget::{MILLISECOND as MS, Meter};
 use grundy_core::error::{Error, Result};
 use grundy_core::law::Law;
@@ -30,13 +31,21 @@ use grundy_core::position::Position;
 use inquiry::{Goal, Inquiry};
 
 /// Not worth saving: the process takes about as long to start.
-const INSTANT: u64 = 2 * MS;
+const INSTANT: u64 = MS;
+/// Enough for what is nearly immediate: a period that shows early, or a search of some 100,000 options.
+const BRIEF: u64 = 30 * MS;
 /// Nobody notices it, and it is less than the first round of the finders takes.
 const BLINK: u64 = 50 * MS;
 /// Enough to prove the period of most subtraction and octal games that have one.
 const SHORT: u64 = 100 * MS;
 /// About what the finders take for a law that they find at all.
 const MOMENT: u64 = 300 * MS;
+/// The turns of a periodicity theorem among the finders. Each goes on with the table of the last, and is as long as
+/// the finders' next table would take, with half a second more.
+const SECOND_TRY: u64 = 600 * MS;
+const THIRD_TRY: u64 = 1300 * MS;
+/// As long as anybody waits for a formula that only reads better.
+const LONG: u64 = 1000 * MS;
 /// The computing that is always preferred to a conjecture. All the cases of a judge's input share one of these.
 const CERTAINTY: u64 = 2000 * MS;
 /// A round of the finders has its own limits on tables, terms, proofs and attacks. This ends one whose candidates
@@ -47,156 +56,89 @@ const SLACK: u64 = 4;
 /// Whatever the caller's budget allows.
 const ALL: u64 = u64::MAX;
 
+#[rustfmt::skip]
 const SCHEDULE: &[Stage] = &[
     // Values from the definition are certain, so they come first, for as long as they are cheap.
-    Stage { when: |q| q.is_open() && q.may_compute(), is_rationed: true, methods: COMPUTING },
+    rationed(|q| q.is_open() && q.may_compute(), COMPUTING),
     // A judge's input asks about one game again and again.
-    Stage {
-        when: |q| q.is_open() && !q.is_searching,
-        is_rationed: false,
-        methods: &[
-            method(
-                "a theorem for every setting",
-                |q| q.is_one_of_many(),
-                ALL,
-                Gives::Proof(laws::general_theorem),
-            ),
-            method("an earlier finding", ALWAYS, ALL, Gives::Law(laws::earlier)),
-        ],
-    },
-    // Theorems before finders, values before outcomes, and small tables before large ones.
-    Stage {
-        when: |q| q.is_searching,
-        is_rationed: false,
-        methods: &[
-            THEOREM,
-            method("a plainer formula", |q| q.is_clumsy(), CERTAINTY / 2, Gives::Proof(laws::plainer)),
-            method(
-                "a formula in the parameters",
-                |q| q.is_symbolic && q.found().is_none(),
-                ALL,
-                Gives::Law(laws::symbolic),
-            ),
-            method(
-                "a formula from other settings",
-                |q| q.has_no_law() && q.is_one_of_many(),
-                ALL,
-                Gives::Law(laws::learnt),
-            ),
-            period(|q| q.has_no_law() && q.is_heap(), 30 * MS),
-            round("short formulas for the values", |q| q.is_for_tables(), Values, Quick, Small),
-            period(|q| q.is_for_tables() && q.is_heap(), MOMENT + SHORT),
-            round("periods and recurrences", |q| q.is_for_tables(), Values, Linear, Medium),
-            round("long formulas for the values", |q| q.is_for_tables(), Values, Deep, Medium),
-            round("short formulas for the winner", |q| q.is_for_tables(), Outcomes, Quick, Small),
-            // Only a line is cheap enough to search further when the winner is known.
-            period(|q| q.has_no_values() && q.fits_tables() && q.is_heap(), 1300 * MS),
-            round(
-                "long periods of the values",
-                |q| q.fits_tables() && (q.has_no_law() || q.has_no_values() && q.is_heap()),
-                Values,
-                Linear,
-                Large,
-            ),
-            round("long formulas for the winner", |q| q.is_for_tables(), Outcomes, Deep, Medium),
-            round("long periods of the winner", |q| q.is_for_tables(), Outcomes, Linear, Large),
-            method(
-                "formulas for a narrow strip",
-                |q| q.is_for_tables() && !q.is_heap(),
-                ROUND,
-                Gives::Law(laws::in_strip),
-            ),
-            // Rules with large numbers are learnt with small ones in their place.
-            method(
-                "a formula in the large numbers",
-                |q| q.has_no_law() && q.has_large_numbers(),
-                ROUND,
-                Gives::Law(laws::with_large_numbers),
-            ),
-            period(|q| q.has_no_proof() && q.has_large_numbers() && q.is_heap(), 500 * MS),
-            round(
-                "short formulas for the values",
-                |q| q.has_no_law() && !q.fits_tables(),
-                Values,
-                Quick,
-                Small,
-            ),
-            round(
-                "short formulas for the winner",
-                |q| q.has_no_law() && !q.fits_tables(),
-                Outcomes,
-                Quick,
-                Small,
-            ),
-            method(
-                "formulas for a narrow strip",
-                |q| q.has_no_law() && !q.fits_tables() && !q.is_heap(),
-                ROUND,
-                Gives::Law(laws::in_strip),
-            ),
-            // Some periods show only after hours, and whoever asks for the law may want to wait.
-            period(|q| matches!(q.goal, Goal::Law) && q.is_heap() && q.may_have_period(), ALL),
-        ],
-    },
+    stage(|q| q.is_open() && !q.is_searching, &[
+        method("a theorem for every setting", |q| q.is_one_of_many(), ALL, Proved(laws::general_theorem)),
+        method("an earlier finding",          ALWAYS,                 ALL, Found(laws::earlier)),
+    ]),
+    // Without one, the search for a law begins: theorems before finders.
+    stage(|q| q.is_searching, &[
+        THEOREM,
+        method("a plainer formula",           |q| q.is_clumsy(),     LONG, Proved(laws::plainer)),
+        method("a formula in the parameters", |q| q.needs_family(),  ALL,  Found(laws::symbolic)),
+        method("a formula of other settings", |q| q.may_borrow(),    ALL,  Found(laws::learnt)),
+        method(PERIOD,                        |q| q.has_no_law(),    BRIEF, Proved(laws::period)),
+    ]),
+    // The finders on the game's own tables: values before winners, and small tables before large ones.
+    stage(|q| q.is_searching && q.fits_tables(), &[
+        SHORT_VALUES,
+        method(PERIOD,                          |q| q.has_no_law(),     SECOND_TRY, Proved(laws::period)),
+        method("periods and recurrences",       |q| q.has_no_law(),     ROUND, Round(Values, Linear, Medium)),
+        method("long formulas for the values",  |q| q.has_no_law(),     ROUND, Round(Values, Deep, Medium)),
+        SHORT_WINNERS,
+        method(PERIOD,                          |q| q.may_find_more(),  THIRD_TRY, Proved(laws::period)),
+        method("long periods of the values",    |q| q.may_find_more(),  ROUND, Round(Values, Linear, Large)),
+        method("long formulas for the winner",  |q| q.has_no_law(),     ROUND, Round(Outcomes, Deep, Medium)),
+        method("long periods of the winner",    |q| q.has_no_law(),     ROUND, Round(Outcomes, Linear, Large)),
+        STRIP,
+    ]),
+    // Rules with large numbers are learnt with small ones in their place.
+    stage(|q| q.is_searching && q.has_large_numbers(), &[
+        method("a formula in the large numbers", |q| q.has_no_law(),   ROUND,      Found(laws::with_large_numbers)),
+        method(PERIOD,                           |q| q.has_no_proof(), SECOND_TRY, Proved(laws::period)),
+    ]),
+    // Their own table is no guide to them, but the prover may still confirm what it suggests.
+    stage(|q| q.is_searching && !q.fits_tables(), &[SHORT_VALUES, SHORT_WINNERS, STRIP]),
+    // Some periods show only after hours, and whoever asks for the law may want to wait.
+    stage(|q| matches!(q.goal, Goal::Law), &[method(PERIOD, |q| q.may_have_period(), ALL, Proved(laws::period))]),
     // With no law to fall back on, there is nothing to save the ration for.
-    Stage {
-        when: |q| q.is_open() && q.was_rationed && !q.has_answer(),
-        is_rationed: false,
-        methods: COMPUTING,
-    },
-    Stage {
-        when: |q| q.is_open() && q.has_answer(),
-        is_rationed: true,
-        methods: &[method("a last search", compute::may_finish, CERTAINTY, Gives::Values(compute::search))],
-    },
+    stage(|q| q.is_open() && q.was_rationed && !q.has_answer(), COMPUTING),
+    // A conjecture stands only if a last search cannot replace it.
+    rationed(|q| q.is_open() && q.has_answer(), &[
+        method("a last search", compute::may_finish, CERTAINTY, Computed(compute::search)),
+    ]),
     // Nothing is left but to spend the whole budget.
-    Stage {
-        when: |q| q.is_open() && q.wants_values() && !q.has_answer(),
-        is_rationed: false,
-        methods: &[
-            method("a periodicity theorem", |q| q.is_heap(), ALL, Gives::Proof(compute::period)),
-            method("a table", ALWAYS, ALL, Gives::Values(compute::table_if_dense)),
-            method("a search", ALWAYS, ALL, Gives::Values(compute::search_unless_hopeless)),
-        ],
-    },
+    stage(|q| q.is_open() && q.wants_values() && !q.has_answer(), &[
+        method(PERIOD,       |q| q.is_heap(), ALL, Proved(compute::period)),
+        method("any table",  ALWAYS,          ALL, Computed(compute::table_if_dense)),
+        method("any search", ALWAYS,          ALL, Computed(compute::search_unless_hopeless)),
+    ]),
     // A user's formula is easiest to judge beside a proved one.
-    Stage {
-        when: |q| matches!(q.goal, Goal::Check(_)),
-        is_rationed: false,
-        methods: &[
-            THEOREM,
-            period(|q| q.has_no_law() && q.is_heap(), 600 * MS),
-            method("the trial of the formula", ALWAYS, ALL, Gives::Verdict(laws::try_formula)),
-        ],
-    },
+    stage(|q| matches!(q.goal, Goal::Check(_)), &[
+        THEOREM,
+        method(PERIOD,                     |q| q.has_no_law(), SECOND_TRY, Proved(laws::period)),
+        method("the trial of the formula", ALWAYS,             ALL,        Judged(laws::try_formula)),
+    ]),
 ];
 
 /// A search suits sparse games and a table dense ones, so each gets a turn before the other gets a longer one.
+#[rustfmt::skip]
 const COMPUTING: &[Method] = &[
-    method("a table", ALWAYS, SLACK * INSTANT / 2, Gives::Values(compute::table)),
+    method("a small table",   ALWAYS,            SLACK * INSTANT,   Computed(compute::table)),
     THEOREM,
     // It runs whatever its estimate, since it also finds most faults in the rules.
-    method("a search", ALWAYS, INSTANT, Gives::Values(compute::search_anyway)),
-    method("a periodicity theorem", |q| q.is_heap(), SHORT, Gives::Proof(compute::period)),
-    method("a table", ALWAYS, SLACK * BLINK, Gives::Values(compute::table)),
-    method("a search", ALWAYS, MOMENT / 10, Gives::Values(compute::search)),
-    method(
-        "the start of a table",
-        |q| !q.was_rationed || q.has_computed,
-        CERTAINTY,
-        Gives::Values(compute::start_table),
-    ),
-    method("a table", ALWAYS, SLACK * CERTAINTY, Gives::Values(compute::table)),
-    method("a search", ALWAYS, MOMENT, Gives::Values(compute::search)),
+    method("a short search",  ALWAYS,            2 * INSTANT,       Computed(compute::search_anyway)),
+    method(PERIOD,            |q| q.is_heap(),   SHORT,             Proved(compute::period)),
+    method("a table",         ALWAYS,            SLACK * BLINK,     Computed(compute::table)),
+    method("a search",        ALWAYS,            BRIEF,             Computed(compute::search)),
+    method("a table's start", |q| q.may_spend(), CERTAINTY,         Computed(compute::start_table)),
+    method("a large table",   ALWAYS,            SLACK * CERTAINTY, Computed(compute::table)),
+    method("a long search",   ALWAYS,            MOMENT,            Computed(compute::search)),
 ];
 
-const THEOREM: Method = method(
-    "a theorem on the rules' shape",
-    |q| !q.instance.has_tried_theorems,
-    ALL,
-    Gives::Proof(laws::theorem),
-);
-
+const THEOREM: Method =
+    method("a theorem on the rules' shape", |q| !q.has_tried_theorems(), ALL, Proved(laws::theorem));
+const SHORT_VALUES: Method =
+    method("short formulas for the values", |q| q.has_no_law(), ROUND, Round(Values, Quick, Small));
+const SHORT_WINNERS: Method =
+    method("short formulas for the winner", |q| q.has_no_law(), ROUND, Round(Outcomes, Quick, Small));
+const STRIP: Method =
+    method("formulas for a narrow strip", |q| q.has_no_law() && !q.is_heap(), ROUND, Found(laws::in_strip));
+const PERIOD: &str = "a periodicity theorem";
 const ALWAYS: Condition = |_| true;
 
 type Condition = fn(&Inquiry) -> bool;
@@ -219,26 +161,25 @@ struct Method {
 
 enum Gives {
     /// Computed values, which it leaves in the table or the search.
-    Values(fn(&mut Inquiry, &Meter) -> Result<()>),
-    Proof(fn(&mut Inquiry, &Meter) -> Result<Option<Proof>>),
+    Computed(fn(&mut Inquiry, &Meter) -> Result<()>),
+    Proved(fn(&mut Inquiry, &Meter) -> Result<Option<Proof>>),
     /// A law that has stood its trial, proved or conjectured.
-    Law(fn(&mut Inquiry, &Meter) -> Result<Option<Finding>>),
+    Found(fn(&mut Inquiry, &Meter) -> Result<Option<Finding>>),
     /// The same, by a round of the finders on one of the game's tables.
     Round(Aim, Effort, Size),
-    Verdict(fn(&mut Inquiry, &Meter) -> Result<Option<Verdict>>),
+    Judged(fn(&mut Inquiry, &Meter) -> Result<Option<Verdict>>),
 }
 
 const fn method(name: &'static str, when: Condition, work: u64, gives: Gives) -> Method {
     Method { name, when, work, gives }
 }
 
-const fn round(name: &'static str, when: Condition, aim: Aim, effort: Effort, size: Size) -> Method {
-    method(name, when, ROUND, Gives::Round(aim, effort, size))
+const fn stage(when: Condition, methods: &'static [Method]) -> Stage {
+    Stage { when, is_rationed: false, methods }
 }
 
-/// A periodicity theorem on the finders' table. Each turn goes on where the last one stopped.
-const fn period(when: Condition, work: u64) -> Method {
-    method("a periodicity theorem", when, work, Gives::Proof(|q, meter| q.rounds(meter).by_table(meter)))
+const fn rationed(when: Condition, methods: &'static [Method]) -> Stage {
+    Stage { when, is_rationed: true, methods }
 }
 
 /// The one loop.
@@ -255,7 +196,7 @@ fn run(inquiry: &mut Inquiry, meter: &Meter) -> Result<()> {
                 meter.attempted(method.name, spent, || {
                     outcome.as_ref().copied().unwrap_or_else(|error| error.message()).to_owned()
                 });
-                inquiry.note(outcome.err(), spent, !matches!(method.gives, Gives::Values(_)))?;
+                inquiry.note(outcome.err(), spent, !matches!(method.gives, Computed(_)))?;
             }
         }
     }
@@ -267,17 +208,18 @@ impl Gives {
     /// Runs the method, keeps what it gives, and says what that is.
     fn run(&self, inquiry: &mut Inquiry, meter: &Meter) -> Result<&'static str> {
         let finding = match self {
-            Gives::Values(run) => {
-                return run(inquiry, meter)
-                    .map(|()| if inquiry.is_open() { "done" } else { "it gives the values" });
+            Computed(run) => {
+                return run(inquiry, meter).map(|()| {
+                    if inquiry.is_open() { "values are still lacking" } else { "it gives the values" }
+                });
             }
-            Gives::Verdict(run) => {
+            Judged(run) => {
                 inquiry.verdict = run(inquiry, meter)?;
-                return Ok("done");
+                return Ok("it gives the verdict");
             }
-            Gives::Proof(run) => run(inquiry, meter)?.map(Finding::Proved),
-            Gives::Law(run) => run(inquiry, meter)?,
-            Gives::Round(aim, effort, size) => inquiry.rounds(meter).round(*aim, *effort, *size, meter)?,
+            Proved(run) => run(inquiry, meter)?.map(Finding::Proved),
+            Found(run) => run(inquiry, meter)?,
+            Round(aim, effort, size) => inquiry.rounds(meter).round(*aim, *effort, *size, meter)?,
         };
         let Some(finding) = finding else { return Ok("no law") };
         let gave = match (finding.status().is_certain(), finding.law().is_outcome()) {

@@ -42,10 +42,10 @@ fn attempts(ask: impl FnOnce(&Budget)) -> Vec<String> {
 #[test]
 fn every_attempt_is_told_on_a_failed_run_too() {
     let halving = attempts(|budget| drop(game("take 1..n/2", &[]).value(10u64.pow(18), budget).unwrap()));
-    assert!(halving[0].starts_with("a table: "), "{halving:?}");
+    assert!(halving[0].starts_with("a small table: "), "{halving:?}");
     assert_eq!(halving[1..], ["a theorem on the rules' shape: it proves the values"]);
     let endless = attempts(|budget| drop(game("n -> n / 2", &[]).value(10u64.pow(18), budget).unwrap_err()));
-    assert!(endless.last().unwrap().starts_with("a search: play can go round"), "{endless:?}");
+    assert!(endless.last().unwrap().starts_with("a short search: play can go round"), "{endless:?}");
 }
 
 #[test]

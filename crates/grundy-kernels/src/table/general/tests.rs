@@ -308,6 +308,10 @@ fn generated_rules_agree_with_the_definition() {
             arity => Writer { rng, names: Vec::new(), depth: 0 }.game(arity),
         };
         let counts = compare(&text, corner, 10 * MILLISECOND, rng).unwrap_or_default();
+        if counts.0 == grid(corner).1 {
+            // Another kernel may claim these rules.
+            crate::table::kernel_tests::agrees(&text, "", corner);
+        }
         (cells, doubted) = (cells + counts.0, doubted + counts.1);
     }
     assert!(cells > 30_000 && doubted < cells / 5, "{doubted} of {cells} cells were doubted");

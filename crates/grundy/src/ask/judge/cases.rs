@@ -33,6 +33,8 @@ pub(super) struct Cases<'m> {
     sum: Genus,
     /// Whether a batch of this case has gone into the sum.
     is_long: bool,
+    /// Whether a parameter has changed since the first of the waiting components.
+    is_mixed: bool,
     /// The other components, and how many make the next batch.
     components: Vec<Component>,
     batch: usize,
@@ -102,6 +104,7 @@ impl<'m> Cases<'m> {
             engine: None,
             sum: Genus::swapped(Int::ZERO),
             is_long: false,
+            is_mixed: false,
             components: Vec::new(),
             batch: BATCH,
             bytes: 0,
@@ -120,6 +123,7 @@ impl<'m> Cases<'m> {
             (shortcut.arguments[param], shortcut.applies) = (Some(value.clone()), None);
         }
         (Arc::make_mut(&mut self.game.given)[param], self.engine) = (Some(value), None);
+        self.is_mixed |= !self.components.is_empty();
     }
 
     #[inline]
@@ -150,7 +154,9 @@ impl<'m> Cases<'m> {
         self.lease.resize(self.bytes)?;
         let is_full = self.components.len() >= self.batch
             || self.bytes >= BATCH as u64 * 2 * COMPONENT_BYTES && self.batch == BATCH;
-        if is_full && self.question.moves == Moves::None { self.add_batch() } else { Ok(()) }
+        // The next setting may be wild.
+        let keeps_all = self.question.moves != Moves::None || self.question.misere && self.is_mixed;
+        if is_full && !keeps_all { self.add_batch() } else { Ok(()) }
     }
 
     #[inline]
@@ -205,19 +211,23 @@ impl<'m> Cases<'m> {
             std::mem::take(&mut self.components),
             std::mem::replace(&mut self.sum, Genus::swapped(Int::ZERO)),
         );
-        (self.is_long, self.batch, self.bytes) = (false, BATCH, 0);
+        (self.is_long, self.is_mixed, self.batch, self.bytes) = (false, false, BATCH, 0);
         let mut value = if misere && components.is_empty() { sum.misere_value() } else { sum.value };
         let (mut wins, mut moves) = (!value.is_zero(), Int::ZERO);
         if !components.is_empty() {
-            let question = Question { needs_value: self.question.needs_value || wins, ..self.question };
-            let solution = self.solver.solve(&components, question, self.meter)?;
+            let mut solution = self.solver.solve(&components, self.question, self.meter)?;
+            // A loss is worth 0, but two wins may cancel.
+            if wins && solution.winner == Winner::First && solution.value.is_none() {
+                let question = Question { needs_value: true, ..self.question };
+                solution = self.solver.solve(&components, question, self.meter)?;
+            }
             // The solver may have dropped it.
             self.engine = None;
             if let Some(cause) = solution.shortfall {
                 return Err(Error::no_answer(format!("the winning moves cannot be counted: {cause}")));
             }
             let own = solution.value.map(|own| own.0 ^ value);
-            wins = own.as_ref().map_or(solution.winner == Winner::First, |value| !value.is_zero());
+            wins = own.as_ref().map_or(wins || solution.winner == Winner::First, |value| !value.is_zero());
             value = own.unwrap_or_default();
             moves =
                 solution.moves.iter().fold(moves, |count, made| count + &components[made.component].copies);

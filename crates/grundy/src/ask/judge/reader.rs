@@ -28,6 +28,8 @@ struct Brackets<'b> {
     starts: [usize; MAX_ARITY],
     /// Their items, from the one that is being read.
     rest: &'b [Item],
+    /// How many of their positions have gone to the case.
+    added: std::cell::Cell<usize>,
 }
 
 /// Whether reading `item` can change a parameter, or end a case.
@@ -211,7 +213,7 @@ impl Reader<'_> {
             open.rest = &items[index..];
             self.item(item, &open)?;
         }
-        let read = |axis: usize| self.waiting[axis].len() - open.starts[axis];
+        let read = |axis: usize| open.added.get() + self.waiting[axis].len() - open.starts[axis];
         if let Some(axis) = (1..self.waiting.len()).find(|&axis| read(axis) != read(0)) {
             let [a, b] = [0, axis].map(|axis| format!("{} of `{}`", read(axis), self.rules.names[axis]));
             let error = Error::input(format!("{a} and {b} do not make whole positions"));
@@ -221,9 +223,10 @@ impl Reader<'_> {
     }
 
     /// Adds the whole positions that wait in the open brackets to the case.
-    fn add_positions(&mut self, Brackets { starts, .. }: &Brackets) -> Result<()> {
+    fn add_positions(&mut self, Brackets { starts, added, .. }: &Brackets) -> Result<()> {
         let whole =
             self.waiting.iter().zip(starts).map(|(waiting, start)| waiting.len() - start).min().unwrap_or(0);
+        added.set(added.get() + whole);
         for offset in 0..whole {
             let mut position = Position::default();
             for (waiting, start) in self.waiting.iter_mut().zip(starts) {

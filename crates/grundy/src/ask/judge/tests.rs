@@ -171,3 +171,17 @@ fn long_cases_keep_only_their_sum() {
         "2"
     );
 }
+
+#[test]
+fn values_that_are_summed_early_lose_no_answer() {
+    let judge = |rules, input: String| judge_bytes(rules, input.as_bytes());
+    // A law for the winner alone settles a sum whose other values are known.
+    let wythoff = judge("wythoff", "2  1 1 1  2 1 1 1000000000 1618033989".to_owned());
+    assert_eq!(wythoff.as_deref(), Ok("First|First"));
+    // The last setting is tame only by a search.
+    let mixed = "misere; param b; take 1..2; n -> n/2 if b > 3 and n > 0; input case(N N*(b n))";
+    assert_eq!(judge(mixed, format!("4096 {} 4 1", "1 0 ".repeat(4095))).as_deref(), Ok("Second"));
+    let uneven =
+        judge("(a, b) -> (a - 1, b); input case(N M N*a M*b)", format!("5000 4999 {}", "1 ".repeat(9999)));
+    assert!(uneven.unwrap_err().contains("5000 of `a` and 4999 of `b`"));
+}

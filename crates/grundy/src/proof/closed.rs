@@ -19,13 +19,9 @@ pub(super) fn range(rules: &Rules, heap: &Heap, meter: &Meter) -> Option<Proof> 
     let Some(high) = &window.high else {
         let reason = format!("any amount from {} can be taken", names.show(low));
         let theorem = "If any amount from l can be taken, the options of n are the heaps up to n - l, so by induction g(n) = n / l.";
-        return (!low.is(1)).then(|| {
-            Proof::new(
-                Law::values(in_blocks(n)),
-                reason.clone(),
-                vec![theorem.to_owned(), format!("By the rules, {reason}, and there is no other move.")],
-            )
-        });
+        let argument =
+            vec![theorem.to_owned(), format!("By the rules, {reason}, and there is no other move.")];
+        return (!low.is(1)).then(|| Proof::new(Law::values(in_blocks(n)), reason, argument));
     };
     heap.facts.demand(&(high - low), 0).then_some(())?;
     let (period, amounts) = (normal(&(low + high)), names.set(&Set::range(low, high)));
@@ -33,11 +29,8 @@ pub(super) fn range(rules: &Rules, heap: &Heap, meter: &Meter) -> Option<Proof> 
         "If the amounts are l..r, with 1 <= l <= r, then g(n) = n % (l + r) / l.".to_owned(),
         format!("The rules' moves are exactly `take {amounts}`."),
     ];
-    Some(Proof::new(
-        periodic(in_blocks(n % &period), &period, heap, meter),
-        format!("the amounts are the range {amounts}"),
-        argument,
-    ))
+    let law = periodic(in_blocks(n % &period), &period, heap, meter);
+    Some(Proof::new(law, format!("the amounts are the range {amounts}"), argument))
 }
 
 /// Take a power of b.

@@ -14,6 +14,8 @@ const HEAP: Var = Var::Position(0);
 const MAX_WINDOW: i64 = 4;
 /// The most early values that it lists.
 const MAX_EARLY: i64 = 24;
+/// A lag of more bits than this is beyond any table, and so saves nothing.
+const LAG_BITS: u32 = 40;
 
 fn call(argument: Expr) -> Expr {
     Node::Recur(vec![argument]).into()
@@ -24,7 +26,7 @@ pub(super) fn prove(rules: &Rules, heap: &Heap, meter: &Meter) -> Option<Proof> 
         (heap.window().filter(|window| window.low.is(1))?, &heap.facts, Expr::from(HEAP));
     let stated = window.high.as_ref().unwrap_or(&n);
     let rise = Some(rise(stated, facts)).filter(|rise| rise.at_least(0))?;
-    let (at_zero, is_gentle) =
+    let (at_zero, is_regular) =
         (normal(&stated.replace(HEAP, &Expr::int(0))), rise.high.is_some_and(|high| high <= 1));
     // No more than the heap can be taken, and no less than nothing.
     let mut limit = stated.clone();
@@ -35,23 +37,18 @@ pub(super) fn prove(rules: &Rules, heap: &Heap, meter: &Meter) -> Option<Proof> 
     if !facts.at_least(&limit, 0) {
         limit = limit.binary(Binary::Max, 0);
     }
-    let lag = if is_gentle { None } else { least_lag(&limit, facts) };
-    let (game, mut step) = (MaximumNim { limit: limit.clone(), is_regular: is_gentle, lag }, None);
+    let lag = if is_regular { None } else { least_lag(&limit, facts) };
+    let (game, mut step) = (MaximumNim { limit: limit.clone(), is_regular, lag }, None);
     let (formula, quick) = match &quotient {
         _ if limit == n => (n.clone(), Some(n.clone())),
         Some((shift, divisor)) => {
             let [formula, quick] = quotient_law(shift, divisor);
             (formula, Some(quick))
         }
-        None if is_gentle => {
+        None if is_regular => {
             let rises = limit.clone().binary(Binary::Gt, earlier(&limit, 1));
-            (
-                n.clone()
-                    .binary(Binary::Eq, 0)
-                    .binary(Binary::Or, rises)
-                    .select(&limit, call(&n - &limit - 1)),
-                None,
-            )
+            let is_new = n.clone().binary(Binary::Eq, 0).binary(Binary::Or, rises);
+            (is_new.select(&limit, call(&n - &limit - 1)), None)
         }
         None => {
             let (formula, why) =
@@ -68,10 +65,10 @@ pub(super) fn prove(rules: &Rules, heap: &Heap, meter: &Meter) -> Option<Proof> 
         format!("The rules' moves are exactly `take 1..{shown}`."),
         format!(
             "The limit never falls{}: this follows from how each of its operations changes with its operands.",
-            if is_gentle { ", and rises by at most 1 a step" } else { "" }
+            if is_regular { ", and rises by at most 1 a step" } else { "" }
         ),
     ];
-    if !is_gentle {
+    if !is_regular {
         let regular = "A limit that jumps gives the values of f, where f(0) = 0 and f(n) = min(limit(n), f(n - 1) + 1).";
         argument.push(regular.to_owned());
     }
@@ -81,11 +78,8 @@ pub(super) fn prove(rules: &Rules, heap: &Heap, meter: &Meter) -> Option<Proof> 
         format!("maximum Nim with the limit {shown}")
     };
     argument.extend(step);
-    Some(Proof::new(
-        MaximumLaw { game, formula: formula.into(), quick: quick.map(Into::into) },
-        reason,
-        argument,
-    ))
+    let law = MaximumLaw { game, formula: formula.into(), quick: quick.map(Into::into) };
+    Some(Proof::new(law, reason, argument))
 }
 
 /// The limit as (n + shift) / divisor, with a constant shift below the divisor.
@@ -164,10 +158,9 @@ fn record_formula(limit: &Expr) -> (Expr, String) {
 /// The least bound on n - limit(n) that can be shown.
 fn least_lag(limit: &Expr, facts: &Facts) -> Option<Int> {
     let holds = |lag: i64| facts.at_least(&(limit - Expr::from(HEAP)), -lag);
-    let highest = (0..40).map(|bits| 1 << bits).find(|&lag| holds(lag))?;
-    let least = (0..40)
-        .rev()
-        .map(|bits| 1 << bits)
-        .fold(highest, |lag, cut| if cut <= lag && holds(lag - cut) { lag - cut } else { lag });
+    let powers = || (0..LAG_BITS).map(|bits| 1 << bits);
+    let highest = powers().find(|&lag| holds(lag))?;
+    let least =
+        powers().rev().fold(highest, |lag, cut| if cut <= lag && holds(lag - cut) { lag - cut } else { lag });
     Some(least.into())
 }

@@ -1,32 +1,37 @@
 //! Theorems by which a long enough repeat in a table goes on for ever.
 
+use std::ops::Range;
+
 use super::{Proof, all_but, guy_smith, residues, subtraction};
 use grundy_core::budget::Meter;
 use grundy_core::error::Result;
 use grundy_core::lang::Rules;
 use grundy_kernels::table::{Dense, Values};
 
+/// No table could reach a larger amount, and sums of such amounts cannot overflow.
+pub(super) const MAX_AMOUNT: usize = 1 << 40;
+/// The first table, which takes no longer than setting it up.
+const FIRST_TABLE: usize = 64;
+/// A table doubles up to this length, and then grows by quarters.
+const LONG_TABLE: usize = 1 << 14;
+
 /// A periodicity theorem whose hypotheses the rules meet.
-pub(super) trait Criterion {
-    /// No shorter table can prove anything.
-    fn least_table(&self) -> usize;
-
-    /// No longer table is worth computing for it.
-    fn most_table(&self) -> usize {
-        usize::MAX
-    }
-
-    /// A proof, if the values of the first heaps repeat for long enough.
-    fn prove(&self, values: &Values, meter: &Meter) -> Result<Option<Proof>>;
+pub(super) struct Criterion {
+    /// No shorter table can prove anything, and no longer one is worth computing for it.
+    pub(super) tables: Range<usize>,
+    pub(super) prove: Box<Prove>,
 }
 
-type Recogniser = fn(&Rules, &Meter) -> Result<Option<Box<dyn Criterion>>>;
+/// A proof, if the values of the first heaps repeat for long enough.
+type Prove = dyn Fn(&Values, &Meter) -> Result<Option<Proof>>;
+
+type Recogniser = fn(&Rules, &Meter) -> Result<Option<Criterion>>;
 
 const THEOREMS: &[Recogniser] =
     &[subtraction::criterion, guy_smith::criterion, all_but::criterion, residues::criterion];
 
 /// The theorems that fit the rules.
-pub(super) fn criteria(rules: &Rules, meter: &Meter) -> Result<Vec<Box<dyn Criterion>>> {
+pub(super) fn criteria(rules: &Rules, meter: &Meter) -> Result<Vec<Criterion>> {
     // The cell of an illegal heap holds nothing that a theorem could compare.
     if rules.arity() != 1 || !rules.requires.is_empty() {
         return Ok(Vec::new());
@@ -44,8 +49,8 @@ pub(crate) fn by_table(table: &mut Dense, meter: &Meter) -> Result<Option<Proof>
 /// Like [`by_table`], but gives `None` once the table has `most` values.
 pub(crate) fn by_table_within(table: &mut Dense, most: usize, meter: &Meter) -> Result<Option<Proof>> {
     let mut criteria = criteria(&table.rules, meter)?;
-    let mut len = table.values.len().max(64);
-    while let Some(least) = criteria.iter().map(|criterion| criterion.least_table()).min() {
+    let mut len = table.values.len().max(FIRST_TABLE);
+    while let Some(least) = criteria.iter().map(|criterion| criterion.tables.start).min() {
         len = len.max(least);
         if len >= most {
             break;
@@ -58,13 +63,13 @@ pub(crate) fn by_table_within(table: &mut Dense, most: usize, meter: &Meter) -> 
         }
         table.extend(len, meter)?;
         for criterion in &criteria {
-            if let Some(proof) = criterion.prove(&table.values, meter)? {
+            if let Some(proof) = (criterion.prove)(&table.values, meter)? {
                 return Ok(Some(proof));
             }
         }
-        criteria.retain(|criterion| len < criterion.most_table());
+        criteria.retain(|criterion| len < criterion.tables.end);
         // Small steps waste little of a long table's work, and the checks still add up to a few passes.
-        len += if len < 1 << 14 { len } else { len / 4 };
+        len += if len < LONG_TABLE { len } else { len / 4 };
     }
     Ok(None)
 }

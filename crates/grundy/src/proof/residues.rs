@@ -22,14 +22,13 @@ const MAX_TABLE: usize = 1 << 14;
 /// The theorem on finite sets does as well for amounts up to this.
 const SMALL: i64 = 1 << 10;
 
-struct Residues {
-    sets: Vec<Amounts>,
-}
-
-pub(super) fn criterion(rules: &Rules, meter: &Meter) -> Result<Option<Box<dyn Criterion>>> {
+pub(super) fn criterion(rules: &Rules, meter: &Meter) -> Result<Option<Criterion>> {
     let Some(heap) = Heap::of(rules, meter) else { return Ok(None) };
     let is_small = heap.largest_amount(meter)?.is_some_and(|largest| largest <= SMALL);
-    Ok(heap.subtraction_sets().filter(|_| !is_small).map(|sets| Box::new(Residues { sets }) as _))
+    Ok(heap.subtraction_sets().filter(|_| !is_small).map(|sets| Criterion {
+        tables: 4..MAX_TABLE,
+        prove: Box::new(move |values, meter| prove(&sets, values, meter)),
+    }))
 }
 
 /// Marks, among others perhaps, the remainder of every member from `from` on. `from` is above the modulus,
@@ -106,49 +105,40 @@ fn marked(marks: &[bool]) -> impl Iterator<Item = usize> {
     (0..marks.len()).filter(|&remainder| marks[remainder])
 }
 
-impl Criterion for Residues {
-    fn least_table(&self) -> usize {
-        4
+fn prove(sets: &[Amounts], values: &Values, meter: &Meter) -> Result<Option<Proof>> {
+    let (len, g) = (values.len().min(MAX_TABLE), |n: usize| values.get(n));
+    let half = len / 2;
+    meter.tick(8 * len as u64)?;
+    let Some((p, start)) = repeats(len, g).find(|&(p, start)| p < half && start + p <= half) else {
+        return Ok(None);
+    };
+    let (mut small, mut is_late, mut grounds) = (Vec::new(), vec![false; p], Vec::new());
+    for amounts in sets {
+        small.extend(amounts.up_to(len, meter)?);
+        let members = Scope::new(&[], &[], meter).members(&amounts.set)?;
+        grounds.extend(
+            mark_late(&members, &half.into(), &mut is_late, meter)?.filter(|why| !grounds.contains(why)),
+        );
     }
+    let mut is_any = is_late.clone();
+    small.iter().for_each(|amount| is_any[amount % p] = true);
+    meter.tick(4 * ((start + p) * p + p * small.len()) as u64)?;
 
-    fn most_table(&self) -> usize {
-        MAX_TABLE
+    // The value of the heaps from `start` on that are congruent to n.
+    let cycle = |n: usize| g(start + (n + p - start % p) % p);
+    let joins_cycle = marked(&is_any).any(|r| (0..p).any(|n| cycle(n) == cycle(n + r)));
+    // From a heap beyond the table, it takes more than half of the table to reach one before `start`.
+    let joins_start = marked(&is_late).any(|r| (0..start).any(|n| g(n) == cycle(n + r)));
+    let mut mex = Mex::default();
+    let mut reaches_lower = |n: usize| {
+        small.iter().filter(|&&amount| start + amount <= n).for_each(|amount| mex.insert(g(n - amount)));
+        mex.take() == g(n)
+    };
+    if joins_cycle || joins_start || !(len - p..len).all(&mut reaches_lower) {
+        return Ok(None);
     }
-
-    fn prove(&self, values: &Values, meter: &Meter) -> Result<Option<Proof>> {
-        let (len, g) = (values.len().min(MAX_TABLE), |n: usize| values.get(n));
-        let half = len / 2;
-        meter.tick(8 * len as u64)?;
-        let Some((p, start)) = repeats(len, g).find(|&(p, start)| p < half && start + p <= half) else {
-            return Ok(None);
-        };
-        let (mut small, mut is_late, mut grounds) = (Vec::new(), vec![false; p], Vec::new());
-        for amounts in &self.sets {
-            small.extend(amounts.up_to(len, meter)?);
-            let members = Scope::new(&[], &[], meter).members(&amounts.set)?;
-            grounds.extend(
-                mark_late(&members, &half.into(), &mut is_late, meter)?.filter(|why| !grounds.contains(why)),
-            );
-        }
-        let mut is_any = is_late.clone();
-        small.iter().for_each(|amount| is_any[amount % p] = true);
-        meter.tick(4 * ((start + p) * p + p * small.len()) as u64)?;
-
-        // The value of the heaps from `start` on that are congruent to n.
-        let cycle = |n: usize| g(start + (n + p - start % p) % p);
-        let joins_cycle = marked(&is_any).any(|r| (0..p).any(|n| cycle(n) == cycle(n + r)));
-        // From a heap beyond the table, it takes more than half of the table to reach one before `start`.
-        let joins_start = marked(&is_late).any(|r| (0..start).any(|n| g(n) == cycle(n + r)));
-        let mut mex = Mex::default();
-        let mut reaches_lower = |n: usize| {
-            small.iter().filter(|&&amount| start + amount <= n).for_each(|amount| mex.insert(g(n - amount)));
-            mex.take() == g(n)
-        };
-        if joins_cycle || joins_start || !(len - p..len).all(&mut reaches_lower) {
-            return Ok(None);
-        }
-        let remainders: Vec<String> = marked(&is_any).map(|remainder| remainder.to_string()).collect();
-        let mut argument = vec![
+    let remainders: Vec<String> = marked(&is_any).map(|remainder| remainder.to_string()).collect();
+    let mut argument = vec![
             "Let the values of a subtraction game repeat with period p to the end of a table. They repeat for ever \
              if each of the last p heaps reaches every lower value within the repeating part, and no amount has a \
              remainder modulo p that could lead from a later heap to an equal value."
@@ -156,14 +146,12 @@ impl Criterion for Residues {
             format!("The rules' amounts do not depend on the heap. In a table of {len} heaps, the period is {p} from heap {start}."),
             format!("Modulo {p}, every amount is one of {}.", grundy_core::text::excerpt(&remainders.join(", "))),
         ];
-        if !grounds.is_empty() {
-            argument.push(format!("Those from {half} on are covered because {}.", grounds.join(", and ")));
-        }
-        argument.push(
-            "Both conditions were checked for each heap of one period and each of these remainders."
-                .to_owned(),
-        );
-        let reason = format!("a subtraction set whose remainders modulo {p} are all known");
-        Ok(Some(Proof::new(Period::least(g, start, p, 0), reason, argument)))
+    if !grounds.is_empty() {
+        argument.push(format!("Those from {half} on are covered because {}.", grounds.join(", and ")));
     }
+    argument.push(
+        "Both conditions were checked for each heap of one period and each of these remainders.".to_owned(),
+    );
+    let reason = format!("a subtraction set whose remainders modulo {p} are all known");
+    Ok(Some(Proof::new(Period::least(g, start, p, 0), reason, argument)))
 }

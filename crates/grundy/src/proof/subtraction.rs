@@ -1,44 +1,38 @@
 //! Finite subtraction sets: a value depends only on the last few, so a repeat of those repeats for ever.
 
 use super::Proof;
-use super::periodic::Criterion;
+use super::periodic::{Criterion, MAX_AMOUNT};
 use grundy_core::budget::Meter;
 use grundy_core::error::Result;
 use grundy_core::lang::Rules;
 use grundy_core::law::Period;
-use grundy_kernels::shape::Heap;
-use grundy_kernels::shape::Reach;
+use grundy_kernels::shape::{Heap, Reach};
 use grundy_kernels::table::Values;
 
-struct FiniteSet {
-    /// No amount is larger.
-    largest: usize,
-}
-
-pub(super) fn criterion(rules: &Rules, meter: &Meter) -> Result<Option<Box<dyn Criterion>>> {
+pub(super) fn criterion(rules: &Rules, meter: &Meter) -> Result<Option<Criterion>> {
     let largest = Heap::of(rules, meter).map_or(Ok(None), |heap| heap.largest_amount(meter))?;
-    let largest = largest.and_then(|largest| largest.to_usize()).filter(|&largest| largest < 1 << 40);
-    Ok(largest.map(|largest| Box::new(FiniteSet { largest: largest.max(1) }) as _))
+    let largest = largest
+        .and_then(|largest| largest.to_usize())
+        .filter(|&largest| largest < MAX_AMOUNT)
+        .map(|largest| largest.max(1));
+    Ok(largest.map(|a| Criterion {
+        tables: a + 1..usize::MAX,
+        prove: Box::new(move |g, meter| prove(a, g, meter)),
+    }))
 }
 
-impl Criterion for FiniteSet {
-    fn least_table(&self) -> usize {
-        self.largest + 1
-    }
-
-    fn prove(&self, values: &Values, meter: &Meter) -> Result<Option<Proof>> {
-        let a = self.largest;
-        let Some(found) = (Reach { taken: a, parts: 1, floor: 0 }).proved_period(values, meter)? else {
-            return Ok(None);
-        };
-        let (p, start) = (found.period, found.preperiod);
-        let period = Period::least(|n| values.get(n), start, p, 0);
-        let argument = vec![
+/// No amount is above `a`.
+fn prove(a: usize, values: &Values, meter: &Meter) -> Result<Option<Proof>> {
+    let Some(found) = (Reach { taken: a, parts: 1, floor: 0 }).proved_period(values, meter)? else {
+        return Ok(None);
+    };
+    let (p, start) = (found.period, found.preperiod);
+    let period = Period::least(|n| values.get(n), start, p, 0);
+    let argument = vec![
             "If no amount of a subtraction set is above a, and g(n + p) = g(n) for a heaps in a row, then that holds for all later heaps.".to_owned(),
             format!("The rules' amounts do not depend on the heap, and none is above {a}."),
             format!("In the computed table, g(n + {p}) = g(n) for every n from {start} to {}.", start + a - 1),
         ];
-        let reason = format!("a finite subtraction set, whose values repeat for {a} heaps in a row");
-        Ok(Some(Proof::new(period, reason, argument)))
-    }
+    let reason = format!("a finite subtraction set, whose values repeat for {a} heaps in a row");
+    Ok(Some(Proof::new(period, reason, argument)))
 }

@@ -1,7 +1,7 @@
 //! A decided proof, in words.
 
 use super::claim::Claim;
-use super::ending::{Ending, Measure};
+use super::termination::{Measure, Termination};
 use grundy_core::lang::{Clause, Expr, Names, PartRule, Rule};
 
 /// More rules than this are counted instead of listed.
@@ -9,7 +9,7 @@ const MAX_LISTED: usize = 12;
 
 /// What the decision procedure found on the way.
 pub(super) struct Evidence {
-    pub(super) ending: Ending,
+    pub(super) termination: Termination,
     /// Those of the law's automaton, and of the options'.
     pub(super) states: [usize; 2],
     pub(super) in_exponents: bool,
@@ -46,7 +46,7 @@ impl Claim<'_> {
                 ),
             ),
         };
-        let mut argument = vec![theorem.to_owned(), ending(&evidence.ending, &self.rules.names)];
+        let mut argument = vec![theorem.to_owned(), termination(&evidence.termination, &self.rules.names)];
         argument
             .push(format!("The sentence: for {every}, neither the rules nor f raise an error, {sentence}."));
         argument.push(self.options());
@@ -124,7 +124,7 @@ fn clauses(clauses: &[Clause], names: &Names) -> String {
     clauses.iter().map(clause).collect()
 }
 
-fn ending(Ending { measures, stride }: &Ending, names: &[String]) -> String {
+fn termination(Termination { measures, stride }: &Termination, names: &[String]) -> String {
     let spell = |measure: &Measure| {
         let terms =
             measure.iter().zip(names).filter(|(weight, _)| **weight != 0).map(

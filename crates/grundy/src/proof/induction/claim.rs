@@ -1,6 +1,6 @@
 //! A law as a relation, and the first position where it goes wrong.
 
-use super::ending::{Measure, weigh};
+use super::termination::{Measure, weigh};
 use super::translator::Translator;
 use grundy_automata::{Relation, Sum};
 use grundy_core::error::{Error, Result, attempt};

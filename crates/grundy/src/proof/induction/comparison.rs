@@ -4,7 +4,7 @@ use super::claim::Claim;
 use super::translator::Translator;
 use super::{Decision, Failure};
 use crate::proof::Proof;
-use grundy_automata::{Relation, Sum};
+use grundy_automata::Sum;
 use grundy_core::budget::Meter;
 use grundy_core::error::{Error, Result};
 use grundy_core::eval::Evaluator;
@@ -19,9 +19,7 @@ impl Claim<'_> {
             _ => Law::values(formula),
         };
         let mut t = Translator::new(self.rules, meter);
-        let conditions = known.conditions().iter().map(|condition| t.condition(condition));
-        let parameters = Relation::all(conditions.collect::<Result<_>>()?, meter)?;
-        let legal = t.legal(&parameters)?;
+        let legal = t.legal(known.conditions())?;
         let is_sound = t.take_faults()?.is_empty();
         let (own, was_in_exponents) = (self.values(&mut t, &legal)?, t.in_exponents);
         let values = Claim::new(self.rules, &truth)?.values(&mut t, &legal)?;

@@ -3,13 +3,15 @@
 use super::numbers::exponent_of;
 use super::translator::Translator;
 use grundy_automata::{Relation, Sum, Tally};
-use grundy_core::error::{ErrorKind, Result};
+use grundy_core::error::{Result, excuse};
 use grundy_core::eval::{GO_ON, STOP, Scope};
 use grundy_core::int::Int;
 use grundy_core::lang::{Binary, Expr, Node, Set, Unary};
 
 /// A constant set that has no automaton of its own is listed, up to this many members.
 const MAX_LISTED: usize = 1 << 12;
+/// Ones are counted up to a constant of at most this, since each count is a state.
+const MAX_COUNTED: i64 = 1000;
 
 /// Whether the value is 0 or 1 by the nature of the outermost operator.
 pub(super) fn is_condition(expr: &Expr) -> bool {
@@ -62,7 +64,7 @@ impl Translator<'_> {
     /// A number that compares with `other` as `expr` does: ones need not be counted far past a constant.
     fn compared(&mut self, expr: &Expr, other: &Expr) -> Result<Sum> {
         match (expr.node(), other.as_const().and_then(Int::to_i64)) {
-            (Node::Unary(Unary::Popcount, a), Some(bound @ 0..=1000)) => {
+            (Node::Unary(Unary::Popcount, a), Some(bound @ 0..=MAX_COUNTED)) => {
                 let a = self.number(a)?;
                 self.ones(&a, Tally::UpTo(bound + 1))
             }
@@ -157,10 +159,7 @@ impl Translator<'_> {
                 Ok(if members.len() > MAX_LISTED { STOP } else { GO_ON })
             })
         });
-        match walk {
-            Err(error) if error.kind() == ErrorKind::Input => Ok(None),
-            walk => Ok(walk?.is_continue().then_some(members)),
-        }
+        Ok(excuse(walk)?.is_some_and(|walk| walk.is_continue()).then_some(members))
     }
 
     /// The least or the greatest member, which is an error if there is none.

@@ -18,22 +18,12 @@ impl Claim<'_> {
         let mut t = Translator::new(self.rules, meter);
         let bound = |&param: &usize| Some(Expr::from(Var::Param(param)).binary(Binary::Ge, floor?));
         let conditions: Vec<Expr> = self.symbolic.iter().filter_map(bound).collect();
-        let parameters =
-            Relation::all(conditions.iter().map(|c| t.condition(c)).collect::<Result<_>>()?, meter)?;
-        let legal = t.legal(&parameters)?;
-        if legal.is_empty() {
-            return Ok(None);
-        }
-        self.decide_on(t, &legal, conditions, meter).map(Some)
+        let legal = &t.legal(&conditions)?;
+        (!legal.is_empty()).then(|| self.decide_on(t, legal, conditions)).transpose()
     }
 
-    fn decide_on(
-        &self,
-        mut t: Translator,
-        legal: &Relation,
-        conditions: Vec<Expr>,
-        meter: &Meter,
-    ) -> Result<Decision> {
+    fn decide_on(&self, mut t: Translator, legal: &Relation, conditions: Vec<Expr>) -> Result<Decision> {
+        let meter = t.meter;
         let moves = self.rules.rules.iter().map(|rule| t.moves(rule, legal)).collect::<Result<Vec<_>>>()?;
         let faults = t.take_faults()?;
         if !faults.is_empty() {
@@ -64,16 +54,14 @@ impl Claim<'_> {
         let failures = wrong.and(&relevant, meter)?.project(value, meter)?.or(&valueless, meter)?;
 
         if failures.is_empty() {
-            let Some(ending) = t.ending(&moves)? else {
+            let Some(termination) = t.termination(&moves)? else {
                 return Ok(Decision::Undecided("no measure was found that shows that play ends".to_owned()));
             };
             let states = [values.states(), options.states()];
-            let evidence = Evidence { ending, states, in_exponents: t.in_exponents, has_runs };
+            let evidence = Evidence { termination, states, in_exponents: t.in_exponents, has_runs };
             let (reason, argument) = self.argue(&evidence, &conditions);
-            return Ok(Decision::Proved(Proof {
-                conditions,
-                ..Proof::new(self.law.clone(), reason, argument)
-            }));
+            let proof = Proof::new(self.law.clone(), reason, argument);
+            return Ok(Decision::Proved(Proof { conditions, ..proof }));
         }
         // A failure refutes the law whether or not play ends.
         let measures = attempt(t.descent(&moves))?.flatten();

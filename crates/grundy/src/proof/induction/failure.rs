@@ -3,7 +3,7 @@
 use super::Decision;
 use super::claim::Claim;
 use grundy_core::budget::{MILLISECOND, Meter};
-use grundy_core::error::{ErrorKind, Result, attempt};
+use grundy_core::error::{Result, attempt, excuse};
 use grundy_core::eval::{Arguments, Evaluator, GO_ON, Mover};
 use grundy_core::int::Int;
 use grundy_core::position::Position;
@@ -28,11 +28,11 @@ impl Claim<'_> {
     pub(super) fn confirm(&self, failure: Failure, meter: &Meter) -> Result<Decision> {
         let (rules, position) = (self.rules.bind(&failure.arguments, meter), &failure.position);
         let mut evaluator = Evaluator::new(&self.formula, &failure.arguments);
-        let mut claimed = |position: &[Int], meter: &Meter| match evaluator.value(position, meter) {
-            Ok(value) if self.is_outcome() => Ok(Some(Int::from(i64::from(!value.is_zero())))),
-            Ok(value) => Ok(Some(value).filter(|value| !value.is_negative())),
-            Err(error) if error.kind() == ErrorKind::Input => Ok(None),
-            Err(error) => Err(error),
+        let mut claimed = |position: &[Int], meter: &Meter| {
+            excuse(evaluator.value(position, meter)).map(|value| match self.is_outcome() {
+                true => value.map(|value| Int::from(i64::from(!value.is_zero()))),
+                false => value.filter(|value| !value.is_negative()),
+            })
         };
         let own = attempt(meter.within(LISTING, |meter| claimed(position, meter)))?;
         let listed = attempt(meter.within(LISTING, |meter| {

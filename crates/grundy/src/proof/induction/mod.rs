@@ -8,12 +8,12 @@ mod bit_counts;
 mod claim;
 mod comparison;
 mod conditions;
-mod ending;
 mod equation;
 mod failure;
 mod moves;
 mod numbers;
 mod recurrence;
+mod termination;
 #[cfg(test)]
 mod tests;
 mod translator;

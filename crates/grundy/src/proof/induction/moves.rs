@@ -25,9 +25,12 @@ pub(super) enum Heaps {
 }
 
 impl Translator<'_> {
-    /// The legal positions. It notes the faults of the requirements at every tuple of natural numbers.
-    pub(super) fn legal(&mut self, parameters: &Relation) -> Result<Relation> {
-        let mut legal = self.natural()?.and(parameters, self.meter)?;
+    /// The legal positions, for the parameters that meet `conditions`. It notes the faults of the requirements at
+    /// every tuple of natural numbers.
+    pub(super) fn legal(&mut self, conditions: &[Expr]) -> Result<Relation> {
+        let conditions =
+            conditions.iter().map(|condition| self.condition(condition)).collect::<Result<_>>()?;
+        let mut legal = self.natural()?.and(&Relation::all(conditions, self.meter)?, self.meter)?;
         for require in &self.rules.requires {
             legal = self.assuming(&legal, |this| this.condition(require))?.and(&legal, self.meter)?;
         }
@@ -95,11 +98,8 @@ impl Translator<'_> {
             Heaps::Run(low, high) => {
                 let track = self.fresh();
                 let heap = Sum::track(track);
-                (
-                    vec![is_there, self.at_most(low, &heap)?, self.at_most(&heap, high)?],
-                    vec![heap],
-                    Some(track),
-                )
+                let conjuncts = vec![is_there, self.at_most(low, &heap)?, self.at_most(&heap, high)?];
+                (conjuncts, vec![heap], Some(track))
             }
         })
     }
@@ -163,14 +163,10 @@ impl Translator<'_> {
         let mut any_order = ordered.clone();
         // These three swaps, each made or not, give all six orders.
         for (x, y) in [(0, 1), (1, 2), (0, 1)].map(|(i, j)| (tracks[i], tracks[j])) {
-            let swap = |track| {
-                if track == x {
-                    y
-                } else if track == y {
-                    x
-                } else {
-                    track
-                }
+            let swap = |track| match track {
+                _ if track == x => y,
+                _ if track == y => x,
+                _ => track,
             };
             any_order = any_order.rename(swap, meter)?.or(&any_order, meter)?;
         }

@@ -2,7 +2,7 @@
 
 use super::translator::Translator;
 use grundy_automata::{Relation, Sum, Tally};
-use grundy_core::error::{ErrorKind, Result};
+use grundy_core::error::{Result, excuse};
 use grundy_core::eval;
 use grundy_core::int::Int;
 use grundy_core::lang::{Binary, Expr, List, Node, Unary, Var};
@@ -89,10 +89,7 @@ impl Translator<'_> {
 
     /// The result of evaluating constants, or a fault.
     fn evaluated(&mut self, result: Result<Int>) -> Result<Sum> {
-        match result {
-            Err(error) if error.kind() == ErrorKind::Input => self.fail(),
-            other => other.map(Sum::int),
-        }
+        excuse(result)?.map_or_else(|| self.fail(), |value| Ok(Sum::int(value)))
     }
 
     fn unary(&mut self, op: Unary, a: &Sum) -> Result<Option<Sum>> {

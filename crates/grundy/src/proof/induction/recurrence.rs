@@ -9,7 +9,7 @@ use super::numbers::exponent_of;
 use super::translator::Translator;
 use grundy_automata::{Learner, Relation, Sum, Track};
 use grundy_core::budget::{MILLISECOND, Meter};
-use grundy_core::error::{Error, ErrorKind, Result};
+use grundy_core::error::{Error, Result, excuse};
 use grundy_core::eval::{Argument, Evaluator, Mover};
 use grundy_core::int::Int;
 use grundy_core::lang::{Binary, Expr, Formula, Node, Var};
@@ -20,6 +20,8 @@ const UNFOLDINGS: usize = 3;
 const GUESSING: u64 = 250 * MILLISECOND;
 /// The longest run of heaps that is added up to guess the automaton of such sums.
 const MAX_RUN: usize = 1 << 18;
+/// Guarding a call copies its arguments, so nested calls grow exponentially. This is the most nodes allowed.
+const MAX_SIZE: usize = 1 << 20;
 
 type Oracle<'o> = Box<dyn FnMut(&[Int]) -> Result<bool> + 'o>;
 
@@ -34,14 +36,6 @@ fn descending(expr: &Expr) -> Expr {
     natural.fold(is_smaller, |all, next| all.binary(Binary::And, next)).select(&expr, Expr::int(0) / 0)
 }
 
-/// The value, or `None` for an error in the formula.
-fn defined(result: Result<Int>) -> Result<Option<Int>> {
-    match result {
-        Err(error) if error.kind() == ErrorKind::Input => Ok(None),
-        other => other.map(Some),
-    }
-}
-
 impl Translator<'_> {
     /// Relates each position of `domain` to the value of `formula`, where it has one.
     pub(super) fn function(&mut self, formula: &Formula, domain: &Relation) -> Result<Relation> {
@@ -50,7 +44,7 @@ impl Translator<'_> {
         }
         // Calls may pass through illegal positions.
         let (formula, natural) = (Formula::from(descending(&formula.expr)), self.natural()?);
-        if formula.expr.size() > 1 << 20 {
+        if formula.expr.size() > MAX_SIZE {
             return Err(Error::no_answer("the calls of the formula nest too deeply"));
         }
         let mut unfold = |this: &mut Self, calls: &Relation| {
@@ -81,7 +75,7 @@ impl Translator<'_> {
                 }
                 let evaluate =
                     |meter: &Meter| Evaluator::new(&formula, &arguments).value(&given[..arity], meter);
-                known.insert(given.to_vec(), defined(meter.within(GUESSING / 10, evaluate))?);
+                known.insert(given.to_vec(), excuse(meter.within(GUESSING / 10, evaluate))?);
             }
             let value = if in_exponents { exponent_of(value).map(Int::from) } else { Some(value.clone()) };
             Ok(value.is_some() && known[given] == value)
@@ -151,11 +145,8 @@ impl Translator<'_> {
             let end = end.ok_or_else(|| Error::no_answer("no small automaton adds up a run of heaps"))?;
             for heap in sums.len() - 1..end {
                 let position = [Int::from(heap)];
-                let value = if mover.is_legal(&position)? {
-                    defined(evaluator.value(&position, meter))?
-                } else {
-                    None
-                };
+                let is_legal = mover.is_legal(&position)?;
+                let value = if is_legal { excuse(evaluator.value(&position, meter))? } else { None };
                 sums.push(&sums[heap] ^ value.filter(|value| !value.is_negative()).unwrap_or_default());
             }
             Ok(sums[end] == numbers[1])

@@ -12,7 +12,7 @@ fn is_proved_rightly(text: &str, longest: usize, checked: usize) -> bool {
     let (truth, criteria) = (naive(&rules, &[checked]), criteria(&rules, &meter).unwrap());
     let (mut values, mut seen) = (Values::new(&meter).unwrap(), Vec::new());
     for &next in &truth[..longest] {
-        for proof in criteria.iter().filter_map(|criterion| criterion.prove(&values, &meter).unwrap()) {
+        for proof in criteria.iter().filter_map(|criterion| (criterion.prove)(&values, &meter).unwrap()) {
             let Some(period) = proof.law().period() else { panic!("{text}") };
             let claim = (period.values.clone(), period.period, period.saltus);
             if !seen.contains(&claim) {

@@ -1,4 +1,4 @@
-//! Proving that play ends, by measures that fall in dictionary order.
+//! Proving that play ends, by a lexicographic ranking function: measures that fall in dictionary order.
 //!
 //! A measure is a linear function of the position. It is usable if no remaining move raises it, some move
 //! lowers it, and it has a floor wherever a move does. Those moves are then set aside. If that fails, a few moves
@@ -16,7 +16,7 @@ pub(super) type Measure = Vec<i64>;
 const MAX_STRIDE: usize = 4;
 
 /// Whatever is left after `stride` moves comes earlier in the dictionary order of the measures.
-pub(super) struct Ending {
+pub(super) struct Termination {
     pub(super) measures: Vec<Measure>,
     pub(super) stride: usize,
 }
@@ -79,10 +79,10 @@ impl Translator<'_> {
         self.measures(steps)
     }
 
-    pub(super) fn ending(&mut self, moves: &[Move]) -> Result<Option<Ending>> {
+    pub(super) fn termination(&mut self, moves: &[Move]) -> Result<Option<Termination>> {
         let steps = self.steps(moves)?;
         if let Some(measures) = self.measures(steps.clone())? {
-            return Ok(Some(Ending { measures, stride: 1 }));
+            return Ok(Some(Termination { measures, stride: 1 }));
         }
         let (arity, meter) = (self.rules.arity(), self.meter);
         let [middle, end] = [(); 2].map(|()| (0..arity).map(|_| self.fresh()).collect::<Vec<_>>());
@@ -90,11 +90,8 @@ impl Translator<'_> {
         for Step { turn, to } in steps {
             let arrivals = end.iter().zip(&to).map(|(&track, number)| self.equal(&Sum::track(track), number));
             let conjuncts = arrivals.chain([Ok(turn)]).collect::<Result<_>>()?;
-            each.push(Relation::exists(
-                |track| track > self.value() && !end.contains(&track),
-                conjuncts,
-                meter,
-            )?);
+            let is_hidden = |track| track > self.value() && !end.contains(&track);
+            each.push(Relation::exists(is_hidden, conjuncts, meter)?);
         }
         let one = self.any(each)?;
         let last = one.rename(|track| middle.get(track).copied().unwrap_or(track), meter)?;
@@ -106,7 +103,7 @@ impl Translator<'_> {
             let step =
                 Step { turn: several.clone(), to: end.iter().map(|&track| Sum::track(track)).collect() };
             if let Some(measures) = self.measures(vec![step])? {
-                return Ok(Some(Ending { measures, stride }));
+                return Ok(Some(Termination { measures, stride }));
             }
         }
         Ok(None)

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
+use super::members::{contains_word, greatest_word};
 use super::operator::at_least;
 use super::{Argument, Members, binary, binary_word, unary, unary_word};
 use crate::budget::{Lease, Meter};
@@ -41,6 +42,56 @@ pub struct Calls {
 /// The value of an expression with no variables.
 pub fn constant(expr: &Expr, meter: &Meter) -> Result<Int> {
     Scope::new(&[], &[], meter).value(expr)
+}
+
+/// Evaluation on machine words, given what the variables and the calls of `g` stand for.
+pub trait Words {
+    fn var_word(&self, var: Var) -> Option<i64>;
+
+    fn call_word(&self, _arguments: &[Expr]) -> Option<i64> {
+        None
+    }
+
+    /// `None` for an error, an overflow or a long job. Leaves are read here, in the caller, which halves the calls.
+    #[inline(always)]
+    fn word(&self, expr: &Expr) -> Option<i64> {
+        match expr.node() {
+            Node::Const(value) => value.to_i64(),
+            Node::Var(var) => self.var_word(*var),
+            node => self.inner_word(node),
+        }
+    }
+
+    fn inner_word(&self, node: &Node) -> Option<i64> {
+        match node {
+            Node::Unary(op, a) => unary_word(*op, self.word(a)?),
+            Node::Binary(op, a, b) => match (op, self.word(a)?) {
+                (Binary::And, 0) => Some(0),
+                (Binary::Or, a) if a != 0 => Some(1),
+                (_, a) => binary_word(*op, a, self.word(b)?),
+            },
+            Node::If(condition, then, otherwise) => {
+                self.word(if self.word(condition)? != 0 { then } else { otherwise })
+            }
+            Node::Index(List::Items(items), index) => {
+                self.word(items.get(usize::try_from(self.word(index)?).ok()?)?)
+            }
+            Node::In(member, set) => contains_word(set, self.word(member)?).map(i64::from),
+            Node::Greatest(set) if let Set::Upto(set, bound) = &**set => {
+                greatest_word(set, self.word(bound)?)
+            }
+            Node::Recur(arguments) => self.call_word(arguments),
+            _ => None,
+        }
+    }
+}
+
+/// The fast path. Where it gives `None`, the whole expression is left to [`Scope::exact`].
+impl Words for Scope<'_> {
+    #[inline(always)]
+    fn var_word(&self, var: Var) -> Option<i64> {
+        self.var(var)?.to_i64()
+    }
 }
 
 impl<'a> Scope<'a> {
@@ -89,35 +140,6 @@ impl<'a> Scope<'a> {
         match self.arguments.get(param) {
             Some(Some(Argument::Several(members))) => Ok(members),
             _ => Err(unbound()),
-        }
-    }
-
-    /// Leaves are read here, in the caller, which halves the calls.
-    #[inline(always)]
-    fn word(&self, expr: &Expr) -> Option<i64> {
-        match expr.node() {
-            Node::Const(value) => value.to_i64(),
-            Node::Var(var) => self.var(*var)?.to_i64(),
-            node => self.inner_word(node),
-        }
-    }
-
-    /// The fast path. `None` leaves the whole expression to [`Scope::exact`].
-    fn inner_word(&self, node: &Node) -> Option<i64> {
-        match node {
-            Node::Unary(op, a) => unary_word(*op, self.word(a)?),
-            Node::Binary(op, a, b) => match (op, self.word(a)?) {
-                (Binary::And, 0) => Some(0),
-                (Binary::Or, a) if a != 0 => Some(1),
-                (_, a) => binary_word(*op, a, self.word(b)?),
-            },
-            Node::If(condition, then, otherwise) => {
-                self.word(if self.word(condition)? != 0 { then } else { otherwise })
-            }
-            Node::Index(List::Items(items), index) => {
-                self.word(items.get(usize::try_from(self.word(index)?).ok()?)?)
-            }
-            _ => None,
         }
     }
 

@@ -8,7 +8,7 @@ use super::{Flow, GO_ON, STOP, primes, unary};
 use crate::budget::Meter;
 use crate::error::Result;
 use crate::int::Int;
-use crate::lang::{Named, Unary};
+use crate::lang::{Named, Set, Unary};
 
 #[derive(Clone, Debug)]
 pub enum Members {
@@ -26,6 +26,9 @@ pub enum Members {
     Upto(Box<Members>, Int),
     Except(Box<Members>, Box<Members>),
 }
+
+/// Beyond this, a test for a prime takes too long to go unmetered.
+const SMALL_PRIMES: i64 = 1 << 21;
 
 type Visit<'v> = dyn FnMut(Int) -> Result<Flow> + 'v;
 
@@ -126,6 +129,41 @@ impl Members {
     }
 }
 
+/// [`Members::contains`] on a machine word, for a set of constants. `None` leaves it to that.
+pub fn contains_word(set: &Set, x: i64) -> Option<bool> {
+    match set {
+        Set::Sorted(members) => Some(members.binary_search(&x.into()).is_ok()),
+        Set::Named(_) if x < 2 => Some(x == 1 && *set != Set::Named(Named::Primes)),
+        Set::Named(Named::Primes) => (x < SMALL_PRIMES).then(|| primes::is_prime_word(x as u64)),
+        _ => Some(greatest_word(set, x.max(1))? == x),
+    }
+}
+
+/// [`Members::greatest`] on a machine word, for a named set or the powers of a constant. `None` leaves it to that.
+pub(super) fn greatest_word(set: &Set, limit: i64) -> Option<i64> {
+    // Neither 8 * limit nor the member after the limit overflows.
+    (1..1 << 56).contains(&limit).then_some(())?;
+    match set {
+        Set::Powers(base) => {
+            let base = base.as_const()?.to_i64()?;
+            Some(base.pow(limit.checked_ilog(base)?))
+        }
+        Set::Named(Named::Squares) => Some(limit.isqrt().pow(2)),
+        Set::Named(Named::Triangulars) => Some(((8 * limit + 1).isqrt() - 1) / 2).map(|k| k * (k + 1) / 2),
+        Set::Named(Named::Primes) if limit < SMALL_PRIMES => {
+            (2..=limit).rev().find(|&k| primes::is_prime_word(k as u64))
+        }
+        Set::Named(named @ (Named::Fibonacci | Named::Factorials)) => {
+            let next = |&(member, aid): &(i64, i64)| match named {
+                Named::Fibonacci => Some((aid, member + aid)),
+                _ => Some((member.checked_mul(aid)?, aid + 1)),
+            };
+            std::iter::successors(Some((1, 2)), next).map(|pair| pair.0).take_while(|&k| k <= limit).last()
+        }
+        _ => None,
+    }
+}
+
 fn tighter<'i>(a: Option<&'i Int>, b: Option<&'i Int>) -> Option<&'i Int> {
     a.into_iter().chain(b).min()
 }
@@ -161,4 +199,40 @@ fn sequence(named: Named) -> impl Iterator<Item = Int> {
         Named::Primes => None,
     };
     std::iter::successors(Some(first), next).map(|(member, _)| member)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::eval::Scope;
+    use crate::lang::Expr;
+    use crate::testing::meter;
+
+    #[test]
+    fn sets_on_machine_words_are_the_same_sets() {
+        use Named::*;
+        let named = [Squares, Triangulars, Factorials, Fibonacci, Primes].map(Set::Named);
+        let (meter, listed) = (meter(), Set::sorted([-2i64, 0, 7].map(Int::from)));
+        for set in named
+            .into_iter()
+            .chain([1, 2, 3, 10, i64::MAX].map(|base| Set::Powers(Expr::int(base))))
+            .chain([listed])
+        {
+            let members = Scope::new(&[], &[], &meter).members(&set).unwrap();
+            let far = (8..63)
+                .filter_map(|bits| members.greatest(Some(&Int::small(1 << bits)), &meter).unwrap()?.to_i64());
+            for x in
+                (-3..800).chain(far.flat_map(|member| member - 1..member + 2)).chain([i64::MIN, i64::MAX])
+            {
+                let exact = members.contains(&x.into(), &meter).unwrap();
+                assert!(contains_word(&set, x).is_none_or(|word| word == exact), "{x} in {set:?}");
+                let exact = members.greatest(Some(&x.into()), &meter).unwrap();
+                assert!(
+                    greatest_word(&set, x).is_none_or(|word| exact == Some(word.into())),
+                    "{set:?} upto {x}"
+                );
+            }
+            assert!(contains_word(&set, 55).is_some() || set == Set::Powers(Expr::int(1)));
+        }
+    }
 }

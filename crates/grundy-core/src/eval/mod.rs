@@ -14,9 +14,9 @@ pub mod primes;
 
 pub use argument::{Argument, Arguments};
 pub use bind::fold;
-pub use expr::{Calls, Scope, constant};
+pub use expr::{Calls, Scope, Words, constant};
 pub use formula::Evaluator;
-pub use members::Members;
+pub use members::{Members, contains_word};
 pub use numbers::numbers;
 pub use operator::{binary, binary_word, unary, unary_word};
 pub use options::{Mover, Parts};

@@ -1,50 +1,55 @@
 //! Losing pairs that follow a Beatty sequence of a quadratic irrational, as in Wythoff's game.
 
-use super::build::{linear, not};
+use super::build::{linear, not, square};
 use super::{Aim, Table, simplify, terms};
 use grundy_core::budget::Meter;
 use grundy_core::error::Result;
-use grundy_core::lang::{Binary, Expr, Node, Unary};
+use grundy_core::lang::{Binary, Expr, Unary};
+
+/// The pairs on which a sequence must be seen: in a game's only table, and in each table of a family.
+const MIN_PAIRS: [usize; 2] = [6, 3];
+/// So many of the first pairs may be exceptions.
+const EARLY_PAIRS: usize = 6;
 
 /// The k-th losing pair is (x, scale * x + gap * k + offset), where x = ⌊α (k + lead / parts) + lift / parts⌋.
 /// The two sequences share out the integers, which settles α.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Beatty {
-    pub(super) scale: i64,
-    pub(super) gap: i64,
-    pub(super) offset: i64,
-    pub(super) parts: i64,
-    pub(super) lead: i64,
-    pub(super) lift: i64,
+struct Beatty {
+    scale: i64,
+    gap: i64,
+    offset: i64,
+    parts: i64,
+    lead: i64,
+    lift: i64,
 }
 
 /// The condition for a win in tables of outcomes, but for early exceptions. The gap may depend on the parameters.
 pub(super) fn find(tables: &[Table], aim: Aim, meter: &Meter) -> Result<Vec<Expr>> {
-    let applies = aim == Aim::Outcomes && tables[0].closed == [false, false];
-    applies.then(|| condition(tables, meter).transpose()).flatten().into_iter().collect()
-}
-
-fn condition(tables: &[Table], meter: &Meter) -> Result<Option<Expr>> {
+    if aim != Aim::Outcomes || tables[0].closed != [false, false] {
+        return Ok(Vec::new());
+    }
     let mut halves = Vec::new();
     for axis in 0..2 {
         meter.tick(tables.iter().map(|table| 20 * table.len() as u64).sum())?;
-        let shape = |table: &Table| fit(table, axis, if tables.len() == 1 { 6 } else { 3 });
-        let Some(first) = tables.iter().find_map(shape) else { return Ok(None) };
+        let shape = |table: &Table| fit(table, axis, MIN_PAIRS[usize::from(tables.len() > 1)]);
+        let Some(first) = tables.iter().find_map(shape) else { return Ok(Vec::new()) };
         let gap = match tables {
             [_] => Some(Expr::int(first.gap)),
             _ => terms::of_parameters(tables, |table| Some(shape(table)?.gap), meter)?,
         };
         halves.extend(gap.map(|gap| (first, gap)));
     }
-    let ([upper, lower], a, b) = (&halves[..], Expr::position(0), Expr::position(1)) else { return Ok(None) };
+    let ([upper, lower], a, b) = (&halves[..], Expr::position(0), Expr::position(1)) else {
+        return Ok(Vec::new());
+    };
     if upper != lower {
         let is_upper = a.clone().binary(Binary::Le, &b);
-        return Ok(Some(
+        return Ok(vec![
             is_upper.select(upper.0.wins(&upper.1, &a, &b, None), lower.0.wins(&lower.1, &b, &a, None)),
-        ));
+        ]);
     }
     let [low, high] = [Binary::Min, Binary::Max].map(|op| a.clone().binary(op, &b));
-    Ok(Some(upper.0.wins(&upper.1, &low, &high, (upper.0.scale == 1).then(|| (a - b).unary(Unary::Abs)))))
+    Ok(vec![upper.0.wins(&upper.1, &low, &high, (upper.0.scale == 1).then(|| (a - b).unary(Unary::Abs)))])
 }
 
 /// The sequence of the losing pairs whose number at `axis` is the smaller.
@@ -52,7 +57,7 @@ fn fit(table: &Table, axis: usize, least_pairs: usize) -> Option<Beatty> {
     let losing = table.cells().filter(|(point, value)| *value == 0 && point[axis] <= point[1 - axis]);
     let mut pairs: Vec<(i64, i64)> = losing.map(|(point, _)| (point[axis], point[1 - axis])).collect();
     pairs.sort_unstable();
-    let late = &pairs[(pairs.len() / 5).min(6)..];
+    let late = &pairs[(pairs.len() / 5).min(EARLY_PAIRS)..];
     if late.len() < least_pairs {
         return None;
     }
@@ -88,11 +93,6 @@ impl Beatty {
     fn wins(self, gap: &Expr, low: &Expr, high: &Expr, difference: Option<Expr>) -> Expr {
         let excess = difference.unwrap_or_else(|| high - linear(self.scale, low.clone(), 0));
         let k = simplify(&linear(self.parts, &excess / gap, self.lead));
-        let square = |x: &Expr| {
-            (if let Node::Unary(Unary::Abs, inner) = x.node() { inner } else { x })
-                .clone()
-                .binary(Binary::Pow, 2)
-        };
         let (whole, radicand) = self.root();
         let (lift, divisor) = (2 * self.scale * self.lift, 2 * self.scale * self.parts);
         let term = if gap.as_const().is_some() {

@@ -1,9 +1,13 @@
-//! Short ways to write the pieces of a formula.
+//! What the finders share: mostly short ways to write the pieces of a formula.
+
+use std::collections::BTreeMap;
 
 use num_integer::Integer;
 
+use grundy_core::error::Result;
 use grundy_core::int::Int;
-use grundy_core::lang::{Binary, Expr, List, Node, Set, Unary};
+use grundy_core::lang::{Binary, Expr, Node, Set, Unary};
+use grundy_core::law;
 
 pub(super) fn equals(a: impl Into<Expr>, b: impl Into<Expr>) -> Expr {
     a.into().binary(Binary::Eq, b)
@@ -15,6 +19,10 @@ pub(super) fn below(a: impl Into<Expr>, b: impl Into<Expr>) -> Expr {
 
 pub(super) fn not(condition: Expr) -> Expr {
     condition.unary(Unary::Not)
+}
+
+pub(super) fn square(x: &Expr) -> Expr {
+    x.clone().binary(Binary::Pow, 2)
 }
 
 pub(super) fn within(member: Expr, set: Set) -> Expr {
@@ -39,7 +47,7 @@ pub(super) fn look_up(values: &[i64], index: Expr) -> Expr {
     if values.iter().zip(0..).all(|(&value, place)| value == values[0] + slope * place) {
         return linear(slope, index, values[0]);
     }
-    Node::Index(List::Items(values.iter().map(|&value| Expr::int(value)).collect()), index).into()
+    law::look_up(&Vec::from_iter(values.iter().map(|&value| Int::small(value))), index)
 }
 
 /// `slope * x + offset`, without the parts that do nothing.
@@ -76,6 +84,48 @@ pub(super) fn chain(
     last: Expr,
 ) -> Expr {
     cases.into_iter().rev().fold(last, |rest, (condition, then)| condition.select(then, rest))
+}
+
+/// Cases for the classes `(modulus, residue)` of n: one for those of a modulus that share an expression. The
+/// commonest expression comes last, or among equals the longest.
+pub(super) fn by_class(classes: &[((i64, i64), Expr)]) -> Expr {
+    let count = |expr: &Expr| classes.iter().filter(|class| class.1 == *expr).count();
+    let last = classes.iter().max_by_key(|(class, expr)| (count(expr), class.0, length(expr)));
+    let last = last.map_or(Expr::int(0), |class| class.1.clone());
+    let mut groups: BTreeMap<(i64, &Expr), Vec<i64>> = BTreeMap::new();
+    for ((modulus, residue), expr) in classes.iter().filter(|class| class.1 != last) {
+        groups.entry((*modulus, expr)).or_default().push(*residue);
+    }
+    let mut groups = Vec::from_iter(groups);
+    // Textbooks count the classes from 1, with the multiples last.
+    groups.sort_by_key(|((modulus, _), residues)| (*modulus, residues[0] == 0, residues[0]));
+    let case = |((modulus, expr), residues): &((i64, &Expr), Vec<i64>)| {
+        (among(Expr::position(0) % *modulus, residues), (*expr).clone())
+    };
+    chain(groups.iter().map(case), last)
+}
+
+/// The image of each key, if every key is a natural number below `bound` and has only one.
+pub(super) fn images(
+    pairs: impl Iterator<Item = (Option<i64>, i64)>,
+    bound: usize,
+) -> Option<Vec<Option<i64>>> {
+    let mut images = Vec::new();
+    for (key, image) in pairs {
+        let key = usize::try_from(key?).ok().filter(|&key| key < bound)?;
+        images.resize(images.len().max(key + 1), None);
+        (*images[key].get_or_insert(image) == image).then_some(())?;
+    }
+    Some(images)
+}
+
+/// The first number above `low` that is not `alike`, if those up to it all are, and those from it to `high` are not.
+pub(super) fn bisect(mut low: Int, mut high: Int, alike: impl Fn(&Int) -> Result<bool>) -> Result<Int> {
+    while &low + 1 < high {
+        let middle = (&low + &high).div_floor(&Int::small(2));
+        if alike(&middle)? { low = middle } else { high = middle }
+    }
+    Ok(high)
 }
 
 /// How much there is to read: the nodes, and the members of listed sets.

@@ -3,13 +3,16 @@
 use std::collections::BTreeMap;
 
 use super::build::{among, below, chain, equals, length, look_up};
-use super::word::Point;
+use super::table::Point;
 use super::{Table, terms};
 use grundy_core::budget::Meter;
 use grundy_core::error::Result;
 use grundy_core::lang::{Binary, Expr, Node};
 
+/// With more, the formula is only a hint.
 const MAX_EXCEPTIONS: usize = 64;
+/// The most exceptions that depend on the parameters, since each takes a search.
+const MAX_SEARCHED: usize = 8;
 
 /// `expr` behind its exceptions, if they are few, and so early that the rest of the table speaks for it.
 pub(super) fn mend(expr: &Expr, tables: &[Table], meter: &Meter) -> Result<Option<Expr>> {
@@ -31,7 +34,7 @@ pub(super) fn mend(expr: &Expr, tables: &[Table], meter: &Meter) -> Result<Optio
         return Ok(fronts.into_iter().next());
     }
     // The exceptions depend on the parameters, so each gets a formula of its own.
-    if misfits.len() > 8 {
+    if misfits.len() > MAX_SEARCHED {
         return Ok(None);
     }
     let mut cases = Vec::new();

@@ -3,15 +3,19 @@
 
 use super::Table;
 use super::build::{call, linear, look_up};
-use super::word::Point;
+use super::table::Point;
 use grundy_core::budget::Meter;
 use grundy_core::error::Result;
 use grundy_core::lang::{Binary, Expr, Node, Var};
 
+/// The most values of the small box, which the formula lists.
 const MAX_LISTED: i64 = 2500;
+/// The longest step along an axis or the diagonal, and along other directions, of which there are many more.
+const MAX_STEP: i64 = 1200;
+const MAX_SKEW_STEP: i64 = 16;
 
 /// g(x + step) = g(x) + saltus wherever the numbers that the step changes are at least `start`.
-struct Shift {
+struct PeriodVector {
     step: Point,
     start: i64,
     saltus: i64,
@@ -43,13 +47,13 @@ fn formula(table: &Table, meter: &Meter) -> Result<Option<Expr>> {
 
 /// The steps to try, those along an axis first.
 fn steps(table: &Table) -> Vec<Point> {
-    let open: Vec<usize> = (0..table.arity()).filter(|&axis| !table.closed[axis]).collect();
+    let open = table.open();
     let along = |axes: &[(usize, i64)]| {
         let mut step = Point::from_elem(0, table.arity());
         axes.iter().for_each(|&(axis, size)| step[axis] = size);
         step
     };
-    let longest = (table.reach() as i64 / 5).min(1200);
+    let longest = (table.reach() as i64 / 5).min(MAX_STEP);
     let mut steps: Vec<Point> = Vec::new();
     for &axis in &open {
         steps.extend((1..=longest).map(|size| along(&[(axis, size)])));
@@ -61,7 +65,7 @@ fn steps(table: &Table) -> Vec<Point> {
     }
     for (index, &first) in open.iter().enumerate() {
         for &second in &open[index + 1..] {
-            let sizes = 1..=longest.min(16);
+            let sizes = 1..=longest.min(MAX_SKEW_STEP);
             steps.extend(
                 sizes.clone().flat_map(|a| sizes.clone().map(move |b| along(&[(first, a), (second, b)]))),
             );
@@ -75,7 +79,7 @@ fn room(point: &[i64], step: &[i64]) -> i64 {
     point.iter().zip(step).filter(|(_, size)| **size > 0).map(|(x, size)| x - size).min().unwrap_or(-1)
 }
 
-fn fit(table: &Table, cells: &[(Point, i64)], step: &Point, meter: &Meter) -> Result<Option<Shift>> {
+fn fit(table: &Table, cells: &[(Point, i64)], step: &Point, meter: &Meter) -> Result<Option<PeriodVector>> {
     let latest = table.reach() as i64 / 3 - step.iter().max().unwrap_or(&0);
     let rise = |(point, value): &(Point, i64)| {
         Some(value - table.at(&point.iter().zip(step).map(|(x, size)| x - size).collect::<Point>())?)
@@ -95,7 +99,7 @@ fn fit(table: &Table, cells: &[(Point, i64)], step: &Point, meter: &Meter) -> Re
             }
         }
     }
-    Ok(saltus.flatten().map(|saltus| Shift { step: step.clone(), start, saltus }))
+    Ok(saltus.flatten().map(|saltus| PeriodVector { step: step.clone(), start, saltus }))
 }
 
 fn list(table: &Table, sides: &[i64]) -> Expr {
@@ -110,7 +114,7 @@ fn list(table: &Table, sides: &[i64]) -> Expr {
 }
 
 /// Takes as many steps back at once as there is room for, and leaves the rest to `inner`.
-fn wrap(Shift { step, start, saltus }: &Shift, inner: Expr) -> Expr {
+fn wrap(PeriodVector { step, start, saltus }: &PeriodVector, inner: Expr) -> Expr {
     let moved: Vec<(usize, i64)> = step.iter().copied().enumerate().filter(|(_, size)| *size > 0).collect();
     let past = |axis: usize| linear(1, Expr::position(axis), -start);
     let turns = moved.iter().map(|&(axis, size)| past(axis) / size).reduce(|a, b| a.binary(Binary::Min, b));

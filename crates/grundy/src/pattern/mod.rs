@@ -1,6 +1,7 @@
 //! From a table to candidate laws, one file or folder for each finder, and the attack on a candidate.
 //!
-//! The finders know no game. They see [`Table`]s of values, and only `steps` also reads the rules.
+//! The finders know no game. They see [`Table`]s of values, with the bases that the rules mention, and only `steps`
+//! reads the rules themselves.
 
 pub(crate) mod attack;
 mod beatty;
@@ -18,7 +19,6 @@ mod tabulator;
 mod terms;
 #[cfg(test)]
 mod tests;
-mod word;
 
 pub(crate) use periods::shorten;
 pub(crate) use simplify::{polish, simplify};

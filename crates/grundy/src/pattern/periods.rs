@@ -1,9 +1,7 @@
 //! Periods and arithmetic periods, and the shortest way to write one.
 
-use std::collections::BTreeMap;
-
-use super::build::{along_class, among, chain, length, linear, look_up};
-use super::word::Point;
+use super::build::{along_class, by_class, length, linear, look_up};
+use super::table::Point;
 use super::{Aim, Table, early, polish, terms};
 use grundy_core::budget::{MILLISECOND, Meter};
 use grundy_core::error::{Result, attempt};
@@ -25,6 +23,7 @@ pub(super) fn find(table: &Table, meter: &Meter) -> Result<Option<Period>> {
     let shifts = repeats(steps, |n| at(n + 1) - at(n)).take(len / 3);
     let Some((period, start)) = shifts.min_by_key(|&(period, start)| start + period) else { return Ok(None) };
     let Ok(saltus) = u32::try_from(at(start + period) - at(start)) else { return Ok(None) };
+    // It must be seen three times, and for longer than the preperiod lasts.
     if 2 * start + 3 * period + 8 > len {
         return Ok(None);
     }
@@ -68,10 +67,12 @@ fn forms(period: &Period, meter: &Meter) -> Result<Vec<Expr>> {
     let turns = period.preperiod.div_ceil(period.period) as i64;
     let at = |residue: i64| period.at(&(turns * p + residue).into()).to_i64().unwrap_or(0) - turns * saltus;
     let cycle: Vec<i64> = (0..p).map(at).collect();
-    let mut within = vec![
-        look_up(&cycle, &n % p),
-        by_residue(&cycle.iter().map(|&value| Expr::int(value)).collect::<Vec<_>>()),
-    ];
+    let by_residue = |case: &dyn Fn(i64, i64) -> Expr| {
+        by_class(&Vec::from_iter(
+            (0..p).map(|residue| ((p, residue), case(residue, cycle[residue as usize]))),
+        ))
+    };
+    let mut within = vec![look_up(&cycle, &n % p), by_residue(&|_, value| Expr::int(value))];
     let search = |meter: &Meter| terms::of_index(&cycle, &n % p, meter);
     within.extend(attempt(meter.within(SHORTENING, search))?.flatten());
     let mut forms: Vec<Expr> = within.into_iter().map(|part| linear(saltus, &n / p, 0) + part).collect();
@@ -80,14 +81,7 @@ fn forms(period: &Period, meter: &Meter) -> Result<Vec<Expr>> {
         let (slope, divisor) = (saltus / common, p / common);
         let least = cycle.iter().zip(0..).map(|(value, residue)| value * divisor - slope * residue).max();
         forms.extend(least.map(|shift| linear(slope, n.clone(), shift) / divisor));
-    }
-    if saltus > 0 {
-        let lines: Vec<Expr> = cycle
-            .iter()
-            .zip(0..)
-            .map(|(&value, residue)| along_class(n.clone(), p, residue, saltus, value))
-            .collect();
-        forms.push(by_residue(&lines));
+        forms.push(by_residue(&|residue, value| along_class(n.clone(), p, residue, saltus, value)));
     }
     if saltus == p && period.period.is_power_of_two() {
         forms.extend((0..p).contains(&cycle[0]).then(|| n.binary(Binary::Xor, cycle[0])));
@@ -95,19 +89,8 @@ fn forms(period: &Period, meter: &Meter) -> Result<Vec<Expr>> {
     Ok(forms)
 }
 
-/// One case for each of the residues' expressions, with the commonest last.
-fn by_residue(branches: &[Expr]) -> Expr {
-    let mut residues: BTreeMap<&Expr, Vec<i64>> = BTreeMap::new();
-    branches.iter().zip(0..).for_each(|(branch, residue)| residues.entry(branch).or_default().push(residue));
-    let mut groups: Vec<(&Expr, Vec<i64>)> = residues.into_iter().collect();
-    groups.sort_by_key(|(_, residues)| (residues.len(), -residues[0]));
-    let last = groups.pop().map_or(Expr::int(0), |group| group.0.clone());
-    let residue = Expr::position(0) % branches.len() as i64;
-    chain(groups.iter().map(|(branch, residues)| (among(residue.clone(), residues), (*branch).clone())), last)
-}
-
-/// How hard a formula is to read: a short list hides what the values do, and so do long sets and tricks with
-/// remainders.
+/// How hard a formula is to read: a short list hides what the values do, and so do long sets, cases inside a
+/// sum, and tricks with remainders.
 fn weight(expr: &Expr) -> usize {
     let mut extra = 0;
     expr.walk(&mut |part| {
@@ -115,9 +98,10 @@ fn weight(expr: &Expr) -> usize {
             Node::Index(List::Items(items), _) => items.len().min(8) + 4,
             Node::In(_, set) if let Set::Sorted(members) = &**set => 2 * members.len().saturating_sub(2),
             Node::If(_, _, rest) if rest.any(&|node| matches!(node, Node::In(..))) => 3,
-            Node::Binary(Binary::Mul, a, _) if a.any(&is_remainder) => 8,
+            Node::Binary(Binary::Add, _, b) if matches!(b.node(), Node::If(..)) => 8,
+            Node::Binary(Binary::Mul, ..) if part.any(&is_remainder) => 8,
             Node::Binary(Binary::Add | Binary::Sub, a, b) if a.any(&is_remainder) && b.size() == 1 => 5,
-            Node::Binary(Binary::Sub | Binary::Mul, _, b) if b.any(&is_remainder) => 5,
+            Node::Binary(Binary::Sub, _, b) if b.any(&is_remainder) => 5,
             _ => 0,
         };
     });

@@ -1,10 +1,17 @@
 //! Outcomes that turn on the ratio of two numbers, as in Euclid's game.
 
-use super::build::linear;
+use std::ops::RangeInclusive;
+
+use super::build::{equals, linear, square};
 use super::{Aim, Table};
 use grundy_core::budget::Meter;
 use grundy_core::error::Result;
 use grundy_core::lang::{Binary, Expr};
+
+/// The coefficients of the quadratics that are tried. Larger ones would part the ratios of a table by chance.
+const P: RangeInclusive<i64> = 0..=4;
+const Q: RangeInclusive<i64> = -12..=12;
+const R: RangeInclusive<i64> = -12..=24;
 
 /// A fraction with a positive denominator.
 type Ratio = (i64, i64);
@@ -31,7 +38,14 @@ pub(super) fn find(tables: &[Table], aim: Aim, meter: &Meter) -> Result<Vec<Expr
     };
     let sorted = inner().map(|((a, b), value)| ((a.max(b), a.min(b)), value));
     if let Some(condition) = threshold(sorted, &high, &low) {
-        return Ok(vec![condition]);
+        // The diagonal and the edges get a case each, where the bound fails them.
+        let with_case = |rest: Expr, (case, point): (Expr, [i64; 2])| match table.at(&point) {
+            Some(value) if table.evaluate(&rest, &point) != Some(value) => case.select(value, rest),
+            _ => rest,
+        };
+        let middle = table.reach() as i64 / 2;
+        let cases = [(equals(&a, &b), [middle, middle]), (equals(low, 0), [0, middle])];
+        return Ok(vec![cases.into_iter().fold(condition.clone(), with_case), condition]);
     }
     let upper = inner().filter(|((a, b), _)| a > b);
     let lower = inner().filter(|((a, b), _)| a < b).map(|((a, b), value)| ((b, a), value));
@@ -50,8 +64,7 @@ fn threshold(cells: impl Iterator<Item = (Ratio, i64)>, top: &Expr, bottom: &Exp
     let (under, over) = if wins_above { (losses.1, wins.0) } else { (wins.1, losses.0) };
     compare(&under, &over).is_lt().then_some(())?;
     // The bound is a root of p x² - q x - r, and p is 0 for a rational one, whose q is then negative.
-    let mut forms: Vec<[i64; 3]> =
-        (0..=4).flat_map(|p| (-12..=12).flat_map(move |q| (-12..=24).map(move |r| [p, q, r]))).collect();
+    let mut forms: Vec<[i64; 3]> = P.flat_map(|p| Q.flat_map(move |q| R.map(move |r| [p, q, r]))).collect();
     forms.sort_by_key(|[p, q, r]| 3 * p + q.abs() + r.abs());
     forms.into_iter().find_map(|[p, q, r]| {
         let sign =
@@ -67,9 +80,8 @@ fn threshold(cells: impl Iterator<Item = (Ratio, i64)>, top: &Expr, bottom: &Exp
         if p == 0 {
             return Some(times(-q, top.clone()).binary(op, times(r, bottom.clone())));
         }
-        let square = |x: &Expr| x.clone().binary(Binary::Pow, 2);
         let (mut left, mut right) = (times(p, square(top)), Expr::int(0));
-        for (factor, term) in [(q, top * bottom), (r, square(bottom))] {
+        for (factor, term) in [(q, Expr::position(0) * Expr::position(1)), (r, square(bottom))] {
             let side = if factor < 0 { &mut left } else { &mut right };
             *side = &*side + times(factor.abs(), term);
         }

@@ -1,7 +1,7 @@
 //! Rewrites a formula as a person would write it. Every step keeps its value at each position
 //! that had one.
 
-use super::build::{linear, not};
+use super::build::{equals, linear, not, square, within};
 use grundy_core::analysis::normal;
 use grundy_core::eval::fold;
 use grundy_core::int::Int;
@@ -9,7 +9,7 @@ use grundy_core::lang::{Binary, Expr, Node, Set, Unary, Var};
 
 /// How far to go.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Licence {
+enum Level {
     Plain,
     /// The position's numbers are never negative, not even in a call of `g`.
     Natural,
@@ -18,12 +18,37 @@ enum Licence {
 }
 
 pub(crate) fn simplify(expr: &Expr) -> Expr {
-    tidy(&fold(expr), Licence::Plain)
+    tidy(&fold(expr), Level::Plain)
 }
 
 /// Simplifies a formula that calls itself only at legal positions.
 pub(crate) fn polish(expr: &Expr) -> Expr {
-    tidy(&fold(expr), Licence::Natural)
+    as_number(&tidy(&fold(expr), Level::Natural))
+}
+
+/// A value is written as a number, and never as a condition.
+fn as_number(expr: &Expr) -> Expr {
+    match expr.node() {
+        Node::If(condition, then, otherwise) => {
+            condition.clone().select(as_number(then), as_number(otherwise))
+        }
+        Node::Binary(Binary::Eq, x, bit) if is_parity(x) && bit.is(1) => x.clone(),
+        Node::Binary(Binary::Eq, x, bit) if is_parity(x) && bit.is(0) => Expr::int(1) - x,
+        _ if is_truth(expr) && expr.as_const().is_none() => simplify(&expr.clone().select(1, 0)),
+        _ => expr.clone(),
+    }
+}
+
+fn is_parity(expr: &Expr) -> bool {
+    matches!(expr.node(), Node::Binary(Binary::Mod, _, two) if two.is(2))
+}
+
+/// A sum that has the same parity, with `+` for each `xor`.
+fn without_xor(expr: &Expr) -> Expr {
+    match expr.node() {
+        Node::Binary(Binary::Xor | Binary::Add, a, b) => without_xor(a) + without_xor(b),
+        _ => expr.clone(),
+    }
 }
 
 /// A formula whose values are 0 and 1, written as a condition.
@@ -41,7 +66,7 @@ pub(super) fn as_condition(expr: &Expr) -> Expr {
             _ => expr.clone().binary(Binary::Ne, 0),
         }
     }
-    tidy(&fold(&truth(expr)), Licence::Logic)
+    tidy(&fold(&truth(expr)), Level::Logic)
 }
 
 /// Whether its only values are 0 and 1, by its form.
@@ -51,41 +76,52 @@ fn is_truth(expr: &Expr) -> bool {
         Node::Binary(op, ..) => op.is_comparison() || matches!(op, Binary::And | Binary::Or),
         Node::Unary(op, _) => matches!(op, Unary::Not | Unary::IsPrime),
         Node::In(..) => true,
+        Node::If(_, then, otherwise) => is_truth(then) && is_truth(otherwise),
         _ => false,
     }
 }
 
-fn tidy(expr: &Expr, licence: Licence) -> Expr {
-    let expr = expr.map_children(&mut |child| tidy(child, licence));
-    step(&expr, licence).map_or(expr, |better| tidy(&better, licence))
+fn tidy(expr: &Expr, level: Level) -> Expr {
+    let expr = expr.map_children(&mut |child| tidy(child, level));
+    step(&expr, level).map_or(expr, |better| tidy(&better, level))
 }
 
-fn step(expr: &Expr, licence: Licence) -> Option<Expr> {
-    let is_natural =
-        |x: &Expr| licence >= Licence::Natural && matches!(x.node(), Node::Var(Var::Position(_)));
+fn step(expr: &Expr, level: Level) -> Option<Expr> {
+    let is_natural = |x: &Expr| level >= Level::Natural && matches!(x.node(), Node::Var(Var::Position(_)));
+    let bulk = |x: &Expr| (names(x).len(), x.size());
     match expr.node() {
-        Node::Binary(Binary::Lt, x, one) if is_natural(x) && one.is(1) => {
-            Some(x.clone().binary(Binary::Eq, 0))
-        }
-        Node::Binary(Binary::Le, x, zero) if is_natural(x) && zero.is(0) => {
-            Some(x.clone().binary(Binary::Eq, 0))
+        Node::Binary(op @ (Binary::Lt | Binary::Le), x, bound)
+            if is_natural(x) && bound.is((*op == Binary::Lt).into()) =>
+        {
+            Some(equals(x, 0))
         }
         Node::Binary(Binary::Ne, x, zero) if is_natural(x) && zero.is(0) => {
             Some(x.clone().binary(Binary::Gt, 0))
         }
-        Node::Binary(Binary::Add | Binary::Sub, ..) if names(&normal(expr)).len() < names(expr).len() => {
-            Some(normal(expr))
+        Node::Binary(Binary::Add | Binary::Sub, ..) if bulk(&normal(expr)) < bulk(expr) => Some(normal(expr)),
+        Node::Binary(Binary::Mod, x, _) if is_parity(expr) && without_xor(x) != *x => {
+            Some(without_xor(x) % 2)
+        }
+        Node::Binary(Binary::Pow, x, two)
+            if two.is(2)
+                && let Node::Unary(Unary::Abs, x) = x.node() =>
+        {
+            Some(square(x))
         }
         Node::Unary(Unary::Not, inner) => negated(inner),
         Node::Binary(op, a, b) if op.is_comparison() => comparison(*op, a, b),
-        Node::Binary(Binary::Or, a, b) => {
-            let ((x, first), (y, second)) = (listed(a)?, listed(b)?);
-            (x == y).then(|| Node::In(x, Box::new(Set::sorted(first.into_iter().chain(second)))).into())
-        }
+        Node::Binary(Binary::Or, a, b) => either(a, b),
+        Node::Binary(Binary::And, a, b) => either(&negated(a)?, &negated(b)?).map(not),
         Node::Binary(op, a, b) => arithmetic(*op, a, b),
-        Node::If(condition, then, otherwise) => choice(condition, then, otherwise, licence),
+        Node::If(condition, then, otherwise) => choice(condition, then, otherwise, level),
         _ => None,
     }
+}
+
+/// `a or b` as one test for the members of a set.
+fn either(a: &Expr, b: &Expr) -> Option<Expr> {
+    let ((x, first), (y, second)) = (listed(a)?, listed(b)?);
+    (x == y).then(|| within(x, Set::sorted(first.into_iter().chain(second))))
 }
 
 /// `x == c` or `x in {…}`, as x and the constants.
@@ -123,7 +159,9 @@ fn shifted(expr: &Expr) -> Option<(&Expr, i64)> {
 fn comparison(op: Binary, a: &Expr, b: &Expr) -> Option<Expr> {
     use Binary::{Eq, Ge, Gt, Le, Lt, Mod, Ne, Sub, Xor};
     let is_equality = matches!(op, Eq | Ne);
-    if a.as_const().is_some() && b.as_const().is_none() {
+    // What varies most goes on the left: the position, then a parameter.
+    let rank = |x: &Expr| (x.is_fixed(), x.as_const().is_some());
+    if rank(a) > rank(b) {
         let mirrored = [(Lt, Gt), (Gt, Lt), (Le, Ge), (Ge, Le)].into_iter().find(|pair| pair.0 == op);
         return Some(b.clone().binary(mirrored.map_or(op, |pair| pair.1), a));
     }
@@ -136,9 +174,7 @@ fn comparison(op: Binary, a: &Expr, b: &Expr) -> Option<Expr> {
         _ => {}
     }
     match (a.node(), small(b)?) {
-        (Node::Binary(Mod, _, two), parity @ (0 | 1)) if op == Ne && two.is(2) => {
-            Some(a.clone().binary(Eq, 1 - parity))
-        }
+        (_, parity @ (0 | 1)) if op == Ne && is_parity(a) => Some(a.clone().binary(Eq, 1 - parity)),
         (Node::Binary(Mod, x, by), residue) if is_equality => {
             let ((x, shift), by) = (shifted(x)?, small(by).filter(|by| (0..*by).contains(&residue))?);
             Some((x % by).binary(op, (residue - shift).rem_euclid(by)))
@@ -169,6 +205,20 @@ fn arithmetic(op: Binary, a: &Expr, b: &Expr) -> Option<Expr> {
                 None => small(b).is_some_and(i64::is_negative).then(|| linear(1, a.clone(), c)),
             }
         }
+        (Min | Max, ..)
+            if let (Node::Binary(inner @ (Add | Sub | Div), x, c), Node::Binary(same, y, d)) =
+                (a.node(), b.node())
+                && (inner, c) == (same, d)
+                && small(c).is_some_and(i64::is_positive) =>
+        {
+            Some(x.clone().binary(op, y).binary(*inner, c))
+        }
+        (Sub, ..)
+            if let Node::Binary(Max, x, floor) = a.node()
+                && floor == b =>
+        {
+            Some((x - b).binary(Max, 0))
+        }
         (Add, ..) if a == b => Some(Expr::int(2) * a),
         (Add, ..) if matches!((a.node(), b.node()), (Node::Var(left), Node::Var(right)) if right < left) => {
             Some(b + a)
@@ -194,7 +244,7 @@ fn arithmetic(op: Binary, a: &Expr, b: &Expr) -> Option<Expr> {
             (Some((x, shift)), _) if op == Add => Some(linear(1, x + b, shift)),
             _ => None,
         },
-        (Mul, None, Some(_)) if matches!(a.node(), Node::Var(_)) => Some(b * a),
+        (Mul, None, Some(_)) if matches!(a.node(), Node::Var(_) | Node::Binary(Add | Sub, ..)) => Some(b * a),
         (Div | Mod, _, Some(outer @ 1..)) => match a.node() {
             Node::Binary(inner_op, x, inner) if *inner_op == op => {
                 let inner = small(inner).filter(|&inner| inner > 0)?;
@@ -217,7 +267,7 @@ fn names(expr: &Expr) -> Vec<Var> {
     names
 }
 
-fn choice(condition: &Expr, then: &Expr, otherwise: &Expr, licence: Licence) -> Option<Expr> {
+fn choice(condition: &Expr, then: &Expr, otherwise: &Expr, level: Level) -> Option<Expr> {
     let join = |first: Expr, op, rest: &Expr| {
         rest.operands(op).into_iter().fold(first, |all, next| all.binary(op, next))
     };
@@ -230,7 +280,7 @@ fn choice(condition: &Expr, then: &Expr, otherwise: &Expr, licence: Licence) -> 
         Node::If(second, other, same) if same == then && is_constant(then) && !is_truth(other) => {
             Some(join(not(condition.clone()), Binary::And, second).select(other, then))
         }
-        _ if !(licence == Licence::Logic && is_truth(condition) && is_truth(then) && is_truth(otherwise)) => {
+        _ if !(level == Level::Logic && is_truth(condition) && is_truth(then) && is_truth(otherwise)) => {
             // The special case goes first.
             let is_usual = match condition.node() {
                 Node::Binary(Binary::Gt, _, zero) => zero.is(0),

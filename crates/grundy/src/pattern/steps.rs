@@ -4,16 +4,19 @@
 //! reach change only now and then, and the next change is found by bisection, with no table.
 
 use super::Table;
-use super::build::{below, call, chain, linear};
+use super::build::{below, bisect, call, chain, linear};
 use grundy_core::analysis::Interval;
 use grundy_core::budget::Meter;
-use grundy_core::error::{Error, Result};
+use grundy_core::error::{Error, Result, excuse};
 use grundy_core::eval::{GO_ON, Members, Mover, Scope};
 use grundy_core::int::Int;
 use grundy_core::lang::{Binary, Clause, Expr, Node, Rule, Rules, Unary, Var};
 use grundy_core::nimber::Mex;
 
+/// Enough for a dozen steps in each doubling up to 10^19.
 const MAX_STEPS: usize = 800;
+/// More steps than this read badly in one chain of cases, and in half a table they are not growing.
+const FEW_STEPS: usize = 24;
 /// A loop over constants that is no longer than this is taken turn by turn.
 const MAX_TURNS: i64 = 100;
 
@@ -21,7 +24,7 @@ const MAX_TURNS: i64 = 100;
 type Steps = Vec<(Int, Option<u32>)>;
 
 /// The steps below a horizon, as a formula.
-pub(crate) struct Stairs {
+pub(crate) struct StepFunction {
     pub(crate) formula: Expr,
     /// The formula is claimed only below this, unless the steps showed a law of their own.
     pub(crate) end: Option<Int>,
@@ -29,15 +32,20 @@ pub(crate) struct Stairs {
     pub(crate) steps: Vec<(Int, i64)>,
 }
 
-pub(crate) fn find(rules: &Rules, table: &Table, horizon: &Int, meter: &Meter) -> Result<Option<Stairs>> {
+pub(crate) fn find(
+    rules: &Rules,
+    table: &Table,
+    horizon: &Int,
+    meter: &Meter,
+) -> Result<Option<StepFunction>> {
     let changes =
         (table.len() / 2..table.len()).filter(|&n| n > 0 && table.value(n) != table.value(n - 1)).count();
     let mut is_monotone = true;
-    rules.for_each_expr(&mut |expr| is_monotone &= !expr.any(&can_swing));
-    if table.arity() != 1 || changes > (table.len() / 16).min(24) || !is_monotone {
+    rules.for_each_expr(&mut |expr| is_monotone &= !expr.any(&may_oscillate));
+    if table.arity() != 1 || changes > (table.len() / 16).min(FEW_STEPS) || !is_monotone {
         return Ok(None);
     }
-    let steps = climb(rules, horizon, meter)?;
+    let steps = breakpoints(rules, horizon, meter)?;
     let known = |n: usize| steps[steps.partition_point(|step| step.0 <= n as i64) - 1].1.map(i64::from);
     if (0..table.len()).any(|n| known(n) != table.value(n)) {
         return Ok(None);
@@ -45,13 +53,13 @@ pub(crate) fn find(rules: &Rules, table: &Table, horizon: &Int, meter: &Meter) -
     let steps: Vec<(Int, i64)> =
         steps.into_iter().filter_map(|(start, value)| Some((start, value?.into()))).collect();
     Ok((!steps.is_empty()).then(|| match self_similar(&steps) {
-        Some(formula) => Stairs { formula, end: None, steps },
-        None => Stairs { formula: listed(&steps), end: Some(horizon.clone()), steps },
+        Some(formula) => StepFunction { formula, end: None, steps },
+        None => StepFunction { formula: listed(&steps), end: Some(horizon.clone()), steps },
     }))
 }
 
 /// Whether an operator can rise and fall again as its operands rise.
-fn can_swing(node: &Node) -> bool {
+fn may_oscillate(node: &Node) -> bool {
     use Binary::{BitAnd, BitOr, Gcd, Lcm, Mod, Xor};
     match node {
         Node::Binary(op, ..) => matches!(op, Mod | BitAnd | BitOr | Xor | Gcd | Lcm),
@@ -66,7 +74,7 @@ fn unfit() -> Error {
 }
 
 /// The steps that begin below `horizon`.
-fn climb(rules: &Rules, horizon: &Int, meter: &Meter) -> Result<Steps> {
+fn breakpoints(rules: &Rules, horizon: &Int, meter: &Meter) -> Result<Steps> {
     let (mut steps, mut heap) = (Steps::new(), Int::ZERO);
     while heap < *horizon {
         let view = |steps: &Steps, heap: &Int| View::of(rules, steps, heap, meter);
@@ -82,11 +90,7 @@ fn climb(rules: &Rules, horizon: &Int, meter: &Meter) -> Result<Steps> {
         while other < *horizon && view(&steps, &other)?.0 == here {
             (same, other) = (other.clone(), other * 2);
         }
-        while &same + 1 < other {
-            let middle = (&same + &other).div_floor(&Int::small(2));
-            if view(&steps, &middle)?.0 == here { same = middle } else { other = middle }
-        }
-        heap = other;
+        heap = bisect(same, other, |middle| Ok(view(&steps, middle)?.0 == here))?;
     }
     Ok(steps)
 }
@@ -128,11 +132,7 @@ impl View<'_> {
         });
         for (a, b) in sides {
             let order = self.value(&a, locals).and_then(|a| Ok(a.cmp(&self.value(&b, locals)?) as i64));
-            self.marks.push(
-                order.or_else(
-                    |error| if error.kind() == crate::ErrorKind::Input { Ok(2) } else { Err(error) },
-                )?,
-            );
+            self.marks.push(excuse(order)?.unwrap_or(2));
         }
         Ok(())
     }
@@ -264,7 +264,7 @@ impl View<'_> {
 /// The steps as cases: one after another if they are few, and otherwise by halves.
 fn listed(steps: &[(Int, i64)]) -> Expr {
     let is_before = |start: &Int| below(Expr::position(0), Expr::int(start));
-    if steps.len() > 24 {
+    if steps.len() > FEW_STEPS {
         let (first, second) = steps.split_at(steps.len() / 2);
         return is_before(&second[0].0).select(listed(first), listed(second));
     }

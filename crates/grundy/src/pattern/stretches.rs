@@ -11,7 +11,9 @@ use grundy_core::budget::Meter;
 use grundy_core::error::Result;
 use grundy_core::lang::{Binary, Expr, Var};
 
+/// A longer period is taken to be made of stretches itself.
 const MAX_PERIOD: usize = 48;
+/// Each is a case of the formula.
 const MAX_STRETCHES: usize = 40;
 /// A shorter run is listed.
 const MIN_RUN: usize = 2 * MAX_PERIOD + 4;
@@ -71,14 +73,10 @@ fn outline(table: &Table, meter: &Meter) -> Result<Option<Outline>> {
 
 /// The least common multiple of the stretches' periods: the parameter's class modulo this is likely to matter.
 pub(crate) fn modulus(table: &Table, meter: &Meter) -> Result<Option<i64>> {
-    let periods = |found: Outline| {
-        found
-            .stretches
-            .iter()
-            .filter(|stretch| stretch.repeats)
-            .fold(1, |all: i64, next| all.lcm(&(next.word.len() as i64)).min(1 << 20))
-    };
-    Ok(outline(table, meter)?.map(periods))
+    let Some(outline) = outline(table, meter)? else { return Ok(None) };
+    let periods =
+        outline.stretches.iter().filter(|stretch| stretch.repeats).map(|stretch| stretch.word.len());
+    Ok(Some(periods.fold(1, |all: i64, next| all.lcm(&(next as i64)).min(1 << 20))))
 }
 
 /// A formula for tables whose one parameter rises in equal steps.
@@ -91,24 +89,17 @@ pub(crate) fn find(tables: &[Table], meter: &Meter) -> Result<Option<Expr>> {
 }
 
 fn generalise(tables: &[Table], outlines: &[Outline]) -> Option<Expr> {
-    let (first, param) = (&outlines[0], *tables[0].parameters().first()?);
+    let (first, param) = (&outlines[0], Expr::from(tables[0].parameters().next()?));
     outlines.iter().all(|other| other.stretches == first.stretches).then_some(())?;
-    let (least, stride) =
-        (tables[0].argument(param)?, tables[1].argument(param)? - tables[0].argument(param)?);
+    let least = tables[0].evaluate(&param, &[])?;
+    let stride = tables[1].evaluate(&param, &[])? - least;
     let number = |place: usize| {
         let rise = Some(outlines[1].numbers[place] - first.numbers[place]).filter(|&rise| rise >= 0)?;
-        outlines
-            .iter()
-            .zip(0..)
-            .all(|(other, turn)| other.numbers[place] == first.numbers[place] + turn * rise)
-            .then_some(())?;
-        Some(along_class(
-            Var::Param(param).into(),
-            stride,
-            least % stride,
-            rise,
-            first.numbers[place] - least / stride * rise,
-        ))
+        let start = first.numbers[place];
+        let is_linear =
+            outlines.iter().zip(0..).all(|(other, turn)| other.numbers[place] == start + turn * rise);
+        is_linear
+            .then(|| along_class(param.clone(), stride, least % stride, rise, start - least / stride * rise))
     };
     let numbers: Vec<Expr> = (0..first.numbers.len()).map(number).collect::<Option<_>>()?;
     let n = Expr::position(0);

@@ -1,20 +1,24 @@
-//! What a finder sees: a box of values, and nothing of the rules.
+//! What a finder sees: a box of values, and of the rules only their bases.
 
 use std::sync::Arc;
 
-use super::word::{Point, Words, word};
+use smallvec::SmallVec;
+
 use grundy_core::budget::Meter;
 use grundy_core::error::Result;
-use grundy_core::eval::{Argument, Arguments};
+use grundy_core::eval::{Argument, Arguments, Words};
 use grundy_core::lang::{Expr, Rules, Var};
 use grundy_core::law::{Claim, Law};
 use grundy_core::position::Position;
+
+/// The numbers of a position that lies in a table.
+pub(super) type Point = SmallVec<[i64; 4]>;
 
 /// The cell of a position that is not legal.
 pub(super) const ILLEGAL: u32 = u32::MAX;
 
 /// The values of a box of positions, for one setting of the parameters. It is cheap to clone.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Table {
     /// The values of the parameters that the formula may mention.
     pub(crate) arguments: Arguments,
@@ -22,6 +26,8 @@ pub(crate) struct Table {
     pub(crate) sides: Vec<usize>,
     /// For each number, whether the box holds all its values: it is a small state.
     pub(crate) closed: Vec<bool>,
+    /// Small numbers written in the rules, which a formula may divide by or take the powers of.
+    pub(super) bases: Vec<i64>,
     /// In lexicographic order.
     pub(super) values: Arc<[u32]>,
 }
@@ -33,7 +39,7 @@ struct Cell<'s> {
 
 impl Words for Cell<'_> {
     #[inline]
-    fn var(&self, var: Var) -> Option<i64> {
+    fn var_word(&self, var: Var) -> Option<i64> {
         match var {
             Var::Position(index) => self.point.get(index).copied(),
             Var::Param(index) => self.table.argument(index),
@@ -42,8 +48,9 @@ impl Words for Cell<'_> {
     }
 
     /// Only earlier cells may be read, so a formula that fits every cell is right there by induction.
-    fn call(&self, arguments: &[i64]) -> Option<i64> {
-        self.table.at(arguments).filter(|_| arguments < self.point)
+    fn call_word(&self, arguments: &[Expr]) -> Option<i64> {
+        let point: Point = arguments.iter().map(|argument| self.word(argument)).collect::<Option<_>>()?;
+        self.table.at(&point).filter(|_| *point < *self.point)
     }
 }
 
@@ -51,7 +58,7 @@ impl Table {
     /// The values of the heaps from 0, with `None` for those that are not legal.
     pub(crate) fn line(values: impl IntoIterator<Item = Option<u32>>) -> Table {
         let values: Arc<[u32]> = values.into_iter().map(|value| value.unwrap_or(ILLEGAL)).collect();
-        Table { arguments: Vec::new(), sides: vec![values.len()], closed: vec![false], values }
+        Table { sides: vec![values.len()], closed: vec![false], values, ..Table::default() }
     }
 
     /// The table of a game without free parameters.
@@ -72,13 +79,17 @@ impl Table {
         self.values.is_empty()
     }
 
-    /// The shortest side that the game goes on beyond.
-    pub(crate) fn reach(&self) -> usize {
-        let open = self.sides.iter().zip(&self.closed).filter(|(_, closed)| !**closed);
-        open.map(|(&side, _)| side).min().unwrap_or(usize::MAX >> 8)
+    /// The numbers that are not small states.
+    pub(super) fn open(&self) -> Vec<usize> {
+        (0..self.arity()).filter(|&axis| !self.closed[axis]).collect()
     }
 
-    pub(super) fn argument(&self, index: usize) -> Option<i64> {
+    /// The shortest side that the game goes on beyond.
+    pub(crate) fn reach(&self) -> usize {
+        self.open().iter().map(|&axis| self.sides[axis]).min().unwrap_or(usize::MAX >> 8)
+    }
+
+    fn argument(&self, index: usize) -> Option<i64> {
         match self.arguments.get(index)? {
             Some(Argument::Integer(value)) => value.to_i64(),
             _ => None,
@@ -86,8 +97,8 @@ impl Table {
     }
 
     /// The parameters that the formula may mention.
-    pub(super) fn parameters(&self) -> Vec<usize> {
-        (0..self.arguments.len()).filter(|&index| self.argument(index).is_some()).collect()
+    pub(super) fn parameters(&self) -> impl Iterator<Item = Var> + '_ {
+        (0..self.arguments.len()).filter(|&index| self.argument(index).is_some()).map(Var::Param)
     }
 
     #[inline]
@@ -130,16 +141,10 @@ impl Table {
 
     /// The corner of the box that has about `cells` positions, or all of it.
     pub(crate) fn cropped(&self, cells: usize) -> Table {
-        let open = self.closed.iter().filter(|&&closed| !closed).count().max(1);
-        let side = (cells as f64).powf(1.0 / open as f64).round() as usize;
+        let side = (cells as f64).powf(1.0 / self.open().len().max(1) as f64).round() as usize;
         let cut = |(&own, &closed): (&usize, &bool)| if closed { own } else { own.min(side) };
         let sides: Vec<usize> = self.sides.iter().zip(&self.closed).map(cut).collect();
-        let mut corner = Table {
-            sides,
-            closed: self.closed.clone(),
-            arguments: self.arguments.clone(),
-            values: Arc::default(),
-        };
+        let mut corner = Table { sides, ..self.clone() };
         let value = |index| self.at(&corner.point(index)).map_or(ILLEGAL, |value| value as u32);
         corner.values = (0..corner.sides.iter().product()).map(value).collect();
         corner
@@ -148,12 +153,9 @@ impl Table {
     /// The index of the first cell that `law` gets wrong, or where it has no value.
     pub(crate) fn first_misfit(&self, law: &Law, meter: &Meter) -> Result<Option<usize>> {
         let (mut claim, is_outcome) = (Claim::new(law, &self.arguments), law.is_outcome());
-        let formula = law.formula();
         // In a condition, `g(…)` is not the table's value.
-        let expr = formula
-            .as_ref()
-            .filter(|formula| !(is_outcome && formula.is_recursive()))
-            .map(|formula| &formula.expr);
+        let formula = law.formula().filter(|formula| !(is_outcome && formula.is_recursive()));
+        let expr = formula.as_ref().map(|formula| &formula.expr);
         for index in 0..self.len() {
             let Some(value) = self.value(index) else { continue };
             meter.tick(30 + expr.map_or(0, |expr| 3 * expr.size().min(30) as u64))?;
@@ -187,7 +189,7 @@ impl Table {
 
     #[inline]
     pub(super) fn evaluate(&self, expr: &Expr, point: &[i64]) -> Option<i64> {
-        word(expr, &Cell { table: self, point })
+        Cell { table: self, point }.word(expr)
     }
 
     /// The first `limit` cells whose value `expr` does not give.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Table;
+use super::attack::constants;
 use super::table::ILLEGAL;
 use grundy_core::analysis::Interval;
 use grundy_core::budget::Meter;
@@ -14,6 +15,12 @@ use grundy_kernels::table::{Dense, Grid};
 
 /// A number that cannot reach this is a small state.
 const MAX_STATES: usize = 33;
+/// A table of fewer cells shows nothing, so none is cut down further.
+const MIN_CELLS: usize = 32;
+/// The constants that count as bases. The finders try 2 and 3 anyway, and a table holds too few powers of a larger one.
+const BASES: std::ops::RangeInclusive<i64> = 4..=32;
+/// Each base slows the search of the expressions, and a long list of constants is only a list.
+const MAX_BASES: usize = 4;
 
 /// The tables of rules whose parameters are bound.
 pub(crate) struct Tabulator {
@@ -49,7 +56,7 @@ impl Tabulator {
     pub(crate) fn outline(rules: &Rules, meter: &Meter) -> Table {
         let states = states(rules, meter);
         let (sides, closed) = states.iter().map(|state| (state.unwrap_or(8), state.is_some())).unzip();
-        Table { arguments: Vec::new(), sides, closed, values: Arc::default() }
+        Table { sides, closed, ..Table::default() }
     }
 
     /// Tables only the first `count` values of one number.
@@ -77,7 +84,7 @@ impl Tabulator {
         let mut cells = affordable.min(cells as f64);
         loop {
             let sides = self.sides(cells);
-            let (len, is_least) = (sides.iter().product::<usize>(), cells < 32.0);
+            let (len, is_least) = (sides.iter().product::<usize>(), cells < MIN_CELLS as f64);
             let grid = Grid { sides: sides[1..].to_vec() };
             let mut dense = match self.dense.take() {
                 Some(dense) if dense.grid == grid => dense,
@@ -96,7 +103,7 @@ impl Tabulator {
             let reached = dense.values.len().min(len);
             let table = match reached {
                 _ if reached == len => Some(self.copy(&dense, sides, meter)?),
-                32.. if tried && sides.len() == 1 => Some(self.copy(&dense, vec![reached], meter)?),
+                MIN_CELLS.. if tried && sides.len() == 1 => Some(self.copy(&dense, vec![reached], meter)?),
                 _ => None,
             };
             self.dense = Some(dense);
@@ -115,11 +122,13 @@ impl Tabulator {
         meter.lease(8 * len as u64)?;
         let value = |index| Ok(if dense.is_legal(index, meter)? { dense.values.get(index) } else { ILLEGAL });
         let closed = self.states.iter().zip(&sides).map(|(state, &side)| *state == Some(side)).collect();
-        Ok(Table {
-            arguments: self.arguments.clone(),
-            sides,
-            closed,
-            values: (0..len).map(value).collect::<Result<_>>()?,
-        })
+        let bases = constants(&self.rules)
+            .iter()
+            .filter_map(Int::to_i64)
+            .filter(|base| BASES.contains(base))
+            .take(MAX_BASES)
+            .collect();
+        let values = (0..len).map(value).collect::<Result<_>>()?;
+        Ok(Table { arguments: self.arguments.clone(), sides, closed, bases, values })
     }
 }

@@ -1,12 +1,11 @@
 //! The finders, on tables alone: no theorem and no prover takes part.
 
 use super::attack::{Attack, Tally, dormant};
-use super::word::word;
 use super::*;
 use grundy_core::analysis::Facts;
 use grundy_core::eval::{Argument, Evaluator, Scope};
 use grundy_core::int::Int;
-use grundy_core::lang::{Formula, Rules, Var};
+use grundy_core::lang::{Formula, Rules};
 use grundy_core::law::{Claim, Form, Period};
 use grundy_kernels::testing::{meter, naive, random_expr, rules};
 
@@ -91,14 +90,56 @@ fn closed_forms_are_found_as_textbooks_write_them() {
 }
 
 #[test]
+fn formulas_are_written_as_a_person_would() {
+    let rules = Rules::parse("param k; (a, b) -> (a - 1, b)").unwrap();
+    let rewritten = |text: &str, rewrite: fn(&Expr) -> Expr| {
+        rules.printer().show(&rewrite(&Formula::parse(text, &rules).unwrap().expr))
+    };
+    for (ugly, plain) in [
+        ("((a xor b) + k) % 2", "(a + b + k) % 2"),
+        ("popcount(a) % 2 == 0", "1 - popcount(a) % 2"),
+        ("k >= a", "if a <= k then 1 else 0"),
+        ("(a - 1) * 2 - 1", "2 * a - 3"),
+        ("min((a - 1) / 4, (b - 1) / 4)", "(min(a, b) - 1) / 4"),
+        ("max(a, k) - k", "max(a - k, 0)"),
+    ] {
+        assert_eq!(rewritten(ugly, polish), plain);
+    }
+    for (ugly, plain) in [
+        ("a % 5 != 3 and a % 5 != 0", "a % 5 not in {0, 3}"),
+        (
+            "if a == 2 then 1 else if a < b then b > 7 else a > 9",
+            "a == 2 or (if a < b then b > 7 else a > 9)",
+        ),
+    ] {
+        assert_eq!(rewritten(ugly, simplify::as_condition), plain);
+    }
+}
+
+#[test]
+fn functions_compose_and_bases_come_from_the_rules() {
+    assert_eq!(tabled("take 2, 40, powers(7)", 100).bases, [7]);
+    for (text, part) in [
+        ("take k for k in 1..n if gcd(n, k) == 1", "prime_pi(least_prime(n))"),
+        ("n -> n - max(squares upto n) if n > 0", "g(n - max(squares upto n))"),
+    ] {
+        let formula = found(text, 500, Aim::Values, Effort::Deep);
+        assert!(formula.contains(part), "{text}: {formula}");
+    }
+}
+
+#[test]
 fn golden_outcomes_are_found() {
     let wythoff = "(a, b) -> (a - k, b), (a, b - k), (a - k, b - k) for k in 1..max(a, b)";
     let beatty = "min(a, b) != (abs(a - b) + isqrt(5 * (a - b) ** 2)) / 2";
     assert_eq!(found(wythoff, 2500, Aim::Outcomes, Effort::Linear), beatty);
     let euclid =
         "require a > 0 and b > 0; (a, b) -> (a - k * b, b), (a, b - k * a) for k in 1..max(a / b, b / a)";
-    let ratio = "max(a, b) ** 2 > max(a, b) * min(a, b) + min(a, b) ** 2";
+    let ratio = "max(a, b) ** 2 > a * b + min(a, b) ** 2";
     assert_eq!(found(euclid, 2500, Aim::Outcomes, Effort::Linear), ratio);
+    let to_zero = "(a, b) -> (a - k * b, b), (a, b - k * a) for k in 1..max(a, b) if a > 0 and b > 0";
+    let with_edges = format!("min(a, b) != 0 and (a == b or {ratio})");
+    assert_eq!(found(to_zero, 2500, Aim::Outcomes, Effort::Linear), with_edges);
 }
 
 #[test]
@@ -160,7 +201,7 @@ fn noise_has_no_pattern() {
         [(vec![2000], 2), (vec![2000], 5), (vec![200], 3), (vec![40, 40], 2), (vec![30, 30], 9)]
     {
         let values = (0..sides.iter().product()).map(|_| rng.u32(0..range)).collect();
-        let table = Table { arguments: Vec::new(), closed: vec![false; sides.len()], sides, values };
+        let table = Table { closed: vec![false; sides.len()], sides, values, ..Table::default() };
         assert!(period(&table, &meter()).unwrap().is_none());
         for aim in [Aim::Values, Aim::Outcomes] {
             assert!(propose(std::slice::from_ref(&table), aim, Effort::Quick, &meter()).unwrap().is_empty());
@@ -191,17 +232,11 @@ fn steps_are_exact_far_beyond_the_table() {
 }
 
 #[test]
-fn simplifying_and_machine_words_keep_every_value() {
-    struct Numbers([i64; 2]);
-    impl word::Words for Numbers {
-        fn var(&self, var: Var) -> Option<i64> {
-            if let Var::Position(index) = var { Some(self.0[index]) } else { None }
-        }
-    }
+fn simplifying_keeps_every_value() {
     let (mut rng, meter) = (fastrand::Rng::with_seed(4), meter());
     for _ in 0..6000 {
         let expr = random_expr(&mut rng, 2, 4);
-        let simple = Formula::from(polish(&expr));
+        let (simple, condition) = (Formula::from(polish(&expr)), simplify::as_condition(&expr));
         for _ in 0..6 {
             let numbers = [rng.i64(0..9), rng.i64(0..40)];
             let position = numbers.map(Int::from);
@@ -212,7 +247,8 @@ fn simplifying_and_machine_words_keep_every_value() {
                 "{expr:?} to {:?}",
                 simple.expr
             );
-            assert!(word(&expr, &Numbers(numbers)).is_none_or(|word| value == word), "{expr:?}");
+            let truth = Scope::new(&position, &[], &meter).holds(&condition);
+            assert!(value != 0 && value != 1 || truth.ok() == Some(value == 1), "{expr:?} to {condition:?}");
         }
     }
 }

@@ -7,9 +7,9 @@ use crate::pattern::build::not;
 use grundy_core::analysis::Facts;
 use grundy_core::budget::{MILLISECOND, Meter};
 use grundy_core::error::{Result, attempt, excuse};
-use grundy_core::eval::{GO_ON, Mover, STOP, Scope};
+use grundy_core::eval::{Flow, GO_ON, Mover, STOP, Scope};
 use grundy_core::int::Int;
-use grundy_core::lang::{Binary, Clause, Expr, Node, Rule, Rules, Set, Var};
+use grundy_core::lang::{Binary, Clause, Expr, Names, Node, Rule, Rules, Set, Unary, Var};
 use grundy_core::position::Position;
 use grundy_core::text::excerpt;
 
@@ -19,6 +19,11 @@ const NEAR: [u64; 2] = [8 * MILLISECOND, MILLISECOND];
 const FAR: u64 = 2 * MILLISECOND;
 /// So many conditions take two seconds at the worst.
 const MAX_WATCHES: usize = 200;
+/// So many of the first cells are watched in order, and the first few of them in every turn of their loops.
+const FIRST_CELLS: usize = 300;
+const WHOLE_CELLS: usize = 60;
+/// A prime, so that stepping by it visits cells all over the box.
+const STRIDE: usize = 7919;
 
 /// A condition in a rule, within the first `depth` clauses.
 struct Watch<'r> {
@@ -34,9 +39,12 @@ struct Seen {
     signs: u8,
 }
 
+const ONLY_TRUE: u8 = 0b10;
+const BOTH: u8 = 0b11;
+
 /// Why the table is no guide to far positions, if it is not.
 pub(crate) fn dormant(rules: &Rules, table: &Table, meter: &Meter) -> Result<Option<String>> {
-    if table.closed.iter().all(|&closed| closed) {
+    if table.open().is_empty() {
         return Ok(None);
     }
     let constant = largest_constant(rules);
@@ -48,8 +56,9 @@ pub(crate) fn dormant(rules: &Rules, table: &Table, meter: &Meter) -> Result<Opt
     let mut probes = None;
     for watch in watches(rules).iter().take(MAX_WATCHES) {
         let near = watch.near(rules, table, meter)?;
-        let usual = if near.truths == 0b10 { watch.condition.clone() } else { not(watch.condition.clone()) };
-        if near.truths == 0b11 || Facts::new(meter).given_all(&rules.requires).imply(&usual) {
+        let usual =
+            if near.truths == ONLY_TRUE { watch.condition.clone() } else { not(watch.condition.clone()) };
+        if near.truths == BOTH || Facts::new(meter).given_all(&rules.requires).imply(&usual) {
             continue;
         }
         if probes.is_none() {
@@ -59,12 +68,10 @@ pub(crate) fn dormant(rules: &Rules, table: &Table, meter: &Meter) -> Result<Opt
         // Probes can miss a rare event, so it is suspect already if it never happens in the table.
         let is_rare = !watch.has_locals()
             && near.truths != 0
-            && usual.any(&|node| {
-                matches!(node, Node::Binary(Binary::Ne, ..) | Node::Unary(grundy_core::lang::Unary::Not, _))
-            });
+            && usual.any(&|node| matches!(node, Node::Binary(Binary::Ne, ..) | Node::Unary(Unary::Not, _)));
         if far.truths & !near.truths != 0 || (far.signs & !near.signs != 0 && watch.is_equality()) || is_rare
         {
-            let names = grundy_core::lang::Names { locals: watch.rule.locals.to_vec(), ..rules.printer() };
+            let names = Names { locals: watch.rule.locals.to_vec(), ..rules.printer() };
             return Ok(Some(format!(
                 "`{}` may change beyond the table, and never does within it",
                 excerpt(&names.show(&watch.condition))
@@ -134,42 +141,43 @@ impl Watch<'_> {
         self.condition.any(&|node| matches!(node, Node::Var(Var::Local(_))))
     }
 
+    /// The clauses that bind its names.
+    fn clauses(&self) -> &[Clause] {
+        &self.rule.clauses[..if self.has_locals() { self.depth } else { 0 }]
+    }
+
     fn is_equality(&self) -> bool {
         matches!(self.condition.node(), Node::Binary(Binary::Eq | Binary::Ne, ..))
     }
 
-    fn note(&self, scope: Scope, seen: &mut Seen) -> Result<()> {
+    fn note(&self, scope: Scope, seen: &mut Seen) -> Result<Flow> {
         seen.truths |= 1 << u8::from(scope.holds(&self.condition)?);
         if let (true, Node::Binary(_, a, b)) = (self.is_equality(), self.condition.node()) {
             seen.signs |= 1 << (scope.value(a)?.cmp(&scope.value(b)?) as i8 + 1);
         }
-        Ok(())
+        Ok(if seen.truths == BOTH { STOP } else { GO_ON })
     }
 
     /// What it shows in the table, as far as a little work goes, until it has both held and failed.
     fn near(&self, rules: &Rules, table: &Table, meter: &Meter) -> Result<Seen> {
-        let (mut seen, clauses) =
-            (Seen::default(), &self.rule.clauses[..if self.has_locals() { self.depth } else { 0 }]);
+        let (mut seen, clauses) = (Seen::default(), self.clauses());
         let locals = &mut vec![Int::ZERO; self.rule.locals.len()];
         // The first cells, then cells from all over the box.
-        let spread = (0..table.len()).map(|turn| turn * 7919 % table.len());
-        let cells = (0..table.len().min(300)).chain(spread).filter(|&index| table.value(index).is_some());
+        let spread = (0..table.len()).map(|turn| turn * STRIDE % table.len());
+        let cells =
+            (0..table.len().min(FIRST_CELLS)).chain(spread).filter(|&index| table.value(index).is_some());
         let look = |meter: &Meter| {
             for (turn, index) in cells.enumerate() {
                 let (position, mover) = (table.position(index), Mover::new(rules, meter));
                 let scope = Scope::new(&position, &[], meter);
-                if turn < 60 {
-                    excuse(mover.turns(self.rule, clauses, &position, locals, &mut |locals| {
-                        self.note(scope.with_locals(locals), &mut seen)
-                            .map(|()| if seen.truths == 0b11 { STOP } else { GO_ON })
-                    }))?;
+                let note = &mut |locals: &mut [Int]| self.note(scope.with_locals(locals), &mut seen);
+                if turn < WHOLE_CELLS {
+                    excuse(mover.turns(self.rule, clauses, &position, locals, note))?;
                 } else {
                     let rng = &mut fastrand::Rng::with_seed(turn as u64);
-                    excuse(sample(clauses, scope, locals, 12, rng, &mut |locals| {
-                        self.note(scope.with_locals(locals), &mut seen)
-                    }))?;
+                    excuse(sample(clauses, scope, locals, 12, rng, &mut |locals| note(locals).map(drop)))?;
                 }
-                if seen.truths == 0b11 {
+                if seen.truths == BOTH {
                     break;
                 }
             }
@@ -180,15 +188,14 @@ impl Watch<'_> {
     }
 
     fn far(&self, probes: &[Position], meter: &Meter) -> Result<Seen> {
-        let (mut seen, clauses) =
-            (Seen::default(), &self.rule.clauses[..if self.has_locals() { self.depth } else { 0 }]);
+        let (mut seen, clauses) = (Seen::default(), self.clauses());
         let (locals, rng) = (&mut vec![Int::ZERO; self.rule.locals.len()], &mut fastrand::Rng::with_seed(3));
         let look = |meter: &Meter| {
             for position in probes {
                 attempt(meter.within(FAR / 40, |meter| {
                     let scope = Scope::new(position, &[], meter);
                     excuse(sample(clauses, scope, locals, 6, rng, &mut |locals| {
-                        self.note(scope.with_locals(locals), &mut seen)
+                        self.note(scope.with_locals(locals), &mut seen).map(drop)
                     }))
                 }))?;
                 meter.tick(100)?;

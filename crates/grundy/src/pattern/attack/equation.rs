@@ -47,13 +47,11 @@ pub(super) fn read(
 ) -> Result<Reading> {
     let (mut claim, mover) = (Claim::new(law, &[]), Mover::new(rules, meter));
     let is_outcome = law.is_outcome();
-    let mut covered = |position: &Position| match Scope::new(position, &[], meter).all_hold(conditions)? {
-        true => claim.value(position, meter),
-        false => Err(Error::input("a move leaves the positions that the law is about")),
-    };
-    let mut value = |position: &Position| match covered(position) {
-        Err(error) if error.kind() == crate::ErrorKind::Input => Ok(Err(Flaw::Undefined(error))),
-        other => other.map(Ok),
+    let is_claimed = |position: &Position| Scope::new(position, &[], meter).all_hold(conditions);
+    let mut value = |position: &Position| match is_claimed(position)?.then(|| claim.value(position, meter)) {
+        None => Ok(Err(Flaw::Undefined(Error::input("a move leaves the positions that the law is about")))),
+        Some(Err(error)) if error.kind() == crate::ErrorKind::Input => Ok(Err(Flaw::Undefined(error))),
+        Some(other) => other.map(Ok),
     };
     let claimed = match value(position)? {
         Ok(claimed) if claimed.is_negative() => return Ok(Reading::Fails(Flaw::Negative)),

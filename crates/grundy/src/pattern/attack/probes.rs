@@ -1,6 +1,7 @@
 //! The far positions at which a law is likeliest to fail.
 
 use crate::pattern::Table;
+use crate::pattern::build::bisect;
 use grundy_core::budget::{MILLISECOND, Meter};
 use grundy_core::error::{Result, attempt, excuse};
 use grundy_core::eval::{GO_ON, Members, Mover, STOP, Scope};
@@ -14,6 +15,15 @@ const BITS: u64 = 62;
 const WRITTEN: usize = 16;
 /// The work of bisecting for the places where one comparison changes: enough for a few on each of 32 lines.
 const CROSSINGS: u64 = 2 * MILLISECOND;
+/// How many of the queried positions are tried, and how many with their neighbours: a judge may ask about millions.
+const QUERIED: usize = 64;
+const NEIGHBOURED: usize = 8;
+/// A constant up to this has its multiples and sums within any table.
+const SMALL: i64 = 16;
+/// How many of the larger constants, of the sparse sets and of the comparisons are probed. Each gives many positions.
+const MAX_CONSTANTS: usize = 6;
+const MAX_SETS: usize = 4;
+const MAX_COMPARISONS: usize = 40;
 
 pub(super) fn random_below(bound: &Int, rng: &mut fastrand::Rng) -> Int {
     let words = 0..bound.bits() / 64 + 2;
@@ -69,7 +79,7 @@ impl Prober<'_> {
         for number in self.landmarks()? {
             pointed.extend(self.around(&number));
         }
-        for position in queried.iter().take(8) {
+        for position in queried.iter().take(NEIGHBOURED) {
             for (axis, shift) in (0..position.len()).flat_map(|axis| (-3..=3).map(move |shift| (axis, shift)))
             {
                 pointed.push(with(position, axis, &position[axis] + shift));
@@ -85,17 +95,14 @@ impl Prober<'_> {
             (0..pointed.len().max(others.len())).flat_map(|turn| [pointed.get(turn), others.get(turn)]);
         // The rules' own numbers come first, since a guard is likeliest to change there.
         let mut written = Vec::new();
-        for (number, shift) in constants(self.rules)
-            .iter()
-            .rev()
-            .take(WRITTEN)
-            .flat_map(|number| [0, 1, -1].map(|shift| (number, shift)))
-        {
-            for base in self.around(number).into_iter().take(1) {
-                written.extend((0..base.len()).map(|axis| with(&base, axis, number + shift)));
+        for number in constants(self.rules).iter().rev().take(WRITTEN) {
+            for shift in [0, 1, -1] {
+                for base in self.around(number).iter().take(1) {
+                    written.extend((0..base.len()).map(|axis| with(base, axis, number + shift)));
+                }
             }
         }
-        self.keep_far(queried.iter().take(64).cloned().chain(written).chain(turns.flatten().cloned()))
+        self.keep_far(queried.iter().take(QUERIED).cloned().chain(written).chain(turns.flatten().cloned()))
     }
 
     /// Positions a little beyond the table, whose options can still be listed.
@@ -149,8 +156,12 @@ impl Prober<'_> {
 
     /// Numbers around the rules' constants, their multiples and sums, and the members of their sparse sets.
     fn landmarks(&mut self) -> Result<Vec<Int>> {
-        let large: Vec<Int> =
-            constants(self.rules).into_iter().rev().filter(|constant| *constant > 16).take(6).collect();
+        let large: Vec<Int> = constants(self.rules)
+            .into_iter()
+            .rev()
+            .filter(|constant| *constant > SMALL)
+            .take(MAX_CONSTANTS)
+            .collect();
         let mut centres = Vec::new();
         for constant in &large {
             centres.extend((1..=8).chain([12, 60, self.rng.i64(9..1000)]).map(|times| constant * times));
@@ -167,7 +178,7 @@ impl Prober<'_> {
         });
         let mut landmarks: Vec<Int> =
             centres.iter().flat_map(|centre| (-4..=8).map(move |shift| centre + shift)).collect();
-        for set in sets.iter().take(4) {
+        for set in sets.iter().take(MAX_SETS) {
             let Some(members) = excuse(Scope::new(&[], &[], self.meter).members(set))? else { continue };
             let _ = members.each(None, self.meter, &mut |member| {
                 landmarks.extend((-1..=2).map(|shift| &member + shift));
@@ -179,7 +190,7 @@ impl Prober<'_> {
 
     /// Positions in which `number` stands beside others that are small, close to it, or of its size.
     fn around(&mut self, number: &Int) -> Vec<Position> {
-        let open: Vec<usize> = (0..self.table.arity()).filter(|&axis| !self.table.closed[axis]).collect();
+        let open = self.table.open();
         let count = if self.table.arity() == 1 { 1 } else { 2 };
         let (table, rng) = (self.table, &mut self.rng);
         let mut one = || {
@@ -220,7 +231,7 @@ impl Prober<'_> {
             sizes.map(|bits| power(2, bits) + random_below(&power(2, bits), &mut self.rng)).collect();
         let bases: Vec<Position> = numbers.iter().flat_map(|number| self.around(number)).collect();
         let mut found = Vec::new();
-        for gap in gaps.iter().take(40) {
+        for gap in gaps.iter().take(MAX_COMPARISONS) {
             let search = |meter: &Meter| {
                 for base in &bases {
                     let axis = self.rng.usize(..base.len());
@@ -256,14 +267,11 @@ fn crossings(
     let grid = (2..last).step_by(3).map(|bits| power(2, bits) - 1).chain(base.iter().cloned());
     let mut crossed = 0;
     for pair in Set::ascending(grid).windows(2) {
-        let (mut low, mut high, before) = (pair[0].clone(), pair[1].clone(), sign(&pair[0])?);
-        if crossed == 3 || sign(&high)? == before {
+        let before = sign(&pair[0])?;
+        if crossed == 3 || sign(&pair[1])? == before {
             continue;
         }
-        while &low + 1 < high {
-            let middle = (&low + &high).div_floor(&Int::small(2));
-            if sign(&middle)? == before { low = middle } else { high = middle }
-        }
+        let high = bisect(pair[0].clone(), pair[1].clone(), |middle| Ok(sign(middle)? == before))?;
         found.extend((-1..=2).map(|shift| with(base, axis, &high + shift)));
         crossed += 1;
     }

@@ -30,19 +30,16 @@ pub(super) fn positions(
     work: u64,
 ) -> Result<Vec<Position>> {
     let (mut claim, mut found, table) = (Claim::new(attack.law, &[]), IndexSet::new(), prober.table);
-    let open: Vec<usize> = (0..table.arity()).filter(|&axis| !table.closed[axis]).collect();
-    let meter = prober.meter;
+    let (open, meter) = (table.open(), prober.meter);
     let scan = |meter: &Meter| {
         for (turn, &axis) in open.iter().cycle().take(LINES).enumerate() {
             let mut near = |axis: usize| {
                 let side = table.sides[axis];
                 // A line has no other number to set it apart, so it starts at a random place.
-                prober.rng.usize(if table.closed[axis] {
-                    0..side
-                } else if open.len() == 1 {
-                    side..8 * side
-                } else {
-                    0..4 * side
+                prober.rng.usize(match open.len() {
+                    _ if table.closed[axis] => 0..side,
+                    1 => side..8 * side,
+                    _ => 0..4 * side,
                 })
             };
             let base: Position = match probes.get(turn).filter(|_| turn % 5 == 4) {

@@ -1,8 +1,10 @@
-//! Terms, enumerated from the cheapest up, one for each vector of values on a sample of rows.
+//! Bottom-up enumeration of terms, from the cheapest. Of those that are observationally equivalent, having the
+//! same values on a sample of rows, only the first is kept.
 
 use rustc_hash::FxHashSet;
 
 use super::operators::{BINARY, UNARY};
+use super::rows::Rows;
 use grundy_core::budget::Meter;
 use grundy_core::error::Result;
 use grundy_core::lang::Expr;
@@ -12,6 +14,11 @@ pub(super) const LANES: usize = 64;
 /// The lane of a row where a term has no value.
 pub(super) const NONE: i32 = i32::MIN;
 pub(super) type Lanes = [i32; LANES];
+
+/// The limit on terms is reached before this cost, unless the rows are too few to tell terms apart.
+const MAX_COST: u8 = 12;
+/// A term ranges widely if it reaches three quarters of the first column's largest value, kept within these.
+const WIDE: [i32; 2] = [7, 24];
 
 /// The constants, with their costs.
 const CONSTANTS: [(i32, u8); 10] =
@@ -94,7 +101,7 @@ impl Builder<'_> {
     }
 
     fn grow(&mut self, cost: u8) -> Result<()> {
-        for (op, unary) in (0..).zip(&UNARY) {
+        for (op, unary) in (0..).zip(UNARY) {
             for a in self.level(cost.checked_sub(unary.cost)) {
                 if !self.bank.is_constant(a as usize)
                     && (!unary.needs_range || self.bank.is_wide(&self.lanes[a as usize]))
@@ -103,7 +110,7 @@ impl Builder<'_> {
                 }
             }
         }
-        for (op, binary) in (0..).zip(&BINARY) {
+        for (op, binary) in (0..).zip(BINARY) {
             for left in (1..cost.saturating_sub(binary.cost)).rev() {
                 let rights = self.level(Some(cost - binary.cost - left));
                 for a in self.level(Some(left)) {
@@ -111,18 +118,13 @@ impl Builder<'_> {
                         if self.bank.terms.len() >= self.limit {
                             return Ok(());
                         }
-                        let (a, b) = if binary.commutes && self.bank.cost(b as usize) == u32::from(left) {
-                            (b, a)
-                        } else {
-                            (a, b)
-                        };
+                        let is_swapped = binary.commutes && self.bank.cost(b as usize) == u32::from(left);
+                        let (a, b) = if is_swapped { (b, a) } else { (a, b) };
                         // `3 % x` and `2 / x` fit only by chance.
-                        let is_odd = binary.needs_variable || self.bank.is_constant(b as usize);
-                        if !(self.bank.is_constant(a as usize) && is_odd
-                            || binary.cost > 1
-                                && binary.needs_variable
-                                && !self.bank.is_wide(&self.lanes[a as usize]))
-                        {
+                        let is_chance = self.bank.is_constant(a as usize)
+                            && (binary.needs_variable || self.bank.is_constant(b as usize));
+                        let needs_range = binary.cost > 1 && binary.needs_variable;
+                        if !is_chance && (!needs_range || self.bank.is_wide(&self.lanes[a as usize])) {
                             self.add(Term::Binary(op, a, b), cost)?;
                         }
                     }
@@ -154,14 +156,15 @@ impl Term {
 }
 
 impl Bank {
-    /// The first `limit` terms over columns with these costs, told apart by their values in `columns`.
-    pub(super) fn new(costs: &[u8], columns: &[Lanes], limit: usize, meter: &Meter) -> Result<Bank> {
+    /// The first `limit` terms over the columns of `rows`, told apart by their values in `columns`.
+    pub(super) fn new(rows: &Rows, columns: &[Lanes], limit: usize, meter: &Meter) -> Result<Bank> {
         let largest = columns.first().and_then(|first| first.iter().max()).copied().unwrap_or(0);
-        let bank = Bank { terms: Vec::new(), operands: limit / 3, wide: (largest * 3 / 4).clamp(7, 24) };
+        let bank =
+            Bank { terms: Vec::new(), operands: limit / 3, wide: (largest * 3 / 4).clamp(WIDE[0], WIDE[1]) };
         let mut builder =
             Builder { bank, limit, lanes: Vec::new(), seen: FxHashSet::default(), columns, meter };
-        for cost in 1..=12 {
-            for index in (0..costs.len()).filter(|&index| costs[index] == cost) {
+        for cost in 1..=MAX_COST {
+            for index in (0..columns.len()).filter(|&index| rows.columns[index].cost == cost) {
                 builder.add(Term::Column(index), cost)?;
             }
             for (value, _) in CONSTANTS.into_iter().filter(|constant| constant.1 == cost) {

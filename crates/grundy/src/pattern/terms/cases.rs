@@ -1,29 +1,46 @@
-//! Puts terms and conditions together into `if … then … else …`, by a beam search over the rows left.
+//! Puts terms and conditions together into a decision list, `if … then … else …`, by a beam search over the rows left.
 
 use rustc_hash::FxHashSet;
 
 use grundy_core::budget::Meter;
 use grundy_core::error::Result;
+use grundy_core::lang::Expr;
 
 /// The most chunks of rows that the search looks at.
 pub(super) const WORDS: usize = 10;
 /// One bit for each row.
 pub(super) type Bits = [u64; WORDS];
 
+/// With more cases, anything fits a sample.
 const MAX_CASES: usize = 6;
 /// What one more case costs, beyond its condition and its term.
 const CASE_COST: u32 = 2;
+/// Ending a list is far cheaper than extending it, so this many times the beam's width are ended.
+const ENDED: usize = 12;
+/// How many leaves of one cost may begin a case: of constants and variables, and of dearer terms.
+const TRIED_LEAVES: [usize; 2] = [12, 4];
+/// How many forks are tried with each leaf.
+const TRIED_FORKS: usize = 4;
+/// What a list is expected to cost yet, in tenths, while none of the rows is explained.
+const UNEXPLAINED_COST: f64 = 500.0;
+
+/// What a leaf or a fork stands for: a term of the bank, one side of a condition, or any other expression.
+pub(super) enum Source {
+    Term(usize),
+    Condition(usize, usize),
+    Other(Expr),
+}
 
 /// A term, and the rows where it gives the target.
-pub(super) struct Leaf<T> {
-    pub(super) source: T,
+pub(super) struct Leaf {
+    pub(super) source: Source,
     pub(super) cost: u32,
     pub(super) fits: Bits,
 }
 
 /// A condition, and the rows where it holds and where it fails.
-pub(super) struct Fork<C> {
-    pub(super) source: C,
+pub(super) struct Fork {
+    pub(super) source: Source,
     pub(super) cost: u32,
     pub(super) sides: [Bits; 2],
 }
@@ -37,20 +54,20 @@ pub(super) enum Tree {
 }
 
 /// Leaves and forks, both in order of cost.
-pub(super) struct Cases<T, C> {
-    pub(super) leaves: Vec<Leaf<T>>,
-    pub(super) forks: Vec<Fork<C>>,
+pub(super) struct Cases {
+    pub(super) leaves: Vec<Leaf>,
+    pub(super) forks: Vec<Fork>,
 }
 
 /// A list of cases (fork, side, leaf), and the rows that none of them takes.
 #[derive(Clone)]
-pub(super) struct Partial {
+pub(super) struct Prefix {
     cases: Vec<(usize, usize, usize)>,
     cost: u32,
     left: Bits,
 }
 
-impl Partial {
+impl Prefix {
     /// The fork and the side of each case.
     pub(super) fn forks(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
         self.cases.iter().map(|&(fork, side, _)| (fork, side))
@@ -74,46 +91,45 @@ fn disjoint(a: &Bits, b: &Bits) -> bool {
     a.iter().zip(b).all(|(a, b)| a & b == 0)
 }
 
-impl<T, C> Cases<T, C> {
+impl Cases {
     /// The cheapest list of cases for `rows` that costs less than `bound`. `stuck` gets the most
     /// promising beginnings.
-    pub(super) fn list(
+    pub(super) fn decision_list(
         &self,
         rows: &Bits,
         mut bound: u32,
         width: usize,
-        stuck: &mut Vec<Partial>,
+        stuck: &mut Vec<Prefix>,
         meter: &Meter,
     ) -> Result<Option<(Tree, u32)>> {
-        let start = Partial { cases: Vec::new(), cost: 0, left: *rows };
+        let start = Prefix { cases: Vec::new(), cost: 0, left: *rows };
         let mut best = self.finish(&start, &mut bound, meter)?;
         let (mut beam, mut seen) = (vec![start], FxHashSet::default());
         for depth in 0..MAX_CASES {
             let mut next = Vec::new();
-            for partial in &beam {
-                next.extend(self.extend(partial, bound, count(rows), meter)?);
+            for prefix in &beam {
+                next.extend(self.extend(prefix, bound, count(rows), meter)?);
             }
             next.sort_by_key(|(score, _)| *score);
-            next.retain(|(_, partial)| seen.insert(partial.left));
-            for (_, partial) in next.iter().take(12 * width) {
-                best = self.finish(partial, &mut bound, meter)?.or(best);
+            next.retain(|(_, prefix)| seen.insert(prefix.left));
+            for (_, prefix) in next.iter().take(ENDED * width) {
+                best = self.finish(prefix, &mut bound, meter)?.or(best);
             }
-            beam = next.into_iter().map(|(_, partial)| partial).take(width).collect();
+            beam = next.into_iter().map(|(_, prefix)| prefix).take(width).collect();
             stuck.extend(beam.iter().take(if depth < 3 { 1 } else { 0 }).cloned());
         }
         Ok(best.map(|tree| (tree, bound)))
     }
 
     /// Ends the list with one term, if that beats `bound`, which then becomes its cost.
-    fn finish(&self, partial: &Partial, bound: &mut u32, meter: &Meter) -> Result<Option<Tree>> {
-        let cheap = &self.leaves[..self.leaves.partition_point(|leaf| partial.cost + leaf.cost < *bound)];
+    fn finish(&self, prefix: &Prefix, bound: &mut u32, meter: &Meter) -> Result<Option<Tree>> {
+        let cheap = &self.leaves[..self.leaves.partition_point(|leaf| prefix.cost + leaf.cost < *bound)];
         meter.tick(3 * cheap.len() as u64)?;
-        let covers =
-            |leaf: &Leaf<T>| partial.left.iter().zip(&leaf.fits).all(|(left, fits)| left & !fits == 0);
+        let covers = |leaf: &Leaf| prefix.left.iter().zip(&leaf.fits).all(|(left, fits)| left & !fits == 0);
         let Some(last) = cheap.iter().position(covers) else { return Ok(None) };
-        *bound = partial.cost + cheap[last].cost;
+        *bound = prefix.cost + cheap[last].cost;
         let wrap = |rest, &(fork, side, leaf)| Tree::Fork(fork, side, Box::new([Tree::Leaf(leaf), rest]));
-        Ok(Some(partial.cases.iter().rev().fold(Tree::Leaf(last), wrap)))
+        Ok(Some(prefix.cases.iter().rev().fold(Tree::Leaf(last), wrap)))
     }
 
     /// The leaves worth a case: the very cheap ones, and those that fit more rows than any cheaper.
@@ -132,28 +148,22 @@ impl<T, C> Cases<T, C> {
                 .iter()
                 .map(|pair| pair.1)
                 .filter(|&index| seen.insert(both(&self.leaves[index].fits, left)));
-            chosen.extend(new.take(if is_cheap { 12 } else { 4 }));
+            chosen.extend(new.take(TRIED_LEAVES[usize::from(!is_cheap)]));
             first += level.len();
         }
         Ok(chosen)
     }
 
     /// The lists that are one case longer, each with a guess at its final cost.
-    fn extend(
-        &self,
-        partial: &Partial,
-        bound: u32,
-        total: u32,
-        meter: &Meter,
-    ) -> Result<Vec<(u32, Partial)>> {
-        if partial.cost + CASE_COST + 4 >= bound {
+    fn extend(&self, prefix: &Prefix, bound: u32, total: u32, meter: &Meter) -> Result<Vec<(u32, Prefix)>> {
+        if prefix.cost + CASE_COST + 4 >= bound {
             return Ok(Vec::new());
         }
-        let (left, mut longer) = (&partial.left, Vec::new());
+        let (left, mut longer) = (&prefix.left, Vec::new());
         let leaves = self.promising(left, meter)?;
         for &leaf in &leaves {
             let (wrong, cost) =
-                (without(left, &self.leaves[leaf].fits), partial.cost + CASE_COST + self.leaves[leaf].cost);
+                (without(left, &self.leaves[leaf].fits), prefix.cost + CASE_COST + self.leaves[leaf].cost);
             let forks = &self.forks[..self.forks.partition_point(|fork| cost + fork.cost + 1 < bound)];
             meter.tick(6 * forks.len() as u64)?;
             // Forks come cheapest first, so each of these takes more rows than any cheaper one.
@@ -169,14 +179,17 @@ impl<T, C> Cases<T, C> {
                     }
                 }
             }
-            for &(_, fork, side) in records.iter().rev().take(4) {
+            for &(_, fork, side) in records.iter().rev().take(TRIED_FORKS) {
                 let left = without(left, &forks[fork].sides[side]);
                 let unexplained =
                     leaves.iter().map(|&other| count(&without(&left, &self.leaves[other].fits))).min();
                 let share = f64::from(3 * unexplained.unwrap_or(0) + count(&left)) / f64::from(4 * total);
-                let cases = [&partial.cases[..], &[(fork, side, leaf)]].concat();
+                let cases = [&prefix.cases[..], &[(fork, side, leaf)]].concat();
                 let cost = cost + forks[fork].cost;
-                longer.push((10 * cost + (500.0 * share.sqrt()) as u32, Partial { cases, cost, left }));
+                longer.push((
+                    10 * cost + (UNEXPLAINED_COST * share.sqrt()) as u32,
+                    Prefix { cases, cost, left },
+                ));
             }
         }
         Ok(longer)
@@ -200,7 +213,8 @@ impl<T, C> Cases<T, C> {
                 continue;
             }
             let bound = bound.saturating_sub(fork.cost + CASE_COST);
-            let solve = |side: usize| self.list(&sides[side], bound * 2 / 3, 2, &mut Vec::new(), meter);
+            let solve =
+                |side: usize| self.decision_list(&sides[side], bound * 2 / 3, 2, &mut Vec::new(), meter);
             match [solve(0)?, solve(1)?] {
                 [Some(a), Some(b)] => return Ok(Some(join(index, fork.cost, 0, a, b))),
                 [Some(solved), None] => halves.push((index, 0, solved, sides[1])),

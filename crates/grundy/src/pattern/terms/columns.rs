@@ -1,5 +1,5 @@
 //! What the terms for a table are built from: its variables, their usual combinations, the remainders that
-//! its periods suggest, and earlier values.
+//! its periods suggest, and earlier values; and the sets that conditions test for.
 
 use super::rows::{Column, Rows};
 use super::{TINY, search};
@@ -10,8 +10,13 @@ use grundy_core::error::Result;
 use grundy_core::lang::{Binary, Expr, Named, Node, Set, Unary, Var};
 use grundy_core::law::repeats;
 
-pub(super) fn column(expr: Expr, cost: u8) -> Column {
-    Column { expr, cost }
+/// A formula for a period needs so many lines that have one.
+const MIN_LINES: usize = 4;
+/// The lines that are read in a game's only table. Each table of a family gives [`MIN_LINES`].
+const MAX_LINES: usize = 64;
+
+pub(super) fn column(expr: impl Into<Expr>, cost: u8) -> Column {
+    Column { expr: expr.into(), cost }
 }
 
 /// The least legal value of each number.
@@ -23,13 +28,25 @@ pub(super) fn lows(tables: &[Table]) -> Vec<i64> {
     lows
 }
 
+/// The numbers in the rules of all the tables. Any other stands for a parameter.
+fn bases(tables: &[Table]) -> impl Iterator<Item = i64> {
+    tables[0].bases.iter().copied().filter(|base| tables.iter().all(|table| table.bases.contains(base)))
+}
+
+/// The language's named sets, and the powers of 2, of 3 and of the rules' bases, with the cost of testing for each.
+pub(super) fn sets(tables: &[Table]) -> Vec<(Set, u8)> {
+    use Named::{Factorials, Fibonacci, Primes, Squares, Triangulars};
+    let named = [(Primes, 2), (Fibonacci, 3), (Squares, 3), (Triangulars, 3), (Factorials, 4)];
+    let bases = [(2, 2), (3, 4)].into_iter().chain(bases(tables).map(|base| (base, 4)));
+    let powers = bases.map(|(base, cost)| (Set::Powers(Expr::int(base)), cost));
+    powers.chain(named.map(|(named, cost)| (Set::Named(named), cost))).collect()
+}
+
 pub(super) fn columns(tables: &[Table], is_deep: bool, meter: &Meter) -> Result<Vec<Column>> {
-    let (table, lows) = (&tables[0], lows(tables));
-    let open: Vec<usize> = (0..table.arity()).filter(|&axis| !table.closed[axis]).collect();
+    let (table, lows, open) = (&tables[0], lows(tables), tables[0].open());
     let numbers: Vec<Expr> = open.iter().map(|&axis| Expr::position(axis)).collect();
-    let parameters = table.parameters().into_iter().map(|index| Expr::from(Var::Param(index)));
-    let mut columns: Vec<Column> =
-        (0..table.arity()).map(Expr::position).chain(parameters).map(|x| column(x, 1)).collect();
+    let variables = (0..table.arity()).map(Var::Position).chain(table.parameters());
+    let mut columns: Vec<Column> = variables.map(|x| column(x, 1)).collect();
     if open.len() >= 2 {
         columns.extend(combinations(&numbers));
         let shifted: Vec<Expr> = open.iter().map(|&axis| Expr::position(axis) - lows[axis]).collect();
@@ -48,26 +65,24 @@ pub(super) fn columns(tables: &[Table], is_deep: bool, meter: &Meter) -> Result<
     };
     columns.push(column(with(&open, &|x| x / 2), 4));
     if is_deep {
-        columns.push(column(with(&open, &|x| x / 3), 4));
-        if open.len() == 1 {
-            columns.extend([4, 5, 10].map(|base| column(with(&open, &|x| x / base), 5)));
-            let top_bit = |x: &Expr| Expr::int(2).binary(Binary::Pow, x.clone().binary(Binary::Ilog, 2));
-            columns.push(column(with(&open, &|x| &x - top_bit(&x)), 5));
-        }
+        // The last digit is dropped, in some base.
+        let cheap =
+            [Expr::int(3)].into_iter().chain(table.parameters().map(Expr::from)).map(|base| (base, 4));
+        let dear =
+            bases(tables).chain([4, 5, 10]).filter(|_| open.len() == 1).map(|base| (Expr::int(base), 5));
+        columns.extend(cheap.chain(dear).map(|(base, cost)| column(with(&open, &|x| x / &base), cost)));
         columns.push(column(with(&open, &|x| (x + 1) / 2), 4));
-        for index in table.parameters() {
-            columns.push(column(with(&open, &|x| x / Expr::from(Var::Param(index))), 4));
-        }
-        for &axis in open.iter().filter(|_| open.len() <= 2) {
-            let greatest = |x: &Expr| {
-                Node::Greatest(Box::new(Set::Upto(Box::new(Set::Named(Named::Fibonacci)), x.clone())))
-            };
-            columns.push(column(with(&[axis], &|x| &x - Expr::from(greatest(&x))), 4));
+        // The first term is dropped from the greedy sum of a set's members, as in Zeckendorf's representation.
+        for (set, _) in sets(tables).iter().filter(|_| open.len() <= 2) {
+            let greatest =
+                |x: &Expr| Expr::from(Node::Greatest(Set::Upto(set.clone().into(), x.clone()).into()));
+            columns.extend(open.iter().map(|&axis| column(with(&[axis], &|x| &x - greatest(&x)), 4)));
         }
     }
     Ok(columns)
 }
 
+/// The usual symmetric functions: sums of several kinds, order statistics, the distance, and how many are odd.
 fn combinations(numbers: &[Expr]) -> Vec<Column> {
     let all = |op| Expr::join(op, numbers).unwrap_or_else(|| Expr::int(0));
     let mut columns: Vec<Column> =
@@ -75,10 +90,6 @@ fn combinations(numbers: &[Expr]) -> Vec<Column> {
     columns.extend([Binary::BitOr, Binary::BitAnd, Binary::Gcd].map(|op| column(all(op), 3)));
     if let [a, b] = numbers {
         columns.push(column((a - b).unary(Unary::Abs), 2));
-        columns.push(column(
-            (a.clone().binary(Binary::Pow, 2) - b.clone().binary(Binary::Pow, 2)).unary(Unary::Abs),
-            4,
-        ));
         return columns;
     }
     let parities: Vec<Expr> = numbers.iter().map(|x| x % 2).collect();
@@ -94,14 +105,13 @@ fn combinations(numbers: &[Expr]) -> Vec<Column> {
 
 /// `x % p`, where p is a formula for the period along `axis`, in the other numbers and the parameters.
 fn remainders(tables: &[Table], axis: usize, meter: &Meter) -> Result<Vec<Expr>> {
-    let others = (0..tables[0].arity()).filter(|&other| other != axis).map(Expr::position);
-    let parameters = tables[0].parameters().into_iter().map(|index| Expr::from(Var::Param(index)));
-    let mut rows = Rows::new(others.chain(parameters).map(|x| column(x, 1)).collect());
-    let mut periods = Vec::new();
+    let others = (0..tables[0].arity()).filter(|&other| other != axis).map(Var::Position);
+    let mut rows =
+        Rows::new(others.chain(tables[0].parameters()).map(|x| column(x, 1)).collect(), Vec::new());
     for table in tables {
         let (len, stride) = (table.sides[axis], table.sides[axis + 1..].iter().product::<usize>());
         let starts = (0..table.len()).filter(|start| start / stride % len == 0);
-        for start in starts.take(if tables.len() > 1 { 4 } else { 64 }) {
+        for start in starts.take(if tables.len() > 1 { MIN_LINES } else { MAX_LINES }) {
             meter.tick(20 * len as u64)?;
             let at = |x: usize| table.value(start + x * stride);
             let steps = repeats(len.saturating_sub(1), |x| at(x + 1).unwrap_or(0) - at(x).unwrap_or(0));
@@ -111,15 +121,13 @@ fn remainders(tables: &[Table], axis: usize, meter: &Meter) -> Result<Vec<Expr>>
             {
                 let point = table.point(start);
                 rows.push(|x| table.evaluate(x, &point), period as i64, true);
-                periods.push(period as i64);
             }
         }
     }
-    let mut moduli = Vec::new();
-    if periods.len() >= 4 && periods.iter().all(|&period| period == periods[0]) {
-        moduli.push(Expr::int(periods[0]));
-    } else if periods.len() >= 4 {
-        moduli = search::common_terms(&rows, TINY, meter)?;
-    }
+    let moduli = match &rows.targets[..] {
+        periods if periods.len() < MIN_LINES => Vec::new(),
+        [first, rest @ ..] if rest.iter().all(|period| period == first) => vec![Expr::int(*first)],
+        _ => search::common_terms(&rows, TINY, meter)?,
+    };
     Ok(moduli.into_iter().map(|modulus| Expr::position(axis) % modulus).collect())
 }

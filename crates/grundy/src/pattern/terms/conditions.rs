@@ -2,31 +2,42 @@
 
 use super::bank::{Bank, Lanes, NONE, mask};
 use crate::pattern::build::{below, equals, within};
-use crate::pattern::word::{is_member, is_power};
-use grundy_core::eval::primes::is_prime_word;
+use grundy_core::eval::contains_word;
 use grundy_core::lang::{Expr, Named, Set, Unary};
 
+/// A term with no more values than this is compared with each of them, and any other with small constants.
+const FEW_VALUES: usize = 12;
+/// So many of the cheapest terms, which are little more than variables, are only compared with small constants.
+const PLAIN_TERMS: usize = 8;
+/// So many of them are compared with the constants up to 5, and the rest with those up to 2.
+const CHEAP_TERMS: usize = 30;
+/// The most that two terms may cost together, if one is compared with the other.
+const MAX_COMPARED: u32 = 11;
+
 #[derive(Clone, Copy)]
-enum Test {
+enum Test<'s> {
     Is(i32),
     Under(i32),
     Equals(usize),
     Below(usize),
-    Prime,
-    In(Named),
-    PowerOf(i32),
+    In(&'s Set),
 }
 
 /// A test of a term of the bank.
 #[derive(Clone, Copy)]
-pub(super) struct Condition {
+pub(super) struct Condition<'s> {
     term: usize,
-    test: Test,
+    test: Test<'s>,
     pub(super) cost: u32,
 }
 
 /// About `limit` conditions, cheapest first. `lanes` has the values of the bank's first terms on a sample.
-pub(super) fn conditions(bank: &Bank, lanes: &[Lanes], limit: usize) -> Vec<Condition> {
+pub(super) fn conditions<'s>(
+    bank: &Bank,
+    lanes: &[Lanes],
+    sets: &'s [(Set, u8)],
+    limit: usize,
+) -> Vec<Condition<'s>> {
     let terms: Vec<usize> = (0..lanes.len()).filter(|&term| !bank.is_constant(term)).collect();
     let mut all = Vec::new();
     for (rank, &term) in terms.iter().enumerate().take(limit / 8) {
@@ -34,8 +45,8 @@ pub(super) fn conditions(bank: &Bank, lanes: &[Lanes], limit: usize) -> Vec<Cond
         let mut values: Vec<i32> = lanes[term].iter().copied().filter(|&value| value != NONE).collect();
         values.sort_unstable();
         values.dedup();
-        if values.len() > 12 || rank < 8 {
-            values = (0..if rank < 30 { 6 } else { 3 }).collect();
+        if values.len() > FEW_VALUES || rank < PLAIN_TERMS {
+            values = (0..if rank < CHEAP_TERMS { 6 } else { 3 }).collect();
         }
         for (place, &value) in values.iter().enumerate() {
             add(Test::Is(value), if value == 0 && !bank.is_function(term) { 1 } else { 2 });
@@ -44,16 +55,11 @@ pub(super) fn conditions(bank: &Bank, lanes: &[Lanes], limit: usize) -> Vec<Cond
             }
         }
         if rank < limit / 80 && bank.is_wide(&lanes[term]) {
-            add(Test::Prime, 2);
-            add(Test::PowerOf(2), 2);
-            [Named::Fibonacci, Named::Squares, Named::Triangulars]
-                .into_iter()
-                .for_each(|set| add(Test::In(set), 3));
-            add(Test::PowerOf(3), 4);
+            sets.iter().for_each(|(set, cost)| add(Test::In(set), (*cost).into()));
         }
     }
     let mut pairs = 0;
-    for total in 2..12 {
+    for total in 2..=MAX_COMPARED {
         for (rank, &a) in terms.iter().enumerate().take_while(|&(_, &a)| bank.cost(a) < total) {
             let cheaper = terms[..rank].iter().take_while(|&&b| bank.cost(a) + bank.cost(b) <= total);
             for &b in cheaper
@@ -70,19 +76,16 @@ pub(super) fn conditions(bank: &Bank, lanes: &[Lanes], limit: usize) -> Vec<Cond
     all
 }
 
-impl Condition {
+impl Condition<'_> {
     /// The lanes where it holds, and those where it fails. In the rest it has no value.
     pub(super) fn lanes(&self, terms: &[Lanes]) -> [u64; 2] {
         let a = &terms[self.term];
-        let slow = |test: &dyn Fn(i64) -> Option<bool>| mask(|lane| test(a[lane].into()) == Some(true));
         let (holds, other) = match self.test {
             Test::Is(value) => (mask(|lane| a[lane] == value), a),
             Test::Under(value) => (mask(|lane| a[lane] < value), a),
             Test::Equals(b) => (mask(|lane| a[lane] == terms[b][lane]), &terms[b]),
             Test::Below(b) => (mask(|lane| a[lane] < terms[b][lane]), &terms[b]),
-            Test::Prime => (slow(&|x| Some(is_prime_word(x.try_into().ok()?))), a),
-            Test::In(set) => (slow(&|x| is_member(x, set)), a),
-            Test::PowerOf(base) => (slow(&|x| is_power(x, base.into())), a),
+            Test::In(set) => (mask(|lane| contains_word(set, a[lane].into()) == Some(true)), a),
         };
         let defined = mask(|lane| (a[lane] != NONE) & (other[lane] != NONE));
         [holds & defined, !holds & defined]
@@ -95,9 +98,8 @@ impl Condition {
             Test::Under(value) => below(a, Expr::int(value)),
             Test::Equals(b) => equals(a, bank.expr(b)),
             Test::Below(b) => below(a, bank.expr(b)),
-            Test::Prime => a.unary(Unary::IsPrime),
-            Test::In(set) => within(a, Set::Named(set)),
-            Test::PowerOf(base) => within(a, Set::Powers(Expr::int(base))),
+            Test::In(Set::Named(Named::Primes)) => a.unary(Unary::IsPrime),
+            Test::In(set) => within(a, set.clone()),
         }
     }
 }

@@ -29,7 +29,7 @@ pub(super) struct Operator {
 }
 
 #[inline(always)]
-fn narrow(value: Option<i64>) -> i32 {
+pub(super) fn narrow(value: Option<i64>) -> i32 {
     value.and_then(|value| value.try_into().ok()).unwrap_or(NONE)
 }
 
@@ -85,7 +85,9 @@ macro_rules! operator {
     };
 }
 
-pub(super) static UNARY: [Function; 17] = [
+/// The language's functions, with the lowest set bit, the odd part, and the count of triangular numbers up to x,
+/// which `isqrt`, `ilog` and `prime_pi` are for the other sets. The bank composes them.
+pub(super) static UNARY: &[Function] = &[
     function!(1, 50, |x| Some(x + 1), x + 1),
     function!(1, 50, |x| Some(x - 1), x - 1),
     function!(2, 60, |x| Some(x * x), x.binary(Pow, 2)),
@@ -101,14 +103,13 @@ pub(super) static UNARY: [Function; 17] = [
         ..function!(3, 80, |x| binary_word(Shl, 1, x), Expr::int(2).binary(Pow, x))
     },
     function!(3, 1500, |x| sieved(LeastPrime, x), x.unary(LeastPrime)),
-    function!(3, 2500, |x| sieved(PrimePi, sieved(LeastPrime, x)?), x.unary(LeastPrime).unary(PrimePi)),
+    function!(3, 1200, |x| sieved(PrimePi, x), x.unary(PrimePi)),
     function!(3, 300, |x| unary_word(DigitSum, x), x.unary(DigitSum)),
     function!(3, 300, |x| Some((unary_word(Isqrt, 8 * x + 1)? - 1) / 2), ((x * 8 + 1).unary(Isqrt) - 1) / 2),
-    function!(4, 1200, |x| sieved(PrimePi, x), x.unary(PrimePi)),
     function!(4, 500, |x| binary_word(Binary::Iroot, x, 3), x.binary(Binary::Iroot, 3)),
 ];
 
-pub(super) static BINARY: [Operator; 13] = [
+pub(super) static BINARY: &[Operator] = &[
     Operator { needs_variable: true, ..operator!(1, 200, false, |a, b| divided(Mod, a, b), a % b) },
     Operator { needs_variable: true, ..operator!(1, 200, false, |a, b| divided(Div, a, b), a / b) },
     operator!(1, 70, true, Add),

@@ -4,14 +4,23 @@ use rustc_hash::FxHashMap;
 
 use super::bank::{Bank, LANES, Lanes, NONE, hash};
 use super::rows::{Chunk, Rows};
-use crate::pattern::build::{below, linear, look_up};
+use crate::pattern::build::{below, images, linear, look_up};
 use grundy_core::budget::Meter;
 use grundy_core::error::Result;
 use grundy_core::eval::binary_word;
-use grundy_core::lang::{Binary, Expr};
+use grundy_core::lang::{Binary, Expr, Node};
 
 /// How many terms that fit the sample are tried on all the rows.
 const MAX_TRIALS: usize = 400;
+/// A term may cost one for every two rows that it fits, within these: few rows are no evidence for a long term.
+const COSTS: [u32; 2] = [6, 24];
+/// How many terms that agree on the same rows are compared with each new one. Beyond that they are nearly constant.
+const MAX_ALIKE: usize = 30;
+/// How many terms that index a list on the sample are tried on all the rows.
+const MAX_KEYS: usize = 24;
+/// An index is below this, and a preperiod and a period together list at most [`MAX_LISTED`] values.
+const MAX_INDEX: usize = 600;
+const MAX_LISTED: usize = 40;
 
 /// The search for one term that fits all of some rows.
 pub(super) struct Pairs<'p> {
@@ -30,7 +39,7 @@ pub(super) struct Pairs<'p> {
 
 impl<'p> Pairs<'p> {
     /// The cheapest term found for `subset`, from the first `hashed` terms where the operator can be
-    /// undone, and the first `scanned` where it cannot.
+    /// meet_in_the_middle, and the first `scanned` where it cannot.
     pub(super) fn search(
         bank: &'p Bank,
         rows: &'p Rows,
@@ -49,11 +58,10 @@ impl<'p> Pairs<'p> {
         })?;
         let mut subset = subset.to_vec();
         rng.shuffle(&mut subset);
-        // Few rows are no evidence for a long term.
-        let bound = (subset.len() as u32 / 2).clamp(6, 24);
+        let bound = (subset.len() as u32 / 2).clamp(COSTS[0], COSTS[1]);
         let mut pairs = Pairs { bank, rows, subset, chunk, terms, best: None, bound, trials: 0, meter };
-        pairs.undone()?;
-        pairs.keyed(scanned)?;
+        pairs.meet_in_the_middle()?;
+        pairs.lists(scanned)?;
         if pairs.chunk.targets.iter().all(|target| (0..=1).contains(target)) {
             pairs.equal()?;
             pairs.scan(Binary::Lt, scanned, |a, b| Some((a < b).into()))?;
@@ -84,11 +92,13 @@ impl<'p> Pairs<'p> {
     }
 
     fn offer_pair(&mut self, op: Binary, a: usize, b: usize) -> Result<()> {
-        self.offer(self.bank.cost(a) + self.bank.cost(b) + 1, |bank| bank.expr(a).binary(op, bank.expr(b)))
+        // As in the bank, a sum is preferred to an xor that does the same.
+        let cost = self.bank.cost(a) + self.bank.cost(b) + 1 + u32::from(op == Binary::Xor);
+        self.offer(cost, |bank| bank.expr(a).binary(op, bank.expr(b)))
     }
 
     /// Sums, differences and xors, by looking up what the other operand would have to be.
-    fn undone(&mut self) -> Result<()> {
+    fn meet_in_the_middle(&mut self) -> Result<()> {
         self.meter.tick(250 * self.terms.len() as u64)?;
         let by_hash: FxHashMap<u64, usize> =
             self.terms.iter().map(|(index, lanes)| (hash(lanes), *index)).collect();
@@ -130,7 +140,7 @@ impl<'p> Pairs<'p> {
                     self.offer(self.bank.cost(a) + 1, |bank| bank.expr(a).binary(op, 0))?;
                 }
                 let others = alike.entry(kept).or_default();
-                for &other in others.iter().take(30) {
+                for &other in others.iter().take(MAX_ALIKE) {
                     if apart(&self.terms[other].1) {
                         self.offer_pair(op, self.terms[other].0, a)?;
                     }
@@ -167,24 +177,28 @@ impl<'p> Pairs<'p> {
     }
 
     /// Terms whose value settles the target, by a short list or a period.
-    fn keyed(&mut self, count: usize) -> Result<()> {
+    fn lists(&mut self, count: usize) -> Result<()> {
         let mut tried = 0;
         for place in 0..self.terms.len().min(4 * count) {
             let (key, lanes) = self.terms[place];
             self.meter.tick(150)?;
-            if tried == 24 || self.bank.cost(key) + 3 >= self.bound {
+            if tried == MAX_KEYS || self.bank.cost(key) + 3 >= self.bound {
                 break;
             }
-            let sampled =
-                images(lanes.iter().zip(self.chunk.targets).map(|(&key, target)| (Some(key.into()), target)));
+            let sampled = images(
+                lanes.iter().zip(self.chunk.targets).map(|(&key, target)| (Some(key.into()), target.into())),
+                MAX_INDEX,
+            );
             if sampled.is_none_or(|images| images.iter().flatten().count() > LANES * 7 / 8) {
                 continue;
             }
             tried += 1;
             self.meter.tick(30 * self.subset.len() as u64)?;
             let term = self.bank.expr(key);
-            let all =
-                images(self.subset.iter().map(|&row| (self.rows.value(&term, row), self.rows.targets[row])));
+            let all = images(
+                self.subset.iter().map(|&row| (self.rows.value(&term, row), self.rows.targets[row].into())),
+                MAX_INDEX,
+            );
             if let Some((expr, listed)) = all.and_then(|images| sequence(&images, term))
                 && 8 * listed <= self.subset.len()
             {
@@ -196,26 +210,15 @@ impl<'p> Pairs<'p> {
     }
 }
 
-/// The target for each key, if the key settles it.
-fn images(rows: impl Iterator<Item = (Option<i64>, i32)>) -> Option<Vec<Option<i64>>> {
-    let mut images = Vec::new();
-    for (key, target) in rows {
-        let key = usize::try_from(key?).ok().filter(|&key| key < 600)?;
-        images.resize(images.len().max(key + 1), None);
-        (*images[key].get_or_insert(target.into()) == i64::from(target)).then_some(())?;
-    }
-    Some(images)
-}
-
 /// `images[key]` for every key to come, and how many values that lists.
 fn sequence(images: &[Option<i64>], key: Expr) -> Option<(Expr, usize)> {
     let filled = |images: &[Option<i64>]| images.iter().map(|image| image.unwrap_or(0)).collect::<Vec<_>>();
-    let is_bounded =
-        matches!(key.node(), grundy_core::lang::Node::Binary(Binary::Mod, _, by) if by.as_const().is_some());
+    let is_bounded = matches!(key.node(), Node::Binary(Binary::Mod, _, by) if by.as_const().is_some());
     if is_bounded {
         return Some((look_up(&filled(images), key), images.len()));
     }
-    let shapes = (1..=40usize).flat_map(|listed| (1..=listed).map(move |period| (listed - period, period)));
+    let shapes =
+        (1..=MAX_LISTED).flat_map(|listed| (1..=listed).map(move |period| (listed - period, period)));
     shapes.filter(|&(start, period)| 2 * start + 3 * period < images.len()).find_map(|(start, period)| {
         let rise = |n: usize| Some(images[n + period]? - images[n]?);
         let saltus = (start..images.len() - period).find_map(rise).filter(|&saltus| saltus >= 0)?;

@@ -3,10 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::bank::{LANES, Lanes, NONE};
-use crate::pattern::word::{Words, word};
+use super::operators::narrow;
 use grundy_core::budget::Meter;
 use grundy_core::error::Result;
-use grundy_core::lang::{Expr, Var};
+use grundy_core::eval::Words;
+use grundy_core::lang::{Expr, Set, Var};
+
+/// Targets from this on are sampled as one class.
+const LARGE_TARGET: i32 = 12;
 
 /// Something that a term may use as if it were a variable.
 #[derive(Clone, Debug)]
@@ -17,8 +21,11 @@ pub(in crate::pattern) struct Column {
 }
 
 /// Rows in order of size, so that a sample can lean towards the small ones.
+#[derive(Default)]
 pub(super) struct Rows {
     pub(super) columns: Vec<Column>,
+    /// The sets that a condition may test for, with their costs.
+    pub(super) sets: Vec<(Set, u8)>,
     cells: Vec<i32>,
     pub(super) targets: Vec<i32>,
     /// The rows away from every edge, where a law shows best.
@@ -36,19 +43,18 @@ struct Row<'r>(&'r [i32]);
 
 impl Words for Row<'_> {
     #[inline]
-    fn var(&self, var: Var) -> Option<i64> {
+    fn var_word(&self, var: Var) -> Option<i64> {
         let Var::Position(column) = var else { return None };
         Some(self.0[column]).filter(|&cell| cell != NONE).map(i64::from)
     }
 }
 
 impl Rows {
-    pub(super) fn new(columns: Vec<Column>) -> Rows {
-        Rows { columns, cells: Vec::new(), targets: Vec::new(), inner: Vec::new() }
+    pub(super) fn new(columns: Vec<Column>, sets: Vec<(Set, u8)>) -> Rows {
+        Rows { columns, sets, ..Rows::default() }
     }
 
     pub(super) fn push(&mut self, cell: impl Fn(&Expr) -> Option<i64>, target: i64, is_inner: bool) {
-        let narrow = |value: Option<i64>| value.and_then(|value| value.try_into().ok()).unwrap_or(NONE);
         self.cells.extend(self.columns.iter().map(|column| narrow(cell(&column.expr))));
         self.inner.extend(is_inner.then_some(self.targets.len()));
         self.targets.push(narrow(Some(target)));
@@ -61,7 +67,7 @@ impl Rows {
     /// The value of a term, which names columns as positions.
     #[inline]
     pub(super) fn value(&self, term: &Expr, row: usize) -> Option<i64> {
-        word(term, &Row(&self.cells[row * self.columns.len()..][..self.columns.len()]))
+        Row(&self.cells[row * self.columns.len()..][..self.columns.len()]).word(term)
     }
 
     #[inline]
@@ -91,7 +97,8 @@ impl Rows {
     /// `count` of `rows`, which must not be empty: some of each small value, some small rows, and some of any.
     pub(super) fn sample(&self, rows: &[usize], count: usize, rng: &mut fastrand::Rng) -> Vec<usize> {
         let mut by_target: BTreeMap<i32, Vec<usize>> = BTreeMap::new();
-        rows.iter().for_each(|&row| by_target.entry(self.targets[row].min(12)).or_default().push(row));
+        rows.iter()
+            .for_each(|&row| by_target.entry(self.targets[row].min(LARGE_TARGET)).or_default().push(row));
         let classes: Vec<Vec<usize>> = by_target.into_values().collect();
         let mut sample: Vec<usize> = Vec::new();
         for turn in 0..8 * count {

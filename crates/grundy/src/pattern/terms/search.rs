@@ -1,9 +1,10 @@
-//! Fits a formula to a sample of the rows, then adds the rows that it gets wrong, until there are none.
+//! Counterexample-guided synthesis: fits a formula to a sample of the rows, then adds the rows that it gets
+//! wrong, until there are none.
 
 use rustc_hash::FxHashSet;
 
 use super::bank::{Bank, LANES, mask};
-use super::cases::{Bits, Cases, Fork, Leaf, Partial, Tree, WORDS, count};
+use super::cases::{Bits, Cases, Fork, Leaf, Prefix, Source, Tree, WORDS, count};
 use super::conditions::{Condition, conditions};
 use super::pairs::Pairs;
 use super::rows::{Chunk, Rows};
@@ -11,6 +12,13 @@ use crate::pattern::build::not;
 use grundy_core::budget::Meter;
 use grundy_core::error::Result;
 use grundy_core::lang::{Binary, Expr, Node, Var};
+
+/// The constants that may be a whole case. Larger values are rare enough to be exceptions.
+const CONSTANT_LEAVES: i32 = 16;
+/// A dearer condition is no natural border between two laws.
+const MAX_SPLIT_COST: u32 = 6;
+/// Two lists of cases may together cost this much more than one.
+const SPLIT_ALLOWANCE: u32 = 10;
 
 /// How hard to look.
 #[derive(Clone, Copy)]
@@ -27,13 +35,6 @@ pub(super) struct Limits {
     pub(super) cost: u32,
 }
 
-#[derive(Clone)]
-enum Source {
-    Term(usize),
-    Condition(usize, usize),
-    Other(Expr),
-}
-
 /// Some rows, and what the terms and conditions do there.
 struct Sampled {
     chunk: Chunk,
@@ -45,7 +46,7 @@ struct Search<'s> {
     rows: &'s Rows,
     limits: Limits,
     bank: Bank,
-    conditions: Vec<Condition>,
+    conditions: Vec<Condition<'s>>,
     samples: Vec<Sampled>,
     /// Terms beyond the bank, with their costs.
     extras: Vec<(Expr, u32)>,
@@ -62,11 +63,10 @@ pub(super) fn fit(rows: &Rows, limits: Limits, meter: &Meter) -> Result<Option<E
     let _lease = meter.lease(600 * (limits.terms + limits.conditions) as u64)?;
     let sample = rows.sample(&all, all.len().div_ceil(LANES).min(4) * LANES, &mut rng);
     let first = rows.chunk(&sample);
-    let costs: Vec<u8> = rows.columns.iter().map(|column| column.cost).collect();
-    let bank = Bank::new(&costs, &first.columns, limits.terms, meter)?;
+    let bank = Bank::new(rows, &first.columns, limits.terms, meter)?;
     let lanes = bank.evaluate(limits.conditions / 4, &first.columns, meter, |_, _| {})?;
     meter.tick(200 * limits.conditions as u64)?;
-    let conditions = conditions(&bank, &lanes, limits.conditions);
+    let conditions = conditions(&bank, &lanes, &rows.sets, limits.conditions);
     let mut search =
         Search { rows, limits, bank, conditions, samples: Vec::new(), extras: Vec::new(), rng, meter };
     sample.chunks(LANES).try_for_each(|rows| search.add_rows(rows))?;
@@ -75,28 +75,30 @@ pub(super) fn fit(rows: &Rows, limits: Limits, meter: &Meter) -> Result<Option<E
 
 impl Search<'_> {
     fn run(&mut self, all: &[usize]) -> Result<Option<Expr>> {
-        self.add_pair(all)?;
+        let counts = [self.limits.terms, self.limits.paired];
+        self.add_pair(all, counts)?;
         let hints = self.rows.columns.iter().enumerate().filter(|(_, column)| column.cost == 0);
         self.extras.extend(hints.map(|(index, _)| (Expr::position(index), 1)));
         if self.extras.is_empty() && self.rows.inner.len() < all.len() {
-            self.add_pair(&self.rows.inner)?;
+            self.add_pair(&self.rows.inner, counts)?;
         }
-        let mut has_dug = false;
+        let mut has_searched_subsets = false;
         loop {
             let (cases, mut stuck) = (self.cases()?, Vec::new());
             let sampled: Bits = std::array::from_fn(|word| if word < self.samples.len() { !0 } else { 0 });
             let mut found =
-                cases.list(&sampled, self.limits.cost, self.limits.width, &mut stuck, self.meter)?;
+                cases.decision_list(&sampled, self.limits.cost, self.limits.width, &mut stuck, self.meter)?;
             let splitters = self.splitters(&cases);
-            if found.is_none() && has_dug {
-                found = cases.split(&sampled, &splitters, self.limits.cost + 10, 2, self.meter)?;
+            if found.is_none() && has_searched_subsets {
+                found =
+                    cases.split(&sampled, &splitters, self.limits.cost + SPLIT_ALLOWANCE, 2, self.meter)?;
             }
             let Some((tree, _)) = found else {
-                if has_dug || self.limits.splits == 0 {
+                if has_searched_subsets || self.limits.splits == 0 {
                     return Ok(None);
                 }
-                has_dug = true;
-                self.dig(&cases, &splitters, &stuck, all)?;
+                has_searched_subsets = true;
+                self.search_subsets(&cases, &splitters, &stuck, all)?;
                 continue;
             };
             let term = self.term(&cases, &tree);
@@ -121,11 +123,7 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn add_pair(&mut self, subset: &[usize]) -> Result<()> {
-        self.add_pair_within(subset, [self.limits.terms, self.limits.paired])
-    }
-
-    fn add_pair_within(&mut self, subset: &[usize], counts: [usize; 2]) -> Result<()> {
+    fn add_pair(&mut self, subset: &[usize], counts: [usize; 2]) -> Result<()> {
         if !subset.is_empty() {
             self.extras.extend(Pairs::search(&self.bank, self.rows, subset, counts, self.meter)?);
         }
@@ -133,38 +131,36 @@ impl Search<'_> {
     }
 
     /// Looks for longer terms on the parts of the rows that a case might be about.
-    fn dig(
+    fn search_subsets(
         &mut self,
-        cases: &Cases<Source, Source>,
+        cases: &Cases,
         splitters: &[usize],
-        stuck: &[Partial],
+        stuck: &[Prefix],
         all: &[usize],
     ) -> Result<()> {
         let counts = [self.limits.terms / 6, self.limits.paired / 4];
-        for partial in stuck {
+        for prefix in stuck {
             let taken: Vec<Expr> =
-                partial.forks().map(|(fork, side)| self.side(&cases.forks[fork].source, side)).collect();
+                prefix.forks().map(|(fork, side)| self.side(&cases.forks[fork].source, side)).collect();
             let Some(taken) = Expr::join(Binary::Or, &taken) else { continue };
             let left =
                 self.rows.select(all, &taken, self.meter, |row| self.rows.value(&taken, row) == Some(0))?;
-            self.add_pair_within(&left, counts)?;
+            self.add_pair(&left, counts)?;
         }
         for &fork in splitters {
             let condition = self.side(&cases.forks[fork].source, 0);
             for truth in [1, 0] {
                 let is_on_side = |row| self.rows.value(&condition, row) == Some(truth);
-                self.add_pair_within(
-                    &self.rows.select(&self.rows.inner, &condition, self.meter, is_on_side)?,
-                    counts,
-                )?;
+                let side = self.rows.select(&self.rows.inner, &condition, self.meter, is_on_side)?;
+                self.add_pair(&side, counts)?;
             }
         }
         Ok(())
     }
 
     /// The forks that are likeliest to part two laws: remainders, and comparisons of plain variables.
-    fn splitters(&self, cases: &Cases<Source, Source>) -> Vec<usize> {
-        let rank = |fork: &Fork<Source>| {
+    fn splitters(&self, cases: &Cases) -> Vec<usize> {
+        let rank = |fork: &Fork| {
             let condition = self.rows.spell(&self.side(&fork.source, 0));
             let Node::Binary(op, a, b) = condition.node() else { return None };
             let is_plain = |x: &Expr| matches!(x.node(), Node::Var(_) | Node::Const(_));
@@ -179,8 +175,11 @@ impl Search<'_> {
             let mentions_position = condition.any(&|node| matches!(node, Node::Var(Var::Position(_))));
             (fits && is_even).then_some(fork.cost + 2 * u32::from(mentions_position))
         };
-        let cheap =
-            cases.forks.iter().enumerate().take_while(|(_, fork)| fork.cost <= 6 && self.limits.splits > 0);
+        let cheap = cases
+            .forks
+            .iter()
+            .enumerate()
+            .take_while(|(_, fork)| fork.cost <= MAX_SPLIT_COST && self.limits.splits > 0);
         let mut ranked: Vec<(u32, usize)> =
             cheap.filter_map(|(index, fork)| Some((rank(fork)?, index))).collect();
         ranked.sort_unstable();
@@ -192,23 +191,20 @@ impl Search<'_> {
     }
 
     /// The leaves and forks that differ on the sampled rows.
-    fn cases(&self) -> Result<Cases<Source, Source>> {
+    fn cases(&self) -> Result<Cases> {
         self.meter.tick(60 * self.bank.len() as u64 + 300 * self.conditions.len() as u64)?;
         let valued = |term: &Expr, value: i64| {
             self.gather(|sampled| mask(|lane| self.rows.value(term, sampled.chunk.rows[lane]) == Some(value)))
         };
-        let mut forks: Vec<Fork<Source>> = Vec::new();
+        let mut forks: Vec<Fork> = Vec::new();
         for (index, condition) in self.conditions.iter().enumerate() {
             let sides = [0, 1].map(|side| self.gather(|sampled| sampled.sides[index][side]));
             forks.push(Fork { source: Source::Condition(index, 0), cost: condition.cost, sides });
         }
         for (term, cost) in &self.extras {
             if matches!(term.node(), Node::Binary(op, ..) if op.is_comparison()) {
-                forks.push(Fork {
-                    source: Source::Other(term.clone()),
-                    cost: *cost,
-                    sides: [valued(term, 1), valued(term, 0)],
-                });
+                let sides = [valued(term, 1), valued(term, 0)];
+                forks.push(Fork { source: Source::Other(term.clone()), cost: *cost, sides });
             }
         }
         forks.sort_by_key(|fork| fork.cost);
@@ -218,18 +214,15 @@ impl Search<'_> {
         });
 
         let having = |value: i32| self.gather(|sampled| mask(|lane| sampled.chunk.targets[lane] == value));
-        let constants =
-            (0..16).map(|value| (Source::Other(Expr::int(value)), 1 + u32::from(value > 4), having(value)));
+        let constants = (0..CONSTANT_LEAVES)
+            .map(|value| (Source::Other(Expr::int(value)), 1 + u32::from(value > 4), having(value)));
         let terms = (0..self.bank.len()).map(|index| {
             (Source::Term(index), self.bank.cost(index), self.gather(|sampled| sampled.fits[index]))
         });
-        let extras = self.extras.iter().map(|(term, cost)| {
-            (
-                Source::Other(term.clone()),
-                *cost,
-                self.gather(|sampled| mask(|lane| self.rows.fits(term, sampled.chunk.rows[lane]))),
-            )
-        });
+        let fitting =
+            |term: &Expr| self.gather(|sampled| mask(|lane| self.rows.fits(term, sampled.chunk.rows[lane])));
+        let extras =
+            self.extras.iter().map(|(term, cost)| (Source::Other(term.clone()), *cost, fitting(term)));
         // Where all the targets are 0 or 1, a condition is a term too.
         let (zeros, ones) = (having(0), having(1));
         let is_truth = (count(&zeros) + count(&ones)) as usize == self.samples.len() * LANES;
@@ -246,8 +239,7 @@ impl Search<'_> {
         let all = constants.chain(truths).chain(terms).chain(extras);
         // A costly term that fits only a few rows does so by chance.
         let worthy = all.filter(|(_, cost, fits)| count(fits) > if *cost <= 3 { 0 } else { 2 * cost });
-        let mut leaves: Vec<Leaf<Source>> =
-            worthy.map(|(source, cost, fits)| Leaf { source, cost, fits }).collect();
+        let mut leaves: Vec<Leaf> = worthy.map(|(source, cost, fits)| Leaf { source, cost, fits }).collect();
         leaves.sort_by_key(|leaf| leaf.cost);
         let mut seen = FxHashSet::default();
         leaves.retain(|leaf| seen.insert(leaf.fits));
@@ -264,7 +256,7 @@ impl Search<'_> {
         if own == side { expr } else { not(expr) }
     }
 
-    fn term(&self, cases: &Cases<Source, Source>, tree: &Tree) -> Expr {
+    fn term(&self, cases: &Cases, tree: &Tree) -> Expr {
         match tree {
             Tree::Leaf(leaf) => self.side(&cases.leaves[*leaf].source, 0),
             Tree::Fork(fork, side, branches) => self
@@ -278,8 +270,7 @@ impl Search<'_> {
 pub(super) fn common_terms(rows: &Rows, limits: Limits, meter: &Meter) -> Result<Vec<Expr>> {
     let all = rows.all();
     let chunk = rows.chunk(&rows.sample(&all, LANES, &mut fastrand::Rng::with_seed(7)));
-    let costs: Vec<u8> = rows.columns.iter().map(|column| column.cost).collect();
-    let (bank, mut fits) = (Bank::new(&costs, &chunk.columns, limits.terms, meter)?, Vec::new());
+    let (bank, mut fits) = (Bank::new(rows, &chunk.columns, limits.terms, meter)?, Vec::new());
     bank.evaluate(usize::MAX, &chunk.columns, meter, |_, lanes| {
         fits.push(mask(|lane| lanes[lane] == chunk.targets[lane]))
     })?;

@@ -13,7 +13,7 @@ pub enum Argument {
     Several(Arc<[Int]>),
 }
 
-/// A value for each of [`Rules::params`], or `None` for one that stays symbolic.
+/// A value for each parameter of the rules, or `None` for one that stays symbolic.
 pub type Arguments = Vec<Option<Argument>>;
 
 impl Argument {

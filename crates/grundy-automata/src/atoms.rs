@@ -6,9 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::table::{Frontier, NEVER, Table, too_large};
 use super::{Relation, Sum, Track, ascending, restrictions};
-use grundy_core::budget::Meter;
-use grundy_core::error::{Error, Result};
-use grundy_core::int::Int;
+use grundy_core::{Error, Int, Meter, Result};
 
 /// An automaton needs about a state for each unit of a factor or a modulus.
 const MAX_FACTOR: i64 = 1 << 17;

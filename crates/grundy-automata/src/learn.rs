@@ -7,9 +7,7 @@ use rustc_hash::FxHashMap;
 use super::table::{FIRST, State, Table};
 use super::witness::decode;
 use super::{Relation, Track};
-use grundy_core::budget::Meter;
-use grundy_core::error::{Error, Result};
-use grundy_core::int::Int;
+use grundy_core::{Error, Int, Meter, Result};
 
 /// Most relations that need more states than this need infinitely many.
 const MAX_STATES: usize = 400;

@@ -4,8 +4,7 @@ use std::rc::Rc;
 
 use super::table::{ALWAYS, FIRST, Frontier, NEVER, START, State, Table, lookup_cost};
 use super::{Relation, Track, ascending, restrictions};
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
+use grundy_core::{Meter, Result};
 
 impl Relation {
     pub(super) fn minimal(tracks: Vec<Track>, table: Table, meter: &Meter) -> Result<Relation> {

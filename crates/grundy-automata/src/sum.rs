@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Track;
-use grundy_core::int::Int;
+use grundy_core::Int;
 
 /// A constant plus multiples of tracks.
 #[derive(Clone, Debug, Default)]

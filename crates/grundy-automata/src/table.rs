@@ -2,8 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use grundy_core::budget::{Lease, Meter};
-use grundy_core::error::{Error, Result};
+use grundy_core::{Error, Lease, Meter, Result};
 
 pub(super) type State = u32;
 

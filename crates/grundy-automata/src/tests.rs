@@ -3,10 +3,8 @@
 use fastrand::Rng;
 
 use super::{Learner, Relation, Sum, Tally, Track};
-use grundy_core::budget::{Budget, MILLISECOND, Meter};
-use grundy_core::error::{ErrorKind, Result};
-use grundy_core::int::Int;
 use grundy_core::testing::meter;
+use grundy_core::{Budget, ErrorKind, Int, MILLISECOND, Meter, Result};
 
 const TRACKS: usize = 4;
 /// Quantifiers range from minus this to this, beyond the free tracks, so that witnesses can be longer.

@@ -4,9 +4,7 @@ use std::collections::VecDeque;
 
 use super::table::{NEVER, START};
 use super::{Relation, Sum, Track};
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
-use grundy_core::int::Int;
+use grundy_core::{Int, Meter, Result};
 
 /// The number that a word, which is not empty, has in one bit of its letters.
 pub(super) fn decode(word: impl IntoIterator<Item = usize>, place: usize) -> Int {

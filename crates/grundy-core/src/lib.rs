@@ -13,7 +13,14 @@ pub mod law;
 pub mod testing;
 
 pub use base::{budget, error, int, nimber, position, status, text, threads};
-pub use {
-    budget::Budget, error::Error, error::ErrorKind, error::Result, int::Int, nimber::Nimber,
-    position::Position,
-};
+
+// The words that most files use.
+pub use budget::{Budget, Lease, MILLISECOND, Meter};
+pub use error::{Error, ErrorKind, Result, Setting, attempt, excuse};
+pub use eval::{Argument, Arguments, GO_ON, Mover, STOP, Scope};
+pub use int::Int;
+pub use lang::{Binary, Clause, Expr, Formula, List, Named, Node, Rule, Rules, Set, Unary, Var};
+pub use law::{Claim, Law, Period};
+pub use nimber::{Mex, Nimber};
+pub use position::{Part, Position};
+pub use status::Status;

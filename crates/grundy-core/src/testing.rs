@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::budget::{Budget, Meter};
-use crate::error::Result;
-use crate::lang::{Binary, Expr, Rules, Unary};
+use crate::{Binary, Budget, Expr, Meter, Result, Rules, Unary};
 
 pub fn meter() -> Meter {
     Budget::new().start()

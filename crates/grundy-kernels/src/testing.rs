@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
-use grundy_core::int::Int;
-use grundy_core::lang::Rules;
 pub use grundy_core::testing::*;
+use grundy_core::{Int, Rules};
 
 use crate::table::{Grid, Kernel, Naive, Values};
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use grundy_core::nimber::Nimber;
+use grundy_core::Nimber;
 
 /// Who wins with best play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

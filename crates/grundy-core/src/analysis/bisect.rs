@@ -3,12 +3,10 @@
 use std::cell::Cell;
 
 use super::Interval;
-use crate::budget::{MILLISECOND, Meter};
-use crate::error::Result;
-use crate::eval::{Flow, GO_ON, Members, Mover, Parts, STOP, Scope};
-use crate::int::Int;
-use crate::lang::{Clause, Expr, Rule, Rules, Set, Var};
-use crate::position::Part;
+use crate::eval::{Flow, Members, Parts};
+use crate::{
+    Clause, Expr, GO_ON, Int, MILLISECOND, Meter, Mover, Part, Result, Rule, Rules, STOP, Scope, Set, Var,
+};
 
 /// A range this short is listed.
 const FEW: i64 = 8;

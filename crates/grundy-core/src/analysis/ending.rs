@@ -1,9 +1,7 @@
 //! Seeing that play can go on for ever, without following it until the memory runs out.
 
 use super::Interval;
-use crate::budget::{MILLISECOND, Meter};
-use crate::int::Int;
-use crate::lang::{Clause, Expr, Rule, Rules, Set, Var};
+use crate::{Clause, Expr, Int, MILLISECOND, Meter, Rule, Rules, Set, Var};
 
 /// The work of looking. A search asks now and then as it grows, so this must be far less than it spends between.
 const ENDING: u64 = 20 * MILLISECOND;

@@ -6,9 +6,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::Linear;
-use crate::budget::{MILLISECOND, Meter};
-use crate::int::Int;
-use crate::lang::{Binary, Expr, List, Node, Set, Unary, Var};
+use crate::{Binary, Expr, Int, List, MILLISECOND, Meter, Node, Set, Unary, Var};
 
 /// The work of one analysis of a game. An ordinary game takes a thousandth of it, and a code of 10,000 digits a tenth.
 const ANALYSIS: u64 = 1000 * MILLISECOND;

@@ -1,9 +1,7 @@
 //! Interval arithmetic, with strides, so that remainders can be settled too.
 
-use crate::budget::Meter;
 use crate::eval;
-use crate::int::Int;
-use crate::lang::{Binary, Expr, List, Node, Unary, Var};
+use crate::{Binary, Expr, Int, List, Meter, Node, Unary, Var};
 
 /// The integers from `low` to `high` that differ from `anchor` by a multiple of `stride`.
 /// A missing end is infinite, and an end that is present is a member. The stride of a point is 0.

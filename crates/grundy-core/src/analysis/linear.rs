@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::eval::fold;
-use crate::int::Int;
-use crate::lang::{Binary, Expr, Node, Unary, Var};
+use crate::{Binary, Expr, Int, Node, Unary, Var};
 
 /// An atom is a variable, or an operation that is not linear over operands in normal form.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -2,8 +2,7 @@
 
 use super::{Facts, Interval, Linear, normal};
 use crate::eval::fold;
-use crate::int::Int;
-use crate::lang::{Binary, Expr, Node, Unary, Var};
+use crate::{Binary, Expr, Int, Node, Unary, Var};
 
 const HEAP: Var = Var::Position(0);
 

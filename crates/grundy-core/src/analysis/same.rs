@@ -1,9 +1,7 @@
 //! When two formulas are one function, by their form alone. A proof passes from one to the other by these tests.
 
 use super::{Facts, Linear, normal};
-use crate::eval::Scope;
-use crate::int::Int;
-use crate::lang::{Binary, Expr, Node, Set, Unary, Var};
+use crate::{Binary, Expr, Int, Node, Scope, Set, Unary, Var};
 
 /// Whether `new` has a value wherever `known` has one and `facts` hold, and the same value.
 pub fn is_same(known: &Expr, new: &Expr, facts: &Facts) -> bool {

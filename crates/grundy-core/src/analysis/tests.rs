@@ -1,8 +1,6 @@
 use super::*;
-use crate::eval::Scope;
-use crate::int::Int;
-use crate::lang::{Binary, Expr, Var};
 use crate::testing::{meter, random_expr};
+use crate::{Binary, Expr, Int, Scope, Var};
 
 fn at(expr: &Expr, position: &[i64]) -> Option<Int> {
     Scope::new(&position.iter().map(|&n| n.into()).collect::<Vec<_>>(), &[], &meter()).value(expr).ok()

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::int::Int;
-use crate::lang::{ParamKind, Set};
+use crate::lang::ParamKind;
+use crate::{Int, Set};
 
 /// The value of a parameter.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::{Argument, Arguments, Scope, constant};
-use crate::budget::{Budget, MILLISECOND, Meter};
-use crate::error::{Error, Result};
-use crate::int::Int;
-use crate::lang::{Binary, Expr, Formula, List, Node, ParamKind, Rules, Set, Var};
+use crate::lang::ParamKind;
+use crate::{
+    Binary, Budget, Error, Expr, Formula, Int, List, MILLISECOND, Meter, Node, Result, Rules, Set, Var,
+};
 
 /// The work of folding the constants of one game. Folding is optional: what is left is evaluated where it is used.
 const BINDING: u64 = 50 * MILLISECOND;

@@ -7,11 +7,7 @@ use rustc_hash::FxHashMap;
 use super::members::{contains_word, greatest_word};
 use super::operator::at_least;
 use super::{Argument, Members, binary, binary_word, unary, unary_word};
-use crate::budget::{Lease, Meter};
-use crate::error::{Error, Result, excuse};
-use crate::int::Int;
-use crate::lang::{Binary, Expr, List, Node, Set, Var};
-use crate::position::Position;
+use crate::{Binary, Error, Expr, Int, Lease, List, Meter, Node, Position, Result, Set, Var, excuse};
 
 /// An expression with more nodes is mostly lists and cases, of which an evaluation reads little.
 const FULLY_READ: usize = 200;

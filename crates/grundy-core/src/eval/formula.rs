@@ -4,11 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::expr::Calls;
 use super::{Argument, Scope};
-use crate::budget::Meter;
-use crate::error::{Error, Result};
-use crate::int::Int;
-use crate::lang::{Formula, Node};
-use crate::position::Position;
+use crate::{Error, Formula, Int, Meter, Node, Position, Result};
 
 /// Calls that come no nearer to 0 cannot be told from a formula that never ends, so they are rationed.
 const MAX_STRAY_CALLS: u32 = 100_000;

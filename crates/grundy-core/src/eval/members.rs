@@ -5,10 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{Flow, GO_ON, STOP, primes, unary};
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::int::Int;
-use crate::lang::{Named, Set, Unary};
+use crate::{Int, Meter, Named, Result, Set, Unary};
 
 #[derive(Clone, Debug)]
 pub enum Members {

@@ -3,12 +3,10 @@
 use std::str::FromStr;
 
 use super::binary;
-use crate::budget::{Budget, MILLISECOND};
-use crate::error::{Error, Result};
-use crate::int::Int;
-use crate::lang::{Binary, MAX_DIGITS};
-use crate::position::{Collection, Position};
+use crate::lang::MAX_DIGITS;
+use crate::position::Collection;
 use crate::text::excerpt;
+use crate::{Binary, Budget, Error, Int, MILLISECOND, Position, Result};
 
 /// Parsing takes no budget, so it has a fixed one: enough for hundreds of operations on the longest numbers.
 const PARSING: u64 = 200 * MILLISECOND;

@@ -5,11 +5,10 @@ use std::sync::LazyLock;
 use num_integer::{Integer, Roots};
 
 use super::primes;
-use crate::budget::Meter;
-use crate::error::{Error, Result};
-use crate::int::{Int, div_floor, mod_floor};
-use crate::lang::{Binary, MAX_DIGITS, Unary};
+use crate::int::{div_floor, mod_floor};
+use crate::lang::MAX_DIGITS;
 use crate::text::excerpt;
+use crate::{Binary, Error, Int, Meter, Result, Unary};
 
 /// A number with more bits has more than [`MAX_DIGITS`] digits.
 const MAX_BITS: u64 = 33_220;

@@ -1,12 +1,8 @@
 //! The options of a position.
 
 use super::{Flow, GO_ON, Members, Scope};
-use crate::budget::{Lease, Meter};
-use crate::error::{Error, ErrorKind, Result};
-use crate::int::Int;
-use crate::lang::{Clause, Rule, Rules};
-use crate::position::{Part, Position};
 use crate::text::excerpt;
+use crate::{Clause, Error, ErrorKind, Int, Lease, Meter, Part, Position, Result, Rule, Rules};
 
 /// Parts are leased in steps of this many bytes, so an ordinary option leases nothing.
 const LEASE_STEP: u64 = 1 << 18;

@@ -6,9 +6,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use smallvec::SmallVec;
 
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::int::Int;
+use crate::{Int, Meter, Result};
 
 /// Tables ask about small numbers again and again, so those are sieved, in two sizes.
 const SIEVED: [u64; 2] = [1 << 16, 1 << 22];

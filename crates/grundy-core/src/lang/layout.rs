@@ -1,6 +1,6 @@
 //! The layout of a contest's input.
 
-use crate::int::Int;
+use crate::Int;
 
 #[derive(Clone, Debug)]
 pub struct Layout {

@@ -3,9 +3,9 @@
 use num_bigint::BigInt;
 
 use super::{MAX_DIGITS, MAX_TEXT};
-use crate::error::{Error, Result, Span};
-use crate::int::Int;
+use crate::error::Span;
 use crate::text::excerpt;
+use crate::{Error, Int, Result};
 
 pub(super) const KEYWORDS: [&str; 20] = [
     "param", "require", "take", "octal", "misere", "input", "output", "for", "in", "if", "then", "else",

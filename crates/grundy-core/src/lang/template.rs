@@ -1,7 +1,7 @@
 //! The texts of an `output` statement.
 
-use crate::error::{Error, Result};
 use crate::text::excerpt;
+use crate::{Error, Result};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Piece {

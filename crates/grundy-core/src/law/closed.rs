@@ -2,11 +2,8 @@
 
 use super::{Code, Form, Law, PatternKind, Sense};
 use crate::analysis::{Facts, is_same};
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::eval::{Calls, Scope};
-use crate::int::Int;
-use crate::lang::Formula;
+use crate::eval::Calls;
+use crate::{Formula, Int, Meter, Result, Scope};
 
 #[derive(Debug)]
 struct Closed {

@@ -4,12 +4,8 @@ use std::cell::{Cell, RefCell};
 
 use super::{Form, PatternKind};
 use crate::analysis::{Context, Goal, Interval, find_options};
-use crate::budget::Meter;
-use crate::error::{Result, excuse};
-use crate::eval::{Argument, Calls, Flow, Members, Scope};
-use crate::int::Int;
-use crate::lang::{Binary, Formula, Node, Rules, Var};
-use crate::position::Part;
+use crate::eval::{Calls, Flow, Members};
+use crate::{Argument, Binary, Formula, Int, Meter, Node, Part, Result, Rules, Scope, Var, excuse};
 
 /// How many calls of `g` are followed when a formula is evaluated on intervals.
 const MAX_CALLS: u32 = 150;

@@ -2,12 +2,8 @@
 
 use super::{Code, Form, Law, PatternKind, Query, Sense};
 use crate::analysis::{Facts, is_same};
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::eval::{Calls, Flow, GO_ON, STOP, Scope};
-use crate::int::Int;
-use crate::lang::{Expr, Formula};
-use crate::position::Part;
+use crate::eval::{Calls, Flow};
+use crate::{Expr, Formula, GO_ON, Int, Meter, Part, Result, STOP, Scope};
 
 /// The law of a game of maximum Nim.
 #[derive(Clone, Debug)]

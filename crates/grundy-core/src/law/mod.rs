@@ -19,12 +19,8 @@ use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
 use crate::analysis::{Facts, Interval};
-use crate::budget::Meter;
-use crate::error::{Result, excuse};
-use crate::eval::{Argument, Calls, Flow, Scope};
-use crate::int::Int;
-use crate::lang::{Expr, Formula, Rules};
-use crate::position::Part;
+use crate::eval::{Calls, Flow};
+use crate::{Argument, Expr, Formula, Int, Meter, Part, Result, Rules, Scope, excuse};
 
 /// The sort of law that a game's values follow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,12 +5,8 @@ use std::sync::Arc;
 
 use super::{Code, Form, Law, PatternKind, Sense, invert};
 use crate::analysis::{Facts, Interval, shift};
-use crate::budget::Meter;
-use crate::error::Result;
-use crate::eval::{Calls, Scope};
-use crate::int::Int;
-use crate::lang::{Binary, Expr, Formula, List, Node};
-use crate::status::Status;
+use crate::eval::Calls;
+use crate::{Binary, Expr, Formula, Int, List, Meter, Node, Result, Scope, Status};
 
 /// The most values that a printed formula lists.
 const MAX_LISTED: usize = 20_000;

@@ -7,9 +7,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::memo::{Memo, Sink, Space, spell_cycle};
-use grundy_core::budget::{Budget, Meter};
-use grundy_core::error::{Error, Result};
-use grundy_core::nimber::Nimber;
+use grundy_core::{Budget, Error, Meter, Nimber, Result};
 
 /// An impartial game with a position type of its own. [`Search`] solves it.
 ///

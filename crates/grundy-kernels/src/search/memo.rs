@@ -3,9 +3,7 @@
 use std::ops::Range;
 
 use super::pages::Pages;
-use grundy_core::budget::{Lease, Meter};
-use grundy_core::error::{Error, ErrorKind, Result};
-use grundy_core::nimber::Mex;
+use grundy_core::{Error, ErrorKind, Lease, Meter, Mex, Result};
 
 /// The mark of a position on the path from the start.
 const OPEN: u32 = u32::MAX - 1;

@@ -7,12 +7,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::memo::{CLAIM_STEP, Memo, Sink, Space, spell_cycle};
 use grundy_core::analysis;
-use grundy_core::budget::Meter;
-use grundy_core::error::{Error, Result, Span};
-use grundy_core::eval::{GO_ON, Mover, STOP};
-use grundy_core::int::Int;
-use grundy_core::lang::Rules;
-use grundy_core::position::Position;
+use grundy_core::error::Span;
+use grundy_core::{Error, GO_ON, Int, Meter, Mover, Position, Result, Rules, STOP};
 
 /// The top bit marks the number of a position that is too large to be packed into the rest.
 const LISTED: u64 = 1 << 63;

@@ -1,7 +1,7 @@
 //! Solving guards for one variable.
 
 use grundy_core::analysis::{Facts, Linear, normal};
-use grundy_core::lang::{Binary, Expr, Node, Unary, Var};
+use grundy_core::{Binary, Expr, Node, Unary, Var};
 
 /// Guards, sorted by what they say of one variable. Together they hold exactly when the guards do.
 #[derive(Clone, Debug, Default)]

@@ -9,9 +9,7 @@ use super::Family;
 use super::piece::{Piece, fresh, members};
 use super::take_and_break::{Move, TakeAndBreak};
 use grundy_core::analysis::{Facts, Linear};
-use grundy_core::budget::Meter;
-use grundy_core::int::Int;
-use grundy_core::lang::{Expr, Rules};
+use grundy_core::{Expr, Int, Meter, Rules};
 
 /// The most amounts over all rules, and the largest amount or limit on a size.
 const MAX_AMOUNTS: i64 = 1 << 15;

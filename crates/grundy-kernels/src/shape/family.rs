@@ -1,7 +1,7 @@
 //! The normal form of a rule, with no order of loops, no `let` and no `take`.
 
 use grundy_core::analysis::{Facts, conjuncts, normal};
-use grundy_core::lang::{Binary, Clause, Expr, Node, Rule, Rules, Set, Var};
+use grundy_core::{Binary, Clause, Expr, Node, Rule, Rules, Set, Var};
 
 /// Rules past these sizes are left to the general evaluator.
 const MAX_FAMILIES: usize = 40_004;

@@ -3,11 +3,7 @@
 use super::take::Take;
 use super::{Amounts, Family, Window};
 use grundy_core::analysis::{Facts, normal};
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
-use grundy_core::eval::{GO_ON, Scope};
-use grundy_core::int::Int;
-use grundy_core::lang::{Binary, Expr, Rules, Set};
+use grundy_core::{Binary, Expr, GO_ON, Int, Meter, Result, Rules, Scope, Set};
 
 /// Each set is compared with all the others, so rules with more are left to the general evaluator.
 const MAX_SETS: usize = 1 << 10;

@@ -2,8 +2,7 @@
 
 use super::Family;
 use grundy_core::analysis::{Linear, conjuncts};
-use grundy_core::int::Int;
-use grundy_core::lang::{Binary, Expr, Node, Set, Unary, Var};
+use grundy_core::{Binary, Expr, Int, Node, Set, Unary, Var};
 
 /// The most cases, and the most steps in finding them, for one family.
 const MAX_CASES: usize = 4096;

@@ -3,9 +3,7 @@
 use super::Family;
 use super::piece::{Piece, fresh, members};
 use grundy_core::analysis::{Facts, Linear};
-use grundy_core::budget::Meter;
-use grundy_core::int::Int;
-use grundy_core::lang::{Expr, Rules};
+use grundy_core::{Expr, Int, Meter, Rules};
 
 /// The moves that take `first + k * step` from a pair, for every k from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

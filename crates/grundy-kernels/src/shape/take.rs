@@ -2,8 +2,7 @@
 
 use super::{Bounds, Family};
 use grundy_core::analysis::{Facts, Linear, normal};
-use grundy_core::int::Int;
-use grundy_core::lang::{Binary, Expr, Named, Node, Set, Unary, Var};
+use grundy_core::{Binary, Expr, Int, Named, Node, Set, Unary, Var};
 
 /// The amount, in the filter of [`Amounts`].
 const AMOUNT: Var = Var::Local(0);

@@ -2,9 +2,7 @@ use std::collections::BTreeSet;
 
 use super::*;
 use crate::testing::{meter, random_take_rules, rules};
-use grundy_core::eval::{GO_ON, Mover, Scope};
-use grundy_core::int::Int;
-use grundy_core::lang::Rules;
+use grundy_core::{GO_ON, Int, Mover, Rules, Scope};
 
 /// The heaps that the shape says are options of `n`.
 fn options(heap: &Heap, n: usize) -> BTreeSet<usize> {

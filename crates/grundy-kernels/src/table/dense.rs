@@ -3,11 +3,7 @@
 use std::sync::Arc;
 
 use super::{Grid, Kernel, Values, choose};
-use grundy_core::budget::Meter;
-use grundy_core::error::{ErrorKind, Result};
-use grundy_core::eval::Mover;
-use grundy_core::int::Int;
-use grundy_core::lang::Rules;
+use grundy_core::{ErrorKind, Int, Meter, Mover, Result, Rules};
 
 pub struct Dense {
     pub rules: Arc<Rules>,

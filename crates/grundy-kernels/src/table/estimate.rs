@@ -1,11 +1,8 @@
 //! How many options positions have, without listing them.
 
 use super::Grid;
-use grundy_core::budget::{MILLISECOND, Meter};
-use grundy_core::error::Result;
-use grundy_core::eval::{GO_ON, Members, STOP, Scope};
-use grundy_core::int::Int;
-use grundy_core::lang::{Clause, Rule, Rules};
+use grundy_core::eval::Members;
+use grundy_core::{Clause, GO_ON, Int, MILLISECOND, Meter, Result, Rule, Rules, STOP, Scope};
 
 /// A loop that takes more work than this to count is taken to be as long as the heap.
 pub(super) const COUNTING_WORK: u64 = 5 * MILLISECOND;

@@ -1,8 +1,6 @@
 //! Where each position stands in a table.
 
-use grundy_core::error::{Error, ErrorKind, Result};
-use grundy_core::int::Int;
-use grundy_core::position::Position;
+use grundy_core::{Error, ErrorKind, Int, Position, Result};
 
 /// Positions in lexicographic order. The first number has no bound, so that a table can grow.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -5,8 +5,7 @@ use fastrand::Rng;
 use super::{Dense, Grid};
 use crate::shape::{rays, take_and_break};
 use crate::testing::{meter, naive, pick, random_splits, random_take_rules, rules};
-use grundy_core::eval::Mover;
-use grundy_core::int::Int;
+use grundy_core::{Int, Mover};
 
 fn random_rays(rng: &mut Rng) -> String {
     let rule = |rng: &mut Rng| {

@@ -4,10 +4,7 @@ use std::sync::Arc;
 
 use super::{Grid, Kernel, Values, options_near};
 use crate::search::RuleSearch;
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
-use grundy_core::eval::Mover;
-use grundy_core::lang::Rules;
+use grundy_core::{Meter, Mover, Result, Rules};
 
 /// Options that are not yet in the table, or lie outside it, are searched.
 pub struct Naive {

@@ -6,8 +6,7 @@
 
 use super::values::{Cell, Values, with_cells};
 use crate::shape::Reach;
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
+use grundy_core::{Meter, Result};
 
 /// A period that holds for ever.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

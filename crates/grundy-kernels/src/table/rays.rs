@@ -7,8 +7,7 @@ use super::bits;
 use super::simd::Simd;
 use super::{Job, Kernel, Offer, Values};
 use crate::shape::{self, Ray};
-use grundy_core::budget::{Lease, MILLISECOND, Meter};
-use grundy_core::error::Result;
+use grundy_core::{Lease, MILLISECOND, Meter, Result};
 
 /// Words that are joined at a time.
 const CHUNK: usize = 8;

@@ -12,8 +12,7 @@ use super::period::Period;
 use super::simd::Simd;
 use super::{Job, Kernel, Offer, Values};
 use crate::shape::Reach;
-use grundy_core::budget::{Lease, MILLISECOND, Meter};
-use grundy_core::error::{Error, ErrorKind, Result};
+use grundy_core::{Error, ErrorKind, Lease, MILLISECOND, Meter, Result};
 
 /// The work of sifting a block by one bitmap.
 const SIFT: u64 = 4;

@@ -45,8 +45,7 @@ use super::simd::Simd;
 use super::{Dense, Grid};
 use crate::search::RuleSearch;
 use crate::testing::{meter, naive, rules};
-use grundy_core::budget::Budget;
-use grundy_core::int::Int;
+use grundy_core::{Budget, Int};
 
 /// Rules and the corner of their table, as templates: see [`write`].
 type Forms = &'static [(&'static str, &'static str)];

@@ -2,8 +2,7 @@
 
 use std::ops::BitXor;
 
-use grundy_core::budget::{Lease, MILLISECOND, Meter};
-use grundy_core::error::{Error, ErrorKind, Result};
+use grundy_core::{Error, ErrorKind, Lease, MILLISECOND, Meter, Result};
 
 /// An unsigned integer that holds a value.
 pub trait Cell: Copy + Default + Ord + BitXor<Output = Self> + Into<u32> + Send + Sync {

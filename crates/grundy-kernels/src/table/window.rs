@@ -5,11 +5,7 @@ use std::ops::Range;
 use super::{Cell, Job, Kernel, Offer, Values, options_at, with_cells};
 use crate::shape::Window;
 use grundy_core::analysis::{Linear, rise};
-use grundy_core::budget::{Lease, MILLISECOND, Meter};
-use grundy_core::error::Result;
-use grundy_core::eval::Scope;
-use grundy_core::int::Int;
-use grundy_core::lang::Expr;
+use grundy_core::{Expr, Int, Lease, MILLISECOND, Meter, Result, Scope};
 
 /// The views that are worked out at a time, which fit the first cache.
 const BATCH: usize = 512;

@@ -6,14 +6,10 @@ use crate::discover::{Cause, Fault, Finding, Setting, Verdict};
 use crate::game::Game;
 use crate::pattern::attack::Flaw;
 use crate::schedule::{self, Instance, Knowledge};
-use grundy_core::budget::{Budget, Meter};
-use grundy_core::error::Result;
-use grundy_core::eval::{Argument, GO_ON, Mover, STOP};
-use grundy_core::int::Int;
-use grundy_core::lang::{Binary, Expr, Formula};
-use grundy_core::law::{Claim, Law};
-use grundy_core::position::{Part, Position};
-use grundy_core::status::Status;
+use grundy_core::{
+    Argument, Binary, Budget, Claim, Expr, Formula, GO_ON, Int, Law, Meter, Mover, Part, Position, Result,
+    STOP, Status,
+};
 use grundy_kernels::search::RuleSearch;
 
 /// How many options of a counterexample are shown, and how many parts of each.

@@ -5,11 +5,8 @@ use crate::game::Game;
 use crate::pattern::{shorten, simplify};
 use crate::schedule::{self, Instance, Knowledge};
 use grundy_core::analysis::Facts;
-use grundy_core::budget::{Budget, MILLISECOND, Meter};
-use grundy_core::error::{Result, attempt};
-use grundy_core::lang::{Binary, Expr, Formula, Node};
-use grundy_core::law::{Law, PatternKind, Periodicity};
-use grundy_core::status::Status;
+use grundy_core::law::{PatternKind, Periodicity};
+use grundy_core::{Binary, Budget, Expr, Formula, Law, MILLISECOND, Meter, Node, Result, Status, attempt};
 
 /// The work of wording a law, whose search may have used all the time. It ends well within a second.
 const WORDING: u64 = 300 * MILLISECOND;

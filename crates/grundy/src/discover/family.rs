@@ -12,13 +12,10 @@ use super::trial::{
     is_testable, spot_check,
 };
 use crate::pattern::{self, Aim, Effort, Table, simplify};
-use grundy_core::budget::{MILLISECOND, Meter};
-use grundy_core::error::{Error, Result, attempt};
-use grundy_core::eval::{Argument, Arguments, Scope};
-use grundy_core::int::Int;
-use grundy_core::lang::{Binary, Expr, Rules, Var};
-use grundy_core::law::Law;
-use grundy_core::position::Position;
+use grundy_core::{
+    Argument, Arguments, Binary, Error, Expr, Int, Law, MILLISECOND, Meter, Position, Result, Rules, Scope,
+    Var, attempt,
+};
 
 /// The work of the tables that a formula is fitted to, for each number of a position; of those that it is tried
 /// on, which are fewer and longer; and of those of the smallest settings.

@@ -6,12 +6,9 @@ use super::family::Families;
 use super::settings::SMALL;
 use super::trial::Finding;
 use crate::pattern::attack::{constants, largest_constant};
-use grundy_core::budget::Meter;
-use grundy_core::error::{Result, Span};
-use grundy_core::eval::{Argument, Arguments};
-use grundy_core::int::Int;
-use grundy_core::lang::{Expr, Node, Param, ParamKind, Rules, Set, Var};
-use grundy_core::position::Position;
+use grundy_core::error::Span;
+use grundy_core::lang::{Param, ParamKind};
+use grundy_core::{Argument, Arguments, Expr, Int, Meter, Node, Position, Result, Rules, Set, Var};
 
 /// The finders fit no more parameters than this.
 const MAX_LIFTED: usize = 3;

@@ -7,12 +7,11 @@ use super::trial::{ATTACK_WORK, Finding, PROVER_WORK, Prover, Trial, is_testable
 use crate::pattern::attack::largest_constant;
 use crate::pattern::{self, Aim, Effort, Table, Tabulator, steps};
 use crate::proof::{self, Decision, Proof};
-use grundy_core::budget::{MILLISECOND, Meter};
-use grundy_core::error::{Error, ErrorKind, Result, attempt, excuse};
-use grundy_core::int::Int;
-use grundy_core::lang::{Binary, Expr, Rules};
-use grundy_core::law::{Claim, Law, PatternKind};
-use grundy_core::position::Position;
+use grundy_core::law::PatternKind;
+use grundy_core::{
+    Binary, Claim, Error, ErrorKind, Expr, Int, Law, MILLISECOND, Meter, Position, Result, Rules, attempt,
+    excuse,
+};
 
 /// Which of a game's ever larger tables.
 #[derive(Clone, Copy)]

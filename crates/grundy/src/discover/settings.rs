@@ -5,11 +5,9 @@ use std::sync::Arc;
 
 use crate::pattern::attack::constants;
 use crate::pattern::{Table, Tabulator};
-use grundy_core::budget::Meter;
-use grundy_core::error::{Result, attempt, excuse};
-use grundy_core::eval::{Argument, Arguments, Scope};
-use grundy_core::int::Int;
-use grundy_core::lang::{Binary, Expr, Node, Rules, Var};
+use grundy_core::{
+    Argument, Arguments, Binary, Expr, Int, Meter, Node, Result, Rules, Scope, Var, attempt, excuse,
+};
 
 /// A table can be made long enough for rules whose numbers are all below this.
 pub(crate) const SMALL: i64 = 200;

@@ -5,12 +5,7 @@ use num_integer::Integer;
 use super::settings::{Region, tabulate};
 use super::trial::{Conjecture, Finding, Prover, SETTING_ATTACK_WORK, Trial};
 use crate::pattern::{Table, polish, stretches};
-use grundy_core::budget::{MILLISECOND, Meter};
-use grundy_core::error::Result;
-use grundy_core::eval::Argument;
-use grundy_core::int::Int;
-use grundy_core::lang::{Binary, Expr, Rules, Var};
-use grundy_core::law::Law;
+use grundy_core::{Argument, Binary, Expr, Int, Law, MILLISECOND, Meter, Result, Rules, Var};
 
 /// The parameter is at least this in every table, so that stretches stand out from the values between them.
 const LEAST: i64 = 480;

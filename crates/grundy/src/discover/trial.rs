@@ -3,13 +3,11 @@
 use super::settings::{Region, Setting, describe};
 use crate::pattern::attack::{Attack, Flaw, Tally, dormant};
 use crate::proof::{self, Decision, Failure, Proof};
-use grundy_core::budget::{MILLISECOND, Meter};
-use grundy_core::error::{Error, Result, attempt};
-use grundy_core::eval::{Argument, Arguments, Scope};
-use grundy_core::lang::{Expr, Node, Rules, Set};
-use grundy_core::law::{Law, PatternKind};
-use grundy_core::position::Position;
-use grundy_core::status::Status;
+use grundy_core::law::PatternKind;
+use grundy_core::{
+    Argument, Arguments, Error, Expr, Law, MILLISECOND, Meter, Node, Position, Result, Rules, Scope, Set,
+    Status, attempt,
+};
 
 /// The work that the prover has for all the candidates of one question. Real proofs take under a fifth of it.
 pub(super) const PROVER_WORK: u64 = 1200 * MILLISECOND;

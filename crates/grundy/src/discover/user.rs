@@ -6,10 +6,7 @@ use super::rounds::{Size, Tables};
 use super::settings::{Region, tabulate};
 use super::trial::{PROVER_WORK, Prover, Trial, Verdict};
 use crate::proof::Proof;
-use grundy_core::budget::{MILLISECOND, Meter};
-use grundy_core::error::{Error, Result, attempt};
-use grundy_core::lang::Rules;
-use grundy_core::law::Law;
+use grundy_core::{Error, Law, MILLISECOND, Meter, Result, Rules, attempt};
 
 /// There is only one candidate, so it gets three times the tables and the attacks that a finder's does.
 const TABLES_WORK: u64 = 300 * MILLISECOND;

@@ -4,12 +4,10 @@ use super::code::{Code, Kind, Level, around, atom, between, call, fill, from, ma
 use super::condition::binary;
 use super::writer::Writer;
 use grundy_core::analysis::Interval;
-use grundy_core::error::Error;
 use grundy_core::eval;
-use grundy_core::int::Int;
 use grundy_core::lang::Binary::*;
-use grundy_core::lang::{Binary, Expr, Node, Unary, Var};
 use grundy_core::text::excerpt;
+use grundy_core::{Binary, Error, Expr, Int, Node, Unary, Var};
 
 /// The square of an expression of up to this many nodes is written as a product.
 const MAX_SQUARED: usize = 4;

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use grundy_core::Int;
 use grundy_core::analysis::Interval;
-use grundy_core::int::Int;
 
 /// The largest number of a position, or value of a parameter, for which code is exact.
 pub(super) const MAX_INPUT: i64 = 1_000_000_000_000_000_000;

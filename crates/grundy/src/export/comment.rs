@@ -4,9 +4,8 @@ use super::condition::here;
 use super::method::Method;
 use super::spelling::Spelling;
 use crate::game::Game;
-use grundy_core::eval::Arguments;
-use grundy_core::lang::{Binary, Expr, ParamKind, Rules};
-use grundy_core::status::Status;
+use grundy_core::lang::ParamKind;
+use grundy_core::{Arguments, Binary, Expr, Rules, Status};
 
 const WIDTH: usize = 100;
 /// The most lines of the rules, and letters of a formula, in the comment.

@@ -1,6 +1,6 @@
 //! Conditions in the language of the rules.
 
-use grundy_core::lang::{Binary, Expr, Node, Set, Unary};
+use grundy_core::{Binary, Expr, Node, Set, Unary};
 
 pub(super) fn binary(a: impl Into<Expr>, op: Binary, b: impl Into<Expr>) -> Expr {
     a.into().binary(op, b)

@@ -4,10 +4,8 @@ use super::code::{Code, Kind, Level, MAX_INPUT, atom, between, call, fill, from,
 use super::condition::{binary, negation};
 use super::writer::Writer;
 use grundy_core::analysis::Interval;
-use grundy_core::error::Error;
-use grundy_core::int::Int;
 use grundy_core::lang::Binary::*;
-use grundy_core::lang::{Binary, Expr, List, Node, Unary, Var};
+use grundy_core::{Binary, Error, Expr, Int, List, Node, Unary, Var};
 
 /// The facts are not asked about a larger expression: it would take long, and seldom help.
 const MAX_PROVED: usize = 60;

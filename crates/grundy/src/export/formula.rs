@@ -4,9 +4,8 @@ use super::code::{Code, Kind, between, from};
 use super::condition::{all, binary, fixed, here, negation};
 use super::writer::Writer;
 use grundy_core::analysis::Interval;
-use grundy_core::error::Error;
-use grundy_core::lang::{Binary, Expr, Node, Var};
 use grundy_core::law::Sense;
+use grundy_core::{Binary, Error, Expr, Node, Var};
 
 /// No chain of calls is longer, if each takes a quarter off a position within the range.
 const MAX_DEPTH: usize = 230;

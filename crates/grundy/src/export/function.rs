@@ -6,7 +6,8 @@ use super::code::{Code, Kind, MAX_INPUT, atom, between, call, commas, fill};
 use super::method::Method;
 use super::scope::Scope;
 use super::writer::Writer;
-use grundy_core::lang::{ParamKind, Var};
+use grundy_core::Var;
+use grundy_core::lang::ParamKind;
 
 impl Writer<'_> {
     /// Writes a function, even in the middle of another. `write` names its parameters and writes its body.

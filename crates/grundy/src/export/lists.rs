@@ -2,7 +2,7 @@
 
 use super::code::{Code, Kind, Level, atom, between, fill};
 use super::writer::Writer;
-use grundy_core::lang::Expr;
+use grundy_core::Expr;
 
 /// A longer list is written as letters, if its values allow.
 const MAX_PLAIN: usize = 100;

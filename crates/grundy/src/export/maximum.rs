@@ -5,8 +5,8 @@
 use super::code::{Code, atom};
 use super::condition::{binary, fixed};
 use super::writer::Writer;
-use grundy_core::lang::{Binary, Expr};
 use grundy_core::law::MaximumNim;
+use grundy_core::{Binary, Expr};
 
 impl Writer<'_> {
     pub(super) fn maximum_nim(&mut self, game: &MaximumNim, conditions: &[Expr]) {

@@ -2,7 +2,7 @@
 
 use super::spelling::{Holder, Spelling};
 use crate::ask::Pattern;
-use grundy_core::lang::Expr;
+use grundy_core::Expr;
 
 pub(super) enum Method {
     Pattern(Box<Pattern>),

@@ -27,10 +27,8 @@ mod table;
 mod writer;
 
 use crate::game::Game;
-use grundy_core::budget::Budget;
-use grundy_core::error::{Diagnostic, Result};
-use grundy_core::position::Position;
-use grundy_core::status::Status;
+use grundy_core::error::Diagnostic;
+use grundy_core::{Budget, Position, Result, Status};
 
 /// A language that code can be exported in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

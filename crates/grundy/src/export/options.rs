@@ -7,7 +7,8 @@ use super::sets::Turn;
 use super::writer::Writer;
 use grundy_core::analysis::normal;
 use grundy_core::lang::Binary::*;
-use grundy_core::lang::{Clause, Expr, Node, PartRule, Rule, Set, Var};
+use grundy_core::lang::PartRule;
+use grundy_core::{Clause, Expr, Node, Rule, Set, Var};
 
 /// What is written for an option, given its value and, if they are wanted, the list of its parts.
 type Visit<'v, 'w> = &'v mut dyn FnMut(&mut Writer<'w>, &Code, Option<&Code>);

@@ -12,14 +12,13 @@ use super::writer::Writer;
 use super::{Export, Exported};
 use crate::ask::Pattern;
 use crate::game::Game;
-use grundy_core::budget::{Budget, MILLISECOND, Meter};
-use grundy_core::error::{Diagnostic, Error, Result, Setting, attempt};
-use grundy_core::eval::Mover;
-use grundy_core::int::Int;
-use grundy_core::lang::{Binary, Clause, Expr, Layout, Named, ParamKind, Piece, Rules, Set, Template};
+use grundy_core::error::Diagnostic;
+use grundy_core::lang::{Layout, ParamKind, Piece, Template};
 use grundy_core::law::Code;
-use grundy_core::position::Position;
-use grundy_core::status::Status;
+use grundy_core::{
+    Binary, Budget, Clause, Error, Expr, Int, MILLISECOND, Meter, Mover, Named, Position, Result, Rules, Set,
+    Setting, Status, attempt,
+};
 use grundy_kernels::search::RuleSearch;
 
 /// A common limit on the size of a submission.

@@ -8,8 +8,8 @@ use super::layout::{Slot, axis_of, changes_late, count_of, is_number, shared_slo
 use super::method::Method;
 use super::spelling::Printed;
 use super::writer::Writer;
-use grundy_core::error::Error;
-use grundy_core::lang::{Count, Expr, Item, Layout, ParamKind, Piece, Template, Var};
+use grundy_core::lang::{Count, Item, Layout, ParamKind, Piece, Template};
+use grundy_core::{Error, Expr, Var};
 
 /// How winning moves are counted.
 #[derive(Clone, Copy, PartialEq, Eq)]

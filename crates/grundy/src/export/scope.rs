@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use super::code::{Code, meet};
 use grundy_core::analysis::{Facts, Interval, conjuncts};
-use grundy_core::budget::Meter;
-use grundy_core::lang::{Binary, Expr, Node, Var};
+use grundy_core::{Binary, Expr, Meter, Node, Var};
 
 #[derive(Clone)]
 pub(super) struct Scope {

@@ -4,9 +4,9 @@ use super::code::{Code, Kind, MAX_INPUT, atom, between, call, commas, fill};
 use super::condition::{all, binary, is_in, negation};
 use super::writer::{Line, Writer};
 use grundy_core::analysis::{Interval, normal};
-use grundy_core::int::Int;
 use grundy_core::lang::Binary::*;
-use grundy_core::lang::{Binary, Expr, Named, Node, ParamKind, Set, Unary, Var};
+use grundy_core::lang::ParamKind;
+use grundy_core::{Binary, Expr, Int, Named, Node, Set, Unary, Var};
 
 /// Up to this many members are compared one by one.
 const FEW_MEMBERS: usize = 8;

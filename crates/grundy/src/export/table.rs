@@ -3,7 +3,7 @@
 use super::code::{Code, Level, atom, call, fill};
 use super::condition::{all, fixed, here};
 use super::writer::Writer;
-use grundy_core::lang::{Expr, Var};
+use grundy_core::{Expr, Var};
 
 impl Writer<'_> {
     /// Writes `grundy_table`.

@@ -8,9 +8,7 @@ use super::condition::negation;
 use super::method::Method;
 use super::scope::Scope;
 use super::spelling::{Holder, Spelling, words};
-use grundy_core::budget::Meter;
-use grundy_core::error::{Error, Result};
-use grundy_core::lang::{Expr, Rules, Set};
+use grundy_core::{Error, Expr, Meter, Result, Rules, Set};
 
 /// The names of the functions that are written, and of the members of `Search`.
 const OWN_NAMES: &str = "main grundy wins grundy_table winning_moves limit regular look pending settle at";

@@ -1,8 +1,8 @@
 //! The games that ship with the library: ordinary `.game` files.
 
 use super::Game;
-use grundy_core::error::{Error, Result};
 use grundy_core::text::{excerpt, nearest};
+use grundy_core::{Error, Result};
 
 /// A game of the catalogue.
 #[derive(Clone, Copy, Debug)]

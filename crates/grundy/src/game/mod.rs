@@ -11,12 +11,10 @@ use std::sync::Arc;
 
 pub use catalogue::CatalogueEntry;
 
-use grundy_core::budget::{Budget, Lease, Meter};
-use grundy_core::error::{Error, Result};
-use grundy_core::eval::{Argument, Arguments, numbers};
-use grundy_core::int::Int;
-use grundy_core::lang::{ParamKind, Rules};
+use grundy_core::eval::numbers;
+use grundy_core::lang::ParamKind;
 use grundy_core::text::{excerpt, nearest};
+use grundy_core::{Argument, Arguments, Budget, Error, Int, Lease, Meter, Result, Rules};
 
 /// The most memory that a byte of the rules takes as a token and a node, and what a rule and a node take afterwards.
 const PARSING_BYTES: u64 = 48;

@@ -1,6 +1,6 @@
-use grundy_core::eval::{Evaluator, Scope};
-use grundy_core::int::Int;
+use grundy_core::eval::Evaluator;
 use grundy_core::lang::*;
+use grundy_core::{Int, Scope};
 use grundy_kernels::testing::{meter, naive, random_expr, rules};
 
 fn formula_at(text: &str, n: i64) -> crate::Result<Int> {

@@ -1,12 +1,8 @@
 //! Rules that are valid, but may not say what was meant.
 
 use super::Game;
-use grundy_core::budget::{Budget, MILLISECOND, Meter};
-use grundy_core::error::{Diagnostic, Result};
-use grundy_core::eval::{Argument, GO_ON, Mover, STOP};
-use grundy_core::int::Int;
-use grundy_core::lang::Rules;
-use grundy_core::position::Part;
+use grundy_core::error::Diagnostic;
+use grundy_core::{Argument, Budget, GO_ON, Int, MILLISECOND, Meter, Mover, Part, Result, Rules, STOP};
 use grundy_kernels::table::Grid;
 
 /// Warnings take no budget and come before every question, so the look for them must not be noticed.

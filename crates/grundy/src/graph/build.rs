@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use super::names::{BATCH, Interner};
 use super::{Adjacency, Graph, Inner};
-use grundy_core::budget::{Lease, Meter};
-use grundy_core::error::{Error, Result};
+use grundy_core::{Error, Lease, Meter, Result};
 
 /// Edges are counted in `u32`.
 const MOST_EDGES: usize = 4_000_000_000;

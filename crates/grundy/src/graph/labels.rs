@@ -6,10 +6,8 @@
 //! So a vertex with d options costs O(d · min(d, g + 1)), where g < √(2E) is the largest finite value.
 
 use super::{Adjacency, Graph};
-use grundy_core::budget::Meter;
-use grundy_core::error::{Error, Result};
-use grundy_core::nimber::Mex;
 use grundy_core::text::excerpt;
+use grundy_core::{Error, Meter, Mex, Result};
 use grundy_kernels::search::spell_cycle;
 
 const INFINITE: u32 = u32::MAX;

@@ -14,9 +14,8 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use build::Builder;
-use grundy_core::budget::{Budget, Meter};
-use grundy_core::error::{Error, Result};
 use grundy_core::text::{excerpt, nearest};
+use grundy_core::{Budget, Error, Meter, Result};
 pub(crate) use labels::Labels;
 use names::Names;
 pub use read::{GraphFormat, GraphReader};

@@ -8,8 +8,7 @@ use std::hint::black_box;
 
 use rustc_hash::FxBuildHasher;
 
-use grundy_core::budget::{Lease, Meter};
-use grundy_core::error::{Error, Result};
+use grundy_core::{Error, Lease, Meter, Result};
 
 /// How many names are looked up together.
 pub(super) const BATCH: usize = 256;

@@ -4,9 +4,7 @@ use fastrand::Rng;
 
 use super::*;
 use crate::outcome::{Value, Winner};
-use grundy_core::error::ErrorKind;
-use grundy_core::int::Int;
-use grundy_core::nimber::Nimber;
+use grundy_core::{ErrorKind, Int, Nimber};
 
 /// Mostly downhill edges, so that finite values occur beside cycles.
 fn random_graph(rng: &mut Rng, most: usize) -> Graph {

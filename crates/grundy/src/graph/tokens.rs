@@ -6,10 +6,7 @@
 
 use super::{Graph, GraphValues};
 use crate::outcome::Winner;
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
-use grundy_core::int::Int;
-use grundy_core::nimber::Nimber;
+use grundy_core::{Int, Meter, Nimber, Result};
 
 /// `copies` tokens on one vertex.
 pub(crate) struct Token<'g> {

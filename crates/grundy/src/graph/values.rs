@@ -4,9 +4,7 @@ use std::fmt;
 
 use super::{Graph, Labels};
 use crate::outcome::{Value, Winner};
-use grundy_core::budget::Budget;
-use grundy_core::error::Result;
-use grundy_core::nimber::Nimber;
+use grundy_core::{Budget, Nimber, Result};
 
 /// The value of every vertex of a [`Graph`]. Methods that take a vertex panic if there is no such vertex.
 #[derive(Clone, Copy)]

@@ -2,9 +2,7 @@
 
 use super::build::{linear, not, square};
 use super::{Aim, Table, simplify, terms};
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
-use grundy_core::lang::{Binary, Expr, Unary};
+use grundy_core::{Binary, Expr, Meter, Result, Unary};
 
 /// The pairs on which a sequence must be seen: in a game's only table, and in each table of a family.
 const MIN_PAIRS: [usize; 2] = [6, 3];

@@ -4,10 +4,8 @@ use std::collections::BTreeMap;
 
 use num_integer::Integer;
 
-use grundy_core::error::Result;
-use grundy_core::int::Int;
-use grundy_core::lang::{Binary, Expr, Node, Set, Unary};
 use grundy_core::law;
+use grundy_core::{Binary, Expr, Int, Node, Result, Set, Unary};
 
 pub(super) fn equals(a: impl Into<Expr>, b: impl Into<Expr>) -> Expr {
     a.into().binary(Binary::Eq, b)

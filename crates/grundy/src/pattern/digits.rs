@@ -3,9 +3,7 @@
 
 use super::build::{along_class, among, by_class, call, images, length, linear, look_up};
 use super::{Aim, Table, early};
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
-use grundy_core::lang::Expr;
+use grundy_core::{Expr, Meter, Result};
 
 /// Seven binary digits.
 const MAX_MODULUS: i64 = 128;

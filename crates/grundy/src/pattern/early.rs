@@ -5,9 +5,7 @@ use std::collections::BTreeMap;
 use super::build::{among, below, chain, equals, length, look_up};
 use super::table::Point;
 use super::{Table, terms};
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
-use grundy_core::lang::{Binary, Expr, Node};
+use grundy_core::{Binary, Expr, Meter, Node, Result};
 
 /// With more, the formula is only a hint.
 const MAX_EXCEPTIONS: usize = 64;

@@ -4,9 +4,7 @@
 use super::Table;
 use super::build::{call, linear, look_up};
 use super::table::Point;
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
-use grundy_core::lang::{Binary, Expr, Node, Var};
+use grundy_core::{Binary, Expr, Meter, Node, Result, Var};
 
 /// The most values of the small box, which the formula lists.
 const MAX_LISTED: i64 = 2500;

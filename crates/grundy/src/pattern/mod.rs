@@ -25,10 +25,7 @@ pub(crate) use simplify::{polish, simplify};
 pub(crate) use table::Table;
 pub(crate) use tabulator::Tabulator;
 
-use grundy_core::budget::{MILLISECOND, Meter};
-use grundy_core::error::{Result, attempt};
-use grundy_core::lang::{Binary, Expr, Node};
-use grundy_core::law::Law;
+use grundy_core::{Binary, Expr, Law, MILLISECOND, Meter, Node, Result, attempt};
 
 /// Offers formulas for tables of values, or of outcomes as 0 and 1. There is a table for each setting of the
 /// parameters. A formula may be wrong: one with a few early exceptions is mended, and any other is only a hint.
@@ -87,9 +84,11 @@ pub(crate) fn propose(tables: &[Table], aim: Aim, effort: Effort, meter: &Meter)
     if is_needed {
         let (effort, work) =
             if effort == Effort::Deep { (effort, DEEP_WORK) } else { (Effort::Quick, QUICK_WORK) };
-        found.extend(
-            attempt(meter.within(work, |meter| terms::find(tables, effort, &hints, meter)))?.flatten(),
-        );
+        let search = |meter: &Meter| {
+            terms::find(tables, effort, &hints, meter)?
+                .map_or(Ok(None), |expr| early::mend(&expr, tables, meter))
+        };
+        found.extend(attempt(meter.within(work, search))?.flatten());
     }
     let tidy = if aim == Aim::Outcomes { simplify::as_condition } else { polish };
     let mut found: Vec<Expr> = found.iter().map(tidy).collect();

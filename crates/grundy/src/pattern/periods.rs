@@ -3,10 +3,8 @@
 use super::build::{along_class, by_class, length, linear, look_up};
 use super::table::Point;
 use super::{Aim, Table, early, polish, terms};
-use grundy_core::budget::{MILLISECOND, Meter};
-use grundy_core::error::{Result, attempt};
-use grundy_core::lang::{Binary, Expr, List, Node, Set};
-use grundy_core::law::{Form, Period, repeats};
+use grundy_core::law::{Form, repeats};
+use grundy_core::{Binary, Expr, List, MILLISECOND, Meter, Node, Period, Result, Set, attempt};
 
 /// Longer periods are only listed.
 const MAX_SHORTENED: usize = 400;

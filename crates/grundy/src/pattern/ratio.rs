@@ -4,9 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::build::{equals, linear, square};
 use super::{Aim, Table};
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
-use grundy_core::lang::{Binary, Expr};
+use grundy_core::{Binary, Expr, Meter, Result};
 
 /// The coefficients of the quadratics that are tried. Larger ones would part the ratios of a table by chance.
 const P: RangeInclusive<i64> = 0..=4;

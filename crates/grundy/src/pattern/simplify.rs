@@ -4,8 +4,7 @@
 use super::build::{equals, linear, not, square, within};
 use grundy_core::analysis::normal;
 use grundy_core::eval::fold;
-use grundy_core::int::Int;
-use grundy_core::lang::{Binary, Expr, Node, Set, Unary, Var};
+use grundy_core::{Binary, Expr, Int, Node, Set, Unary, Var};
 
 /// How far to go.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]

@@ -6,12 +6,11 @@
 use super::Table;
 use super::build::{below, bisect, call, chain, linear};
 use grundy_core::analysis::Interval;
-use grundy_core::budget::Meter;
-use grundy_core::error::{Error, Result, excuse};
-use grundy_core::eval::{GO_ON, Members, Mover, Scope};
-use grundy_core::int::Int;
-use grundy_core::lang::{Binary, Clause, Expr, Node, Rule, Rules, Unary, Var};
-use grundy_core::nimber::Mex;
+use grundy_core::eval::Members;
+use grundy_core::{
+    Binary, Clause, Error, Expr, GO_ON, Int, Meter, Mex, Mover, Node, Result, Rule, Rules, Scope, Unary, Var,
+    excuse,
+};
 
 /// Enough for a dozen steps in each doubling up to 10^19.
 const MAX_STEPS: usize = 800;

@@ -7,9 +7,7 @@ use num_integer::Integer;
 
 use super::build::{along_class, below, call, chain, linear, look_up};
 use super::{Table, periods};
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
-use grundy_core::lang::{Binary, Expr, Var};
+use grundy_core::{Binary, Expr, Meter, Result, Var};
 
 /// A longer period is taken to be made of stretches itself.
 const MAX_PERIOD: usize = 48;

@@ -4,12 +4,8 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
-use grundy_core::eval::{Argument, Arguments, Words};
-use grundy_core::lang::{Expr, Rules, Var};
-use grundy_core::law::{Claim, Law};
-use grundy_core::position::Position;
+use grundy_core::eval::Words;
+use grundy_core::{Argument, Arguments, Claim, Expr, Law, Meter, Position, Result, Rules, Var};
 
 /// The numbers of a position that lies in a table.
 pub(super) type Point = SmallVec<[i64; 4]>;

@@ -6,11 +6,7 @@ use super::Table;
 use super::attack::constants;
 use super::table::ILLEGAL;
 use grundy_core::analysis::Interval;
-use grundy_core::budget::Meter;
-use grundy_core::error::{Error, Result, attempt};
-use grundy_core::eval::Arguments;
-use grundy_core::int::Int;
-use grundy_core::lang::{Rules, Var};
+use grundy_core::{Arguments, Error, Int, Meter, Result, Rules, Var, attempt};
 use grundy_kernels::table::{Dense, Grid};
 
 /// A number that cannot reach this is a small state.

@@ -3,10 +3,9 @@
 use super::attack::{Attack, Tally, dormant};
 use super::*;
 use grundy_core::analysis::Facts;
-use grundy_core::eval::{Argument, Evaluator, Scope};
-use grundy_core::int::Int;
-use grundy_core::lang::{Formula, Rules};
-use grundy_core::law::{Claim, Form, Period};
+use grundy_core::eval::Evaluator;
+use grundy_core::law::Form;
+use grundy_core::{Argument, Claim, Formula, Int, Period, Rules, Scope};
 use grundy_kernels::testing::{meter, naive, random_expr, rules};
 
 fn tabled(text: &str, cells: usize) -> Table {

@@ -4,8 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::graph::GraphValues;
 use crate::outcome::{Value, Winner};
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
+use grundy_core::{Meter, Result};
 
 /// A graph with more of any of these is too large to read.
 const MOST_VERTICES: usize = 300;

@@ -18,8 +18,7 @@ use std::fmt;
 
 use crate::graph::GraphValues;
 use axis::{Axis, grouped};
-use grundy_core::budget::Budget;
-use grundy_core::error::{Error, Result};
+use grundy_core::{Budget, Error, Result};
 use heat::Heat;
 use layers::Network;
 use scatter::Scatter;

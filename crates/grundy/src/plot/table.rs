@@ -5,9 +5,8 @@ use super::heat::Heat;
 use super::scatter::Scatter;
 use super::{Plot, Subject};
 use crate::ask::Table;
-use grundy_core::error::{Error, Result};
-use grundy_core::int::Int;
 use grundy_core::text::excerpt;
+use grundy_core::{Error, Int, Result};
 
 /// An axis that starts further out than this counts from its start, to keep the labels short.
 const FAR: u64 = 1_000_000_000;

@@ -5,7 +5,7 @@ use super::scene::Colour;
 use super::*;
 use crate::game::Game;
 use crate::graph::Graph;
-use grundy_core::position::Position;
+use grundy_core::Position;
 
 fn plot(rules: &str, corner: impl Into<Position>) -> Plot {
     Game::parse(rules).unwrap().table(corner, &Budget::new()).unwrap().plot().unwrap()

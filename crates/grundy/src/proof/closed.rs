@@ -2,10 +2,9 @@
 
 use super::Proof;
 use grundy_core::analysis::normal;
-use grundy_core::budget::Meter;
-use grundy_core::eval::{Scope, fold};
-use grundy_core::lang::{Binary, Expr, Rules, Set};
-use grundy_core::law::{Form, Law, Period};
+use grundy_core::eval::fold;
+use grundy_core::law::Form;
+use grundy_core::{Binary, Expr, Law, Meter, Period, Rules, Scope, Set};
 use grundy_kernels::shape::{Amounts, Heap};
 
 /// A longer period is stated only by its formula.

@@ -2,11 +2,8 @@
 
 use super::Proof;
 use grundy_core::analysis::{Facts, Linear, most_rise, normal, rise};
-use grundy_core::budget::Meter;
-use grundy_core::eval::Scope;
-use grundy_core::int::Int;
-use grundy_core::lang::{Binary, Expr, Node, Rules, Var};
 use grundy_core::law::{MaximumLaw, MaximumNim, look_up};
+use grundy_core::{Binary, Expr, Int, Meter, Node, Rules, Scope, Var};
 use grundy_kernels::shape::Heap;
 
 const HEAP: Var = Var::Position(0);

@@ -1,15 +1,11 @@
 //! Theorems and decision procedures. Only this module can make a [`Proof`].
 
-mod all_but;
 mod closed;
-mod guy_smith;
 mod induction;
 mod maximum;
 mod periodic;
-mod residues;
 #[cfg(test)]
 mod soundness;
-mod subtraction;
 mod tame;
 #[cfg(test)]
 mod theorem_tests;
@@ -19,9 +15,7 @@ pub(crate) use periodic::{by_table, by_table_within};
 pub(crate) use tame::swaps_in_misere_play;
 
 use grundy_core::analysis::Facts;
-use grundy_core::budget::Meter;
-use grundy_core::lang::{Expr, Formula, Rules};
-use grundy_core::law::Law;
+use grundy_core::{Expr, Formula, Law, Meter, Rules};
 use grundy_kernels::shape::Heap;
 
 type Theorem = fn(&Rules, &Heap, &Meter) -> Option<Proof>;

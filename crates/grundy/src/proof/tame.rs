@@ -4,8 +4,7 @@
 //! Subtraction games have that by Ferguson's pairing, and maximum Nim since its options hold every smaller value.
 
 use super::maximum;
-use grundy_core::budget::Meter;
-use grundy_core::lang::Rules;
+use grundy_core::{Meter, Rules};
 use grundy_kernels::shape::Heap;
 
 /// Whether a theorem shows it for these bound rules. Every position is then fickle or firm.

@@ -1,7 +1,7 @@
 use super::*;
-use grundy_core::eval::{Argument, Evaluator, GO_ON, Scope};
-use grundy_core::int::Int;
-use grundy_core::law::{Claim, Code, Query};
+use grundy_core::eval::Evaluator;
+use grundy_core::law::{Code, Query};
+use grundy_core::{Argument, Claim, GO_ON, Int, Scope};
 use grundy_kernels::table::{Dense, Grid};
 use grundy_kernels::testing::{meter, naive, random_splits, random_take_rules, rules};
 

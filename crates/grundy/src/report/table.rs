@@ -6,7 +6,7 @@ use super::json::{Count, Text, list};
 use super::page::Column::Left;
 use super::{Report, Role, TableFormat, TableView, grid, words};
 use crate::{Budget, Error, Game, Result, Status, Summary, Table};
-use grundy_core::error::Setting;
+use grundy_core::Setting;
 
 /// How many counts of a histogram the text shows: about a line's worth.
 const COUNTS_SHOWN: usize = 32;

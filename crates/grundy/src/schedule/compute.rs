@@ -4,10 +4,7 @@ use super::effort::{self, HOPELESS};
 use super::inquiry::Inquiry;
 use super::{CERTAINTY, MOMENT, SLACK};
 use crate::proof::{self, Proof};
-use grundy_core::budget::{MILLISECOND, Meter};
-use grundy_core::error::{Error, ErrorKind, Result};
-use grundy_core::int::Int;
-use grundy_core::position::Position;
+use grundy_core::{Error, ErrorKind, Int, MILLISECOND, Meter, Position, Result};
 use grundy_kernels::search::RuleSearch;
 use grundy_kernels::table::{Dense, Grid};
 

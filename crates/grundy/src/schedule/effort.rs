@@ -2,12 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use grundy_core::budget::{MILLISECOND, Meter};
-use grundy_core::error::{ErrorKind, Result, attempt};
-use grundy_core::eval::{GO_ON, Mover, STOP};
-use grundy_core::int::Int;
-use grundy_core::lang::Rules;
-use grundy_core::position::Position;
+use grundy_core::{ErrorKind, GO_ON, Int, MILLISECOND, Meter, Mover, Position, Result, Rules, STOP, attempt};
 use grundy_kernels::table::options_at;
 
 /// The work of listing one option, which a search does twice.

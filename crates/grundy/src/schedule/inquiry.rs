@@ -6,11 +6,7 @@ use super::instance::{Instance, Knowledge, Need};
 use super::{CERTAINTY, SLACK};
 use crate::discover::{Finding, Rounds, SMALL, Verdict};
 use crate::pattern::attack::largest_constant;
-use grundy_core::budget::{MILLISECOND, Meter};
-use grundy_core::error::{Error, ErrorKind, Result};
-use grundy_core::int::Int;
-use grundy_core::law::Law;
-use grundy_core::position::Position;
+use grundy_core::{Error, ErrorKind, Int, Law, MILLISECOND, Meter, Position, Result};
 
 /// A game of one number can have its own tables even with numbers up to this.
 const LONG: i64 = 5000;

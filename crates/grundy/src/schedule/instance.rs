@@ -7,12 +7,8 @@ use rustc_hash::FxHashMap;
 use crate::discover::{Families, Finding};
 use crate::game::Game;
 use crate::proof::Proof;
-use grundy_core::budget::{Lease, Meter};
-use grundy_core::error::{Error, ErrorKind, Result};
-use grundy_core::eval::{Arguments, Calls, Scope};
-use grundy_core::int::Int;
-use grundy_core::lang::Rules;
-use grundy_core::position::Position;
+use grundy_core::eval::Calls;
+use grundy_core::{Arguments, Error, ErrorKind, Int, Lease, Meter, Position, Result, Rules, Scope};
 use grundy_kernels::search::RuleSearch;
 use grundy_kernels::table::Dense;
 

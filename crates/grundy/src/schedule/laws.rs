@@ -4,10 +4,7 @@ use super::inquiry::{CLUMSY, Goal, Inquiry};
 use crate::discover::{self, Finding, Size, Verdict, spot_check};
 use crate::pattern::{Aim, Effort};
 use crate::proof::{self, Proof};
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
-use grundy_core::eval::Scope;
-use grundy_core::position::Position;
+use grundy_core::{Meter, Position, Result, Scope};
 
 pub(super) fn theorem(q: &mut Inquiry, meter: &Meter) -> Result<Option<Proof>> {
     q.instance.has_tried_theorems = true;

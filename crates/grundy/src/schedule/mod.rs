@@ -24,10 +24,8 @@ use crate::pattern::Aim::{self, Outcomes, Values};
 use crate::pattern::Effort::{self, Deep, Linear, Quick};
 use crate::proof::Proof;
 use Gives::{Computed, Found, Judged, Proved, Round};
-use grundy_core::budget::{MILLISECOND as MS, Meter};
-use grundy_core::error::{Error, Result};
-use grundy_core::law::Law;
-use grundy_core::position::Position;
+use grundy_core::budget::MILLISECOND as MS;
+use grundy_core::{Error, Law, Meter, Position, Result};
 use inquiry::{Goal, Inquiry};
 
 /// Not worth saving: the process takes about as long to start.

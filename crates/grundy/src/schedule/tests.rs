@@ -5,10 +5,7 @@ use super::*;
 use crate::discover::Rounds;
 use crate::pattern::Table;
 use crate::{Budget, Check, ErrorKind, Game, Int, Status};
-use grundy_core::budget::MILLISECOND;
-use grundy_core::eval::Arguments;
-use grundy_core::lang::{Formula, Rules};
-use grundy_core::law::Claim;
+use grundy_core::{Arguments, Claim, Formula, MILLISECOND, Rules};
 use grundy_kernels::table::Dense;
 use grundy_kernels::testing::{meter, random_take_rules, rules};
 

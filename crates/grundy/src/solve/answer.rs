@@ -4,9 +4,7 @@ use std::sync::Arc;
 
 use super::component::Component;
 use crate::outcome::{Value, Winner};
-use grundy_core::int::Int;
-use grundy_core::nimber::Nimber;
-use grundy_core::status::Status;
+use grundy_core::{Int, Nimber, Status};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Moves {

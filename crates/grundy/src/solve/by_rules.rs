@@ -11,15 +11,9 @@ use crate::outcome::Value;
 use crate::proof;
 use crate::schedule::{self, Instance, Knowledge, Need};
 use grundy_core::analysis::{Goal, find_options};
-use grundy_core::budget::Meter;
-use grundy_core::error::{Error, Result};
-use grundy_core::eval::{Flow, Mover, Scope};
-use grundy_core::int::Int;
-use grundy_core::lang::Rules;
+use grundy_core::eval::Flow;
 use grundy_core::law::Query;
-use grundy_core::nimber::Nimber;
-use grundy_core::position::{Part, Position};
-use grundy_core::status::Status;
+use grundy_core::{Error, Int, Meter, Mover, Nimber, Part, Position, Result, Rules, Scope, Status};
 
 pub(super) struct ByRules {
     rules: Arc<Rules>,

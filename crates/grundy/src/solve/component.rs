@@ -7,11 +7,8 @@ use std::sync::Arc;
 
 use crate::game::Game;
 use crate::graph::Graph;
-use grundy_core::budget::Meter;
-use grundy_core::error::{Error, Result};
-use grundy_core::int::Int;
-use grundy_core::position::{Part, Position};
 use grundy_core::text::excerpt;
+use grundy_core::{Error, Int, Meter, Part, Position, Result};
 
 /// A position on some board, once or several times over: of a [`Game`], of a token on a [`Graph`], or of a
 /// [`Custom`](super::Custom) game. It displays as it is typed: `10`, `3,5`, `7:3` or a vertex's name.

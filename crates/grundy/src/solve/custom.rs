@@ -4,8 +4,7 @@ use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::component::{Board, Component, CustomBoard, number};
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
+use grundy_core::{Meter, Result};
 use grundy_kernels::search::{Impartial, Search};
 
 /// An [`Impartial`] game whose positions can join a [`Sum`](super::Sum) beside those of any other game.

@@ -12,13 +12,8 @@ use crate::graph::{Graph, GraphValues};
 use crate::outcome::Value;
 use crate::schedule::Need;
 use grundy_core::analysis::Goal;
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
-use grundy_core::eval::{Flow, GO_ON, STOP};
-use grundy_core::int::Int;
-use grundy_core::nimber::Nimber;
-use grundy_core::position::{Part, Position};
-use grundy_core::status::Status;
+use grundy_core::eval::Flow;
+use grundy_core::{GO_ON, Int, Meter, Nimber, Part, Position, Result, STOP, Status};
 
 pub(super) type Visit<'v> = &'v mut dyn FnMut(&[Part]) -> Result<Flow>;
 

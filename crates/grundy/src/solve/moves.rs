@@ -9,11 +9,8 @@ use super::component::{Board, Component};
 use super::engine::Seat;
 use crate::outcome::Value;
 use grundy_core::analysis::{Goal, Interval};
-use grundy_core::budget::{Lease, MILLISECOND, Meter};
-use grundy_core::error::{Error, ErrorKind, Result};
-use grundy_core::eval::{Flow, GO_ON, STOP};
-use grundy_core::int::Int;
-use grundy_core::position::Part;
+use grundy_core::eval::Flow;
+use grundy_core::{Error, ErrorKind, GO_ON, Int, Lease, MILLISECOND, Meter, Part, Result, STOP};
 
 /// How many options an explanation lists for a component, and the work of finding them.
 const EXPLAINED_OPTIONS: usize = 12;

@@ -6,13 +6,7 @@ use super::moves::{self, Collector};
 use crate::graph::{Token, Verdict, solve_tokens};
 use crate::outcome::{Value, Winner};
 use crate::schedule::Need;
-use grundy_core::budget::{MILLISECOND, Meter};
-use grundy_core::error::{Result, attempt};
-use grundy_core::eval::GO_ON;
-use grundy_core::int::Int;
-use grundy_core::nimber::Nimber;
-use grundy_core::position::Part;
-use grundy_core::status::Status;
+use grundy_core::{GO_ON, Int, MILLISECOND, Meter, Nimber, Part, Result, Status, attempt};
 
 /// The work of looking for moves that may not exist: all of them, or those of a conjecture or of a draw.
 const LOOKING: u64 = 1000 * MILLISECOND;

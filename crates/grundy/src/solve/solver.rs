@@ -15,10 +15,7 @@ use super::misere::{self, Misere};
 use super::normal;
 use crate::game::Game;
 use crate::schedule::{Knowledge, Need};
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
-use grundy_core::int::Int;
-use grundy_core::lang::Rules;
+use grundy_core::{Int, Meter, Result, Rules};
 
 /// The engines of this many boards are kept between sums. A judge seldom comes back to one setting of more.
 const KEPT_ENGINES: usize = 1024;

@@ -3,9 +3,7 @@
 use super::engine::Seat;
 use super::{Component, Evaluation, Move, Moves, Question, Solution, Solver, moves};
 use crate::game::Game;
-use grundy_core::budget::{Budget, Meter};
-use grundy_core::error::{Error, Result};
-use grundy_core::position::Position;
+use grundy_core::{Budget, Error, Meter, Position, Result};
 
 /// Independent components side by side: a move is made in exactly one of them.
 ///

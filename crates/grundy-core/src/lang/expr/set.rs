@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Expr;
-use crate::int::Int;
+use crate::Int;
 
 /// The built-in sets that take no argument. All are endless.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

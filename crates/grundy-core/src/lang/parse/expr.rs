@@ -1,10 +1,11 @@
 //! Expressions, by precedence climbing.
 
 use super::{Meaning, Parser, checked, too_large};
-use crate::error::{Error, Result, Span};
+use crate::error::Span;
 use crate::lang::lexer::Kind;
 use crate::lang::operator::{BINARY, UNARY, level};
 use crate::lang::{Binary, Expr, List, Node, Set, Unary};
+use crate::{Error, Result};
 
 impl Parser {
     pub(super) fn expr(&mut self) -> Result<Expr> {

@@ -1,10 +1,11 @@
 //! Judge layouts, and the checks that refuse those that cannot mean what was meant.
 
 use super::{Meaning, Parser};
-use crate::error::{Error, Result, Span};
+use crate::error::Span;
 use crate::lang::lexer::Kind;
 use crate::lang::{Count, Item, Layout, Var};
 use crate::text::{excerpt, nearest};
+use crate::{Error, Result};
 
 /// What the items so far have read.
 #[derive(Default)]

@@ -25,8 +25,9 @@ use rustc_hash::FxHashMap;
 
 use super::lexer::{self, Kind, Token};
 use super::{Expr, Formula, Layout, MAX_NESTING, Node, ParamKind, Rules, Var};
-use crate::error::{Diagnostic, Error, Result, Span};
+use crate::error::{Diagnostic, Span};
 use crate::text::excerpt;
+use crate::{Error, Result};
 
 /// Chained comparisons and shared clauses are copied, so a short text can make a large tree.
 const MAX_NODES: usize = 4_000_000;

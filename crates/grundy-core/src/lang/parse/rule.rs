@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::{Meaning, Parser, too_deep};
-use crate::error::{Error, Result, Span};
+use crate::error::Span;
 use crate::lang::lexer::Kind;
 use crate::lang::{Clause, Expr, MAX_NESTING, ParamKind, PartRule, Rule, Set, Var};
+use crate::{Error, Result};
 
 impl Parser {
     /// The first token from here, outside brackets, that passes `test`; else the closing bracket or the end.

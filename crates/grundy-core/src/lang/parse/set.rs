@@ -1,9 +1,9 @@
 //! Sets.
 
 use super::{Meaning, Parser, too_deep};
-use crate::error::{Error, Result};
 use crate::lang::expr::set::NAMED;
 use crate::lang::{Expr, MAX_NESTING, Set};
+use crate::{Error, Result};
 
 type Constructor = fn(Expr) -> Set;
 

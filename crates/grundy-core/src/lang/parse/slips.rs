@@ -3,11 +3,12 @@
 use super::expr::{functions, is_function};
 use super::set::built_in_sets;
 use super::{Meaning, Parser};
-use crate::error::{Error, Result, Span};
+use crate::error::Span;
 use crate::lang::lexer::{KEYWORDS, Kind};
 use crate::lang::operator::level;
 use crate::lang::{Binary, Expr, Node, Set};
 use crate::text::{excerpt, nearest};
+use crate::{Error, Result};
 
 /// Names from other languages and from textbooks.
 const FOREIGN_NAMES: [(&[&str], &str); 13] = [

@@ -1,10 +1,11 @@
 //! Statements, and the game that they make together.
 
 use super::{MAX_NODES, Meaning, Parser, too_large};
-use crate::error::{Error, Result, Span};
+use crate::error::Span;
 use crate::lang::lexer::{KEYWORDS, Kind};
 use crate::lang::{MAX_ARITY, Param, ParamKind, Rule, Rules, Template, Var};
 use crate::text::nearest;
+use crate::{Error, Result};
 
 type Pattern = Vec<(String, Span)>;
 

@@ -5,9 +5,8 @@ use std::ops::Range;
 use crate::shape::{Move, TakeAndBreak};
 use crate::table::simd::{PAGE, Simd};
 use crate::table::values::{Cell, Values, with_cells};
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
 use grundy_core::threads;
+use grundy_core::{Meter, Result};
 
 /// Up to this many splits, marking each is the quickest.
 const FEW: usize = 512;

@@ -10,9 +10,8 @@ use crate::shape::TakeAndBreak;
 use crate::table::bits::BLOCK;
 use crate::table::simd::Simd;
 use crate::table::values::{Values, with_cells};
-use grundy_core::budget::{Lease, MILLISECOND, Meter};
-use grundy_core::error::Result;
 use grundy_core::threads;
+use grundy_core::{Lease, MILLISECOND, Meter, Result};
 
 /// The guesses in the first run after a wrong one. Runs double while they are right.
 const SHORTEST_RUN: usize = BLOCK / 4;

@@ -5,9 +5,7 @@ use super::mask::Mask;
 use super::*;
 use crate::shape::Move;
 use crate::table::bits::BLOCK;
-use grundy_core::budget::Budget;
-use grundy_core::error::ErrorKind;
-use grundy_core::nimber::Mex;
+use grundy_core::{Budget, ErrorKind, Mex};
 
 fn game(code: &str) -> TakeAndBreak {
     TakeAndBreak::from_code(&code.chars().filter_map(|c| c.to_digit(16)).map(|d| d as u8).collect::<Vec<_>>())

@@ -8,8 +8,7 @@ use crate::shape::{Move, TakeAndBreak};
 use crate::table::bits;
 use crate::table::simd::Simd;
 use crate::table::values::{Cell, Values, with_cells};
-use grundy_core::budget::{Lease, Meter};
-use grundy_core::error::Result;
+use grundy_core::{Lease, Meter, Result};
 
 const WORDS: usize = 8;
 /// The values in a [`Chunk`].

@@ -14,9 +14,7 @@ use super::seen::WORD;
 use crate::table::simd::Simd;
 use crate::table::values::{Cell, with_cells};
 use crate::table::{Grid, Values};
-use grundy_core::budget::{Lease, Meter};
-use grundy_core::error::Result;
-use grundy_core::lang::Rules;
+use grundy_core::{Lease, Meter, Result, Rules};
 
 /// Programs are written for this many cells at least, and again each time that the table has grown fourfold.
 const FIRST_STAGE: usize = 1024;

@@ -8,9 +8,7 @@ use std::sync::Arc;
 use super::batches::{Batches, MAX_CELLS};
 use crate::table::simd::Simd;
 use crate::table::{Grid, Values};
-use grundy_core::budget::{MILLISECOND, Meter};
-use grundy_core::error::{Error, Result};
-use grundy_core::lang::{Binary, Expr, Rules, Var};
+use grundy_core::{Binary, Error, Expr, MILLISECOND, Meter, Result, Rules, Var};
 
 /// The table by sums may have this many cells for each that is wanted: they are that much quicker than a search.
 const MOST_WASTE: f64 = 40.0;

@@ -3,10 +3,8 @@
 use super::lanes::{Lane, Numbers};
 use super::operand::Operand;
 use super::room::Room;
-use grundy_core::budget::{MILLISECOND, Meter};
-use grundy_core::eval::{Scope, binary_word, primes, unary, unary_word};
-use grundy_core::int::Int;
-use grundy_core::lang::{Binary, Expr, Unary};
+use grundy_core::eval::{binary_word, primes, unary, unary_word};
+use grundy_core::{Binary, Expr, Int, MILLISECOND, Meter, Scope, Unary};
 
 /// Longer jobs are left to the definition, which also reports their errors.
 const SHORT_JOB: u64 = 10 * MILLISECOND;

@@ -5,8 +5,7 @@ use super::exact::Function;
 use super::operand::{EXACT_IN_FLOAT, Op};
 use super::program::Step;
 use grundy_core::analysis::Interval;
-use grundy_core::budget::Meter;
-use grundy_core::lang::{Binary, Expr, List, Node, Unary, Var};
+use grundy_core::{Binary, Expr, List, Meter, Node, Unary, Var};
 
 /// Past these sizes a program is not worth writing out: its registers alone would fill the caches.
 const MAX_VECTORS: usize = 1 << 12;

@@ -8,7 +8,7 @@ use super::program::{Program, Step};
 use super::sums::Part;
 use crate::table::Values;
 use crate::table::simd::Simd;
-use grundy_core::budget::Meter;
+use grundy_core::Meter;
 
 /// A program with its registers, whatever the width of its lanes.
 pub(super) trait Runner {

@@ -7,8 +7,7 @@ use super::room::Room;
 use super::seen::Seen;
 use super::sums::{Part, Sums};
 use crate::table::Values;
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
+use grundy_core::{Meter, Result};
 
 /// A block whose waiting options need more bytes than this is given up, and the next is shorter.
 const MAX_WAITING: usize = 1 << 24;

@@ -34,9 +34,7 @@ use super::simd::Simd;
 use super::{Grid, Kernel, Naive, Values};
 use batches::{Batches, MAX_CELLS};
 use diagonal::Diagonals;
-use grundy_core::budget::{MILLISECOND, Meter};
-use grundy_core::error::{ErrorKind, Result};
-use grundy_core::lang::Rules;
+use grundy_core::{ErrorKind, MILLISECOND, Meter, Result, Rules};
 use plan::Planner;
 
 /// Another order is looked for once doubted cells have taken this much work, and most of the whole.

@@ -1,6 +1,6 @@
 //! What the steps of a program read and compute, and how a run can end.
 
-use grundy_core::error::Error;
+use grundy_core::Error;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Register {

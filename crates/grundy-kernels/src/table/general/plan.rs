@@ -6,11 +6,8 @@ use super::seen::WORD;
 use super::sets::is_unrolled;
 use crate::table::Grid;
 use crate::table::estimate::{COUNTING_WORK, size};
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
-use grundy_core::eval::Scope;
-use grundy_core::int::Int;
-use grundy_core::lang::{Binary, Clause, Expr, Node, PartRule, Rule, Rules, Set, Unary, Var};
+use grundy_core::lang::PartRule;
+use grundy_core::{Binary, Clause, Expr, Int, Meter, Node, Result, Rule, Rules, Scope, Set, Unary, Var};
 
 /// Blocks shrink so that their waiting options have about this many entries, which fit the second cache.
 pub(super) const ENTRIES: usize = 1 << 16;

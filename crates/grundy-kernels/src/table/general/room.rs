@@ -1,6 +1,6 @@
 //! Memory for a list that grows in an inner loop.
 
-use grundy_core::budget::{Lease, Meter};
+use grundy_core::{Lease, Meter};
 
 /// A claim that doubles, as a vector's capacity does, so that the shared budget is seldom asked.
 #[derive(Default)]

@@ -8,8 +8,8 @@ use super::operand::Op;
 use super::program::{Program, Step};
 
 use crate::table::Grid;
-use grundy_core::budget::Meter;
-use grundy_core::lang::{Binary, Clause, Expr, Node, PartRule, Rule, Rules};
+use grundy_core::lang::PartRule;
+use grundy_core::{Binary, Clause, Expr, Meter, Node, Rule, Rules};
 
 /// What the lanes of a program are.
 #[derive(Clone, Copy, PartialEq, Eq)]

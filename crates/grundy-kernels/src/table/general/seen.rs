@@ -2,8 +2,7 @@
 
 use super::lanes::{Group, end_group, padded};
 use super::sums::{DEAD, Sums};
-use grundy_core::budget::{Lease, Meter};
-use grundy_core::error::Result;
+use grundy_core::{Lease, Meter, Result};
 
 /// With a ceiling up to this, a set of values is one word.
 pub(super) const WORD: u32 = u64::BITS;

@@ -6,9 +6,7 @@ use super::expr::{Names, word};
 use super::operand::Op;
 use super::program::Step;
 use super::room::Room;
-use grundy_core::budget::MILLISECOND;
-use grundy_core::eval::{GO_ON, STOP, Scope};
-use grundy_core::lang::{Binary, Expr, Named, Node, Set, Unary};
+use grundy_core::{Binary, Expr, GO_ON, MILLISECOND, Named, Node, STOP, Scope, Set, Unary};
 
 /// A constant set up to this size is written out member by member.
 const MAX_UNROLLED: usize = 4;

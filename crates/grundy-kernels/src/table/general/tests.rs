@@ -1,9 +1,7 @@
 use super::plan::Choice;
 use super::*;
 use crate::testing::{meter, random_expr, random_take_rules, rules};
-use grundy_core::budget::{Budget, MILLISECOND};
-use grundy_core::int::Int;
-use grundy_core::lang::Clause;
+use grundy_core::{Budget, Clause, Int, MILLISECOND};
 
 /// The values that a kernel gives, and the error that stops it.
 type Outcome = (Vec<u32>, Option<String>);

@@ -10,14 +10,11 @@ use crate::outcome::Winner;
 use crate::proof;
 use crate::schedule::Need;
 use crate::solve::{Component, Engine, Evaluation, Genus, Moves, Question, Solver};
-use grundy_core::budget::{Lease, Meter};
-use grundy_core::error::{Error, Result};
-use grundy_core::eval::{Argument, Arguments, Calls, Scope};
-use grundy_core::int::Int;
-use grundy_core::lang::{Expr, Piece, Rules, Template};
-use grundy_core::law::Law;
-use grundy_core::position::Position;
-use grundy_core::status::Status;
+use grundy_core::eval::Calls;
+use grundy_core::lang::{Piece, Template};
+use grundy_core::{
+    Argument, Arguments, Error, Expr, Int, Law, Lease, Meter, Position, Result, Rules, Scope, Status,
+};
 
 /// A long case is valued in batches of this many components, of which only the sum is kept.
 const BATCH: usize = 4096;

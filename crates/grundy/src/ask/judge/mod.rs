@@ -9,10 +9,8 @@ mod tests;
 use std::io::{self, Read, Write};
 
 use crate::game::Game;
-use grundy_core::budget::Budget;
-use grundy_core::error::{Error, Result};
-use grundy_core::lang::{Layout, Rules, Template};
-use grundy_core::status::Status;
+use grundy_core::lang::{Layout, Template};
+use grundy_core::{Budget, Error, Result, Rules, Status};
 
 /// What a run of [`Game::judge`] came to.
 #[derive(Clone, Debug)]

@@ -4,11 +4,9 @@ use std::collections::VecDeque;
 use std::io::{BufReader, Read};
 
 use crate::encoding::Reader;
-use grundy_core::budget::Meter;
-use grundy_core::error::{Error, Result};
-use grundy_core::int::Int;
 use grundy_core::lang::MAX_DIGITS;
 use grundy_core::text::excerpt;
+use grundy_core::{Error, Int, Meter, Result};
 
 const CHUNK: usize = 1 << 16;
 /// No number is longer, even with a separator after every digit.

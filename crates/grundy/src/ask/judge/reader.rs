@@ -6,12 +6,8 @@ use super::Judgement;
 use super::cases::Cases;
 use super::numbers::Numbers;
 use crate::game::Game;
-use grundy_core::budget::{Lease, Meter};
-use grundy_core::error::{Error, ErrorKind, Result};
-use grundy_core::eval::Argument;
-use grundy_core::int::Int;
-use grundy_core::lang::{Count, Item, Layout, MAX_ARITY, Rules};
-use grundy_core::position::Position;
+use grundy_core::lang::{Count, Item, Layout, MAX_ARITY};
+use grundy_core::{Argument, Error, ErrorKind, Int, Lease, Meter, Position, Result, Rules};
 
 /// Writes a line, and flushes the output if asked to.
 pub(super) type Write<'w> = &'w mut dyn FnMut(&str, bool) -> Result<()>;

@@ -6,12 +6,7 @@ use std::fmt::{self, Display};
 use super::Table;
 use crate::graph::{DOT_OPENING, DotEdge, DotVertex};
 use crate::outcome::Winner;
-use grundy_core::budget::{Budget, Lease};
-use grundy_core::error::{Error, Result};
-use grundy_core::eval::{GO_ON, Mover};
-use grundy_core::int::Int;
-use grundy_core::nimber::Nimber;
-use grundy_core::position::{Part, Position};
+use grundy_core::{Budget, Error, GO_ON, Int, Lease, Mover, Nimber, Part, Position, Result};
 use grundy_kernels::search::RuleSearch;
 
 /// Graphviz gives up long before this.

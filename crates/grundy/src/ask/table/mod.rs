@@ -12,15 +12,10 @@ use crate::game::Game;
 use crate::proof;
 use crate::schedule::Need;
 use crate::solve::{Component, Solver};
-use grundy_core::budget::{Budget, MILLISECOND, Meter};
-use grundy_core::error::{Error, Result, attempt};
-use grundy_core::eval::Mover;
-use grundy_core::int::Int;
-use grundy_core::lang::Rules;
-use grundy_core::law::{Period, Periodicity, repeats};
-use grundy_core::nimber::Nimber;
-use grundy_core::position::Position;
-use grundy_core::status::Status;
+use grundy_core::law::{Periodicity, repeats};
+use grundy_core::{
+    Budget, Error, Int, MILLISECOND, Meter, Mover, Nimber, Period, Position, Result, Rules, Status, attempt,
+};
 use grundy_kernels::table::{Dense, Grid};
 
 /// A small box is cut from the table from the origin if that takes too little work to be noticed.

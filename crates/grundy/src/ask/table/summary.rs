@@ -1,11 +1,7 @@
 //! A table in a few numbers.
 
 use super::{CELL_WORK, Store, Table};
-use grundy_core::budget::{Budget, MILLISECOND};
-use grundy_core::error::Result;
-use grundy_core::int::Int;
-use grundy_core::nimber::Nimber;
-use grundy_core::position::Position;
+use grundy_core::{Budget, Int, MILLISECOND, Nimber, Position, Result};
 use grundy_kernels::table::{Cell, with_cells};
 
 /// Beyond this value a histogram is longer than any table that could fill it.

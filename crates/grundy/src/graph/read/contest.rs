@@ -6,7 +6,7 @@ use super::draft::{Counts, Draft, number};
 use super::{WHOLE, quoted};
 use crate::graph::names::{Interner, numeral};
 use crate::graph::{Builder, STRIDE};
-use grundy_core::error::{Result, Setting};
+use grundy_core::{Result, Setting};
 
 /// The least memory that a vertex takes: its name, and its place in each array.
 const BYTES_OF_A_VERTEX: u64 = 24;

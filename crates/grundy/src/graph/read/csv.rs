@@ -8,7 +8,7 @@ use super::draft::Draft;
 use super::header::{self, Record};
 use super::words::quotation;
 use super::{Source, is_blank, line_ends, malformed};
-use grundy_core::error::Result;
+use grundy_core::Result;
 
 const DELIMITERS: [(u8, &str); 4] = [(b'\t', "tabs"), (b';', "semicolons"), (b',', "commas"), (b'|', "bars")];
 

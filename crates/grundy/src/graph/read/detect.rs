@@ -3,7 +3,7 @@
 use super::notes::Notes;
 use super::words::{Piece, Syntax, group};
 use super::{GraphFormat, csv, dot, is_blank, json, lists, quoted};
-use grundy_core::error::{Error, Result, Setting};
+use grundy_core::{Error, Result, Setting};
 
 /// The letters that tell a format that is not read, as in `<!doctype`.
 const LONGEST_OPENING: usize = 10;

@@ -18,8 +18,7 @@ use super::lexer::{Language, Lexer, Token, tokens};
 use super::notes::Notes;
 use super::{BOTH_WAYS, MOST_NESTING, Source, malformed};
 use crate::graph::{Builder, STRIDE};
-use grundy_core::budget::Lease;
-use grundy_core::error::{Result, Setting};
+use grundy_core::{Lease, Result, Setting};
 
 /// The bytes that a mention may take: in its list, in a chain, and while repeats are dropped.
 const MENTION: usize = 64;

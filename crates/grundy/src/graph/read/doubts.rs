@@ -8,7 +8,7 @@ use super::words::{group, is_nothing, is_odd};
 use super::{GraphFormat, is_blank, quoted};
 use crate::graph::STRIDE;
 use crate::graph::names::Names;
-use grundy_core::error::{Error, Result, Setting};
+use grundy_core::{Error, Result, Setting};
 
 /// A float holds every whole number below this.
 const EXACT: f64 = 1e15;

@@ -7,8 +7,7 @@ use super::words::{Piece, is_odd};
 use super::{GraphFormat, GraphReader, malformed, quoted};
 use crate::graph::Builder;
 use crate::graph::names::numeral;
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
+use grundy_core::{Meter, Result};
 
 /// How many names are compared or remembered. A habit of the program that saved the file shows early.
 pub(super) const MOST_NAMES: usize = 20_000;

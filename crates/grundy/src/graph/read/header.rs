@@ -6,7 +6,7 @@ use super::draft::{Counts, Draft};
 use super::words::{Piece, Syntax, inside_brackets};
 use super::{BOTH_WAYS, GraphFormat, is_blank, malformed, quoted};
 use crate::graph::names::numeral;
-use grundy_core::error::{Error, Result, Setting};
+use grundy_core::{Error, Result, Setting};
 
 /// How many rows are looked at.
 pub(super) const SAMPLE: usize = 1000;

@@ -6,7 +6,7 @@ use super::lexer::{Language, tokens};
 use super::literal::{Document, Kind, Value, WRAPPERS};
 use super::{BOTH_WAYS, GraphReader, Source, quoted};
 use crate::graph::Builder;
-use grundy_core::error::{Result, Setting};
+use grundy_core::{Result, Setting};
 
 /// The usual keys of an edge's ends.
 const ENDS: [[&str; 2]; 2] = [["source", "target"], ["from", "to"]];

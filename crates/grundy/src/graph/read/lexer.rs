@@ -1,7 +1,7 @@
 //! The tokens of Graphviz DOT, and of JSON and Python's literals.
 
 use super::{Source, is_blank, line_ends, malformed, quoted};
-use grundy_core::error::{Error, Result};
+use grundy_core::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Language {

@@ -5,7 +5,7 @@ use super::header::{self, Record};
 use super::words::{Piece, Syntax, group};
 use super::{BOTH_WAYS, Source, WHOLE, malformed, quoted};
 use crate::graph::names::numeral;
-use grundy_core::error::{Result, Setting};
+use grundy_core::{Result, Setting};
 
 /// Notes a comment that may have been meant as a name, as in `a #1`.
 fn check_comment(line: u64, comment: &str, names: usize, draft: &mut Draft<'_>) {

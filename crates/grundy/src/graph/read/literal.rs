@@ -5,8 +5,7 @@ use std::borrow::Cow;
 use super::lexer::{Language, Lexer, Token};
 use super::{MOST_NESTING, Source, WHOLE, malformed};
 use crate::graph::STRIDE;
-use grundy_core::budget::{Lease, Meter};
-use grundy_core::error::{Error, Result};
+use grundy_core::{Error, Lease, Meter, Result};
 
 /// What Python prints as a call whose last argument is the value.
 pub(super) const WRAPPERS: [&str; 7] =

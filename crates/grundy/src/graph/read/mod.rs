@@ -21,8 +21,8 @@ use std::io::Read;
 
 use super::Graph;
 use draft::Draft;
-use grundy_core::budget::Budget;
-use grundy_core::error::{Diagnostic, Error, Result, Setting};
+use grundy_core::error::Diagnostic;
+use grundy_core::{Budget, Error, Result, Setting};
 use notes::Notes;
 use source::Source;
 

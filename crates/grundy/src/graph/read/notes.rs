@@ -1,6 +1,7 @@
 //! What the user is told about a text that can be read in two ways.
 
-use grundy_core::error::{Diagnostic, Error, Result};
+use grundy_core::error::Diagnostic;
+use grundy_core::{Error, Result};
 
 pub(super) struct Notes {
     pub(super) list: Vec<Diagnostic>,

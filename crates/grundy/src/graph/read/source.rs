@@ -4,8 +4,7 @@ use std::io::{BufRead, BufReader, ErrorKind, Read};
 
 use super::{line_ends, malformed};
 use crate::encoding::Reader;
-use grundy_core::budget::{Lease, Meter};
-use grundy_core::error::{Error, Result};
+use grundy_core::{Error, Lease, Meter, Result};
 
 /// The first block is also the sample from which the format is told. Tests cross many small ones.
 const BLOCK: usize = if cfg!(test) { 1 << 10 } else { 1 << 18 };

@@ -1,7 +1,7 @@
 use fastrand::Rng;
 
 use super::*;
-use grundy_core::error::ErrorKind;
+use grundy_core::ErrorKind;
 
 /// The graph as `a>b,c b> c>`, and the notes; or the error.
 fn outcome(reader: &GraphReader, bytes: &[u8]) -> Result<(String, String)> {

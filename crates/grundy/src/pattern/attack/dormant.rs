@@ -5,13 +5,13 @@ use super::turns::sample;
 use crate::pattern::Table;
 use crate::pattern::build::not;
 use grundy_core::analysis::Facts;
-use grundy_core::budget::{MILLISECOND, Meter};
-use grundy_core::error::{Result, attempt, excuse};
-use grundy_core::eval::{Flow, GO_ON, Mover, STOP, Scope};
-use grundy_core::int::Int;
-use grundy_core::lang::{Binary, Clause, Expr, Names, Node, Rule, Rules, Set, Unary, Var};
-use grundy_core::position::Position;
+use grundy_core::eval::Flow;
+use grundy_core::lang::Names;
 use grundy_core::text::excerpt;
+use grundy_core::{
+    Binary, Clause, Expr, GO_ON, Int, MILLISECOND, Meter, Mover, Node, Position, Result, Rule, Rules, STOP,
+    Scope, Set, Unary, Var, attempt, excuse,
+};
 
 /// The work of watching one condition in the table, outside and inside a loop, and beyond the table.
 /// Most conditions show both truth values at once; one that does not has these to show a rare one.

@@ -5,13 +5,11 @@ use rustc_hash::FxHashSet;
 use super::Attack;
 use super::probes::random_below;
 use super::turns::sample;
-use grundy_core::budget::Meter;
-use grundy_core::error::{Error, Result, attempt};
-use grundy_core::eval::{GO_ON, Mover, Parts, STOP, Scope};
-use grundy_core::int::Int;
-use grundy_core::lang::Set;
-use grundy_core::law::{Claim, Query};
-use grundy_core::position::{Part, Position};
+use grundy_core::eval::Parts;
+use grundy_core::law::Query;
+use grundy_core::{
+    Claim, Error, GO_ON, Int, Meter, Mover, Part, Position, Result, STOP, Scope, Set, attempt,
+};
 use grundy_kernels::table::turns_of;
 
 /// How many options are tried where they cannot all be listed.

@@ -14,13 +14,10 @@ pub(crate) use probes::constants;
 
 use super::Table;
 use equation::Reading;
-use grundy_core::budget::{MILLISECOND, Meter};
-use grundy_core::error::{Error, ErrorKind, Result, attempt, excuse};
-use grundy_core::eval::{Mover, Scope};
-use grundy_core::int::Int;
-use grundy_core::lang::{Expr, Rules};
-use grundy_core::law::Law;
-use grundy_core::position::Position;
+use grundy_core::{
+    Error, ErrorKind, Expr, Int, Law, MILLISECOND, Meter, Mover, Position, Result, Rules, Scope, attempt,
+    excuse,
+};
 use grundy_kernels::table::options_at;
 use probes::Prober;
 

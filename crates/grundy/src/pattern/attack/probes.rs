@@ -2,12 +2,11 @@
 
 use crate::pattern::Table;
 use crate::pattern::build::bisect;
-use grundy_core::budget::{MILLISECOND, Meter};
-use grundy_core::error::{Result, attempt, excuse};
-use grundy_core::eval::{GO_ON, Members, Mover, STOP, Scope};
-use grundy_core::int::Int;
-use grundy_core::lang::{Clause, Expr, Named, Node, Rules, Set, Var};
-use grundy_core::position::Position;
+use grundy_core::eval::Members;
+use grundy_core::{
+    Clause, Expr, GO_ON, Int, MILLISECOND, Meter, Mover, Named, Node, Position, Result, Rules, STOP, Scope,
+    Set, Var, attempt, excuse,
+};
 
 /// Probes have up to this many bits, unless a constant or a query is larger.
 const BITS: u64 = 62;

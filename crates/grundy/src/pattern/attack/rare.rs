@@ -8,12 +8,7 @@ use indexmap::IndexSet;
 
 use super::Attack;
 use super::probes::{Prober, with};
-use grundy_core::budget::Meter;
-use grundy_core::error::{Result, attempt};
-use grundy_core::eval::Scope;
-use grundy_core::int::Int;
-use grundy_core::law::Claim;
-use grundy_core::position::Position;
+use grundy_core::{Claim, Int, Meter, Position, Result, Scope, attempt};
 
 /// How many positions of a line are read. From a table of 100 by 100, it reaches a loss at 40 times the other number.
 const LINE: i64 = 4096;

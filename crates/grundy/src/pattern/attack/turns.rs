@@ -1,11 +1,8 @@
 //! A sample of the turns of a rule, where there are too many to list.
 
 use super::probes::random_below;
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
-use grundy_core::eval::{GO_ON, Members, STOP, Scope};
-use grundy_core::int::Int;
-use grundy_core::lang::Clause;
+use grundy_core::eval::Members;
+use grundy_core::{Clause, GO_ON, Int, Meter, Result, STOP, Scope};
 
 /// Calls `turn` with the locals of up to about `count` turns of `clauses`: those at the ends of each loop,
 /// and some between.

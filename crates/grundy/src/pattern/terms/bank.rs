@@ -3,17 +3,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::operators::{BINARY, UNARY};
+use super::operators::{BINARY, LANES, Lanes, NONE, UNARY};
 use super::rows::Rows;
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
-use grundy_core::lang::Expr;
-
-/// How many rows are evaluated together: one for each bit of a word.
-pub(super) const LANES: usize = 64;
-/// The lane of a row where a term has no value.
-pub(super) const NONE: i32 = i32::MIN;
-pub(super) type Lanes = [i32; LANES];
+use grundy_core::{Expr, Meter, Result};
 
 /// The limit on terms is reached before this cost, unless the rows are too few to tell terms apart.
 const MAX_COST: u8 = 12;

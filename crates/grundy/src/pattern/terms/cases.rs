@@ -2,9 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
-use grundy_core::lang::Expr;
+use grundy_core::{Expr, Meter, Result};
 
 /// The most chunks of rows that the search looks at.
 pub(super) const WORDS: usize = 10;

@@ -5,10 +5,8 @@ use super::rows::{Column, Rows};
 use super::{TINY, search};
 use crate::pattern::Table;
 use crate::pattern::build::call;
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
-use grundy_core::lang::{Binary, Expr, Named, Node, Set, Unary, Var};
 use grundy_core::law::repeats;
+use grundy_core::{Binary, Expr, Meter, Named, Node, Result, Set, Unary, Var};
 
 /// A formula for a period needs so many lines that have one.
 const MIN_LINES: usize = 4;

@@ -1,9 +1,10 @@
 //! The conditions on which a formula may split into cases.
 
-use super::bank::{Bank, Lanes, NONE, mask};
+use super::bank::{Bank, mask};
+use super::operators::{Lanes, NONE};
 use crate::pattern::build::{below, equals, within};
 use grundy_core::eval::contains_word;
-use grundy_core::lang::{Expr, Named, Set, Unary};
+use grundy_core::{Expr, Named, Set, Unary};
 
 /// A term with no more values than this is compared with each of them, and any other with small constants.
 const FEW_VALUES: usize = 12;

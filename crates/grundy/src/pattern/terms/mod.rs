@@ -12,11 +12,9 @@ mod pairs;
 mod rows;
 mod search;
 
-use super::{Effort, Table, early};
+use super::{Effort, Table};
 use columns::column;
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
-use grundy_core::lang::{Binary, Expr, Node, Unary};
+use grundy_core::{Binary, Expr, Meter, Node, Result, Unary};
 use rows::Rows;
 use search::Limits;
 
@@ -77,10 +75,7 @@ pub(super) fn find(tables: &[Table], effort: Effort, hints: &[Expr], meter: &Met
         meter.tick(100 + 25 * rows.columns.len() as u64)?;
         rows.push(|expr| table.evaluate(expr, &point), value, is_inner);
     }
-    match search::fit(&rows, if is_deep { DEEP } else { QUICK }, meter)? {
-        Some(expr) => early::mend(&expr, tables, meter),
-        None => Ok(None),
-    }
+    search::fit(&rows, if is_deep { DEEP } else { QUICK }, meter)
 }
 
 /// A short formula in the parameters for a number that each table may have.

@@ -1,12 +1,17 @@
 //! The vocabulary of terms: what each operator costs, what it computes, and how it is written.
 
-use super::bank::{Lanes, NONE};
 use grundy_core::eval::{binary_word, unary_word};
 use grundy_core::lang::Binary::{
     Add, BitAnd, BitOr, Div, Gcd, Ilog, Max, Min, Mod, Mul, Pow, Shl, Shr, Sub, Xor,
 };
 use grundy_core::lang::Unary::{Abs, BigOmega, Ctz, DigitSum, Isqrt, LeastPrime, Neg, Popcount, PrimePi};
-use grundy_core::lang::{Binary, Expr, Unary};
+use grundy_core::{Binary, Expr, Unary};
+
+/// How many rows are evaluated together: one for each bit of a word.
+pub(super) const LANES: usize = 64;
+/// The lane of a row where a term has no value.
+pub(super) const NONE: i32 = i32::MIN;
+pub(super) type Lanes = [i32; LANES];
 
 pub(super) struct Function {
     pub(super) cost: u8,

@@ -2,13 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::bank::{Bank, LANES, Lanes, NONE, hash};
+use super::bank::{Bank, hash};
+use super::operators::{LANES, Lanes, NONE};
 use super::rows::{Chunk, Rows};
 use crate::pattern::build::{below, images, linear, look_up};
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
 use grundy_core::eval::binary_word;
-use grundy_core::lang::{Binary, Expr, Node};
+use grundy_core::{Binary, Expr, Meter, Node, Result};
 
 /// How many terms that fit the sample are tried on all the rows.
 const MAX_TRIALS: usize = 400;

@@ -2,12 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::bank::{LANES, Lanes, NONE};
-use super::operators::narrow;
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
+use super::operators::{LANES, Lanes, NONE, narrow};
 use grundy_core::eval::Words;
-use grundy_core::lang::{Expr, Set, Var};
+use grundy_core::{Expr, Meter, Result, Set, Var};
 
 /// Targets from this on are sampled as one class.
 const LARGE_TARGET: i32 = 12;

@@ -3,15 +3,14 @@
 
 use rustc_hash::FxHashSet;
 
-use super::bank::{Bank, LANES, mask};
+use super::bank::{Bank, mask};
 use super::cases::{Bits, Cases, Fork, Leaf, Prefix, Source, Tree, WORDS, count};
 use super::conditions::{Condition, conditions};
+use super::operators::LANES;
 use super::pairs::Pairs;
 use super::rows::{Chunk, Rows};
 use crate::pattern::build::not;
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
-use grundy_core::lang::{Binary, Expr, Node, Var};
+use grundy_core::{Binary, Expr, Meter, Node, Result, Var};
 
 /// The constants that may be a whole case. Larger values are rare enough to be exceptions.
 const CONSTANT_LEAVES: i32 = 16;

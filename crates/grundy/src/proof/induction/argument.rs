@@ -2,7 +2,8 @@
 
 use super::claim::Claim;
 use super::termination::{Measure, Termination};
-use grundy_core::lang::{Clause, Expr, Names, PartRule, Rule};
+use grundy_core::lang::{Names, PartRule};
+use grundy_core::{Clause, Expr, Rule};
 
 /// More rules than this are counted instead of listed.
 const MAX_LISTED: usize = 12;

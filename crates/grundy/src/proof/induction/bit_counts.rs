@@ -4,9 +4,7 @@
 use super::numbers::{exponent_of, power_of_two};
 use super::translator::Translator;
 use grundy_automata::{Relation, Sum, Tally};
-use grundy_core::error::Result;
-use grundy_core::int::Int;
-use grundy_core::lang::{Binary, Expr, Node, Unary};
+use grundy_core::{Binary, Expr, Int, Node, Result, Unary};
 
 /// The number `e + offset`, where `power` is 2 to the power of e, and e is natural.
 pub(super) struct Logarithm {

@@ -3,12 +3,7 @@
 use super::termination::{Measure, weigh};
 use super::translator::Translator;
 use grundy_automata::{Relation, Sum};
-use grundy_core::error::{Error, Result, attempt};
-use grundy_core::eval::{Argument, Arguments};
-use grundy_core::int::Int;
-use grundy_core::lang::{Formula, Rules, Var};
-use grundy_core::law::Law;
-use grundy_core::position::Position;
+use grundy_core::{Argument, Arguments, Error, Formula, Int, Law, Position, Result, Rules, Var, attempt};
 
 /// A law to be judged.
 pub(super) struct Claim<'a> {

@@ -5,10 +5,8 @@ use super::translator::Translator;
 use super::{Decision, Failure};
 use crate::proof::Proof;
 use grundy_automata::Sum;
-use grundy_core::budget::Meter;
-use grundy_core::error::{Error, Result};
 use grundy_core::eval::Evaluator;
-use grundy_core::law::Law;
+use grundy_core::{Error, Law, Meter, Result};
 
 impl Claim<'_> {
     pub(super) fn compare(&self, known: &Proof, meter: &Meter) -> Result<Decision> {

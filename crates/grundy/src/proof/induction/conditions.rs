@@ -3,23 +3,12 @@
 use super::numbers::exponent_of;
 use super::translator::Translator;
 use grundy_automata::{Relation, Sum, Tally};
-use grundy_core::error::{Result, excuse};
-use grundy_core::eval::{GO_ON, STOP, Scope};
-use grundy_core::int::Int;
-use grundy_core::lang::{Binary, Expr, Node, Set, Unary};
+use grundy_core::{Binary, Expr, GO_ON, Int, Node, Result, STOP, Scope, Set, Unary, excuse};
 
 /// A constant set that has no automaton of its own is listed, up to this many members.
 const MAX_LISTED: usize = 1 << 12;
 /// Ones are counted up to a constant of at most this, since each count is a state.
 const MAX_COUNTED: i64 = 1000;
-
-/// Whether the value is 0 or 1 by the nature of the outermost operator.
-pub(super) fn is_condition(expr: &Expr) -> bool {
-    match expr.node() {
-        Node::Binary(op, ..) => op.is_comparison() || matches!(op, Binary::And | Binary::Or),
-        node => matches!(node, Node::Unary(Unary::Not, _) | Node::In(..)),
-    }
-}
 
 impl Translator<'_> {
     /// Where `expr` is not 0.

@@ -7,10 +7,7 @@ use super::translator::Translator;
 use super::{Decision, Failure};
 use crate::proof::Proof;
 use grundy_automata::{Relation, Sum};
-use grundy_core::budget::Meter;
-use grundy_core::error::{Result, attempt};
-use grundy_core::int::Int;
-use grundy_core::lang::{Binary, Expr, Var};
+use grundy_core::{Binary, Expr, Int, Meter, Result, Var, attempt};
 
 impl Claim<'_> {
     /// Decides the claim for the parameters that are at least `floor`. `None` if they leave no position legal.

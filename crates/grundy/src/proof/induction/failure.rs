@@ -2,11 +2,8 @@
 
 use super::Decision;
 use super::claim::Claim;
-use grundy_core::budget::{MILLISECOND, Meter};
-use grundy_core::error::{Result, attempt, excuse};
-use grundy_core::eval::{Arguments, Evaluator, GO_ON, Mover};
-use grundy_core::int::Int;
-use grundy_core::position::Position;
+use grundy_core::eval::Evaluator;
+use grundy_core::{Arguments, GO_ON, Int, MILLISECOND, Meter, Mover, Position, Result, attempt, excuse};
 
 /// The work allowed for listing the options of the position.
 const LISTING: u64 = 20 * MILLISECOND;

@@ -22,10 +22,7 @@ pub(crate) use failure::Failure;
 
 use super::Proof;
 use claim::Claim;
-use grundy_core::budget::{MILLISECOND, Meter};
-use grundy_core::error::{Error, ErrorKind, Result};
-use grundy_core::lang::Rules;
-use grundy_core::law::Law;
+use grundy_core::{Error, ErrorKind, Law, MILLISECOND, Meter, Result, Rules};
 
 /// After giving up on more work than this, narrower parameters are not tried.
 const RETRY: u64 = 50 * MILLISECOND;

@@ -2,9 +2,8 @@
 
 use super::translator::Translator;
 use grundy_automata::{Relation, Sum, Track};
-use grundy_core::error::{Error, Result};
-use grundy_core::int::Int;
-use grundy_core::lang::{Clause, Expr, PartRule, Rule, Set, Var};
+use grundy_core::lang::PartRule;
+use grundy_core::{Clause, Error, Expr, Int, Result, Rule, Set, Var};
 
 /// The moves of one rule.
 pub(super) struct Move {

@@ -8,11 +8,10 @@ use rustc_hash::FxHashMap;
 use super::numbers::exponent_of;
 use super::translator::Translator;
 use grundy_automata::{Learner, Relation, Sum, Track};
-use grundy_core::budget::{MILLISECOND, Meter};
-use grundy_core::error::{Error, Result, excuse};
-use grundy_core::eval::{Argument, Evaluator, Mover};
-use grundy_core::int::Int;
-use grundy_core::lang::{Binary, Expr, Formula, Node, Var};
+use grundy_core::eval::Evaluator;
+use grundy_core::{
+    Argument, Binary, Error, Expr, Formula, Int, MILLISECOND, Meter, Mover, Node, Result, Var, excuse,
+};
 
 /// A recurrence whose calls nest less deeply than this is simply unfolded.
 const UNFOLDINGS: usize = 3;

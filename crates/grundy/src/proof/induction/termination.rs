@@ -7,7 +7,7 @@
 use super::moves::Move;
 use super::translator::Translator;
 use grundy_automata::{Relation, Sum};
-use grundy_core::error::Result;
+use grundy_core::Result;
 
 /// The weight of each number of the position.
 pub(super) type Measure = Vec<i64>;

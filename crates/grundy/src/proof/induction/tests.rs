@@ -5,11 +5,8 @@ use super::{Decision, compare, decide};
 use crate::proof::soundness::Truth;
 use crate::proof::{by_shape, by_table};
 use grundy_automata::Sum;
-use grundy_core::budget::MILLISECOND;
-use grundy_core::eval::{Scope, fold};
-use grundy_core::int::Int;
-use grundy_core::lang::{Binary, Expr, Formula, List, Node, Rules, Set, Unary};
-use grundy_core::law::Law;
+use grundy_core::eval::fold;
+use grundy_core::{Binary, Expr, Formula, Int, Law, List, MILLISECOND, Node, Rules, Scope, Set, Unary};
 use grundy_kernels::table::{Dense, Grid};
 use grundy_kernels::testing::{meter, random_expr};
 

@@ -7,11 +7,9 @@
 use rustc_hash::FxHashMap;
 
 use grundy_automata::{Relation, Sum, Track};
-use grundy_core::budget::Meter;
-use grundy_core::error::{Error, Result};
-use grundy_core::int::Int;
-use grundy_core::lang::{Names, Rules};
+use grundy_core::lang::Names;
 use grundy_core::text::excerpt;
+use grundy_core::{Error, Int, Meter, Result, Rules};
 
 /// An operand with at most this many values is taken one value at a time.
 const MAX_CASES: usize = 64;

@@ -6,12 +6,9 @@ mod tables;
 use std::sync::Arc;
 
 use super::{Decision, Failure, Proof};
-use grundy_core::budget::{MILLISECOND, Meter};
-use grundy_core::eval::{Evaluator, GO_ON, Mover};
-use grundy_core::int::Int;
-use grundy_core::lang::{Formula, Rules};
-use grundy_core::law::{Code, Law};
-use grundy_core::position::Position;
+use grundy_core::eval::Evaluator;
+use grundy_core::law::Code;
+use grundy_core::{Formula, GO_ON, Int, Law, MILLISECOND, Meter, Mover, Position, Rules};
 use grundy_kernels::search::RuleSearch;
 use grundy_kernels::testing::meter;
 

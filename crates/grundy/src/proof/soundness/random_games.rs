@@ -7,10 +7,7 @@ use fastrand::Rng;
 use super::Truth;
 use crate::Pattern;
 use crate::proof::{Decision, Proof, by_shape, by_table_within, compare, decide};
-use grundy_core::budget::MILLISECOND;
-use grundy_core::int::Int;
-use grundy_core::lang::{Formula, Rules};
-use grundy_core::law::{Law, Period};
+use grundy_core::{Formula, Int, Law, MILLISECOND, Period, Rules};
 use grundy_kernels::table::{Dense, Grid};
 use grundy_kernels::testing::{meter, rules};
 

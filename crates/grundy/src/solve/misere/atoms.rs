@@ -6,11 +6,8 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
 use crate::solve::engine::{Engine, Seat};
-use grundy_core::budget::{Lease, Meter};
-use grundy_core::error::Result;
-use grundy_core::eval::{Flow, GO_ON};
-use grundy_core::int::Int;
-use grundy_core::position::{Part, Position};
+use grundy_core::eval::Flow;
+use grundy_core::{GO_ON, Int, Lease, Meter, Part, Position, Result};
 
 /// The memory of an atom, here and in the tables that are keyed by it.
 const ATOM_BYTES: u64 = 300;

@@ -15,12 +15,7 @@ use super::moves::{self, Collector};
 use super::normal::{Target, add_moves_to, weakest};
 use crate::outcome::{Value, Winner};
 use crate::schedule::Need;
-use grundy_core::budget::Meter;
-use grundy_core::error::{ErrorKind, Result};
-use grundy_core::int::Int;
-use grundy_core::nimber::Nimber;
-use grundy_core::position::Part;
-use grundy_core::status::Status;
+use grundy_core::{ErrorKind, Int, Meter, Nimber, Part, Result, Status};
 
 /// What the searches of misère play have learnt.
 pub(super) struct Misere {

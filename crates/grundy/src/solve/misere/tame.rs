@@ -3,10 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::atoms::{Atoms, Parts};
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
-use grundy_core::int::Int;
-use grundy_core::nimber::Mex;
+use grundy_core::{Int, Meter, Mex, Result};
 
 /// The normal value of a tame position. A fickle one has the other of 0 and 1 as its misère value; a firm one, the same.
 #[derive(Clone, Debug)]

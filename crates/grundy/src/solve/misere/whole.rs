@@ -6,9 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::atoms::{Atoms, Parts};
-use grundy_core::budget::Meter;
-use grundy_core::error::{Error, Result};
-use grundy_core::eval::{GO_ON, STOP};
+use grundy_core::{Error, GO_ON, Meter, Result, STOP};
 use grundy_kernels::search::{Memo, Sink, Space};
 
 /// Stands for every position that is the Nim heap of 1. Two of those cancel, even in misère play.

@@ -1,11 +1,8 @@
 //! Finite subtraction sets: a value depends only on the last few, so a repeat of those repeats for ever.
 
-use super::Proof;
-use super::periodic::{Criterion, MAX_AMOUNT};
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
-use grundy_core::lang::Rules;
-use grundy_core::law::Period;
+use super::{Criterion, MAX_AMOUNT};
+use crate::proof::Proof;
+use grundy_core::{Meter, Period, Result, Rules};
 use grundy_kernels::shape::{Heap, Reach};
 use grundy_kernels::table::Values;
 

@@ -1,15 +1,18 @@
 //! Theorems by which a long enough repeat in a table goes on for ever.
 
+mod all_but;
+mod guy_smith;
+mod residues;
+mod subtraction;
+
 use std::ops::Range;
 
-use super::{Proof, all_but, guy_smith, residues, subtraction};
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
-use grundy_core::lang::Rules;
+use super::Proof;
+use grundy_core::{Meter, Result, Rules};
 use grundy_kernels::table::{Dense, Values};
 
 /// No table could reach a larger amount, and sums of such amounts cannot overflow.
-pub(super) const MAX_AMOUNT: usize = 1 << 40;
+const MAX_AMOUNT: usize = 1 << 40;
 /// The first table, which takes no longer than setting it up.
 const FIRST_TABLE: usize = 64;
 /// A table doubles up to this length, and then grows by quarters.

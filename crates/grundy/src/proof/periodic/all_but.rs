@@ -2,14 +2,10 @@
 //!
 //! A value depends only on the last 2a + 1 values, and rises by s when they all do.
 
-use super::Proof;
-use super::periodic::{Criterion, MAX_AMOUNT};
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
-use grundy_core::eval::Scope;
-use grundy_core::int::Int;
-use grundy_core::lang::{Rules, Set};
-use grundy_core::law::{Period, repeats};
+use super::{Criterion, MAX_AMOUNT};
+use crate::proof::Proof;
+use grundy_core::law::repeats;
+use grundy_core::{Int, Meter, Period, Result, Rules, Scope, Set};
 use grundy_kernels::shape::Heap;
 use grundy_kernels::table::Values;
 

@@ -1,11 +1,8 @@
 //! The Guy–Smith theorem: in a take-and-break game, a long enough repeat goes on for ever.
 
-use super::Proof;
-use super::periodic::Criterion;
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
-use grundy_core::lang::Rules;
-use grundy_core::law::Period;
+use super::Criterion;
+use crate::proof::Proof;
+use grundy_core::{Meter, Period, Result, Rules};
 use grundy_kernels::shape::{Reach, take_and_break};
 use grundy_kernels::table::Values;
 

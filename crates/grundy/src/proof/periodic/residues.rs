@@ -5,15 +5,11 @@
 
 use num_integer::Integer;
 
-use super::Proof;
-use super::periodic::Criterion;
-use grundy_core::budget::Meter;
-use grundy_core::error::Result;
-use grundy_core::eval::{GO_ON, Members, Scope};
-use grundy_core::int::Int;
-use grundy_core::lang::{Named, Rules};
-use grundy_core::law::{Period, repeats};
-use grundy_core::nimber::Mex;
+use super::Criterion;
+use crate::proof::Proof;
+use grundy_core::eval::Members;
+use grundy_core::law::repeats;
+use grundy_core::{GO_ON, Int, Meter, Mex, Named, Period, Result, Rules, Scope};
 use grundy_kernels::shape::{Amounts, Heap};
 use grundy_kernels::table::Values;
 

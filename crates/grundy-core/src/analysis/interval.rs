@@ -1,7 +1,7 @@
 //! Interval arithmetic, with strides, so that remainders can be settled too.
 
 use crate::eval;
-use crate::{Binary, Expr, Int, List, Meter, Node, Unary, Var};
+use crate::{Binary, Expr, Int, List, Meter, Node, Set, Unary, Var};
 
 /// The integers from `low` to `high` that differ from `anchor` by a multiple of `stride`.
 /// A missing end is infinite, and an end that is present is a member. The stride of a point is 0.
@@ -153,6 +153,12 @@ impl Interval {
                 Some(holds) => of(if holds { then } else { otherwise }),
                 None => of(then).union(&of(otherwise)),
             },
+            Node::In(x, set) if let Set::Sorted(members) = &**set => {
+                let x = of(x);
+                let first = members.partition_point(|member| x.low.as_ref().is_some_and(|low| member < low));
+                let next = members.get(first).filter(|&next| x.high.as_ref().is_none_or(|high| next <= high));
+                Interval::truth(if next.is_some() { x.as_point().map(|_| true) } else { Some(false) })
+            }
             Node::In(..) => Interval::truth(None),
             Node::Index(List::Items(items), index) => {
                 let index = of(index);

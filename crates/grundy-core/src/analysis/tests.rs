@@ -37,7 +37,11 @@ fn spellings_of_a_quotient_have_one_form() {
 fn intervals_hold_every_value() {
     let mut rng = fastrand::Rng::with_seed(7);
     for _ in 0..4000 {
-        let expr = random_expr(&mut rng, 2, 3);
+        let mut expr = random_expr(&mut rng, 2, 3);
+        if rng.u8(..5) == 0 {
+            let members = [0; 3].map(|_| crate::Int::from(rng.i64(-1..12)));
+            expr = crate::Node::In(expr, Box::new(crate::Set::sorted(members))).into();
+        }
         let sides = [0, 1].map(|_| (rng.i64(-5..40), rng.i64(1..9), rng.i64(0..6), rng.u8(..5) > 0));
         let domains = sides.map(|(low, stride, steps, ends)| {
             Interval::strided(

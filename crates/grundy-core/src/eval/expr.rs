@@ -82,7 +82,7 @@ pub trait Words {
     }
 }
 
-/// The fast path. Where it gives `None`, the whole expression is left to [`Scope::exact`].
+/// The fast path. Where it gives `None`, the whole expression is left to `Scope::exact`.
 impl Words for Scope<'_> {
     #[inline(always)]
     fn var_word(&self, var: Var) -> Option<i64> {

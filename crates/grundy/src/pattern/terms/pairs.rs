@@ -38,7 +38,7 @@ pub(super) struct Pairs<'p> {
 
 impl<'p> Pairs<'p> {
     /// The cheapest term found for `subset`, from the first `hashed` terms where the operator can be
-    /// meet_in_the_middle, and the first `scanned` where it cannot.
+    /// undone, and the first `scanned` where it cannot.
     pub(super) fn search(
         bank: &'p Bank,
         rows: &'p Rows,

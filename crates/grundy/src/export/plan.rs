@@ -44,7 +44,7 @@ pub(super) fn export(
 ) -> Result<Exported> {
     let layout = game.rules.input.clone().unwrap_or_else(|| Layout::standard(game.rules.arity()));
     let (game, meter) = (&opened(game, request, &layout)?, budget.start());
-    let arguments = game.arguments(&meter)?;
+    let (arguments, _lease) = (game.arguments(&meter)?, game.lease(&meter)?);
     let is_free = |param: &usize| arguments[*param].is_none() && game.rules.params[*param].default.is_none();
     let free: Vec<usize> = (0..arguments.len()).filter(is_free).collect();
     let (rules, writing) = (Arc::new(game.rules.bind(&arguments, &meter)), meter.overtime(WRITING_WORK));

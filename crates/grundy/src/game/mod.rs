@@ -46,7 +46,13 @@ impl Game {
     /// Like [`Game::parse`], but refuses rules that are too long to read within the budget's memory.
     pub fn parse_within(rules: &str, budget: &Budget) -> Result<Game> {
         let too_long = |error: Error| error.reword(|cause| format!("the rules are too long: {cause}"));
-        let _lease = budget.start().lease(PARSING_BYTES * rules.len() as u64).map_err(too_long)?;
+        // A rule ends at each of these outside brackets: `take 1, 3, 4` is three.
+        let (mut depth, mut bytes) = (0i64, 0);
+        for byte in rules.bytes() {
+            depth += i64::from(b"([{".contains(&byte)) - i64::from(b")]}".contains(&byte));
+            bytes += if depth <= 0 && b",;".contains(&byte) { RULE_BYTES } else { PARSING_BYTES };
+        }
+        let _lease = budget.start().lease(bytes).map_err(too_long)?;
         Game::parse(rules)
     }
 

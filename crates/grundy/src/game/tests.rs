@@ -185,3 +185,11 @@ fn mangled_rules_never_panic() {
     }
     assert!(accepted > 500);
 }
+
+#[test]
+fn rules_that_would_not_fit_the_memory_are_refused_before_they_are_parsed() {
+    let (budget, amounts) = (crate::Budget::new().memory(1 << 20), "1, ".repeat(2000) + "2");
+    assert!(crate::Game::parse_within(&format!("take {{{amounts}}}"), &budget).is_ok());
+    let error = crate::Game::parse_within(&format!("take {amounts}"), &budget).unwrap_err();
+    assert!(error.message().starts_with("the rules are too long"), "{error}");
+}

@@ -18,6 +18,7 @@ pub(crate) struct Labels {
     values: Vec<u32>,
     /// Empty for an acyclic graph.
     ranks: Vec<u32>,
+    #[cfg_attr(not(feature = "plot"), expect(dead_code, reason = "only a picture's legend says it"))]
     pub(crate) misere: bool,
 }
 

@@ -86,11 +86,15 @@ impl<'q> Inquiry<'q> {
         self.positions().iter().filter(|position| self.instance.computed(position).is_none())
     }
 
+    /// The open positions, at which a law is tried.
+    pub(super) fn queried(&self) -> Vec<Position> {
+        self.open().cloned().collect()
+    }
+
     pub(super) fn rounds(&mut self, meter: &Meter) -> &mut Rounds {
         let rounds = self.rounds.take();
-        self.rounds.insert(rounds.unwrap_or_else(|| {
-            Rounds::new(self.instance.rules.clone(), self.open().cloned().collect(), meter)
-        }))
+        self.rounds
+            .insert(rounds.unwrap_or_else(|| Rounds::new(self.instance.rules.clone(), self.queried(), meter)))
     }
 
     pub(super) fn found(&self) -> Option<&Finding> {

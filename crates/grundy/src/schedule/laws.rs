@@ -4,7 +4,7 @@ use super::inquiry::{CLUMSY, Goal, Inquiry};
 use crate::discover::{self, Finding, Size, Verdict, spot_check};
 use crate::pattern::{Aim, Effort};
 use crate::proof::{self, Proof};
-use grundy_core::{Meter, Position, Result, Scope};
+use grundy_core::{Meter, Result, Scope};
 
 pub(super) fn theorem(q: &mut Inquiry, meter: &Meter) -> Result<Option<Proof>> {
     q.instance.has_tried_theorems = true;
@@ -27,7 +27,7 @@ pub(super) fn earlier(q: &mut Inquiry, meter: &Meter) -> Result<Option<Finding>>
     let (rules, arguments) = (&q.knowledge.rules, &q.instance.arguments);
     match q.knowledge.found.get(arguments).cloned() {
         Some(Ok(Finding::Conjectured(found)))
-            if !spot_check(&found, rules, arguments, &queried(q), meter)? => {}
+            if !spot_check(&found, rules, arguments, &q.queried(), meter)? => {}
         Some(Ok(finding)) => return Ok(Some(finding)),
         Some(Err(seen)) => {
             q.seen = seen;
@@ -37,10 +37,6 @@ pub(super) fn earlier(q: &mut Inquiry, meter: &Meter) -> Result<Option<Finding>>
     }
     q.begin_search();
     Ok(None)
-}
-
-fn queried(q: &Inquiry) -> Vec<Position> {
-    q.open().cloned().collect()
 }
 
 /// A short formula for the values that the prover confirms.
@@ -65,7 +61,7 @@ pub(super) fn symbolic(q: &mut Inquiry, meter: &Meter) -> Result<Option<Finding>
 }
 
 pub(super) fn learnt(q: &mut Inquiry, meter: &Meter) -> Result<Option<Finding>> {
-    let queried = queried(q);
+    let queried = q.queried();
     let learnt = q.knowledge.families.quickly(&q.instance.arguments, &queried, meter)?;
     // Each of many settings must be cheap, so any law ends the search.
     q.is_searching = learnt.is_none();
@@ -82,7 +78,7 @@ pub(super) fn in_strip(q: &mut Inquiry, meter: &Meter) -> Result<Option<Finding>
 }
 
 pub(super) fn with_large_numbers(q: &mut Inquiry, meter: &Meter) -> Result<Option<Finding>> {
-    let queried = queried(q);
+    let queried = q.queried();
     discover::with_large_numbers(&mut q.knowledge.families, &q.instance.arguments, &queried, meter)
 }
 

@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashSet;
 
-use super::table::{Frontier, NEVER, Table, too_large};
+use super::table::{Frontier, NEVER, START, State, Table, too_large};
 use super::{Relation, Sum, Track, ascending, restrictions};
 use grundy_core::{Error, Int, Meter, Result};
 
@@ -49,11 +49,9 @@ fn append(number: i64, digit: i64, most: i64) -> Option<i64> {
 }
 
 fn small(factor: &Int) -> Result<i64> {
-    factor.to_i64().filter(|factor| (-MAX_FACTOR..=MAX_FACTOR).contains(factor)).ok_or_else(|| {
-        Error::no_answer(format!(
-            "it multiplies or divides by more than {MAX_FACTOR}, which takes too many states"
-        ))
-    })
+    let why = || format!("it multiplies or divides by more than {MAX_FACTOR}, which takes too many states");
+    let factor = factor.to_i64().filter(|factor| (-MAX_FACTOR..=MAX_FACTOR).contains(factor));
+    factor.ok_or_else(|| Error::no_answer(why()))
 }
 
 /// What each letter adds to a sum with these coefficients.
@@ -89,28 +87,32 @@ impl Relation {
         Relation::minimal(tracks, table, meter)
     }
 
+    /// The relation that `table` accepts, without the states that cannot be reached.
+    pub(super) fn of_table(arguments: &[Track], table: &Table, meter: &Meter) -> Result<Relation> {
+        let step = |&state: &State, letter: usize| Some(table.row(state)[letter]);
+        Relation::machine(arguments, |signs| step(&START, signs), step, |&state| table.accepts(state), meter)
+    }
+
     pub fn equal(a: &Sum, b: &Sum, meter: &Meter) -> Result<Relation> {
-        Relation::linear(&a.minus(b), true, meter)
+        Relation::linear(&a.clone().sub(b), true, meter)
     }
 
     /// `a <= b`
     pub fn at_most(a: &Sum, b: &Sum, meter: &Meter) -> Result<Relation> {
-        Relation::linear(&a.minus(b), false, meter)
+        Relation::linear(&a.clone().sub(b), false, meter)
     }
 
     /// `a < b`
     pub fn less(a: &Sum, b: &Sum, meter: &Meter) -> Result<Relation> {
-        Relation::at_most(&a.offset(1), b, meter)
+        Relation::at_most(&a.clone().plus(1), b, meter)
     }
 
     /// `sum == 0`, or else `sum <= 0`. The state is the value of the terms on the digits so far.
     fn linear(sum: &Sum, is_equation: bool, meter: &Meter) -> Result<Relation> {
         let common = sum.terms.values().fold(Int::ZERO, |common, a| common.gcd(a));
+        let compare = |value: &Int, bound: &Int| if is_equation { value == bound } else { value <= bound };
         if common.is_zero() {
-            return Relation::constant(
-                if is_equation { sum.constant == 0 } else { sum.constant <= 0 },
-                meter,
-            );
+            return Relation::constant(compare(&sum.constant, &Int::ZERO), meter);
         }
         if is_equation && !sum.constant.mod_floor(&common).is_zero() {
             return Relation::constant(false, meter);
@@ -144,7 +146,7 @@ impl Relation {
                 let _ = meter.tick(long);
                 settle(value + value + weights[letter])
             },
-            |value| if is_equation { *value == bound } else { *value <= bound },
+            |value| compare(value, &bound),
             meter,
         )
     }

@@ -2,8 +2,6 @@
 //!
 //! A guess is only a guess: whoever asks for it must check it, and hand back a tuple where it is wrong.
 
-use rustc_hash::FxHashMap;
-
 use super::table::{FIRST, State, Table};
 use super::witness::decode;
 use super::{Relation, Track};
@@ -33,7 +31,7 @@ pub struct Learner<'a> {
     sieve: Vec<Sieve>,
     /// How far down the sieve each transition has come.
     next: Vec<Vec<usize>>,
-    accepts: FxHashMap<usize, bool>,
+    accepts: Vec<bool>,
 }
 
 impl<'a> Learner<'a> {
@@ -43,7 +41,7 @@ impl<'a> Learner<'a> {
             return Err(Error::no_answer("the recurrence has too many numbers"));
         }
         let (sieve, next) = (vec![Sieve::Test(Vec::new(), [None; 2])], vec![vec![0; 1 << tracks.len()]]);
-        Ok(Learner { tracks, oracle, meter, words: vec![Vec::new()], sieve, next, accepts: <_>::default() })
+        Ok(Learner { tracks, oracle, meter, words: vec![Vec::new()], sieve, next, accepts: vec![false] })
     }
 
     fn ask(&mut self, word: &[usize]) -> Result<bool> {
@@ -59,7 +57,7 @@ impl<'a> Learner<'a> {
             return Err(Error::no_answer("no small automaton computes the recurrence"));
         }
         let accepts = self.ask(&word)?;
-        self.accepts.insert(self.words.len(), accepts);
+        self.accepts.push(accepts);
         self.sieve.push(Sieve::State(self.words.len()));
         self.words.push(word);
         self.next.push(vec![0; 1 << self.tracks.len()]);
@@ -90,7 +88,7 @@ impl<'a> Learner<'a> {
     /// Splits states until the guess is right about `word`. Says whether it was wrong.
     fn correct(&mut self, word: &[usize]) -> Result<bool> {
         let (truth, before) = (self.ask(word)?, self.sieve.len());
-        while self.run(word).map(|state| self.accepts[&state])? != truth {
+        while self.run(word).map(|state| self.accepts[state])? != truth {
             // Putting a state's own word in place of the first `right` letters keeps the answer.
             let (mut right, mut wrong) = (0, word.len());
             while wrong - right > 1 {
@@ -117,11 +115,8 @@ impl<'a> Learner<'a> {
         let word: Word = (0..digits).rev().map(letter).collect();
         // `guess` reads a run of signs as one letter, so the tuple is put that way.
         let signs = word.iter().take_while(|&&letter| letter == word[0]).count();
-        if self.correct(&word[signs - 1..])? {
-            Ok(())
-        } else {
-            Err(Error::no_answer("no automaton was found for the recurrence"))
-        }
+        let was_wrong = self.correct(&word[signs - 1..])?;
+        if was_wrong { Ok(()) } else { Err(Error::no_answer("no automaton was found for the recurrence")) }
     }
 
     pub fn guess(&mut self) -> Result<Relation> {
@@ -129,31 +124,21 @@ impl<'a> Learner<'a> {
         // After the start comes a state for each letter of signs, which stays put while that letter
         // repeats. So the guess is a relation between numbers, however wrong it may be.
         let number = |state: usize| FIRST + (letters + state - 1) as State;
+        let row_of = |this: &mut Self, state| -> Result<Vec<State>> {
+            (0..letters).map(|letter| this.step(state, letter).map(number)).collect()
+        };
         table.push(false, (0..letters).map(|signs| FIRST + signs as State));
         for signs in 0..letters {
             let state = self.step(0, signs)?;
-            let mut row = (0..letters)
-                .map(|letter| self.step(state, letter).map(number))
-                .collect::<Result<Vec<_>>>()?;
+            let mut row = row_of(self, state)?;
             row[signs] = FIRST + signs as State;
-            table.push(self.accepts[&state], row);
+            table.push(self.accepts[state], row);
         }
         let mut state = 1;
         while state < self.words.len() {
-            let row = (0..letters)
-                .map(|letter| self.step(state, letter).map(number))
-                .collect::<Result<Vec<_>>>()?;
-            table.push(self.accepts[&state], row);
+            table.push(self.accepts[state], row_of(self, state)?);
             state += 1;
         }
-        // Walking the table from its start drops the states that cannot be reached.
-        let step = |&state: &State, letter: usize| Some(table.row(state)[letter]);
-        Relation::machine(
-            &self.tracks,
-            |signs| step(&0, signs),
-            step,
-            |&state| table.accepts(state),
-            self.meter,
-        )
+        Relation::of_table(&self.tracks, &table, self.meter)
     }
 }

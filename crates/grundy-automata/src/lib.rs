@@ -11,7 +11,6 @@
 mod atoms;
 mod learn;
 mod logic;
-mod sum;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -19,7 +18,6 @@ mod witness;
 
 pub use atoms::Tally;
 pub use learn::Learner;
-pub use sum::Sum;
 
 use std::rc::Rc;
 
@@ -27,6 +25,9 @@ use table::Table;
 
 /// A variable.
 pub type Track = usize;
+
+/// A constant plus multiples of tracks.
+pub type Sum = grundy_core::analysis::Combination<Track>;
 
 /// A set of assignments of integers to tracks. It says nothing about the tracks that it does not read.
 #[derive(Clone)]

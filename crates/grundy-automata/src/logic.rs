@@ -82,14 +82,7 @@ impl Relation {
         if targets.is_sorted_by(|a, b| a < b) {
             return Ok(Relation { tracks: targets, table: self.table.clone() });
         }
-        let step = |&state: &State, letter: usize| Some(self.table.row(state)[letter]);
-        Relation::machine(
-            &targets,
-            |signs| step(&START, signs),
-            step,
-            |&state| self.table.accepts(state),
-            meter,
-        )
+        Relation::of_table(&targets, &self.table, meter)
     }
 
     /// "There is a value of `track` such that …", by the subset construction.
@@ -102,7 +95,9 @@ impl Relation {
             let wide = (letter - low) << 1 | low;
             [row[wide], row[wide | 1 << place]]
         };
-        let mut subsets = Subsets::new(self.states());
+        // `NEVER` counts as a member from the start, so that it is never gathered.
+        let is_member = (0..self.states() as State).map(|state| state == NEVER).collect();
+        let mut subsets = Subsets { known: Frontier::new(), bytes: 0, members: Vec::new(), is_member };
         // The erased number may be longer than the others, whose signs are then read many times.
         let signs = (0..table.letters).map(|letter| {
             subsets.extend(successors(START, letter));
@@ -176,13 +171,6 @@ struct Subsets {
 }
 
 impl Subsets {
-    fn new(states: usize) -> Subsets {
-        let mut is_member = vec![false; states];
-        // So that it is never gathered.
-        is_member[NEVER as usize] = true;
-        Subsets { known: Frontier::new(), bytes: 0, members: Vec::new(), is_member }
-    }
-
     #[inline]
     fn extend(&mut self, states: [State; 2]) {
         for state in states {

@@ -1,6 +1,9 @@
 //! Transition tables: building one within the budget, and minimising it.
 
-use rustc_hash::FxHashMap;
+use std::hash::Hash;
+
+use indexmap::{Equivalent, IndexSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use grundy_core::{Error, Lease, Meter, Result};
 
@@ -173,10 +176,10 @@ impl Table {
 
 /// The states of an automaton under construction, numbered as they are met.
 pub(super) struct Frontier<K> {
-    keys: indexmap::IndexSet<K, rustc_hash::FxBuildHasher>,
+    keys: IndexSet<K, FxBuildHasher>,
 }
 
-impl<K: std::hash::Hash + Eq> Frontier<K> {
+impl<K: Hash + Eq> Frontier<K> {
     pub(super) fn new() -> Self {
         Frontier { keys: Default::default() }
     }
@@ -187,10 +190,7 @@ impl<K: std::hash::Hash + Eq> Frontier<K> {
     }
 
     #[inline]
-    pub(super) fn find<Q: std::hash::Hash + indexmap::Equivalent<K> + ?Sized>(
-        &self,
-        key: &Q,
-    ) -> Option<State> {
+    pub(super) fn find(&self, key: &(impl Hash + Equivalent<K> + ?Sized)) -> Option<State> {
         self.keys.get_index_of(key).map(|index| FIRST + index as State)
     }
 

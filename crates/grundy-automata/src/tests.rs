@@ -24,12 +24,12 @@ fn contains(relation: &Relation, values: &[i64], padding: u32) -> bool {
 fn random_atom(rng: &mut Rng, meter: &Meter) -> Result<(Relation, Meaning)> {
     let [x, y, z]: [Track; 3] = std::array::from_fn(|_| rng.usize(..TRACKS));
     let (a, b, c, m) = (rng.i64(-4..5), rng.i64(-4..5), rng.i64(-20..21), rng.i64(1..7));
-    let sum = Sum::track(x).times(a).plus(&Sum::track(y).times(b)).offset(c);
+    let sum = Sum::atom(x).times(a).add(&Sum::atom(y).times(b)).plus(c);
     let value = move |v: [i64; TRACKS]| a * v[x] + b * v[y] + c;
     let list: Vec<u32> = (0..m).map(|_| rng.u32(..6)).collect();
     Ok(match rng.u8(..10) {
-        0 => (Relation::equal(&sum, &Sum::track(z), meter)?, Box::new(move |v| value(v) == v[z])),
-        1 | 2 => (Relation::less(&sum, &Sum::track(z), meter)?, Box::new(move |v| value(v) < v[z])),
+        0 => (Relation::equal(&sum, &Sum::atom(z), meter)?, Box::new(move |v| value(v) == v[z])),
+        1 | 2 => (Relation::less(&sum, &Sum::atom(z), meter)?, Box::new(move |v| value(v) < v[z])),
         3 => (Relation::divides(&m.into(), &sum, meter)?, Box::new(move |v| value(v) % m == 0)),
         4 => {
             let op = [|x, y| x & y, |x, y| x | y, |x, y| x ^ y][rng.usize(..3)];
@@ -75,7 +75,7 @@ fn random_sentence(rng: &mut Rng, depth: u32, meter: &Meter) -> Result<(Relation
             Box::new(move |v| f(with(v, v[y]))),
         ),
         _ => {
-            let [low, track, high] = [Sum::int(-WIDE), Sum::track(x), Sum::int(WIDE)];
+            let [low, track, high] = [Sum::int(-WIDE), Sum::atom(x), Sum::int(WIDE)];
             let all =
                 vec![a, b, Relation::at_most(&low, &track, meter)?, Relation::at_most(&track, &high, meter)?];
             let meaning = move |v| (-WIDE..=WIDE).any(|value| f(with(v, value)) && g(with(v, value)));
@@ -114,10 +114,10 @@ fn random_sentences_mean_what_they_say() -> Result<()> {
 
 #[test]
 fn unbounded_quantifiers_find_the_frobenius_number() -> Result<()> {
-    let (meter, [n, x, y]) = (meter(), [0, 1, 2].map(Sum::track));
+    let (meter, [n, x, y]) = (meter(), [0, 1, 2].map(Sum::atom));
     for (a, b) in [(2, 3), (5, 7), (11, 13), (9, 20)] {
         let natural = |number| Relation::at_most(&Sum::int(0), number, &meter);
-        let sum = Relation::equal(&n, &x.times(a).plus(&y.times(b)), &meter)?;
+        let sum = Relation::equal(&n, &x.times(a).add(&y.times(b)), &meter)?;
         let payable = Relation::exists(|track| track > 0, vec![sum, natural(&x)?, natural(&y)?], &meter)?;
         assert_eq!(payable.not(&meter)?.least(&n.times(-1), &meter)?, Some(Int::small(a + b - a * b)));
         assert_eq!(payable.least(&n.times(-1), &meter)?, None);
@@ -130,11 +130,11 @@ fn unbounded_quantifiers_find_the_frobenius_number() -> Result<()> {
 
 #[test]
 fn a_constant_costs_as_much_as_it_has_digits() -> Result<()> {
-    let (meter, [x, y]) = (meter(), [0, 1].map(Sum::track));
+    let (meter, [x, y]) = (meter(), [0, 1].map(Sum::atom));
     let mut rng = Rng::with_seed(2);
     for _ in 0..40 {
         let (a, b, c) = (rng.i64(1..6), rng.i64(-5..6), rng.i64(-1 << 58..1 << 58) >> rng.u32(..50));
-        let relation = Relation::at_most(&x.times(a).plus(&y.times(b)), &Sum::int(c), &meter)?;
+        let relation = Relation::at_most(&x.times(a).add(&y.times(b)), &Sum::int(c), &meter)?;
         assert!(relation.states() < 1500);
         for _ in 0..200 {
             let y = rng.i64(-1 << 58..1 << 58) >> rng.u32(..58);
@@ -169,7 +169,7 @@ fn a_learner_that_is_told_its_mistakes_arrives() -> Result<()> {
 #[test]
 fn work_and_memory_are_bounded() {
     let blow_up = |meter: &Meter| {
-        let each = [0, 1, 2].map(|track| Relation::divides(&Int::small(1009), &Sum::track(track), meter));
+        let each = [0, 1, 2].map(|track| Relation::divides(&Int::small(1009), &Sum::atom(track), meter));
         Relation::all(each.into_iter().collect::<Result<_>>()?, meter).map(drop)
     };
     assert!(blow_up(&meter().slice(5 * MILLISECOND)).unwrap_err().is_inconclusive());

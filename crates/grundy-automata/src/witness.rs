@@ -45,7 +45,7 @@ impl Relation {
     /// The values that `sum` takes on the members, on a track beyond all of theirs.
     fn image(&self, sum: &Sum, meter: &Meter) -> Result<(Relation, Track)> {
         let track = self.tracks.iter().chain(sum.terms.keys()).max().map_or(0, |last| last + 1);
-        let named = Relation::equal(&Sum::track(track), sum, meter)?;
+        let named = Relation::equal(&Sum::atom(track), sum, meter)?;
         Ok((Relation::exists(|other| other != track, vec![self.clone(), named], meter)?, track))
     }
 
@@ -57,7 +57,7 @@ impl Relation {
             // Of natural numbers, the example is the least.
             return Ok(first(&values));
         }
-        let below = Relation::less(&Sum::track(track + 1), &Sum::track(track), meter)?;
+        let below = Relation::less(&Sum::atom(track + 1), &Sum::atom(track), meter)?;
         let beaten = values.rename(|_| track + 1, meter)?.and(&below, meter)?.project(track + 1, meter)?;
         Ok(first(&values.and_not(&beaten, meter)?))
     }

@@ -7,7 +7,7 @@ use std::path::Path;
 /// The folders of each crate, from the bottom up.
 const LAYERS: [(&str, &str); 5] = [
     ("grundy-core", "base lang eval analysis law"),
-    ("grundy-automata", "sum table atoms logic witness learn"),
+    ("grundy-automata", "table atoms logic witness learn"),
     ("grundy-kernels", "shape search table"),
     ("grundy", "encoding outcome game graph proof pattern discover schedule solve ask export plot report"),
     (

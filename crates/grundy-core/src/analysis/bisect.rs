@@ -5,7 +5,7 @@ use std::cell::Cell;
 use super::Interval;
 use crate::eval::{Flow, Members, Parts};
 use crate::{
-    Clause, Expr, GO_ON, Int, MILLISECOND, Meter, Mover, Part, Result, Rule, Rules, STOP, Scope, Set, Var,
+    Clause, Expr, GO_ON, Int, MILLISECOND, Meter, Mover, Part, Result, Rule, Rules, STOP, Scope, Set,
 };
 
 /// A range this short is listed.
@@ -67,17 +67,14 @@ pub fn find_options(
                 });
                 match walk {
                     Ok(STOP) => return Ok(STOP),
-                    Ok(GO_ON) if order == Order::Round => open.push(rule),
+                    Ok(GO_ON) if order != Order::Round => continue,
                     Ok(GO_ON) => {}
-                    Err(error) if error.is_inconclusive() && ran_out && meter.remaining() > 0 => {
-                        open.push(rule)
-                    }
+                    Err(error) if error.is_inconclusive() && ran_out && meter.remaining() > 0 => {}
                     // Far along `b**e for e in 0..n` the numbers outgrow the limit. A real fault is met in order too.
-                    Err(error) if error.kind() == crate::ErrorKind::Input && order != Order::Rising => {
-                        open.push(rule)
-                    }
+                    Err(error) if error.kind() == crate::ErrorKind::Input && order != Order::Rising => {}
                     Err(error) => return Err(error),
                 }
+                open.push(rule);
             }
         }
         allowance = allowance.saturating_mul(4);
@@ -109,6 +106,11 @@ fn range_of(members: &Members, limit: Option<&Int>) -> Option<(Int, Int, Int)> {
     }
 }
 
+/// `low`, and every `step` from there up to `high`.
+fn stepped(low: Int, high: &Int, step: &Int) -> Option<Interval> {
+    Interval::strided(Some(low.clone()), Some(high.clone()), low, step.clone())
+}
+
 /// The members that are a unit of a scale, lie about one from an end, or lie about a multiple of one from the other.
 /// The last is tried first.
 fn round_members(domain: &Interval, goal: &dyn Goal, meter: &Meter) -> Result<Vec<Interval>> {
@@ -134,25 +136,17 @@ impl Bisection<'_> {
         let Some(clause) = rule.clauses.get(index) else {
             let mut parts = Parts::default();
             mover.parts(rule, position, locals, &mut parts)?;
-            return if mover.all_legal(&parts)? && self.goal.is_met(&parts, self.meter)? {
-                (self.visit)(&parts)
-            } else {
-                Ok(GO_ON)
-            };
+            let is_met = mover.all_legal(&parts)? && self.goal.is_met(&parts, self.meter)?;
+            return if is_met { (self.visit)(&parts) } else { Ok(GO_ON) };
         };
+        let limit = matches!(clause, Clause::Take(..)).then(|| &position[0]);
         if let Clause::For(local, set) | Clause::Take(local, set) = clause
             && let Ok(members) = Scope::new(position, &[], self.meter).with_locals(locals).members(set)
-            && let Some((low, high, step)) =
-                range_of(&members, matches!(clause, Clause::Take(..)).then(|| &position[0]))
+            && let Some((low, high, step)) = range_of(&members, limit)
             && &high - &low > &step * FEW
         {
-            let low = if matches!(clause, Clause::Take(..)) && !low.is_positive() {
-                &step - (-low).mod_floor(&step)
-            } else {
-                low
-            };
-            let domain = Interval::strided(Some(low.clone()), Some(high), low, step);
-            return self.bisect(index, *local, &members, domain, locals);
+            let low = if limit.is_some() && low < 1 { &step - (-low).mod_floor(&step) } else { low };
+            return self.bisect(index, *local, &members, stepped(low, &high, &step), locals);
         }
         mover.turns(rule, &rule.clauses[index..=index], position, locals, &mut |locals| {
             self.follow(index + 1, locals)
@@ -167,11 +161,9 @@ impl Bisection<'_> {
         domain: Option<Interval>,
         locals: &mut [Int],
     ) -> Result<Flow> {
-        let mut pending: Vec<Interval> = match self.order {
-            Order::Round => {
-                domain.map_or(Ok(Vec::new()), |domain| round_members(&domain, self.goal, self.meter))?
-            }
-            _ => domain.into_iter().collect(),
+        let mut pending = match domain {
+            Some(domain) if self.order == Order::Round => round_members(&domain, self.goal, self.meter)?,
+            _ => Vec::from_iter(domain),
         };
         while let Some(domain) = pending.pop() {
             let (Some(low), Some(high), stride) = (&domain.low, &domain.high, &domain.stride) else {
@@ -188,27 +180,14 @@ impl Bisection<'_> {
             if !is_short && !self.may_be_met(index, local, &domain, locals, &modulus)? {
                 continue;
             }
-            let part = |low: Int, high: Int, stride: Int| {
-                Interval::strided(Some(low.clone()), Some(high), low, stride)
-            };
-            let mut parts: Vec<Interval> = match modulus
-                .get()
-                .filter(|_| self.order == Order::ByResidue)
-                .or(is_short.then_some(FEW + 1))
-            {
-                Some(classes) => (0..classes)
-                    .filter_map(|class| part(low + stride * class, high.clone(), stride * classes))
-                    .collect(),
-                None => {
-                    let middle = low + (high - low).div_floor(&(stride * 2)) * stride;
-                    [
-                        part(low.clone(), middle.clone(), stride.clone()),
-                        part(middle + stride, high.clone(), stride.clone()),
-                    ]
-                    .into_iter()
-                    .flatten()
-                    .collect()
-                }
+            let wanted = modulus.get().filter(|_| self.order == Order::ByResidue);
+            let mut parts: Vec<Interval> = if let Some(classes) = wanted.or(is_short.then_some(FEW + 1)) {
+                let class = |class| stepped(low + stride * class, high, &(stride * classes));
+                (0..classes).filter_map(class).collect()
+            } else {
+                let middle = low + (high - low).div_floor(&(stride * 2)) * stride;
+                let halves = [stepped(low.clone(), &middle, stride), stepped(&middle + stride, high, stride)];
+                halves.into_iter().flatten().collect()
             };
             self.coin = self.coin.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
             if self.order != Order::Falling && (self.order != Order::Scattered || self.coin >> 63 == 0) {
@@ -233,12 +212,8 @@ impl Bisection<'_> {
         ranges[local] = domain.clone();
         let here: Vec<Interval> = self.position.iter().cloned().map(Interval::point).collect();
         let range = |expr: &Expr, position: &[Interval], locals: &[Interval]| {
-            let of_var = |var| match var {
-                Var::Position(index) => position[index].clone(),
-                Var::Local(index) => locals[index].clone(),
-                Var::Param(_) => Interval::all(),
-            };
-            self.meter.tick(60 * expr.size() as u64).map(|()| Interval::of(expr, &of_var, self.meter))
+            self.meter.tick(60 * expr.size() as u64)?;
+            Result::Ok(Interval::over(expr, position, locals, self.meter))
         };
         for clause in &self.rule.clauses[index + 1..] {
             let range = |expr: &Expr| range(expr, &here, &ranges);
@@ -261,17 +236,13 @@ impl Bisection<'_> {
         }
         let mut parts = Vec::new();
         for part in &self.rule.parts {
-            let copies = part
-                .copies
-                .as_ref()
-                .map_or(Ok(Interval::point(Int::ONE)), |copies| range(copies, &here, &ranges))?;
+            let copies = part.copies.as_ref().map(|copies| range(copies, &here, &ranges)).transpose()?;
+            let copies = copies.unwrap_or(Interval::point(Int::ONE));
             let numbers = part.position.iter().map(|number| Ok(range(number, &here, &ranges)?.natural()));
             let numbers: Option<Vec<Interval>> = numbers.collect::<Result<_>>()?;
             let fails = |numbers: &Vec<Interval>| {
-                self.rules
-                    .requires
-                    .iter()
-                    .any(|r| range(r, numbers, &[]).is_ok_and(|r| r.holds() == Some(false)))
+                let mut truths = self.rules.requires.iter().flat_map(|require| range(require, numbers, &[]));
+                truths.any(|truth| truth.holds() == Some(false))
             };
             match numbers.filter(|numbers| !fails(numbers)) {
                 Some(numbers) => parts.push((numbers, copies)),

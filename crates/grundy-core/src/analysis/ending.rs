@@ -1,7 +1,7 @@
 //! Seeing that play can go on for ever, without following it until the memory runs out.
 
 use super::Interval;
-use crate::{Clause, Expr, Int, MILLISECOND, Meter, Rule, Rules, Set, Var};
+use crate::{Clause, Expr, Int, MILLISECOND, Meter, Rule, Rules, Set};
 
 /// The work of looking. A search asks now and then as it grows, so this must be far less than it spends between.
 const ENDING: u64 = 20 * MILLISECOND;
@@ -9,35 +9,23 @@ const ENDING: u64 = 20 * MILLISECOND;
 /// A rule that has a move from every position at or beyond `position` to another such.
 pub fn endless_rule<'r>(rules: &'r Rules, position: &[Int], meter: &Meter) -> Option<&'r Rule> {
     let meter = meter.aside(ENDING);
-    let beyond = |number: &Int| Interval::new(Some(number.clone()), None);
-    // All the numbers grow, or one grows and the others stay.
-    let region = |only: Option<usize>| -> Vec<Interval> {
-        let grows = |index| only.is_none_or(|only| only == index);
-        position
-            .iter()
-            .enumerate()
-            .map(|(i, n)| if grows(i) { beyond(n) } else { Interval::point(n.clone()) })
-            .collect()
+    // One number grows and the others stay, or they all grow.
+    let region = |only: usize| {
+        let side = |(axis, number): (usize, &Int)| {
+            let stays = only != axis && only != position.len();
+            Interval::new(Some(number.clone()), stays.then(|| number.clone()))
+        };
+        Vec::from_iter(position.iter().enumerate().map(side))
     };
-    let regions: Vec<_> = (0..position.len()).map(Some).chain([None]).map(region).collect();
-    rules
-        .rules
-        .iter()
-        .find(|rule| regions.iter().any(|region| stays_in(rules, rule, region, &meter).is_some()))
+    let regions: Vec<_> = (0..=position.len()).map(region).collect();
+    let is_endless = |rule: &&Rule| regions.iter().any(|area| stays_in(rules, rule, area, &meter).is_some());
+    rules.rules.iter().find(is_endless)
 }
 
 fn stays_in(rules: &Rules, rule: &Rule, region: &[Interval], meter: &Meter) -> Option<()> {
     let mut locals = vec![Interval::all(); rule.locals.len()];
-    let range = |expr: &Expr, position: &[Interval], locals: &[Interval]| {
-        let of_var = |var| match var {
-            Var::Position(index) => position[index].clone(),
-            Var::Local(index) => locals[index].clone(),
-            Var::Param(_) => Interval::all(),
-        };
-        Interval::of(expr, &of_var, meter)
-    };
     for clause in &rule.clauses {
-        let range = |expr: &Expr| range(expr, region, &locals);
+        let range = |expr: &Expr| Interval::over(expr, region, &locals, meter);
         let (local, value) = match clause {
             Clause::If(condition) if range(condition).holds()? => continue,
             Clause::Let(local, value) => (local, range(value)),
@@ -54,10 +42,10 @@ fn stays_in(rules: &Rules, rule: &Rule, region: &[Interval], meter: &Meter) -> O
     }
     let mut returns = false;
     for part in &rule.parts {
-        let numbers: Vec<Interval> =
-            part.position.iter().map(|number| range(number, region, &locals)).collect();
-        let required =
-            rules.requires.iter().all(|require| range(require, &numbers, &[]).holds() == Some(true));
+        let range = |number| Interval::over(number, region, &locals, meter);
+        let numbers: Vec<Interval> = part.position.iter().map(range).collect();
+        let holds = |require| Interval::over(require, &numbers, &[], meter).holds() == Some(true);
+        let required = rules.requires.iter().all(holds);
         (part.is_plain() && required && numbers.iter().all(|number| number.at_least(0))).then_some(())?;
         returns |= numbers.iter().zip(region).all(|(number, side)| side.union(number) == *side);
     }

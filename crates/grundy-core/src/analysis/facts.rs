@@ -6,6 +6,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::Linear;
+use super::linear::positive;
 use crate::{Binary, Expr, Int, List, MILLISECOND, Meter, Node, Set, Unary, Var};
 
 /// The work of one analysis of a game. An ordinary game takes a thousandth of it, and a code of 10,000 digits a tenth.
@@ -60,11 +61,8 @@ fn membership(member: &Expr, set: &Set) -> Vec<Expr> {
     match set {
         Set::Range { low, high, step } => {
             let stepped = (!step.is(1)).then(|| ((member - low) % step).binary(Binary::Eq, 0));
-            [compare(Binary::Ge, low)]
-                .into_iter()
-                .chain(high.iter().map(|high| compare(Binary::Le, high)))
-                .chain(stepped)
-                .collect()
+            let high = high.as_ref().map(|high| compare(Binary::Le, high));
+            [compare(Binary::Ge, low)].into_iter().chain(high).chain(stepped).collect()
         }
         Set::Upto(set, bound) => [membership(member, set), vec![compare(Binary::Le, bound)]].concat(),
         Set::Except(set, excluded) => [membership(member, set), conjuncts(&test(excluded), false)].concat(),
@@ -115,18 +113,14 @@ impl Facts {
                     Set::Digits(x) => (Some(Expr::int(0)), Some(x.clone().binary(Binary::Min, 9))),
                     _ => (None, None),
                 };
-                low.map(|low| member - low)
-                    .into_iter()
-                    .chain(high.map(|high| high - member))
-                    .map(|x| Linear::of(&x))
-                    .collect()
+                let sides = [low.map(|low| member - low), high.map(|high| high - member)];
+                sides.iter().flatten().map(Linear::of).collect()
             }
             _ => Linear::of_comparison(conjunct).unwrap_or_default(),
         };
         for form in learnt {
             // A quotient is at least 0 exactly when its dividend is, which says more about the variables.
-            self.known
-                .extend(form.as_quotient().filter(|quotient| quotient.1 != 1).map(|quotient| quotient.0));
+            self.known.extend(form.quotient().map(|quotient| quotient.0));
             self.known.push(form);
         }
     }
@@ -148,14 +142,15 @@ impl Facts {
     /// Like [`Facts::at_least`], but assumes it if it is only about symbolic parameters.
     pub fn demand(&self, expr: &Expr, bound: i64) -> bool {
         let excess = Linear::of(expr).plus(-bound);
-        self.is_natural(&excess)
-            || (excess.terms.keys().all(Expr::is_fixed)
-                && expr.any(&|node| matches!(node, Node::Var(Var::Param(_)))))
-                && {
-                    let is_open = !excess.terms.is_empty() && !self.is_natural(&excess.times(-1).plus(-1));
-                    self.assumed.borrow_mut().extend(is_open.then_some(excess));
-                    is_open
-                }
+        if self.is_natural(&excess) {
+            return true;
+        }
+        let is_open = excess.terms.keys().all(Expr::is_fixed)
+            && expr.any(&|node| matches!(node, Node::Var(Var::Param(_))))
+            && !excess.terms.is_empty()
+            && !self.is_natural(&excess.times(-1).plus(-1));
+        self.assumed.borrow_mut().extend(is_open.then_some(excess));
+        is_open
     }
 
     /// Whether `form` is at least 0.
@@ -259,25 +254,18 @@ impl Prover<'_> {
         let suffices = |scale: &Int, bound: &Linear, used| {
             self.natural(&rest.times(scale).add(&bound.times(&coefficient)).plus(scale - 1), used)
         };
-        let by_fact = self.facts.iter().enumerate().filter(|&(index, _)| used >> index & 1 == 0).any(
-            |(index, fact)| {
-                fact.terms.get(atom).is_some_and(|scale| {
-                    let bound = || fact.without(atom).1.times(if needs_floor { -1 } else { 1 });
-                    scale.is_positive() == needs_floor && suffices(&scale.abs(), &bound(), used | 1 << index)
-                })
-            },
-        );
+        let by_fact = |(index, fact): (usize, &&Linear)| {
+            let bound = || fact.without(atom).1.times(if needs_floor { -1 } else { 1 });
+            let is_of_use = |scale: &&Int| used >> index & 1 == 0 && scale.is_positive() == needs_floor;
+            let scale = fact.terms.get(atom).filter(is_of_use);
+            scale.is_some_and(|scale| suffices(&scale.abs(), &bound(), used | 1 << index))
+        };
         let plainly = |bound: &Expr| suffices(&Int::ONE, &Linear::of(bound), used);
-        by_fact
+        self.facts.iter().enumerate().any(by_fact)
             || match atom.node() {
-                Node::Binary(Binary::Div, x, by)
-                    if let Some(by) = by.as_const().filter(|by| by.is_positive()) =>
-                {
-                    suffices(
-                        by,
-                        &Linear::of(x).plus(if needs_floor { Int::ONE - by } else { Int::ZERO }),
-                        used,
-                    )
+                Node::Binary(Binary::Div, x, by) if let Some(by) = positive(by) => {
+                    let slack = if needs_floor { Int::ONE - by } else { Int::ZERO };
+                    suffices(by, &Linear::of(x).plus(slack), used)
                 }
                 Node::Binary(op @ (Binary::Min | Binary::Max), a, b)
                     if (*op == Binary::Max) == needs_floor =>
@@ -296,6 +284,7 @@ impl Prover<'_> {
 
     /// Lower bounds on an atom, wherever it has a value.
     fn floors(&self, atom: &Node) -> Vec<Expr> {
+        use Binary::{And, BitAnd, BitOr, Div, Gcd, Ilog, Iroot, Lcm, Or, Shl, Shr, Xor};
         let only = |bounds: &[(bool, Expr)]| {
             bounds.iter().filter(|bound| bound.0).map(|bound| bound.1.clone()).collect()
         };
@@ -308,11 +297,7 @@ impl Prover<'_> {
             }
             Node::Unary(Unary::LeastPrime, _) => vec![Expr::int(2)],
             Node::Unary(Unary::Neg | Unary::Invert, _) => Vec::new(),
-            Node::Unary(..)
-            | Node::Binary(
-                Binary::Gcd | Binary::Lcm | Binary::Iroot | Binary::Ilog | Binary::And | Binary::Or,
-                ..,
-            ) => vec![zero],
+            Node::Unary(..) | Node::Binary(Gcd | Lcm | Iroot | Ilog | And | Or, ..) => vec![zero],
             Node::Binary(op, ..) if op.is_comparison() => vec![zero],
             Node::Binary(Binary::Mod, _, by) => only(&[(self.at_least(by, 1), zero)]),
             Node::Binary(Binary::Pow, a, b) if self.at_least(a, 0) => only(&[
@@ -328,11 +313,9 @@ impl Prover<'_> {
                 (true, zero),
             ]),
             Node::Binary(Binary::Mul, a, b) => only(&[(a == b, zero)]),
-            Node::Binary(
-                Binary::Div | Binary::Shl | Binary::Shr | Binary::BitAnd | Binary::BitOr | Binary::Xor,
-                a,
-                b,
-            ) => only(&[(self.at_least(a, 0) && self.at_least(b, 0), zero)]),
+            Node::Binary(Div | Shl | Shr | BitAnd | BitOr | Xor, a, b) => {
+                only(&[(self.at_least(a, 0) && self.at_least(b, 0), zero)])
+            }
             _ => Vec::new(),
         }
     }

@@ -68,19 +68,14 @@ impl Interval {
     }
 
     fn truth(known: Option<bool>) -> Interval {
-        known.map_or(Interval::new(Some(Int::ZERO), Some(Int::ONE)), |holds| {
-            Interval::point(i64::from(holds).into())
-        })
+        let end = |unknown| Some(i64::from(known.unwrap_or(unknown)).into());
+        Interval::new(end(false), end(true))
     }
 
     /// The members that are not negative.
     pub fn natural(&self) -> Option<Interval> {
-        Interval::strided(
-            self.low.clone().max(Some(Int::ZERO)),
-            self.high.clone(),
-            self.anchor.clone(),
-            self.stride.clone(),
-        )
+        let Interval { low, high, stride, anchor } = self.clone();
+        Interval::strided(low.max(Some(Int::ZERO)), high, anchor, stride)
     }
 
     pub fn as_point(&self) -> Option<&Int> {
@@ -113,10 +108,8 @@ impl Interval {
 
     pub fn union(&self, other: &Interval) -> Interval {
         let stride = self.stride.gcd(&other.stride).gcd(&(&self.anchor - &other.anchor));
-        let (low, high) = (
-            both(&self.low, &other.low, |a, b| a.min(b).clone()),
-            both(&self.high, &other.high, |a, b| a.max(b).clone()),
-        );
+        let low = both(&self.low, &other.low, |a, b| a.min(b).clone());
+        let high = both(&self.high, &other.high, |a, b| a.max(b).clone());
         Interval::hull(low, high, self.anchor.clone(), stride)
     }
 
@@ -134,6 +127,16 @@ impl Interval {
 
     fn neg(&self) -> Interval {
         self.scale(&Int::small(-1))
+    }
+
+    /// The same as [`Interval::of`], for an interval for each number of the position and each local.
+    pub fn over(expr: &Expr, position: &[Interval], locals: &[Interval], meter: &Meter) -> Interval {
+        let of_var = |var| match var {
+            Var::Position(index) => position[index].clone(),
+            Var::Local(index) => locals[index].clone(),
+            Var::Param(_) => Interval::all(),
+        };
+        Interval::of(expr, &of_var, meter)
     }
 
     /// The values of `expr`, wherever it has one.
@@ -211,12 +214,9 @@ impl Interval {
             return Interval::point(value);
         }
         let natural = self.at_least(0) && other.at_least(0);
-        let less = |a: &Interval, b: &Interval, margin| {
-            Interval::truth(if a.is_below(b, margin) {
-                Some(true)
-            } else {
-                b.is_below(a, 1 - margin).then_some(false)
-            })
+        let less = |a: &Interval, b: &Interval, margin| match a.is_below(b, margin) {
+            true => Interval::truth(Some(true)),
+            false => Interval::truth(b.is_below(a, 1 - margin).then_some(false)),
         };
         let power_of_two =
             || eval::binary(Binary::Shl, &Int::ONE, other.as_point()?, meter).ok().map(Interval::point);
@@ -271,11 +271,8 @@ impl Interval {
             (_, Some(factor)) => self.scale(factor),
             _ if self.at_least(0) && other.at_least(0) => {
                 // Long products would grow without limit, and say nothing more.
-                let high = both(&self.high, &other.high, |a, b| a * b).filter(|high| high.bits() < 1 << 16);
-                Interval::new(
-                    both(&self.low, &other.low, |a, b| a * b).filter(|low| low.bits() < 1 << 16),
-                    high,
-                )
+                let product = |a, b| both(a, b, |a, b| a * b).filter(|product| product.bits() < 1 << 16);
+                Interval::new(product(&self.low, &other.low), product(&self.high, &other.high))
             }
             _ => match (&self.low, &self.high, &other.low, &other.high) {
                 (Some(a), Some(b), Some(_), Some(_)) if a.bits().max(b.bits()) < 1 << 16 => {

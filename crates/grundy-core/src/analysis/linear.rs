@@ -1,16 +1,15 @@
 //! A normal form for expressions: a sum of multiples of atoms. Equal forms have equal values wherever both have one.
 
-use std::collections::BTreeMap;
-
+use super::Combination;
 use crate::eval::fold;
 use crate::{Binary, Expr, Int, Node, Unary, Var};
 
 /// An atom is a variable, or an operation that is not linear over operands in normal form.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Linear {
-    /// No coefficient is 0.
-    pub terms: BTreeMap<Expr, Int>,
-    pub constant: Int,
+pub type Linear = Combination<Expr>;
+
+/// The value of `expr`, if it is a positive constant.
+pub(super) fn positive(expr: &Expr) -> Option<&Int> {
+    expr.as_const().filter(|value| value.is_positive())
 }
 
 /// `expr` in normal form.
@@ -18,26 +17,15 @@ pub fn normal(expr: &Expr) -> Expr {
     Linear::of(expr).expr()
 }
 
-#[expect(clippy::should_implement_trait, reason = "they read better in a chain with `plus` and `times`")]
 impl Linear {
-    pub fn int(constant: impl Into<Int>) -> Linear {
-        Linear { terms: BTreeMap::new(), constant: constant.into() }
-    }
-
-    pub fn atom(atom: Expr) -> Linear {
-        Linear { terms: BTreeMap::from([(atom, Int::ONE)]), constant: Int::ZERO }
-    }
-
     pub fn of(expr: &Expr) -> Linear {
-        let Node::Binary(op, a, b) = expr.node() else {
-            return match expr.node() {
-                Node::Const(value) => Linear::int(value),
-                Node::Unary(Unary::Neg, a) => Linear::of(a).times(-1),
-                Node::Unary(Unary::Invert, a) => Linear::of(a).times(-1).plus(-1),
-                _ => Linear::other(&expr.map_children(&mut normal)),
-            };
+        let (op, a, b) = match expr.node() {
+            Node::Binary(op, a, b) => (op, Linear::of(a), Linear::of(b)),
+            Node::Const(value) => return Linear::int(value),
+            Node::Unary(Unary::Neg, a) => return Linear::of(a).times(-1),
+            Node::Unary(Unary::Invert, a) => return Linear::of(a).times(-1).plus(-1),
+            _ => return Linear::other(&expr.map_children(&mut normal)),
         };
-        let (a, b) = (Linear::of(a), Linear::of(b));
         let power_of_two =
             || b.as_const()?.to_u64().filter(|&e| e <= 256).map(|e| Int::small(2).pow(e as u32));
         match (op, a.as_const(), b.as_const()) {
@@ -80,50 +68,13 @@ impl Linear {
         self.terms.values().map(Int::bits).fold(self.constant.bits(), u64::max)
     }
 
-    pub fn as_const(&self) -> Option<&Int> {
-        self.terms.is_empty().then_some(&self.constant)
-    }
-
-    pub fn plus(mut self, constant: impl Into<Int>) -> Linear {
-        self.constant = self.constant + constant.into();
-        self
-    }
-
-    pub fn add(mut self, other: &Linear) -> Linear {
-        for (atom, coefficient) in &other.terms {
-            let sum = self.terms.remove(atom).unwrap_or_default() + coefficient;
-            self.terms.extend((!sum.is_zero()).then(|| (atom.clone(), sum)));
-        }
-        self.plus(&other.constant)
-    }
-
-    pub fn sub(self, other: &Linear) -> Linear {
-        self.add(&other.times(-1))
-    }
-
-    pub fn times(&self, factor: impl Into<Int>) -> Linear {
-        let factor = factor.into();
-        self.map(|coefficient| coefficient * &factor)
-    }
-
-    fn map(&self, change: impl Fn(&Int) -> Int) -> Linear {
-        let terms = self.terms.iter().map(|(atom, coefficient)| (atom.clone(), change(coefficient)));
-        Linear { terms: terms.filter(|term| !term.1.is_zero()).collect(), constant: change(&self.constant) }
-    }
-
-    /// The coefficient of `atom`, and the rest.
-    pub fn without(&self, atom: &Expr) -> (Int, Linear) {
-        let mut rest = self.clone();
-        (rest.terms.remove(atom).unwrap_or_default(), rest)
-    }
-
     pub fn mentions(&self, var: Var) -> bool {
         self.terms.keys().any(|atom| atom.mentions(var))
     }
 
     /// The quotient by a positive constant, rounded down.
     pub fn over(&self, divisor: &Int) -> Linear {
-        if let Some((dividend, inner)) = self.as_quotient().filter(|quotient| quotient.1 != 1) {
+        if let Some((dividend, inner)) = self.quotient() {
             return dividend.over(&(inner * divisor));
         }
         let common = self.terms.values().fold(divisor.clone(), |common, coefficient| common.gcd(coefficient));
@@ -138,47 +89,41 @@ impl Linear {
         whole.add(&Linear::atom(remainder.sum() / Expr::int(divisor))).times(sign)
     }
 
-    /// The whole as one dividend over a positive constant, which is 1 if no quotient is in it.
-    pub fn as_quotient(&self) -> Option<(Linear, Int)> {
-        let mut quotients = self.terms.iter().filter_map(|(atom, sign)| match atom.node() {
-            Node::Binary(Binary::Div, dividend, divisor) => {
-                Some((atom, sign, dividend, divisor.as_const().filter(|d| d.is_positive())?))
-            }
-            _ => None,
+    /// The whole as one dividend over a constant above 1, if just one quotient is in it, added or taken away.
+    pub fn quotient(&self) -> Option<(Linear, Int)> {
+        let mut quotients = self.terms.iter().filter_map(|(atom, sign)| {
+            let Node::Binary(Binary::Div, dividend, divisor) = atom.node() else { return None };
+            Some((atom, sign, dividend, divisor.as_const().filter(|&divisor| *divisor > 1)?))
         });
-        let Some((atom, sign, dividend, divisor)) = quotients.next() else {
-            return Some((self.clone(), Int::ONE));
-        };
+        let (atom, sign, dividend, divisor) = quotients.next()?;
         (quotients.next().is_none() && sign.abs() == 1).then(|| {
-            let dividend = if *sign == 1 {
-                Linear::of(dividend)
-            } else {
-                Linear::of(dividend).times(-1).plus(divisor - 1)
-            };
+            let dividend = Linear::of(dividend);
+            let dividend = if *sign == 1 { dividend } else { dividend.times(-1).plus(divisor - 1) };
             (self.without(atom).1.times(divisor).add(&dividend), divisor.clone())
         })
+    }
+
+    /// The same, or else the whole over 1.
+    pub fn as_quotient(&self) -> (Linear, Int) {
+        self.quotient().unwrap_or_else(|| (self.clone(), Int::ONE))
     }
 
     /// The form as an expression, with a quotient taking in the terms that it shares.
     pub fn expr(&self) -> Expr {
         let plain = self.sum();
-        let merged = self
-            .as_quotient()
-            .filter(|quotient| quotient.1 != 1)
-            .map(|(x, divisor)| x.sum() / Expr::int(divisor));
+        let merged = self.quotient().map(|(x, divisor)| x.sum() / Expr::int(divisor));
         merged.filter(|merged| merged.size() <= plain.size()).unwrap_or(plain)
     }
 
     fn sum(&self) -> Expr {
-        let terms = self.terms.iter().map(|(atom, coefficient)| match coefficient.abs() {
-            size if size == 1 => (coefficient.is_negative(), atom.clone()),
-            size => (coefficient.is_negative(), Expr::int(size) * atom),
-        });
-        let constant =
-            (!self.constant.is_zero()).then(|| (self.constant.is_negative(), Expr::int(self.constant.abs())));
-        let (taken, added): (Vec<_>, Vec<_>) = terms.chain(constant).partition(|term| term.0);
-        let [taken, added] =
-            [taken, added].map(|terms| terms.into_iter().map(|term| term.1).collect::<Vec<_>>());
+        let (mut added, mut taken) = (Vec::new(), Vec::new());
+        let mut put = |sign: &Int, term| if sign.is_negative() { taken.push(term) } else { added.push(term) };
+        for (atom, factor) in &self.terms {
+            put(factor, if factor.abs() == 1 { atom.clone() } else { Expr::int(factor.abs()) * atom });
+        }
+        if !self.constant.is_zero() {
+            put(&self.constant, Expr::int(self.constant.abs()));
+        }
         match (Expr::join(Binary::Add, &added), Expr::join(Binary::Add, &taken)) {
             _ if self.terms.is_empty() => Expr::int(&self.constant),
             (Some(added), _) if taken.len() <= 16 => taken.iter().fold(added, |sum, term| sum - term),

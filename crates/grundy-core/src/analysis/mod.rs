@@ -1,6 +1,7 @@
 //! What can be said of an expression for all values of its variables.
 
 mod bisect;
+mod combination;
 mod ending;
 mod facts;
 mod interval;
@@ -11,6 +12,7 @@ mod same;
 mod tests;
 
 pub use bisect::{Goal, find_options};
+pub use combination::Combination;
 pub use ending::endless_rule;
 pub use facts::{Facts, conjuncts};
 pub use interval::{Context, Interval};

@@ -1,5 +1,6 @@
 //! How much an expression can change when the heap grows by one.
 
+use super::linear::positive;
 use super::{Facts, Interval, Linear, normal};
 use crate::eval::fold;
 use crate::{Binary, Expr, Int, Node, Unary, Var};
@@ -16,9 +17,7 @@ pub fn most_rise(f: &Expr, steps: i64, facts: &Facts) -> Option<Int> {
     let of = |x: &Expr| most_rise(x, steps, facts);
     let at = |f: Expr| fold(&f).as_const().cloned();
     let of_atom = |atom: &Expr| match atom.node() {
-        Node::Binary(Binary::Div, x, by) if let Some(by) = by.as_const().filter(|by| by.is_positive()) => {
-            Some(of(x)?.div_ceil(by))
-        }
+        Node::Binary(Binary::Div, x, by) if let Some(by) = positive(by) => Some(of(x)?.div_ceil(by)),
         // Roots and logarithms rise fastest at their start.
         Node::Unary(Unary::Isqrt, x) => at(Expr::int(of(x)?).unary(Unary::Isqrt)),
         Node::Binary(Binary::Iroot, x, by) => at(Expr::int(of(x)?).binary(Binary::Iroot, by)),
@@ -26,8 +25,8 @@ pub fn most_rise(f: &Expr, steps: i64, facts: &Facts) -> Option<Int> {
         Node::Binary(Binary::Min | Binary::Max, a, b) => Some(of(a)?.max(of(b)?)),
         _ => Some(rise(atom, facts).high?.max(Int::ZERO) * steps),
     };
-    Linear::of(&without_remainders(f)).terms.iter().try_fold(Int::ZERO, |sum, (atom, coefficient)| match atom
-    {
+    let terms = Linear::of(&without_remainders(f)).terms;
+    terms.iter().try_fold(Int::ZERO, |sum, (atom, coefficient)| match atom {
         _ if coefficient.is_positive() => Some(sum + of_atom(atom)? * coefficient),
         _ => rise(atom, facts).at_least(0).then_some(sum),
     })
@@ -59,7 +58,7 @@ fn of_atom(atom: &Expr, facts: &Facts) -> Interval {
         _ if !facts.afford(atom.size()) => Interval::all(),
         _ if atom.is_fixed() => Interval::point(Int::ZERO),
         Node::Var(HEAP) => Interval::point(Int::ONE),
-        Node::Binary(Binary::Div, x, by) if let Some(by) = by.as_const().filter(|by| by.is_positive()) => {
+        Node::Binary(Binary::Div, x, by) if let Some(by) = positive(by) => {
             let rise = of(x);
             Interval::new(rise.low.map(|low| low.div_floor(by)), rise.high.map(|high| high.div_ceil(by)))
         }

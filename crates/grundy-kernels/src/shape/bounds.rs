@@ -40,13 +40,8 @@ impl Bounds {
     /// `facts`, and that `var` is within the bounds.
     pub fn facts(&self, var: Var, facts: &Facts) -> Facts {
         let compare = |op| move |bound| Expr::from(var).binary(op, bound);
-        let conditions: Vec<Expr> = self
-            .lows
-            .iter()
-            .map(compare(Binary::Ge))
-            .chain(self.highs.iter().map(compare(Binary::Le)))
-            .collect();
-        facts.given_all(&conditions)
+        let lows = self.lows.iter().map(compare(Binary::Ge));
+        facts.given_all(&Vec::from_iter(lows.chain(self.highs.iter().map(compare(Binary::Le)))))
     }
 
     /// Turns a guard into bounds, if it can be done exactly.
@@ -78,9 +73,8 @@ impl Bounds {
                 && (*op == Binary::Min) == coefficient.is_positive()
             {
                 let with = |operand| side.without(atom).1.add(&Linear::of(operand).times(coefficient));
-                return [a, b]
-                    .into_iter()
-                    .try_for_each(|operand| self.solve(&with(operand), var, facts, depth));
+                self.solve(&with(a), var, facts, depth)?;
+                return self.solve(&with(b), var, facts, depth);
             }
         }
         let atoms: Vec<&Expr> = side.terms.keys().filter(|atom| atom.mentions(var)).collect();
@@ -91,14 +85,7 @@ impl Bounds {
             }
             [atom] => atom,
             // (x / d >= 0) is (x >= 0).
-            _ => {
-                return self.solve(
-                    &side.as_quotient().filter(|quotient| quotient.1 != 1)?.0,
-                    var,
-                    facts,
-                    depth,
-                );
-            }
+            _ => return self.solve(&side.quotient()?.0, var, facts, depth),
         };
         let (coefficient, rest) = side.without(atom);
         let is_low = coefficient.is_positive();

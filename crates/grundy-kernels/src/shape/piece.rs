@@ -77,10 +77,8 @@ impl Piece {
     /// The piece without its locals, which its numbers must not have: it applies wherever they can be chosen.
     pub(super) fn without_locals(mut self) -> Option<Piece> {
         for local in std::mem::take(&mut self.locals) {
-            let (mut lows, mut highs) = (Vec::new(), Vec::new());
-            for (coefficient, rest) in
-                std::mem::take(&mut self.limits).iter().map(|limit| limit.without(&local))
-            {
+            let (mut lows, mut highs, limits) = (Vec::new(), Vec::new(), std::mem::take(&mut self.limits));
+            for (coefficient, rest) in limits.iter().map(|limit| limit.without(&local)) {
                 match coefficient.to_i64()? {
                     0 => self.limits.push(rest),
                     1 => lows.push(rest),
@@ -98,9 +96,7 @@ impl Piece {
     pub(super) fn span(&self, var: &Expr, naturals: &[Expr]) -> Span {
         let (mut low, mut high) = (None, None::<Int>);
         for (coefficient, rest) in self.limits.iter().map(|limit| limit.without(var)) {
-            if coefficient.is_zero()
-                || !rest.terms.iter().all(|(other, c)| c.is_negative() && naturals.contains(other))
-            {
+            if coefficient.is_zero() || !only_falls(&rest, naturals) {
                 continue;
             }
             let bound = rest.constant.div_floor(&coefficient.abs());
@@ -115,10 +111,13 @@ impl Piece {
 
     /// Whether a limit fails whatever the variables are, given that `naturals` are at least 0.
     pub(super) fn is_void(&self, naturals: &[Expr]) -> bool {
-        let falls =
-            |limit: &Linear| limit.terms.iter().all(|(var, c)| c.is_negative() && naturals.contains(var));
-        self.limits.iter().any(|limit| limit.constant.is_negative() && falls(limit))
+        self.limits.iter().any(|limit| limit.constant.is_negative() && only_falls(limit, naturals))
     }
+}
+
+/// Whether `form` is at most its constant, given that `naturals` are at least 0.
+fn only_falls(form: &Linear, naturals: &[Expr]) -> bool {
+    form.terms.iter().all(|(var, coefficient)| coefficient.is_negative() && naturals.contains(var))
 }
 
 /// The integers of a span, if they are at most `most`.
@@ -164,11 +163,6 @@ fn is_linear(form: &Linear) -> bool {
 }
 
 impl Cutter {
-    fn step(&mut self) -> Option<()> {
-        self.steps = self.steps.checked_sub(1)?;
-        Some(())
-    }
-
     fn all(&mut self, guards: &[Expr]) -> Option<Cases> {
         guards.iter().try_fold(vec![Vec::new()], |cases, guard| both(&cases, &self.guard(guard)?))
     }
@@ -179,7 +173,7 @@ impl Cutter {
 
     /// The cases of one of [`conjuncts`].
     fn guard(&mut self, guard: &Expr) -> Option<Cases> {
-        self.step()?;
+        self.steps = self.steps.checked_sub(1)?;
         match guard.node() {
             Node::Binary(test @ (Binary::Ne | Binary::Eq), x, zero)
                 if zero.is(0)
@@ -208,12 +202,12 @@ impl Cutter {
 
     /// Where `form` is at least 0.
     fn natural(&mut self, form: &Linear) -> Option<Cases> {
-        self.step()?;
+        self.steps = self.steps.checked_sub(1)?;
         if is_linear(form) {
             return Some(vec![vec![form.clone()]]);
         }
         let Some((atom, condition, [a, b])) = branches(form) else {
-            return self.natural(&form.as_quotient().filter(|quotient| quotient.1 != 1)?.0);
+            return self.natural(&form.quotient()?.0);
         };
         let (a, b) = (self.natural(&a)?, self.natural(&b)?);
         match atom.node() {
@@ -231,7 +225,7 @@ impl Cutter {
 
     /// The linear forms that `form` equals, each with the limits within which it does.
     fn forms(&mut self, form: &Linear) -> Option<Vec<(Vec<Linear>, Linear)>> {
-        self.step()?;
+        self.steps = self.steps.checked_sub(1)?;
         let Some((_, condition, sides)) = branches(form) else {
             return is_linear(form).then(|| vec![(Vec::new(), form.clone())]);
         };

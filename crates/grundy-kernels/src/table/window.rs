@@ -27,11 +27,8 @@ pub(crate) struct Windows {
 
 enum End {
     /// (slope * n + offset) / divisor, which is stepped along without dividing.
-    Quotient {
-        slope: i64,
-        offset: i64,
-        divisor: i64,
-    },
+    Quotient { slope: i64, offset: i64, divisor: i64 },
+    /// Evaluated at each heap.
     Other(Expr),
 }
 
@@ -48,15 +45,12 @@ impl Windows {
 impl End {
     fn new(expr: &Expr) -> End {
         let small = |number: &Int| number.to_i64().filter(|number| number.abs() < MAX_FACTOR);
-        let quotient = Linear::of(expr).as_quotient().and_then(|(dividend, divisor)| {
-            let (slope, offset) = dividend.without(&Expr::position(0));
-            Some(End::Quotient {
-                slope: small(&slope)?,
-                offset: small(offset.as_const()?)?,
-                divisor: small(&divisor)?,
-            })
-        });
-        quotient.unwrap_or_else(|| End::Other(expr.clone()))
+        let (dividend, divisor) = Linear::of(expr).as_quotient();
+        let (slope, offset) = dividend.without(&Expr::position(0));
+        match (small(&slope), offset.as_const().and_then(small), small(&divisor)) {
+            (Some(slope), Some(offset), Some(divisor)) => End::Quotient { slope, offset, divisor },
+            _ => End::Other(expr.clone()),
+        }
     }
 
     /// Its values at the heaps from `first`, saturated to machine words.

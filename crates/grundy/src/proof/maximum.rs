@@ -69,11 +69,8 @@ pub(super) fn prove(rules: &Rules, heap: &Heap, meter: &Meter) -> Option<Proof> 
         let regular = "A limit that jumps gives the values of f, where f(0) = 0 and f(n) = min(limit(n), f(n - 1) + 1).";
         argument.push(regular.to_owned());
     }
-    let reason = if limit == n {
-        "Nim, where any amount can be taken".to_owned()
-    } else {
-        format!("maximum Nim with the limit {shown}")
-    };
+    let nim = (limit == n).then(|| "Nim, where any amount can be taken".to_owned());
+    let reason = nim.unwrap_or_else(|| format!("maximum Nim with the limit {shown}"));
     argument.extend(step);
     let law = MaximumLaw { game, formula: formula.into(), quick: quick.map(Into::into) };
     Some(Proof::new(law, reason, argument))
@@ -85,7 +82,10 @@ fn as_quotient(limit: &Expr, facts: &Facts) -> Option<(Int, Expr)> {
         Node::Binary(Binary::Div, dividend, divisor) if divisor.is_fixed() => {
             (Linear::of(dividend), divisor.clone())
         }
-        _ => Linear::of(limit).as_quotient().map(|(dividend, divisor)| (dividend, Expr::int(divisor)))?,
+        _ => {
+            let (dividend, divisor) = Linear::of(limit).as_quotient();
+            (dividend, Expr::int(divisor))
+        }
     };
     let (slope, shift) = dividend.without(&HEAP.into());
     let shift = shift.as_const()?.clone();

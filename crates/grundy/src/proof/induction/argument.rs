@@ -8,6 +8,13 @@ use grundy_core::{Clause, Expr, Rule};
 /// More rules than this are counted instead of listed.
 const MAX_LISTED: usize = 12;
 
+const ON_CALLS: &str = "Each call of the formula goes to smaller natural numbers, so the recurrence has one solution. \
+    An automaton was found that satisfies it at every position.";
+const ON_RUNS: &str = "The xor of f over a..b is F(a) xor F(b + 1), where F(0) = 0 and F(i + 1) = F(i) xor f(i). An \
+    automaton was found that satisfies this for every i.";
+const ON_EXPONENTS: &str =
+    "No move splits, so only the order of the values matters: each v is written as 2 ** v.";
+
 /// What the decision procedure found on the way.
 pub(super) struct Evidence {
     pub(super) termination: Termination,
@@ -47,30 +54,18 @@ impl Claim<'_> {
                 ),
             ),
         };
-        let mut argument = vec![theorem.to_owned(), termination(&evidence.termination, &self.rules.names)];
-        argument
-            .push(format!("The sentence: for {every}, neither the rules nor f raise an error, {sentence}."));
-        argument.push(self.options());
-        if self.formula.is_recursive() {
-            argument.push(
-                "Each call of the formula goes to smaller natural numbers, so the recurrence has one solution. \
-                 An automaton was found that satisfies it at every position."
-                    .to_owned(),
-            );
-        }
-        if evidence.has_runs {
-            argument.push(
-                "The xor of f over a..b is F(a) xor F(b + 1), where F(0) = 0 and F(i + 1) = F(i) xor f(i). An \
-                 automaton was found that satisfies this for every i."
-                    .to_owned(),
-            );
-        }
-        if evidence.in_exponents {
-            argument.push(
-                "No move splits, so only the order of the values matters: each v is written as 2 ** v."
-                    .to_owned(),
-            );
-        }
+        let mut argument = vec![
+            theorem.to_owned(),
+            termination(&evidence.termination, &self.rules.names),
+            format!("The sentence: for {every}, neither the rules nor f raise an error, {sentence}."),
+            self.options(),
+        ];
+        let remarks = [
+            (self.formula.is_recursive(), ON_CALLS),
+            (evidence.has_runs, ON_RUNS),
+            (evidence.in_exponents, ON_EXPONENTS),
+        ];
+        argument.extend(remarks.iter().filter(|remark| remark.0).map(|remark| remark.1.to_owned()));
         let [law, options] = evidence.states;
         argument.push(format!(
             "Reading numbers in binary, an automaton of {law} states recognises f, and one of {options} states the \
@@ -127,30 +122,20 @@ fn clauses(clauses: &[Clause], names: &Names) -> String {
 
 fn termination(Termination { measures, stride }: &Termination, names: &[String]) -> String {
     let spell = |measure: &Measure| {
-        let terms =
-            measure.iter().zip(names).filter(|(weight, _)| **weight != 0).map(
-                |(weight, name)| match weight {
-                    1 => name.clone(),
-                    -1 => format!("-{name}"),
-                    _ => format!("{weight} * {name}"),
-                },
-            );
-        terms.collect::<Vec<_>>().join(" + ").replace("+ -", "- ")
+        let term = |(weight, name): (&i64, &String)| match weight {
+            0 => None,
+            1 => Some(name.clone()),
+            -1 => Some(format!("-{name}")),
+            _ => Some(format!("{weight} * {name}")),
+        };
+        measure.iter().zip(names).filter_map(term).collect::<Vec<_>>().join(" + ").replace("+ -", "- ")
     };
     let order = measures.iter().map(spell).collect::<Vec<_>>().join(", or the same and a smaller ");
+    let moves = if *stride == 1 { "a move".to_owned() } else { format!("{stride} moves") };
     if order.is_empty() {
-        return format!("Play ends: automata show that no position is left after {}.", moves(*stride));
+        return format!("Play ends: automata show that no position is left after {moves}.");
     }
-    let floor = match measures.iter().flatten().any(|&weight| weight < 0) {
-        true => ", and that this cannot fall for ever, having a floor",
-        false => "",
-    };
-    format!(
-        "Play ends: automata show that whatever is left after {} has a smaller {order}{floor}.",
-        moves(*stride)
-    )
-}
-
-fn moves(count: usize) -> String {
-    if count == 1 { "a move".to_owned() } else { format!("{count} moves") }
+    let is_signed = measures.iter().flatten().any(|&weight| weight < 0);
+    let floor = if is_signed { ", and that this cannot fall for ever, having a floor" } else { "" };
+    format!("Play ends: automata show that whatever is left after {moves} has a smaller {order}{floor}.")
 }

@@ -60,9 +60,8 @@ impl Translator<'_> {
                 let a = self.number(a)?;
                 self.demand_at_least(&a, 1)?;
                 let a = self.name(&a)?;
-                return self
-                    .define(|this, power| Ok(vec![Relation::highest_bit(a, power, this.meter)?]))
-                    .map(of);
+                let power = self.define(|this, power| Ok(vec![Relation::highest_bit(a, power, this.meter)?]));
+                return power.map(of);
             }
             Node::Binary(op, a, b) => match (op, a.as_const(), b.as_const()) {
                 (Binary::Add, _, Some(by)) => return Ok(shifted(self.logarithm(a)?, by)),
@@ -128,7 +127,7 @@ impl Translator<'_> {
         if self.is_logarithmic(expr) {
             let log = self.logarithm(expr)?;
             // One less than 2 to the power of e has e ones.
-            return Ok(self.ones(&log.power.offset(-1), Tally::Modulo(modulus))?.offset(log.offset));
+            return Ok(self.ones(&log.power.plus(-1), Tally::Modulo(modulus))?.plus(log.offset));
         }
         match expr.node() {
             _ if !self.counts_bits(expr) => self.number(expr),
@@ -137,21 +136,19 @@ impl Translator<'_> {
                 self.ones(&a, Tally::Modulo(modulus))
             }
             Node::Unary(Unary::Neg, a) => Ok(self.congruent(a, modulus)?.times(-1)),
-            Node::Binary(Binary::Add, a, b) => {
-                Ok(self.congruent(a, modulus)?.plus(&self.congruent(b, modulus)?))
-            }
-            Node::Binary(Binary::Sub, a, b) => {
-                Ok(self.congruent(a, modulus)?.minus(&self.congruent(b, modulus)?))
+            Node::Binary(op @ (Binary::Add | Binary::Sub), a, b) => {
+                let (a, b) = (self.congruent(a, modulus)?, self.congruent(b, modulus)?);
+                Ok(if *op == Binary::Add { a.add(&b) } else { a.sub(&b) })
             }
             Node::Binary(Binary::Xor, a, b) if exponent_of(&modulus.into()).is_some() => {
                 let (a, b) = (self.congruent(a, modulus)?, self.congruent(b, modulus)?);
                 self.bitwise(|x, y| x ^ y, &a, &b)
             }
-            Node::Binary(Binary::Mul, a, b) => match (a.as_const(), b.as_const()) {
-                (Some(factor), _) => Ok(self.congruent(b, modulus)?.times(factor)),
-                (_, Some(factor)) => Ok(self.congruent(a, modulus)?.times(factor)),
-                _ => self.number(expr),
-            },
+            Node::Binary(Binary::Mul, by, x) | Node::Binary(Binary::Mul, x, by)
+                if let Some(by) = by.as_const() =>
+            {
+                Ok(self.congruent(x, modulus)?.times(by))
+            }
             _ => self.number(expr),
         }
     }

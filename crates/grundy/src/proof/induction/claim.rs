@@ -35,7 +35,7 @@ impl<'a> Claim<'a> {
 
     /// Relates each legal position to the natural number that the law gives it, if it gives one.
     pub(super) fn values(&self, t: &mut Translator, legal: &Relation) -> Result<Relation> {
-        let (value, meter) = (Sum::track(t.value()), t.meter);
+        let (value, meter) = (Sum::atom(t.value()), t.meter);
         if self.is_outcome() && !self.formula.is_recursive() {
             return t.function(&self.formula.expr.clone().select(1, 0).into(), legal);
         }
@@ -92,7 +92,7 @@ impl<'a> Claim<'a> {
             _ => None,
         });
         let each = position.iter().enumerate().chain(params);
-        let each = each.map(|(track, number)| t.equal(&Sum::track(track), &Sum::int(number)));
+        let each = each.map(|(track, number)| t.equal(&Sum::atom(track), &Sum::int(number)));
         Relation::all(each.collect::<Result<_>>()?, t.meter)
     }
 }

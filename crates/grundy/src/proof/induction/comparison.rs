@@ -35,7 +35,7 @@ impl Claim<'_> {
         }
         let (position, arguments, _) = self.first(&t, &differences, &[])?;
         let there = values.and(&self.pinned(&t, &position, &arguments)?, meter)?;
-        let mex = t.value_of(there.least(&Sum::track(t.value()), meter)?.unwrap_or_default());
+        let mex = t.value_of(there.least(&Sum::atom(t.value()), meter)?.unwrap_or_default());
         // The automata also count as a difference a call of `g` that they cannot follow.
         match Evaluator::new(&self.formula, &arguments).value(&position, meter) {
             Err(error) if error.kind() != crate::ErrorKind::Input => Err(error),

@@ -73,47 +73,36 @@ impl Translator<'_> {
                     let high = self.number(high)?;
                     within = within.and(&self.at_most(x, &high)?, meter)?;
                 }
-                self.either(&step, &mut |this, step| {
-                    let stepped = Relation::divides(step.max(&Int::ONE), &x.minus(&low), meter)?;
+                let cases = self.cases(&step, &mut |this, step| {
+                    let stepped = Relation::divides(step.max(&Int::ONE), &x.clone().sub(&low), meter)?;
                     this.close(vec![stepped])?.and(&within, meter)
-                })?
+                })?;
+                let each = |(condition, holds): (Relation, Relation)| holds.and(&condition, meter);
+                cases.map(|cases| self.any(cases.into_iter().map(each))).transpose()?
             }
             Set::Items(items) => {
-                let each = self.numbers(items)?.into_iter().map(|item| self.equal(x, &item));
-                Some(self.any(each.collect::<Result<Vec<_>>>()?)?)
+                let items = self.numbers(items)?;
+                Some(self.any(items.iter().map(|item| self.equal(x, item)))?)
             }
             Set::Sorted(members) => Some(self.among(x, members)?),
-            Set::Powers(base) => match base.as_const().and_then(exponent_of) {
-                Some(exponent) => Some(self.among_powers(x, exponent)?),
-                None => None,
-            },
-            Set::Upto(inner, bound) => match self.list_beyond_automata(set)? {
-                Some(members) => Some(self.among(x, &members)?),
-                None => {
-                    let bound = self.number(bound)?;
-                    Some(self.membership(x, inner)?.and(&self.at_most(x, &bound)?, meter)?)
-                }
-            },
+            Set::Powers(base) if let Some(exponent) = base.as_const().and_then(exponent_of) => {
+                Some(self.among_powers(x, exponent)?)
+            }
+            Set::Upto(..) | Set::Divisors(_) | Set::Digits(_)
+                if let Some(members) = self.list_beyond_automata(set)? =>
+            {
+                Some(self.among(x, &members)?)
+            }
+            Set::Upto(inner, bound) => {
+                let bound = self.number(bound)?;
+                Some(self.membership(x, inner)?.and(&self.at_most(x, &bound)?, meter)?)
+            }
             Set::Except(set, excluded) => {
                 Some(self.membership(x, set)?.and_not(&self.membership(x, excluded)?, meter)?)
             }
-            Set::Divisors(_) | Set::Digits(_) => {
-                self.list_beyond_automata(set)?.map(|members| self.among(x, &members)).transpose()?
-            }
-            Set::Named(_) | Set::Param(_) => None,
+            Set::Divisors(_) | Set::Digits(_) | Set::Powers(_) | Set::Named(_) | Set::Param(_) => None,
         };
         found.ok_or_else(|| self.outside(&self.names.set(set)))
-    }
-
-    /// A condition that is worked out for each value of `sum`, if the values are few.
-    fn either(
-        &mut self,
-        sum: &Sum,
-        case: &mut dyn FnMut(&mut Self, &Int) -> Result<Relation>,
-    ) -> Result<Option<Relation>> {
-        let Some(cases) = self.cases(sum, case)? else { return Ok(None) };
-        let each = cases.iter().map(|(condition, holds)| holds.and(condition, self.meter));
-        self.any(each.collect::<Result<Vec<_>>>()?).map(Some)
     }
 
     fn among(&mut self, x: &Sum, members: &[Int]) -> Result<Relation> {
@@ -129,7 +118,7 @@ impl Translator<'_> {
         let (is_positive, meter) = (self.at_least(x, 1)?, self.meter);
         self.assuming(&is_positive, |this| {
             let ones = this.ones(x, Tally::UpTo(2))?;
-            let zeros = this.ones(&x.offset(-1), Tally::Modulo(exponent))?;
+            let zeros = this.ones(&x.clone().plus(-1), Tally::Modulo(exponent))?;
             let conjuncts = vec![this.equal(&ones, &Sum::int(1))?, this.equal(&zeros, &Sum::int(0))?];
             Relation::all(conjuncts, meter)?.and(&is_positive, meter)
         })
@@ -154,11 +143,11 @@ impl Translator<'_> {
     /// The least or the greatest member, which is an error if there is none.
     pub(super) fn extreme(&mut self, set: &Set, is_greatest: bool) -> Result<Sum> {
         let (member, rival, meter) = (self.fresh(), self.fresh(), self.meter);
-        let members = self.membership(&Sum::track(member), set)?;
+        let members = self.membership(&Sum::atom(member), set)?;
         let moved = |relation: &Relation, to| {
             relation.rename(|track| if track == member { to } else { track }, meter)
         };
-        let [low, high] = if is_greatest { [member, rival] } else { [rival, member] }.map(Sum::track);
+        let [low, high] = if is_greatest { [member, rival] } else { [rival, member] }.map(Sum::atom);
         let beaten = moved(&members, rival)?.and(&self.less(&low, &high)?, meter)?.project(rival, meter)?;
         let extreme = members.and_not(&beaten, meter)?;
         self.demand(&extreme.project(member, meter)?)?;

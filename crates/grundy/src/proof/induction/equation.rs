@@ -34,18 +34,18 @@ impl Claim<'_> {
         let prefixes = has_runs.then(|| t.prefixes(&self.formula, &values)).transpose()?;
         let options = moves.iter().map(|moves| t.options(moves, &values, prefixes.as_ref()));
         let options = options.collect::<Result<Vec<_>>>()?;
-        let options = t.any(options)?;
+        let options = t.any(options.into_iter().map(Ok))?;
 
         // The mex equation fails where some v is the law's value and an option's, or is lower and no option's.
         let (value, higher) = (t.value(), t.fresh());
         let relevant = match self.law {
-            law if law.is_outcome() => t.equal(&Sum::track(value), &Sum::int(0))?,
-            _ if t.in_exponents => t.among_powers(&Sum::track(value), 1)?,
-            _ => t.at_least(&Sum::track(value), 0)?,
+            law if law.is_outcome() => t.equal(&Sum::atom(value), &Sum::int(0))?,
+            _ if t.in_exponents => t.among_powers(&Sum::atom(value), 1)?,
+            _ => t.at_least(&Sum::atom(value), 0)?,
         };
         let claimed = t.apply(&values, &t.position(), higher)?;
         let below =
-            claimed.and(&t.less(&Sum::track(value), &Sum::track(higher))?, meter)?.project(higher, meter)?;
+            claimed.and(&t.less(&Sum::atom(value), &Sum::atom(higher))?, meter)?.project(higher, meter)?;
         let wrong = values.and(&options, meter)?.or(&below.and_not(&options, meter)?, meter)?;
         let valueless = legal.and_not(&values.project(value, meter)?, meter)?;
         let failures = wrong.and(&relevant, meter)?.project(value, meter)?.or(&valueless, meter)?;
@@ -67,7 +67,7 @@ impl Claim<'_> {
         let here = self.pinned(&t, &position, &arguments)?;
         let absent = relevant.and(&here, meter)?.and_not(&options, meter)?;
         // Only for an outcome can nothing be absent: then some option loses.
-        let mex = absent.least(&Sum::track(value), meter)?.map_or(Int::ONE, |least| t.value_of(least));
+        let mex = absent.least(&Sum::atom(value), meter)?.map_or(Int::ONE, |least| t.value_of(least));
         self.confirm(Failure { position, arguments, mex, is_earliest: is_least && measures.is_some() }, meter)
     }
 }

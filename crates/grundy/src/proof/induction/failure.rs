@@ -1,5 +1,7 @@
 //! A position where the equation fails, and its confirmation by plain evaluation.
 
+use std::collections::BTreeSet;
+
 use super::Decision;
 use super::claim::Claim;
 use grundy_core::eval::Evaluator;
@@ -33,7 +35,7 @@ impl Claim<'_> {
         };
         let own = attempt(meter.within(LISTING, |meter| claimed(position, meter)))?;
         let listed = attempt(meter.within(LISTING, |meter| {
-            let (mut values, mut are_all_valued) = (Vec::new(), true);
+            let (mut values, mut are_all_valued) = (BTreeSet::new(), true);
             let _ = Mover::new(&rules, meter).for_each(position, &mut |parts| {
                 let mut sum = Int::ZERO;
                 for part in parts.iter().filter(|part| part.copies.is_odd()) {
@@ -42,11 +44,9 @@ impl Claim<'_> {
                         None => are_all_valued = false,
                     }
                 }
-                values.push(sum);
+                values.insert(sum);
                 meter.tick(50).map(|()| GO_ON)
             })?;
-            values.sort_unstable();
-            values.dedup();
             let mex = values.iter().zip(0..).take_while(|&(value, rank)| *value == rank).count();
             Ok(are_all_valued.then(|| Int::from(if self.is_outcome() { mex.min(1) } else { mex })))
         }))?;

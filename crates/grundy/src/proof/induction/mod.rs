@@ -44,10 +44,10 @@ pub(crate) fn decide(rules: &Rules, law: &Law, meter: &Meter) -> Result<Decision
         let why = "a move leaves several parts, and who wins each does not decide their sum";
         return Ok(Decision::Undecided(why.to_owned()));
     }
-    let claim = match Claim::new(rules, law) {
-        Ok(claim) => claim,
-        Err(error) => return undecided(error, meter),
-    };
+    Claim::new(rules, law).and_then(|claim| narrowing(&claim, meter)).or_else(|error| undecided(error, meter))
+}
+
+fn narrowing(claim: &Claim, meter: &Meter) -> Result<Decision> {
     // Rules are often written with no thought of parameters below 0, or below 1.
     let floors = if claim.symbolic.is_empty() { &[][..] } else { &[0, 1] };
     let (start, vacuous) = (meter.spent(), Decision::Undecided("no position is legal".to_owned()));
@@ -59,7 +59,7 @@ pub(crate) fn decide(rules: &Rules, law: &Law, meter: &Meter) -> Result<Decision
             _ => result = claim.decide(Some(floor), meter).transpose().unwrap_or(result),
         }
     }
-    result.or_else(|error| undecided(error, meter))
+    result
 }
 
 /// Like [`decide`], for rules whose values a theorem has given: the rules need not be within reach of automata.

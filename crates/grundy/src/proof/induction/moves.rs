@@ -37,7 +37,7 @@ impl Translator<'_> {
     }
 
     pub(super) fn moves(&mut self, rule: &Rule, legal: &Relation) -> Result<Move> {
-        self.locals = vec![Sum::default(); rule.locals.len()];
+        self.locals = vec![Sum::int(0); rule.locals.len()];
         self.names.locals = rule.locals.to_vec();
         self.assuming(legal, |this| {
             rule.clauses.iter().try_for_each(|clause| this.clause(clause))?;
@@ -59,11 +59,11 @@ impl Translator<'_> {
             }
             Clause::Let(local, value) => self.locals[*local] = self.number(value)?,
             Clause::For(local, set) | Clause::Take(local, set) => {
-                let member = Sum::track(self.fresh());
+                let member = Sum::atom(self.fresh());
                 let is_member = self.membership(&member, set)?;
                 self.context.push(is_member);
                 if matches!(clause, Clause::Take(..)) {
-                    self.context.push(self.at_most(&member, &Sum::track(0))?);
+                    self.context.push(self.at_most(&member, &Sum::atom(0))?);
                     self.demand_at_least(&member, 1)?;
                 }
                 self.locals[*local] = member;
@@ -96,7 +96,7 @@ impl Translator<'_> {
             Heaps::One(position) => (vec![is_there], position.clone(), None),
             Heaps::Run(low, high) => {
                 let track = self.fresh();
-                let heap = Sum::track(track);
+                let heap = Sum::atom(track);
                 let conjuncts = vec![is_there, self.at_most(low, &heap)?, self.at_most(&heap, high)?];
                 (conjuncts, vec![heap], Some(track))
             }
@@ -124,17 +124,13 @@ impl Translator<'_> {
         for part in &moves.parts {
             let own = self.fresh();
             conjuncts.push(self.part_value(part, values, prefixes, own)?);
-            total = Some(match total {
-                None => own,
-                Some(so_far) => {
-                    let both = self.fresh();
-                    conjuncts.push(Relation::bitwise(|x, y| x ^ y, [so_far, own, both], meter)?);
-                    both
-                }
-            });
+            if let Some(so_far) = total.replace(own) {
+                let both = *total.insert(self.fresh());
+                conjuncts.push(Relation::bitwise(|x, y| x ^ y, [so_far, own, both], meter)?);
+            }
         }
         let Some(total) = total else {
-            conjuncts.push(self.equal(&Sum::track(value), &Sum::int(i64::from(self.in_exponents)))?);
+            conjuncts.push(self.equal(&Sum::atom(value), &Sum::int(i64::from(self.in_exponents)))?);
             return Relation::exists(|track| track > value, conjuncts, meter);
         };
         let options = Relation::exists(|track| track > value && track != total, conjuncts, meter)?;
@@ -155,22 +151,18 @@ impl Translator<'_> {
         let (tracks, meter) = ([(); 3].map(|()| self.fresh()), self.meter);
         let mut conjuncts = moves.turn.clone();
         for (track, heap) in tracks.iter().zip(&heaps) {
-            conjuncts.push(self.equal(&Sum::track(*track), heap)?);
+            conjuncts.push(self.equal(&Sum::atom(*track), heap)?);
         }
         let ordered =
             Relation::exists(|track| track > self.value() && !tracks.contains(&track), conjuncts, meter)?;
         let mut any_order = ordered.clone();
         // These three swaps, each made or not, give all six orders.
         for (x, y) in [(0, 1), (1, 2), (0, 1)].map(|(i, j)| (tracks[i], tracks[j])) {
-            let swap = |track| match track {
-                _ if track == x => y,
-                _ if track == y => x,
-                _ => track,
-            };
+            let swap = |track| if track == x || track == y { x + y - track } else { track };
             any_order = any_order.rename(swap, meter)?.or(&any_order, meter)?;
         }
         let parts =
-            tracks.map(|track| Part { copies: Sum::int(1), heaps: Heaps::One(vec![Sum::track(track)]) });
+            tracks.map(|track| Part { copies: Sum::int(1), heaps: Heaps::One(vec![Sum::atom(track)]) });
         Ok((any_order.states() < ordered.states())
             .then(|| Move { turn: vec![any_order], parts: parts.into() }))
     }
@@ -185,7 +177,7 @@ impl Translator<'_> {
     ) -> Result<Relation> {
         let meter = self.meter;
         let mut counts =
-            self.close(vec![Relation::divides(&Int::small(2), &part.copies.offset(1), meter)?])?;
+            self.close(vec![Relation::divides(&Int::small(2), &part.copies.clone().plus(1), meter)?])?;
         let once = match (&part.heaps, prefixes) {
             _ if counts.is_empty() => counts.clone(),
             (Heaps::One(position), _) => self.apply(values, position, own)?,
@@ -194,14 +186,14 @@ impl Translator<'_> {
                 let ends = [self.fresh(), self.fresh()];
                 let conjuncts = vec![
                     self.apply(prefixes, std::slice::from_ref(low), ends[0])?,
-                    self.apply(prefixes, &[high.offset(1)], ends[1])?,
+                    self.apply(prefixes, &[high.clone().plus(1)], ends[1])?,
                     Relation::bitwise(|x, y| x ^ y, [ends[0], ends[1], own], meter)?,
                 ];
                 Relation::exists(|track| ends.contains(&track), conjuncts, meter)?
             }
             (Heaps::Run(..), None) => return Err(self.outside("[i for i in a..b]")),
         };
-        let nothing = self.equal(&Sum::track(own), &Sum::int(0))?.and_not(&counts, meter)?;
+        let nothing = self.equal(&Sum::atom(own), &Sum::int(0))?.and_not(&counts, meter)?;
         if nothing.is_empty() { Ok(once) } else { once.and(&counts, meter)?.or(&nothing, meter) }
     }
 }

@@ -45,8 +45,8 @@ impl Translator<'_> {
         }
         Ok(Some(match expr.node() {
             Node::Const(value) => Sum::int(value),
-            Node::Var(Var::Position(index)) => Sum::track(*index),
-            Node::Var(Var::Param(index)) => Sum::track(self.param(*index)),
+            Node::Var(Var::Position(index)) => Sum::atom(*index),
+            Node::Var(Var::Param(index)) => Sum::atom(self.param(*index)),
             Node::Var(Var::Local(index)) => return Ok(self.locals.get(*index).cloned()),
             _ if is_condition(expr) => {
                 let holds = self.condition(expr)?;
@@ -101,7 +101,7 @@ impl Translator<'_> {
     fn unary(&mut self, op: Unary, a: &Sum) -> Result<Option<Sum>> {
         match op {
             Unary::Neg => Ok(Some(a.times(-1))),
-            Unary::Invert => Ok(Some(a.times(-1).offset(-1))),
+            Unary::Invert => Ok(Some(a.times(-1).plus(-1))),
             Unary::Abs => self.choose(self.at_least(a, 0)?, a.clone(), a.times(-1)).map(Some),
             _ => self.by_cases(a, &mut |this, a| this.evaluated(eval::unary(op, a, this.meter))),
         }
@@ -126,8 +126,8 @@ impl Translator<'_> {
         }
         let outside = |this: &Self| this.outside(&this.names.show(&left.clone().binary(op, right)));
         Ok(Some(match op {
-            Binary::Add => a.plus(&b),
-            Binary::Sub => a.minus(&b),
+            Binary::Add => a.add(&b),
+            Binary::Sub => a.sub(&b),
             Binary::Min => self.choose(self.at_most(&a, &b)?, a, b)?,
             Binary::Max => self.choose(self.at_most(&a, &b)?, b, a)?,
             Binary::BitAnd => self.bitwise(|x, y| x & y, &a, &b)?,
@@ -173,9 +173,9 @@ impl Translator<'_> {
             return Ok(Sum::int(a.div_floor(divisor)));
         }
         self.define(|this, quotient| {
-            let multiple = Sum::track(quotient).times(divisor);
+            let multiple = Sum::atom(quotient).times(divisor);
             let below = Relation::at_most(&multiple, a, this.meter)?;
-            Ok(vec![below.and(&Relation::less(a, &multiple.offset(divisor), this.meter)?, this.meter)?])
+            Ok(vec![below.and(&Relation::less(a, &multiple.plus(divisor), this.meter)?, this.meter)?])
         })
     }
 
@@ -188,8 +188,8 @@ impl Translator<'_> {
             return self.bitwise(|x, y| x & y, a, &Sum::int(modulus - 1));
         }
         self.define(|this, rest| {
-            let rest = Sum::track(rest);
-            let divides = Relation::divides(modulus, &a.minus(&rest), this.meter)?;
+            let rest = Sum::atom(rest);
+            let divides = Relation::divides(modulus, &a.clone().sub(&rest), this.meter)?;
             Ok(vec![divides, this.at_least(&rest, 0)?, this.less(&rest, &Sum::int(modulus))?])
         })
     }
@@ -204,13 +204,12 @@ impl Translator<'_> {
     fn item(&mut self, items: &[Expr], index: &Expr) -> Result<Option<Sum>> {
         let Some((least, values)) = close_constants(items) else {
             let index = self.number(index)?;
-            return self.by_cases(
-                &index,
-                &mut |this, index| match index.to_usize().and_then(|i| items.get(i)) {
-                    Some(item) => this.number(item),
-                    None => this.fail(),
-                },
-            );
+            return self.by_cases(&index, &mut |this, index| {
+                let Some(item) = index.to_usize().and_then(|index| items.get(index)) else {
+                    return this.fail();
+                };
+                this.number(item)
+            });
         };
         let len = values.len() as i64;
         let (index, is_cyclic) = match index.node() {
@@ -225,7 +224,7 @@ impl Translator<'_> {
         let item = self.define(|this, item| {
             Ok(vec![Relation::look_up(&values, is_cyclic, [index, item], this.meter)?])
         })?;
-        Ok(Some(item.offset(least)))
+        Ok(Some(item.plus(least)))
     }
 }
 

@@ -86,7 +86,7 @@ impl Translator<'_> {
         let value = self
             .assuming(domain, |this| if this.in_exponents { this.power(expr) } else { this.number(expr) })?;
         let sound = domain.and_not(&self.take_faults()?, self.meter)?;
-        self.equal(&Sum::track(self.value()), &value)?.and(&sound, self.meter)
+        self.equal(&Sum::atom(self.value()), &value)?.and(&sound, self.meter)
     }
 
     /// The relation that `unfold` gives back. At each natural position, `unfold` must look only at smaller ones.
@@ -121,11 +121,11 @@ impl Translator<'_> {
                 "automata can add up a run of heaps only when the parameters have values",
             ));
         }
-        let (heap, is_zero) = (Sum::track(0), self.equal(&Sum::track(value), &Sum::int(0))?);
+        let (heap, is_zero) = (Sum::atom(0), self.equal(&Sum::atom(value), &Sum::int(0))?);
         let values = is_zero.and_not(&values.project(value, meter)?, meter)?.or(values, meter)?;
         let first = is_zero.and(&self.equal(&heap, &Sum::int(0))?, meter)?;
         let mut unfold = |this: &mut Self, prefixes: &Relation| {
-            let (before, last, below) = (this.fresh(), this.fresh(), [heap.offset(-1)]);
+            let (before, last, below) = (this.fresh(), this.fresh(), [heap.clone().plus(-1)]);
             let conjuncts = vec![
                 this.at_least(&heap, 1)?,
                 this.apply(prefixes, &below, before)?,

@@ -29,10 +29,7 @@ struct Step {
 }
 
 pub(super) fn weigh(measure: &[i64], position: &[Sum]) -> Sum {
-    measure
-        .iter()
-        .zip(position)
-        .fold(Sum::default(), |sum, (&weight, number)| sum.plus(&number.times(weight)))
+    measure.iter().zip(position).map(|(&weight, x)| x.times(weight)).fold(Sum::int(0), |sum, x| sum.add(&x))
 }
 
 /// The likeliest first.
@@ -86,14 +83,12 @@ impl Translator<'_> {
         }
         let (arity, meter) = (self.rules.arity(), self.meter);
         let [middle, end] = [(); 2].map(|()| (0..arity).map(|_| self.fresh()).collect::<Vec<_>>());
-        let mut each = Vec::new();
-        for Step { turn, to } in steps {
-            let arrivals = end.iter().zip(&to).map(|(&track, number)| self.equal(&Sum::track(track), number));
+        let one = self.any(steps.into_iter().map(|Step { turn, to }| {
+            let arrivals = end.iter().zip(&to).map(|(&track, number)| self.equal(&Sum::atom(track), number));
             let conjuncts = arrivals.chain([Ok(turn)]).collect::<Result<_>>()?;
             let is_hidden = |track| track > self.value() && !end.contains(&track);
-            each.push(Relation::exists(is_hidden, conjuncts, meter)?);
-        }
-        let one = self.any(each)?;
+            Relation::exists(is_hidden, conjuncts, meter)
+        }))?;
         let last = one.rename(|track| middle.get(track).copied().unwrap_or(track), meter)?;
         let mut several = one;
         for stride in 2..=MAX_STRIDE {
@@ -101,7 +96,7 @@ impl Translator<'_> {
             let conjuncts = vec![several.rename(to_middle, meter)?, last.clone()];
             several = Relation::exists(|track| middle.contains(&track), conjuncts, meter)?;
             let step =
-                Step { turn: several.clone(), to: end.iter().map(|&track| Sum::track(track)).collect() };
+                Step { turn: several.clone(), to: end.iter().map(|&track| Sum::atom(track)).collect() };
             if let Some(measures) = self.measures(vec![step])? {
                 return Ok(Some(Termination { measures, stride }));
             }
@@ -147,7 +142,7 @@ impl Translator<'_> {
         if measure.iter().any(|&weight| weight < 0) {
             // For all values of the parameters there must be a floor that no falling step starts below.
             let (floor, params) = (self.fresh(), self.param(0)..self.value());
-            let is_below = self.less(&before, &Sum::track(floor))?;
+            let is_below = self.less(&before, &Sum::atom(floor))?;
             for turn in falling {
                 let hidden = |track| track != floor && !params.contains(&track);
                 let holds = Relation::exists(hidden, vec![turn, is_below.clone()], meter)?.not(meter)?;

@@ -290,9 +290,8 @@ fn an_expression_and_its_automaton_have_the_same_values_and_errors() -> crate::R
         for _ in 0..6 {
             let position =
                 [0, 1].map(|_| Int::from(rng.u64(..1 << 40) >> rng.choice([0, 34, 37, 38]).unwrap()));
-            let [a, b] = [0, 1].map(|i| t.equal(&Sum::track(i), &Sum::int(&position[i])));
-            let found =
-                graph.and(&a?.and(&b?, &meter)?, &meter)?.values(&Sum::track(t.value()), 2, &meter)?;
+            let [a, b] = [0, 1].map(|i| t.equal(&Sum::atom(i), &Sum::int(&position[i])));
+            let found = graph.and(&a?.and(&b?, &meter)?, &meter)?.values(&Sum::atom(t.value()), 2, &meter)?;
             let evaluated = Scope::new(&position, &[], &meter.slice(MILLISECOND)).value(&expr);
             if evaluated.as_ref().is_err_and(crate::Error::is_inconclusive) {
                 continue;

@@ -65,12 +65,12 @@ impl<'a> Translator<'a> {
     }
 
     pub(super) fn position(&self) -> Vec<Sum> {
-        (0..self.rules.arity()).map(Sum::track).collect()
+        (0..self.rules.arity()).map(Sum::atom).collect()
     }
 
     /// The sum of the position's numbers.
     pub(super) fn total(&self) -> Sum {
-        self.position().iter().fold(Sum::default(), |total, number| total.plus(number))
+        self.position().iter().fold(Sum::int(0), Sum::add)
     }
 
     /// No number of the position is negative.
@@ -100,16 +100,16 @@ impl<'a> Translator<'a> {
         let track = self.fresh();
         let conjuncts = conjuncts(self, track)?;
         self.definitions.insert(track, self.close(conjuncts)?);
-        Ok(Sum::track(track))
+        Ok(Sum::atom(track))
     }
 
     /// A track that holds `sum`.
     pub(super) fn name(&mut self, sum: &Sum) -> Result<Track> {
-        if let Some(track) = sum.as_track() {
+        if let Some(&track) = sum.terms.keys().next().filter(|&&track| *sum == Sum::atom(track)) {
             return Ok(track);
         }
         let track = self.fresh();
-        self.definitions.insert(track, self.equal(&Sum::track(track), sum)?);
+        self.definitions.insert(track, self.equal(&Sum::atom(track), sum)?);
         Ok(track)
     }
 
@@ -122,7 +122,7 @@ impl<'a> Translator<'a> {
     }
 
     pub(super) fn less(&self, a: &Sum, b: &Sum) -> Result<Relation> {
-        self.at_most(&a.offset(1), b)
+        self.close(vec![Relation::less(a, b, self.meter)?])
     }
 
     pub(super) fn at_least(&self, a: &Sum, least: i64) -> Result<Relation> {
@@ -132,10 +132,8 @@ impl<'a> Translator<'a> {
     /// `relation` with `position` in place of the position, and `value` in place of the value track.
     pub(super) fn apply(&mut self, relation: &Relation, position: &[Sum], value: Track) -> Result<Relation> {
         let mut targets: Vec<Track> = (0..self.value()).chain([value]).collect();
-        for (index, number) in
-            position.iter().enumerate().filter(|(index, _)| relation.tracks().contains(index))
-        {
-            targets[index] = self.name(number)?;
+        for &track in relation.tracks().iter().filter(|&&track| track < position.len()) {
+            targets[track] = self.name(&position[track])?;
         }
         self.close(vec![relation.rename(|track| targets[track], self.meter)?])
     }
@@ -180,22 +178,21 @@ impl<'a> Translator<'a> {
     /// The positions and parameters at which something translated since the last call raises an error.
     pub(super) fn take_faults(&mut self) -> Result<Relation> {
         let faults = std::mem::take(&mut self.faults);
-        self.any(faults)
+        self.any(faults.into_iter().map(Ok))
     }
 
-    pub(super) fn any(&self, relations: impl IntoIterator<Item = Relation>) -> Result<Relation> {
-        let mut relations = relations.into_iter();
-        let first = relations.next().map_or_else(|| Relation::constant(false, self.meter), Ok)?;
-        relations.try_fold(first, |any, next| any.or(&next, self.meter))
+    pub(super) fn any(&self, mut relations: impl Iterator<Item = Result<Relation>>) -> Result<Relation> {
+        let first = relations.next().unwrap_or_else(|| Relation::constant(false, self.meter))?;
+        relations.try_fold(first, |any, next| any.or(&next?, self.meter))
     }
 
     /// The number that is each sum where its condition holds. No two conditions may overlap.
     pub(super) fn piecewise(&mut self, pieces: &[(Relation, Sum)]) -> Result<Sum> {
         self.define(|this, track| {
             let piece = |(condition, sum): &(Relation, Sum)| {
-                this.equal(&Sum::track(track), sum)?.and(condition, this.meter)
+                this.equal(&Sum::atom(track), sum)?.and(condition, this.meter)
             };
-            Ok(vec![this.any(pieces.iter().map(piece).collect::<Result<Vec<_>>>()?)?])
+            Ok(vec![this.any(pieces.iter().map(piece))?])
         })
     }
 
@@ -210,9 +207,9 @@ impl<'a> Translator<'a> {
             return Ok(Some(vec![value.clone()]));
         }
         let track = self.fresh();
-        let conjuncts = self.context.iter().cloned().chain([self.equal(&Sum::track(track), sum)?]).collect();
+        let conjuncts = self.context.iter().cloned().chain([self.equal(&Sum::atom(track), sum)?]).collect();
         let taken = Relation::exists(|other| other != track, conjuncts, self.meter)?;
-        taken.values(&Sum::track(track), MAX_CASES, self.meter)
+        taken.values(&Sum::atom(track), MAX_CASES, self.meter)
     }
 
     /// `case` of each value of `sum`, with the condition for that value, if the values are few.

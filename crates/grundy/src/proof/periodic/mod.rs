@@ -59,10 +59,8 @@ pub(crate) fn by_table_within(table: &mut Dense, most: usize, meter: &Meter) -> 
             break;
         }
         if table.cost(len as f64, meter)? > meter.remaining() as f64 {
-            return Err(crate::Error::no_answer(format!(
-                "no period is proved by the first {} heaps",
-                table.values.len()
-            )));
+            let reached = table.values.len();
+            return Err(crate::Error::no_answer(format!("no period is proved by the first {reached} heaps")));
         }
         table.extend(len, meter)?;
         for criterion in &criteria {

@@ -59,9 +59,9 @@ fn mark_late(set: &Members, from: &Int, marks: &mut [bool], meter: &Meter) -> Re
             let first =
                 std::iter::successors(Some(Int::ONE), |power| Some(power * base)).find(|power| power >= from);
             let base = reduce(base);
-            std::iter::successors(first.as_ref().map(reduce), |power| Some(power * base % p))
-                .take(p)
-                .for_each(mark);
+            let remainders =
+                std::iter::successors(first.as_ref().map(reduce), |power| Some(power * base % p));
+            remainders.take(p).for_each(mark);
             "each remainder of a power fixes the next, so p powers in a row show them all"
         }
         Members::Named(Named::Squares) => {
@@ -112,9 +112,8 @@ fn prove(sets: &[Amounts], values: &Values, meter: &Meter) -> Result<Option<Proo
     for amounts in sets {
         small.extend(amounts.up_to(len, meter)?);
         let members = Scope::new(&[], &[], meter).members(&amounts.set)?;
-        grounds.extend(
-            mark_late(&members, &half.into(), &mut is_late, meter)?.filter(|why| !grounds.contains(why)),
-        );
+        let why = mark_late(&members, &half.into(), &mut is_late, meter)?;
+        grounds.extend(why.filter(|why| !grounds.contains(why)));
     }
     let mut is_any = is_late.clone();
     small.iter().for_each(|amount| is_any[amount % p] = true);

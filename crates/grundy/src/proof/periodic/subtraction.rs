@@ -8,14 +8,10 @@ use grundy_kernels::table::Values;
 
 pub(super) fn criterion(rules: &Rules, meter: &Meter) -> Result<Option<Criterion>> {
     let largest = Heap::of(rules, meter).map_or(Ok(None), |heap| heap.largest_amount(meter))?;
-    let largest = largest
-        .and_then(|largest| largest.to_usize())
-        .filter(|&largest| largest < MAX_AMOUNT)
-        .map(|largest| largest.max(1));
-    Ok(largest.map(|a| Criterion {
-        tables: a + 1..usize::MAX,
-        prove: Box::new(move |g, meter| prove(a, g, meter)),
-    }))
+    let largest = largest.and_then(|largest| largest.to_usize()).filter(|&largest| largest < MAX_AMOUNT);
+    let criterion =
+        |a| Criterion { tables: a + 1..usize::MAX, prove: Box::new(move |g, meter| prove(a, g, meter)) };
+    Ok(largest.map(|largest| criterion(largest.max(1))))
 }
 
 /// No amount is above `a`.

@@ -5,9 +5,9 @@
 
 use std::collections::BTreeMap;
 
-use super::Family;
 use super::piece::{Piece, fresh, members};
 use super::take_and_break::{Move, TakeAndBreak};
+use super::{Family, maximal};
 use grundy_core::analysis::{Facts, Linear};
 use grundy_core::{Expr, Int, Meter, Rules};
 
@@ -31,9 +31,7 @@ pub fn take_and_break(rules: &Rules, meter: &Meter) -> Option<TakeAndBreak> {
     for Kind { exact, corners } in cells.into_values() {
         let covered = |other: &Move| exact.iter().any(|step| covers(step, other));
         corners.iter().all(covered).then_some(())?;
-        moves.extend(
-            exact.iter().filter(|&step| !exact.iter().any(|other| other != step && covers(other, step))),
-        );
+        moves.extend(maximal(&exact, covers));
     }
     Some(TakeAndBreak::new(moves))
 }

@@ -22,6 +22,15 @@ pub struct Family {
     pub parts: Vec<Vec<Expr>>,
 }
 
+/// The families of one rule.
+struct Harvest<'h> {
+    rules: &'h Rules,
+    rule: &'h Rule,
+    families: Vec<Family>,
+    /// How many more drafts may come to nothing.
+    drafts: usize,
+}
+
 /// A family under construction, and what each local stands for.
 #[derive(Clone)]
 struct Draft {
@@ -48,8 +57,7 @@ impl Family {
         facts: &Facts,
         mut visit: impl FnMut(Family) -> Option<()>,
     ) -> Option<()> {
-        let (mut families, mut room, mut drafts) = (Vec::new(), MAX_FAMILIES, MAX_IDLE_DRAFTS);
-        let mut known = facts.clone();
+        let (mut known, mut room, mut drafts) = (facts.clone(), MAX_FAMILIES, MAX_IDLE_DRAFTS);
         for require in &rules.requires {
             (require.size() <= MAX_SIZE && known.is_total(require)).then_some(())?;
             known = known.given(require);
@@ -58,9 +66,10 @@ impl Family {
             (rule.clauses.len() <= MAX_CLAUSES).then_some(())?;
             let family = Family { locals: Vec::new(), guards: Vec::new(), parts: Vec::new() };
             let draft = Draft { family, values: vec![None; rule.locals.len()], facts: known.clone() };
-            draft.follow(rules, rule, &rule.clauses, &mut families, &mut drafts)?;
-            room = room.checked_sub(families.len())?;
-            families.drain(..).try_for_each(&mut visit)?;
+            let mut harvest = Harvest { rules, rule, families: Vec::new(), drafts };
+            draft.follow(&rule.clauses, &mut harvest)?;
+            (room, drafts) = (room.checked_sub(harvest.families.len())?, harvest.drafts);
+            harvest.families.into_iter().try_for_each(&mut visit)?;
         }
         Some(())
     }
@@ -92,17 +101,8 @@ impl Draft {
         }
     }
 
-    fn follow(
-        mut self,
-        rules: &Rules,
-        rule: &Rule,
-        clauses: &[Clause],
-        families: &mut Vec<Family>,
-        drafts: &mut usize,
-    ) -> Option<()> {
-        let Some((clause, inner)) = clauses.split_first() else {
-            return self.finish(rules, rule, families, drafts);
-        };
+    fn follow(mut self, clauses: &[Clause], harvest: &mut Harvest) -> Option<()> {
+        let Some((clause, inner)) = clauses.split_first() else { return self.finish(harvest) };
         match clause {
             Clause::If(condition) => self.guard(&self.total(condition)?),
             Clause::Let(local, value) => self.values[*local] = Some(self.total(value)?),
@@ -122,7 +122,7 @@ impl Draft {
                     }
                 };
                 return members.into_iter().try_for_each(|member| {
-                    *drafts = drafts.checked_sub(1)?;
+                    harvest.drafts = harvest.drafts.checked_sub(1)?;
                     let mut draft = self.clone();
                     if matches!(clause, Clause::Take(..)) {
                         // An amount below 1 is an error, so there must be none.
@@ -130,11 +130,11 @@ impl Draft {
                             .then_some(())?;
                     }
                     draft.values[*local] = Some(member);
-                    draft.follow(rules, rule, inner, families, drafts)
+                    draft.follow(inner, harvest)
                 });
             }
         }
-        self.follow(rules, rule, inner, families, drafts)
+        self.follow(inner, harvest)
     }
 
     fn demand_positive(&self, amount: &Expr, set: &Set) -> bool {
@@ -145,29 +145,18 @@ impl Draft {
         }
     }
 
-    fn finish(
-        mut self,
-        rules: &Rules,
-        rule: &Rule,
-        families: &mut Vec<Family>,
-        drafts: &mut usize,
-    ) -> Option<()> {
+    fn finish(mut self, Harvest { rules, rule, families, drafts }: &mut Harvest) -> Option<()> {
         for part in &rule.parts {
             let copies = part.copies.as_ref().map_or(Some(1), |copies| copies.as_const()?.to_usize());
             let copies = copies.filter(|&copies| copies <= 3 && part.clauses.is_empty())?;
-            let position = part
-                .position
-                .iter()
-                .map(|number| Some(normal(&self.total(number)?)))
-                .collect::<Option<Vec<_>>>()?;
-            self.family.parts.extend(std::iter::repeat_n(position, copies));
+            let numbers = part.position.iter().map(|number| Some(normal(&self.total(number)?)));
+            self.family.parts.extend(std::iter::repeat_n(numbers.collect::<Option<_>>()?, copies));
         }
         for part in self.family.parts.clone() {
             let signs = part.iter().map(|number| number.clone().binary(Binary::Ge, 0));
             let at_part = |var| if let Var::Position(index) = var { Some(part[index].clone()) } else { None };
-            for condition in
-                signs.chain(rules.requires.iter().filter(|r| !r.is_fixed()).map(|r| r.substitute(&at_part)))
-            {
+            let requires = rules.requires.iter().filter(|require| !require.is_fixed());
+            for condition in signs.chain(requires.map(|require| require.substitute(&at_part))) {
                 if !self.facts.imply(&condition) {
                     self.guard(&condition);
                 }

@@ -21,19 +21,16 @@ pub struct Heap {
 
 impl Heap {
     pub fn of(rules: &Rules, meter: &Meter) -> Option<Heap> {
-        if rules.arity() != 1 {
-            return None;
-        }
+        (rules.arity() == 1).then_some(())?;
         let facts = Facts::new(meter).given_all(rules.requires.iter().filter(|require| require.is_fixed()));
         let mut heap = Heap { windows: Vec::new(), sets: Vec::new(), facts };
         for family in Family::of(rules, &heap.facts)? {
             match Take::of(&family, &heap.facts)? {
                 Take::Window(window) => heap.windows.push(window),
                 Take::Amounts(Amounts { set: Set::Sorted(members), filter: None }) => {
-                    let runs = members.chunk_by(|a, b| a + 1 == *b);
-                    heap.windows.extend(
-                        runs.map(|run| Window { low: Expr::int(&run[0]), high: run.last().map(Expr::int) }),
-                    );
+                    let window =
+                        |run: &[Int]| Window { low: Expr::int(&run[0]), high: run.last().map(Expr::int) };
+                    heap.windows.extend(members.chunk_by(|a, b| a + 1 == *b).map(window));
                 }
                 Take::Amounts(amounts) if heap.sets.contains(&amounts) => {}
                 Take::Amounts(amounts) => (heap.sets.len() < MAX_SETS).then(|| heap.sets.push(amounts))?,
@@ -85,11 +82,8 @@ impl Heap {
             set: Set::Range { low: low.clone(), high: high.clone(), step: Expr::int(1) },
             filter: None,
         };
-        self.windows
-            .iter()
-            .map(|window| window.is_fixed().then(|| as_set(window)))
-            .chain(self.sets.iter().cloned().map(Some))
-            .collect()
+        let sets = self.windows.iter().map(as_set).chain(self.sets.iter().cloned());
+        self.windows.iter().all(Window::is_fixed).then(|| sets.collect())
     }
 
     /// A bound on the amounts of a subtraction game with bound parameters, if they are finitely many.

@@ -20,3 +20,8 @@ pub use heap::Heap;
 pub(crate) use rays::{Ray, rays};
 pub use take::{Amounts, Window};
 pub use take_and_break::{Move, Reach, TakeAndBreak};
+
+/// Those of `all` that no other one covers.
+fn maximal<T: Copy + PartialEq>(all: &[T], covers: fn(&T, &T) -> bool) -> impl Iterator<Item = T> {
+    all.iter().copied().filter(move |one| !all.iter().any(|other| other != one && covers(other, one)))
+}

@@ -1,7 +1,7 @@
 //! Games on pairs in which what a move takes lies on one of a few rays, whatever the position.
 
-use super::Family;
 use super::piece::{Piece, fresh, members};
+use super::{Family, maximal};
 use grundy_core::analysis::{Facts, Linear};
 use grundy_core::{Expr, Int, Meter, Rules};
 
@@ -35,13 +35,7 @@ pub(crate) fn rays(rules: &Rules, meter: &Meter) -> Option<Vec<Ray>> {
     partial.iter().all(|part| whole.iter().any(|ray| covers(ray, part))).then_some(())?;
     whole.sort_unstable();
     whole.dedup();
-    Some(
-        whole
-            .iter()
-            .copied()
-            .filter(|ray| !whole.iter().any(|other| other != ray && covers(other, ray)))
-            .collect(),
-    )
+    Some(maximal(&whole, covers).collect())
 }
 
 /// What is left of each number of the pair.
@@ -55,21 +49,17 @@ fn in_amounts(mut piece: Piece) -> Option<Piece> {
     for (number, name) in piece.numbers.iter_mut().zip(&pair) {
         *number = Linear::atom(name.clone()).sub(number);
     }
+    let is_free = |amount: &Linear| pair.iter().all(|name| !amount.terms.contains_key(name));
     let mut named = Vec::new();
     for axis in 0..2 {
         // `x for x in 0..a-1` takes a - x, which becomes the local.
-        if pair.iter().any(|name| piece.numbers[axis].terms.contains_key(name)) {
+        if !is_free(&piece.numbers[axis]) {
             named.push(fresh(2 + axis));
             piece = piece.solved(&piece.numbers[axis].clone().sub(&Linear::atom(fresh(2 + axis))))?;
         }
     }
     piece.locals.extend(named);
-    piece
-        .numbers
-        .iter()
-        .flat_map(|amount| amount.terms.keys())
-        .all(|var| !pair.contains(var))
-        .then_some(())?;
+    piece.numbers.iter().all(is_free).then_some(())?;
     for (axis, left) in left().into_iter().enumerate() {
         piece = piece.with(&pair[axis], &Linear::atom(left).add(&piece.numbers[axis]));
     }
@@ -84,13 +74,12 @@ fn lines(piece: Piece) -> Option<Vec<Piece>> {
         _ => return None,
     };
     let offset = fresh(4);
-    [(l, Linear::int(0)), (k, Linear::int(0)), (l, Linear::atom(k.clone()))].into_iter().find_map(
-        |(local, base)| {
-            let piece = piece.with(local, &base.add(&Linear::atom(offset.clone())));
-            let offsets = members(piece.span(&offset, &left()), MAX_RAYS as i64)?;
-            Some(offsets.map(|value| piece.with(&offset, &Linear::int(value))).collect())
-        },
-    )
+    let cuts = [(l, Linear::int(0)), (k, Linear::int(0)), (l, Linear::atom(k.clone()))];
+    cuts.into_iter().find_map(|(local, base)| {
+        let piece = piece.with(local, &base.add(&Linear::atom(offset.clone())));
+        let offsets = members(piece.span(&offset, &left()), MAX_RAYS as i64)?;
+        Some(offsets.map(|value| piece.with(&offset, &Linear::int(value))).collect())
+    })
 }
 
 #[derive(Default)]

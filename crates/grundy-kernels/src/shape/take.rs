@@ -50,9 +50,11 @@ impl Take {
         let possible = facts.given(&n.clone().binary(Binary::Ge, 1));
         bounds.highs.retain(|high| !possible.at_least(&(high - &n), 0));
         let when = Expr::join(Binary::And, &bounds.others);
-        let (low, high) = (Expr::join(Binary::Max, &bounds.lows), Expr::join(Binary::Min, &bounds.highs));
+        let (stated, high) = (Expr::join(Binary::Max, &bounds.lows), Expr::join(Binary::Min, &bounds.highs));
+        let from_one =
+            || normal(&bounds.lows.iter().fold(Expr::int(1), |low, other| low.binary(Binary::Max, other)));
+        let low = stated.clone().filter(|low| facts.at_least(low, 1)).unwrap_or_else(from_one);
         if bounds.filters.is_empty() {
-            let low = low.filter(|low| facts.at_least(low, 1)).unwrap_or_else(|| at_least_one(&bounds.lows));
             let (low, high) = match when {
                 Some(when) if facts.is_total(&low) => (low, Some(when.select(high.unwrap_or(n), 0))),
                 Some(when) => (when.clone().select(low, 1), Some(when.select(high.unwrap_or(n), 0))),
@@ -62,14 +64,9 @@ impl Take {
             return is_total.then_some(Take::Window(Window { low, high }));
         }
         let is_fixed = |expr: &Expr| expr.replace(TAKEN, &Expr::int(1)).is_fixed();
-        (when.is_none() && low.iter().chain(&high).chain(&bounds.filters).all(is_fixed)).then_some(())?;
-        let low = low.filter(|low| facts.at_least(low, 1)).unwrap_or_else(|| at_least_one(&bounds.lows));
+        (when.is_none() && stated.iter().chain(&high).chain(&bounds.filters).all(is_fixed)).then_some(())?;
         amounts(low, high, &bounds.filters, facts).map(Take::Amounts)
     }
-}
-
-fn at_least_one(lows: &[Expr]) -> Expr {
-    normal(&lows.iter().fold(Expr::int(1), |low, other| low.binary(Binary::Max, other)))
 }
 
 /// The family's guards, restated as conditions on the amount taken.
@@ -98,11 +95,8 @@ fn image(family: &Family, local: Var, amount: &Expr, facts: &Facts) -> Option<Ve
     let fitting = facts.given(&amount.clone().binary(Binary::Le, &n));
     let guards: Vec<Expr> = family.guards.iter().filter(|guard| !fitting.imply(guard)).cloned().collect();
     let bounds = Bounds::of(&guards, local, facts);
-    let first = if let [low] = &bounds.lows[..] {
-        low.as_const().filter(|low| !low.is_negative())?
-    } else {
-        return None;
-    };
+    let [low] = &bounds.lows[..] else { return None };
+    let first = low.as_const().filter(|low| !low.is_negative())?;
     // Each set, the k of its first member, and a bound on the k of the members that fit the heap.
     let (set, start, reach) = match amount.node() {
         Node::Binary(Binary::Pow, base, exponent) if *exponent == k && base.is_fixed() => {
@@ -118,15 +112,10 @@ fn image(family: &Family, local: Var, amount: &Expr, facts: &Facts) -> Option<Ve
     (bounds.filters.is_empty() && *first >= start).then_some(())?;
     let at = |index: &Expr| normal(&amount.replace(local, index));
     let mut guards = bounds.others.clone();
-    guards.extend([
-        Node::In(taken.clone(), Box::new(set)).into(),
-        taken.clone().binary(Binary::Ge, at(&Expr::int(first))),
-    ]);
-    for high in bounds
-        .highs
-        .iter()
-        .filter(|&high| !facts.at_least(&(high - &n), 0) && !facts.at_least(&(high - &reach), 0))
-    {
+    guards.push(Node::In(taken.clone(), Box::new(set)).into());
+    guards.push(taken.clone().binary(Binary::Ge, at(&Expr::int(first))));
+    let is_idle = |high: &Expr| [&n, &reach].iter().any(|&most| facts.at_least(&(high - most), 0));
+    for high in bounds.highs.iter().filter(|high| !is_idle(high)) {
         (high.is_fixed() && facts.at_least(high, 0)).then_some(())?;
         guards.push(taken.clone().binary(Binary::Le, at(high)));
     }
@@ -151,10 +140,9 @@ fn described_set(filter: &Expr) -> Option<Set> {
         (Binary::Ne, k.unary(Unary::IsPrime), Set::Named(Named::Primes)),
     ];
     let differences = [a - b, b - a].map(|difference| Linear::of(&difference));
-    forms
-        .into_iter()
-        .find(|(wanted, form, _)| op == *wanted && differences.contains(&Linear::of(form)))
-        .map(|form| form.2)
+    let fits =
+        |(wanted, form, set)| (op == wanted && differences.contains(&Linear::of(&form))).then_some(set);
+    forms.into_iter().find_map(fits)
 }
 
 /// The least member from `low` and the step, if the filter keeps one residue class.
@@ -170,26 +158,26 @@ fn progression(filter: &Expr, low: &Expr) -> Option<(Int, Int)> {
     Some((low + (member - low).mod_floor(step), step.clone()))
 }
 
+/// Removes the first filter that `read` understands.
+fn extract<T>(filters: &mut Vec<Expr>, read: impl Fn(&Expr) -> Option<T>) -> Option<T> {
+    let (index, meaning) = filters.iter().enumerate().find_map(|(i, filter)| Some((i, read(filter)?)))?;
+    filters.remove(index);
+    Some(meaning)
+}
+
 fn amounts(low: Expr, high: Option<Expr>, filters: &[Expr], facts: &Facts) -> Option<Amounts> {
     let (taken, mut filters) = (Expr::from(TAKEN), filters.to_vec());
     let mut set = Set::Range { low: low.clone(), high: high.clone(), step: Expr::int(1) };
-    if let Some((index, members)) =
-        filters.iter().enumerate().find_map(|(i, filter)| Some((i, described_set(filter)?)))
-    {
-        filters.remove(index);
+    if let Some(members) = extract(&mut filters, described_set) {
         let first = Expr::int(if members == Set::Named(Named::Primes) { 2 } else { 1 });
         let is_all_positive =
             facts.given(&Node::In(taken.clone(), Box::new(members.clone())).into()).at_least(&taken, 1);
         set = high.map_or(members.clone(), |high| Set::Upto(Box::new(members), high));
         is_all_positive.then_some(())?;
-        filters.splice(
-            0..0,
-            (!facts.at_least(&(first - &low), 0)).then(|| taken.clone().binary(Binary::Ge, low)),
-        );
-    } else if let Some((index, (first, step))) =
-        filters.iter().enumerate().find_map(|(i, f)| Some((i, progression(f, &low)?)))
-    {
-        filters.remove(index);
+        if !facts.at_least(&(first - &low), 0) {
+            filters.insert(0, taken.clone().binary(Binary::Ge, low));
+        }
+    } else if let Some((first, step)) = extract(&mut filters, |filter| progression(filter, &low)) {
         set = Set::Range { low: Expr::int(first), high, step: Expr::int(step) };
     }
     let mut excluded = Vec::new();

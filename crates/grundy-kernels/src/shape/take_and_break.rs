@@ -1,6 +1,7 @@
 //! What a take-and-break game is.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 /// What the Guy–Smith theorem needs to know of a game.
 #[derive(Clone, Copy, Debug)]
@@ -50,11 +51,11 @@ impl Move {
     }
 }
 
-/// A game on heaps with finitely many [`Move`]s.
+/// A game on heaps with finitely many [`Move`]s. It is cheap to clone.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TakeAndBreak {
     /// In order of the number of parts.
-    moves: Vec<Move>,
+    moves: Arc<[Move]>,
 }
 
 impl TakeAndBreak {
@@ -62,7 +63,7 @@ impl TakeAndBreak {
         debug_assert!(moves.iter().all(|m| m.parts <= 3 && m.least >= 1 && (m.take >= 1 || m.parts >= 2)));
         moves.sort_unstable_by_key(|&m| (m.parts, m));
         moves.dedup();
-        TakeAndBreak { moves }
+        TakeAndBreak { moves: moves.into() }
     }
 
     /// The game of an octal or hexadecimal code. The first digit is the one before the point.

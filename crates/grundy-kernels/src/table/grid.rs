@@ -14,12 +14,9 @@ impl Grid {
     pub fn up_to(corner: &[Int]) -> Result<(Grid, usize)> {
         let cells = corner.iter().fold(Int::ONE, |cells, number| cells * (number + 1));
         let sides: Option<Vec<usize>> = corner[1..].iter().map(|number| (number + 1).to_usize()).collect();
-        sides.zip(cells.to_usize()).map(|(sides, cells)| (Grid { sides }, cells)).ok_or_else(|| {
-            Error::new(
-                ErrorKind::Memory,
-                format!("a table of {:.1e} positions does not fit any memory", cells.to_f64()),
-            )
-        })
+        let why = || format!("a table of {:.1e} positions does not fit any memory", cells.to_f64());
+        let (sides, len) = sides.zip(cells.to_usize()).ok_or_else(|| Error::new(ErrorKind::Memory, why()))?;
+        Ok((Grid { sides }, len))
     }
 
     /// The number of cells that share a first number.

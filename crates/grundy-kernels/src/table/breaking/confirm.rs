@@ -12,7 +12,7 @@ use super::mask::Mask;
 use super::scan::Splits;
 use crate::shape::TakeAndBreak;
 use crate::table::bits::{self, BLOCK, Block};
-use crate::table::simd::Simd;
+use crate::table::simd::{Simd, vectorised};
 use crate::table::values::{Cell, Values, with_cells};
 
 /// The work of trying a witness on a block, and of starting a search, in splits searched.
@@ -35,6 +35,7 @@ pub(super) struct Witnesses {
 }
 
 /// Which of the latest heaps have each value.
+#[derive(Default)]
 pub(super) struct Bitmaps {
     /// `stride` words for each value, from the heap `first` on.
     words: Vec<u64>,
@@ -79,26 +80,13 @@ impl Bitmaps {
         let farthest = reach.min(values.len().saturating_sub(64)).min(64 * bound);
         for step in game.leaving(2) {
             let parts = step.smaller(step.rest(values.len()).unwrap_or(0));
-            for part in
-                parts.take_while(|part| part + step.take <= farthest).take((1 << 20) / game.leaving(2).len())
-            {
+            let near = parts.take_while(|part| part + step.take <= farthest);
+            for part in near.take((1 << 20) / game.leaving(2).len()) {
                 backs[values.get(part) as usize].push((part + step.take) as u32);
             }
         }
         let words = vec![0; bound * stride];
-        Bitmaps {
-            words,
-            stride,
-            first,
-            end: first,
-            reach,
-            max: 0,
-            share,
-            frequent,
-            backs,
-            guessed: 0..0,
-            above: Vec::new(),
-        }
+        Bitmaps { words, stride, first, end: first, reach, share, frequent, backs, ..Bitmaps::default() }
     }
 
     /// The most guesses to confirm at once.
@@ -128,7 +116,7 @@ impl Bitmaps {
             self.end = self.end.max(self.first);
         }
         let (words, stride, done) = (&mut self.words[..], self.stride, self.end - self.first);
-        with_cells!(&values.cells, g => simd.run(#[inline(always)] || {
+        with_cells!(&values.cells, g => vectorised!(simd, {
             self.max = self.max.max(g[self.end..].iter().fold(0, |max, &value| value.max(max)).index());
             for (bit, value) in (done..).zip(&g[self.end..]) {
                 bits::set(words, value.index() * stride * 64 + bit);
@@ -139,19 +127,16 @@ impl Bitmaps {
         self.above.resize((self.max + 1) * width, 0);
         let above = &mut self.above[..];
         above[self.max * width..].fill(0);
-        simd.run(
-            #[inline(always)]
-            || {
-                for value in (1..=self.max).rev() {
-                    let (lower, higher) = above[(value - 1) * width..].split_at_mut(width);
-                    let equal = &self.words[value * self.stride + (start - self.first) / 64..];
-                    for ((lower, higher), equal) in lower.iter_mut().zip(&*higher).zip(equal) {
-                        *lower = higher | equal;
-                    }
-                    lower[0] &= u64::MAX << (start % 64);
+        vectorised!(simd, {
+            for value in (1..=self.max).rev() {
+                let (lower, higher) = above[(value - 1) * width..].split_at_mut(width);
+                let equal = &self.words[value * self.stride + (start - self.first) / 64..];
+                for ((lower, higher), equal) in lower.iter_mut().zip(&*higher).zip(equal) {
+                    *lower = higher | equal;
                 }
-            },
-        );
+                lower[0] &= u64::MAX << (start % 64);
+            }
+        });
         self.max
     }
 
@@ -276,9 +261,8 @@ impl Round<'_> {
                 let witness = bitmaps.witness(sought, back);
                 bitmaps.settle(witness, origin, &mut open);
                 let before = std::mem::replace(&mut left, open.count());
-                if left < before
-                    || (before + 1) as f32 * bitmaps.share[sought] * search_cost as f32 > 2.0 * WITNESS as f32
-                {
+                let saving = (before + 1) as f32 * bitmaps.share[sought] * search_cost as f32;
+                if left < before || saving > 2.0 * WITNESS as f32 {
                     witnesses.list.push(witness);
                 }
             }

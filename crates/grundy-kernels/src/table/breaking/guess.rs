@@ -5,7 +5,7 @@
 
 use super::mask::Mask;
 use crate::shape::TakeAndBreak;
-use crate::table::simd::{LANES, Lag, Simd};
+use crate::table::simd::{LANES, Lag, Simd, vectorised};
 use crate::table::values::{Cell, Values, with_cells};
 
 /// Heaps that share a pass over the far lags, one in each lane.
@@ -166,14 +166,8 @@ impl Guesser {
         let (heap, start) = (self.next(), self.ranks.len());
         self.ranks.resize(start + count, 0);
         let end = match self.count {
-            ..=64 => simd.run(
-                #[inline(always)]
-                || self.fill::<true>(simd, start),
-            ),
-            _ => simd.run(
-                #[inline(always)]
-                || self.fill::<false>(simd, start),
-            ),
+            ..=64 => vectorised!(simd, self.fill::<true>(simd, start)),
+            _ => vectorised!(simd, self.fill::<false>(simd, start)),
         };
         self.ranks.truncate(end);
         guesses.clear();

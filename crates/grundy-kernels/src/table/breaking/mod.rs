@@ -56,9 +56,9 @@ impl Breaking {
         let fits = game.most_parts() == 2 && game.gap() <= 1;
         Breaking {
             sparse_from: if fits { FIRST_SPARSE } else { usize::MAX },
+            scan: Scan::new(&game, simd),
             game,
             simd,
-            scan: Scan::new(simd),
             census: Census::default(),
             sparse: None,
             triple: None,
@@ -124,7 +124,8 @@ impl Breaking {
             self.sparse = None;
             let plan = Plan { mask, bound, pass, lag_cost };
             let lags = meter.lease((size_of::<Lag>() * rare * self.game.leaving(2).len()) as u64);
-            let sparse = lags.and_then(|_lags| Sparse::new(&self.game, plan, self.simd, values, meter));
+            let sparse =
+                lags.and_then(|_lags| Sparse::new(Scan::new(&self.game, self.simd), plan, values, meter));
             self.sparse = attempt(sparse)?.map(|sparse| (sparse, n));
         }
         Ok(())
@@ -155,13 +156,13 @@ impl Kernel for Breaking {
             if let Some(Period { period, .. }) = self.period {
                 values.repeat(period, len, meter)?;
             } else if let Some((sparse, _)) = &mut self.sparse {
-                if !sparse.extend(&self.game, &mut self.scan, values, end, meter)? {
+                if !sparse.extend(values, end, meter)? {
                     (self.sparse, self.review_at) = (None, 0);
                 }
             } else if self.game.most_parts() < 3 {
-                self.scan.extend(&self.game, values, end, meter)?;
+                self.scan.extend(values, end, meter)?;
             } else if let Some(triple) = &mut self.triple {
-                triple.extend(&self.game, values, end, meter)?;
+                triple.extend(values, end, meter)?;
             } else {
                 self.triple = Some(Triple::new(&self.game, self.simd, meter)?);
             }

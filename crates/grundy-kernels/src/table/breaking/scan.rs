@@ -3,10 +3,9 @@
 use std::ops::Range;
 
 use crate::shape::{Move, TakeAndBreak};
-use crate::table::simd::{PAGE, Simd};
+use crate::table::simd::{PAGE, Simd, vectorised};
 use crate::table::values::{Cell, Values, with_cells};
-use grundy_core::threads;
-use grundy_core::{Meter, Result};
+use grundy_core::{Meter, Result, threads};
 
 /// Up to this many splits, marking each is the quickest.
 const FEW: usize = 512;
@@ -28,7 +27,8 @@ pub(super) fn cost(game: &TakeAndBreak, n: usize) -> u64 {
 }
 
 pub(super) struct Scan {
-    simd: Simd,
+    pub(super) game: TakeAndBreak,
+    pub(super) simd: Simd,
     /// One for each thread.
     scratch: Vec<Scratch>,
     /// A power of two above the first `bounded` values.
@@ -43,29 +43,20 @@ struct Scratch {
 }
 
 impl Scan {
-    pub(super) fn new(simd: Simd) -> Self {
-        Scan { simd, scratch: vec![Scratch::default()], bound: 1, bounded: 0 }
+    pub(super) fn new(game: &TakeAndBreak, simd: Simd) -> Self {
+        Scan { game: game.clone(), simd, scratch: vec![Scratch::default()], bound: 1, bounded: 0 }
     }
 
-    pub(super) fn extend(
-        &mut self,
-        game: &TakeAndBreak,
-        values: &mut Values,
-        len: usize,
-        meter: &Meter,
-    ) -> Result<()> {
+    pub(super) fn extend(&mut self, values: &mut Values, len: usize, meter: &Meter) -> Result<()> {
         while values.len() < len {
-            let (start, each) = (values.len(), cost(game, values.len()));
+            let (start, each) = (values.len(), cost(&self.game, values.len()));
             let block = BLOCK.min(len - start).min((BLOCK_WORK / each) as usize + 1);
             let threads = if start < FIRST_SHARED { 1 } else { threads::worth(each * block as u64, meter) };
-            let bounds =
-                if threads > 1 { self.lower_bounds(game, values, block, threads) } else { Vec::new() };
+            let bounds = if threads > 1 { self.lower_bounds(values, block, threads) } else { Vec::new() };
             for n in start..start + block {
-                let stands = |&&bound: &&u32| with_cells!(&values.cells, g => !self.simd.run(#[inline(always)] || is_late_option(game, g, start, bound)));
-                let value = match bounds.get(n - start).filter(stands) {
-                    Some(&bound) => bound,
-                    None => self.next(game, values),
-                };
+                let stands = |&bound: &u32| with_cells!(&values.cells, g => !vectorised!(self.simd, is_late_option(&self.game, g, start, bound)));
+                let value =
+                    bounds.get(n - start).copied().filter(stands).unwrap_or_else(|| self.next(values));
                 values.push(value)?;
                 meter.tick(each)?;
             }
@@ -74,19 +65,13 @@ impl Scan {
     }
 
     /// The value of the first heap that `values` lacks.
-    pub(super) fn next(&mut self, game: &TakeAndBreak, values: &Values) -> u32 {
+    pub(super) fn next(&mut self, values: &Values) -> u32 {
         self.raise_bound(values);
-        with_cells!(&values.cells, g => self.scratch[0].mex(self.simd, game, g, g.len(), self.bound))
+        with_cells!(&values.cells, g => self.scratch[0].mex(self.simd, &self.game, g, g.len(), self.bound))
     }
 
     /// For each of the next heaps, the mex of the options that are known already.
-    fn lower_bounds(
-        &mut self,
-        game: &TakeAndBreak,
-        values: &Values,
-        count: usize,
-        threads: usize,
-    ) -> Vec<u32> {
+    fn lower_bounds(&mut self, values: &Values, count: usize, threads: usize) -> Vec<u32> {
         const JOB: usize = 4;
         self.raise_bound(values);
         self.scratch.resize(threads, Scratch::default());
@@ -94,7 +79,8 @@ impl Scan {
         let jobs = bounds.chunks_mut(JOB).zip((values.len()..).step_by(JOB));
         threads::share(&mut self.scratch, jobs, |scratch, (bounds, first)| {
             for (bound, n) in bounds.iter_mut().zip(first..) {
-                *bound = with_cells!(&values.cells, g => scratch.mex(self.simd, game, g, n, self.bound));
+                *bound =
+                    with_cells!(&values.cells, g => scratch.mex(self.simd, &self.game, g, n, self.bound));
             }
         });
         bounds
@@ -196,24 +182,15 @@ impl Scratch {
         if simd.sieves::<C>() && n > 2 * FEW && game.most_parts() == 2 {
             return sieve(simd, game, g, n);
         }
-        simd.run(
-            #[inline(always)]
-            || self.mark_and_hunt(simd, game, g, n, bound),
-        )
+        self.seen.clear();
+        self.seen.resize(bound, 0);
+        vectorised!(simd, self.mark_and_hunt(simd, game, g, n))
     }
 
     /// Marks splits until few values are missing, then looks for those one at a time, the least first.
     #[inline(always)]
-    fn mark_and_hunt<C: Cell>(
-        &mut self,
-        simd: Simd,
-        game: &TakeAndBreak,
-        g: &[C],
-        n: usize,
-        bound: usize,
-    ) -> u32 {
-        self.seen.clear();
-        self.seen.resize(bound, 0);
+    fn mark_and_hunt<C: Cell>(&mut self, simd: Simd, game: &TakeAndBreak, g: &[C], n: usize) -> u32 {
+        let bound = self.seen.len();
         let (steps, last) = (game.leaving(2), bound - 1);
         let seen = &mut self.seen[..=last];
         unsplit(game, g, n).for_each(|value| seen[value as usize] = 1);
@@ -221,16 +198,14 @@ impl Scratch {
         while marked < most {
             let end = if bound > MAX_KEPT_BOUND { most } else { marked + FEW.max(marked / 2) };
             for step in steps {
-                Splits::known(g, step, n)
-                    .part(marked..end)
-                    .xors()
-                    .for_each(|xor| seen[xor.index() & last] = 1);
+                let splits = Splits::known(g, step, n).part(marked..end);
+                splits.xors().for_each(|xor| seen[xor.index() & last] = 1);
             }
             marked = end;
             if marked < most {
                 let usual = g.iter().rev().take(16).map(|value| value.index()).sum::<usize>() / 16;
-                if seen[..usual].iter().map(|&mark| u32::from(1 - mark)).sum::<u32>() as usize <= simd.bytes()
-                {
+                let unseen = seen[..usual].iter().map(|&mark| u32::from(1 - mark)).sum::<u32>();
+                if unseen as usize <= simd.bytes() {
                     break;
                 }
             }
@@ -295,9 +270,8 @@ fn sieve<C: Cell>(simd: Simd, game: &TakeAndBreak, g: &[C], n: usize) -> u32 {
     let mut base = 0;
     loop {
         let (mut seen, mut least) = ([0; PAGE], Some(0));
-        unsplit(game, g, n)
-            .filter(|value| value ^ base < PAGE as u32)
-            .for_each(|value| seen[value as usize % PAGE] = 1);
+        let in_page = unsplit(game, g, n).filter(|value| value ^ base < PAGE as u32);
+        in_page.for_each(|value| seen[value as usize % PAGE] = 1);
         for start in (0..n / 2).step_by(STRETCH) {
             for step in game.leaving(2) {
                 let Splits { rising, falling } = Splits::known(g, step, n).part(start..start + STRETCH);

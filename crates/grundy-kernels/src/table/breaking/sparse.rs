@@ -6,12 +6,10 @@ use super::confirm::{Bitmaps, Round, Witnesses};
 use super::guess::{Guesser, Pass};
 use super::mask::Mask;
 use super::scan::{self, Scan};
-use crate::shape::TakeAndBreak;
 use crate::table::bits::BLOCK;
-use crate::table::simd::Simd;
+use crate::table::simd::vectorised;
 use crate::table::values::{Values, with_cells};
-use grundy_core::threads;
-use grundy_core::{Lease, MILLISECOND, Meter, Result};
+use grundy_core::{Lease, MILLISECOND, Meter, Result, threads};
 
 /// The guesses in the first run after a wrong one. Runs double while they are right.
 const SHORTEST_RUN: usize = BLOCK / 4;
@@ -32,11 +30,14 @@ pub(super) struct Plan {
 
 pub(super) struct Sparse {
     pub(super) plan: Plan,
-    simd: Simd,
+    /// For the heaps whose guess is wrong or lacking.
+    scan: Scan,
     guesser: Guesser,
     bitmaps: Bitmaps,
     witnesses: Vec<Witnesses>,
     run: usize,
+    /// How many of the table's values are confirmed.
+    certain: usize,
     /// The work of confirming one heap, lately.
     confirm_cost: f64,
     lease: Lease,
@@ -49,22 +50,17 @@ enum Job<'a> {
 }
 
 impl Sparse {
-    pub(super) fn new(
-        game: &TakeAndBreak,
-        plan: Plan,
-        simd: Simd,
-        values: &Values,
-        meter: &Meter,
-    ) -> Result<Self> {
+    pub(super) fn new(scan: Scan, plan: Plan, values: &Values, meter: &Meter) -> Result<Self> {
         let fixed_bytes = Bitmaps::bytes(plan.bound, values.len());
         let lease = meter.lease((fixed_bytes + 2 * values.len()) as u64)?;
         Ok(Sparse {
             plan,
-            simd,
-            guesser: Guesser::new(game, plan.mask, plan.pass, plan.bound, values),
-            bitmaps: Bitmaps::new(game, plan.bound, values),
+            guesser: Guesser::new(&scan.game, plan.mask, plan.pass, plan.bound, values),
+            bitmaps: Bitmaps::new(&scan.game, plan.bound, values),
+            scan,
             witnesses: vec![Witnesses::default(); plan.bound],
             run: SHORTEST_RUN,
+            certain: 0,
             confirm_cost: 0.0,
             lease,
             fixed_bytes,
@@ -81,49 +77,39 @@ impl Sparse {
     }
 
     /// Extends `values` to `len`. Returns false, perhaps sooner, after a value beyond the plan's bound.
-    pub(super) fn extend(
-        &mut self,
-        game: &TakeAndBreak,
-        scan: &mut Scan,
-        values: &mut Values,
-        len: usize,
-        meter: &Meter,
-    ) -> Result<bool> {
+    pub(super) fn extend(&mut self, values: &mut Values, len: usize, meter: &Meter) -> Result<bool> {
         while values.len() < len {
             if self.guesser.is_ready() {
-                let mut certain = values.len();
-                let outcome = self.guess_and_confirm(game, values, &mut certain, len, meter);
-                self.bitmaps.truncate(values, certain);
-                values.truncate(certain);
+                self.certain = values.len();
+                let outcome = self.guess_and_confirm(values, len, meter);
+                self.bitmaps.truncate(values, self.certain);
+                values.truncate(self.certain);
                 outcome?;
             }
             if values.len() < len {
-                let value = scan.next(game, values);
+                let value = self.scan.next(values);
                 values.push(value)?;
-                meter.tick(scan::cost(game, values.len()))?;
+                meter.tick(scan::cost(&self.scan.game, values.len()))?;
                 if value as usize >= self.plan.bound {
                     return Ok(false);
                 }
-                self.guesser.learn(game, values);
+                self.guesser.learn(&self.scan.game, values);
                 self.run = SHORTEST_RUN;
             }
         }
         Ok(true)
     }
 
-    /// Appends guesses to `values`, of which the first `certain` are confirmed, until one is wrong or lacking.
-    fn guess_and_confirm(
-        &mut self,
-        game: &TakeAndBreak,
-        values: &mut Values,
-        certain: &mut usize,
-        len: usize,
-        meter: &Meter,
-    ) -> Result<()> {
-        let (simd, mut guesses) = (self.simd, Vec::new());
-        while *certain < len {
+    /// Appends guesses to `values`, and confirms them, until one is wrong or lacking.
+    fn guess_and_confirm(&mut self, values: &mut Values, len: usize, meter: &Meter) -> Result<()> {
+        let (game, simd, mut guesses) = (&self.scan.game, self.scan.simd, Vec::new());
+        while self.certain < len {
             if guesses.is_empty() {
-                self.guesser.guess(simd, (self.run - *certain % 64).min(len - *certain), &mut guesses);
+                self.guesser.guess(
+                    simd,
+                    (self.run - self.certain % 64).min(len - self.certain),
+                    &mut guesses,
+                );
                 if guesses.is_empty() {
                     break;
                 }
@@ -131,11 +117,9 @@ impl Sparse {
             let count = guesses.len();
             values.append(&guesses)?;
             guesses.clear();
-            let max = self.bitmaps.read(simd, values, *certain);
-            let affordable = (RUN_WORK as f64 / self.cost()) as usize;
-            self.run = (2 * self.run)
-                .min(affordable.next_multiple_of(BLOCK).max(BLOCK))
-                .min(self.bitmaps.most_guesses());
+            let max = self.bitmaps.read(simd, values, self.certain);
+            let affordable = ((RUN_WORK as f64 / self.cost()) as usize).next_multiple_of(BLOCK).max(BLOCK);
+            self.run = (2 * self.run).min(affordable).min(self.bitmaps.most_guesses());
 
             let mut work = vec![0; threads::worth((self.confirm_cost * count as f64) as u64, meter)];
             // Guessing ahead is wasted if this run is wrong, so it is only for a spare thread.
@@ -151,14 +135,12 @@ impl Sparse {
             threads::share(&mut work, guess.into_iter().chain(confirms), |work, job| match job {
                 Job::Guess(guesser, guesses) => guesser.guess(simd, ahead, guesses),
                 Job::Confirm(value, witnesses) => {
-                    *work += with_cells!(&values.cells, g => {
-                        simd.run(#[inline(always)] || round.confirm(g, value, witnesses))
-                    });
+                    *work += with_cells!(&values.cells, g => vectorised!(simd, round.confirm(g, value, witnesses)));
                 }
             });
-            *certain = round.wrong.into_inner();
+            self.certain = round.wrong.into_inner();
 
-            let right = *certain == values.len();
+            let right = self.certain == values.len();
             if right {
                 let weight = count as f64 / (count + BLOCK) as f64;
                 self.confirm_cost +=

@@ -114,8 +114,8 @@ fn the_sparse_method_is_right_with_any_mask() {
             if rng.u8(0..4) == 0 { Pass::Scalar } else { Pass::Words(rng.usize(1..=6), rng.usize(1..=6)) };
         let plan = Plan { mask, bound: census.bound() << rng.usize(0..4), pass, lag_cost: 1.0 };
         let simd = rng.choice(Simd::all().collect::<Vec<_>>()).unwrap();
-        let mut sparse = Sparse::new(&game, plan, simd, &values, &meter).unwrap();
-        let within = sparse.extend(&game, &mut Scan::new(simd), &mut values, expected.len(), &meter).unwrap();
+        let mut sparse = Sparse::new(Scan::new(&game, simd), plan, &values, &meter).unwrap();
+        let within = sparse.extend(&mut values, expected.len(), &meter).unwrap();
         assert_eq!(within, expected.iter().all(|&value| (value as usize) < plan.bound));
         assert!(!within || values.len() == expected.len());
         assert_eq!(values.iter().zip(&expected).position(|(a, &b)| a != b), None, "{plan:?} on {game:?}");
@@ -200,7 +200,7 @@ fn a_scan_is_right_at_every_width() {
         assert!(expected >= top / 2);
         values.append(&g).unwrap();
         for simd in Simd::all() {
-            assert_eq!(Scan::new(simd).next(&game, &values), expected, "{simd:?} up to {top}");
+            assert_eq!(Scan::new(&game, simd).next(&values), expected, "{simd:?} up to {top}");
         }
     }
 }

@@ -6,7 +6,7 @@
 use super::scan::{Splits, unsplit};
 use crate::shape::{Move, TakeAndBreak};
 use crate::table::bits;
-use crate::table::simd::Simd;
+use crate::table::simd::{Simd, vectorised};
 use crate::table::values::{Cell, Values, with_cells};
 use grundy_core::{Lease, Meter, Result};
 
@@ -26,6 +26,7 @@ struct Pairs {
 }
 
 pub(super) struct Triple {
+    game: TakeAndBreak,
     simd: Simd,
     pairs: Vec<Pairs>,
     /// The moves that split, each with its place in `pairs`.
@@ -50,30 +51,17 @@ impl Triple {
             }
             steps.push((step, place));
         }
-        Ok(Triple {
-            simd,
-            pairs,
-            steps,
-            bound: CHUNK,
-            seen: Vec::new(),
-            latest: (0, 0),
-            lease: meter.lease(0)?,
-        })
+        let (game, lease) = (game.clone(), meter.lease(0)?);
+        Ok(Triple { game, simd, pairs, steps, bound: CHUNK, seen: Vec::new(), latest: (0, 0), lease })
     }
 
-    pub(super) fn extend(
-        &mut self,
-        game: &TakeAndBreak,
-        values: &mut Values,
-        len: usize,
-        meter: &Meter,
-    ) -> Result<()> {
+    pub(super) fn extend(&mut self, values: &mut Values, len: usize, meter: &Meter) -> Result<()> {
         for n in values.len()..len {
             // Half as much again, for the room that growing vectors keep.
             self.lease.resize((self.pairs.len() * (n + 1)) as u64 * (self.bound as u64 / 8) * 3 / 2)?;
-            let (value, work) = with_cells!(&values.cells, g => self.simd.run(#[inline(always)] || {
+            let (value, work) = with_cells!(&values.cells, g => vectorised!(self.simd, {
                 self.add_pairs(g);
-                self.mex(game, g)
+                self.mex(g)
             }));
             self.bound = self.bound.max((value as usize + 1).next_power_of_two());
             values.push(value)?;
@@ -116,10 +104,10 @@ impl Triple {
 
     /// The value of the first heap that `g` lacks, and the work. It takes one chunk after another, until one lacks a value.
     #[inline(always)]
-    fn mex<C: Cell>(&self, game: &TakeAndBreak, g: &[C]) -> (u32, usize) {
+    fn mex<C: Cell>(&self, g: &[C]) -> (u32, usize) {
         let (n, mut work) = (g.len(), 0);
         let mut chunks = vec![[0; WORDS]; self.bound / CHUNK];
-        unsplit(game, g, n).for_each(|value| bits::set(chunks.as_flattened_mut(), value as usize));
+        unsplit(&self.game, g, n).for_each(|value| bits::set(chunks.as_flattened_mut(), value as usize));
         for (chunk, mut seen) in chunks.into_iter().enumerate() {
             for (step, place) in self.steps.iter().filter(|(step, _)| step.parts == 2) {
                 if let Some(rest) = step.rest(n) {

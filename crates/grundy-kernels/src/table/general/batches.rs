@@ -7,11 +7,11 @@ use super::block::{Block, DOUBTED, STRAGGLER};
 use super::lanes::LANES;
 use super::machine::{Runner, runner};
 use super::marks::Marks;
-use super::operand::Halt;
+use super::operand::{Halt, Run};
 use super::plan::{Choice, ENTRIES, LONG_ROW, Planner, Tier};
 use super::rules::{Lanes, Target};
 use super::seen::WORD;
-use crate::table::simd::Simd;
+use crate::table::simd::{Simd, vectorised};
 use crate::table::values::{Cell, with_cells};
 use crate::table::{Grid, Values};
 use grundy_core::{Lease, Meter, Result, Rules};
@@ -32,6 +32,8 @@ pub(super) struct Batches {
     marks: Box<Marks>,
     stage: Option<Stage>,
     block_len: usize,
+    /// That of the next cell.
+    position: Vec<i64>,
 }
 
 /// The programs for a run of cells, over which the ranges of their numbers hold.
@@ -47,17 +49,13 @@ struct Stage {
 
 impl Batches {
     pub(super) fn new(rules: &Arc<Rules>, grid: &Grid, simd: Simd, meter: &Meter) -> Result<Self> {
-        let marks = Box::new(Marks::new(meter)?);
-        Ok(Batches { rules: rules.clone(), grid: grid.clone(), simd, marks, stage: None, block_len: 64 })
+        let (rules, grid, marks) = (rules.clone(), grid.clone(), Box::new(Marks::new(meter)?));
+        Ok(Batches { rules, grid, simd, marks, stage: None, block_len: 64, position: Vec::new() })
     }
 
     /// The length of a row, if blocks keep to one.
     fn long_row(&self) -> Option<usize> {
         self.grid.sides.last().map_or(Some(usize::MAX), |&side| (side >= LONG_ROW).then_some(side))
-    }
-
-    fn is_low(&self) -> bool {
-        self.marks.seen.ceiling <= WORD
     }
 
     /// Makes room for a value that came into the table in another way.
@@ -105,20 +103,19 @@ impl Batches {
         meter: &Meter,
     ) -> Result<()> {
         let (start, ceiling) = (values.len(), self.marks.seen.ceiling);
-        let Some(mut stage) =
-            self.stage.take().filter(|stage| start < stage.end && stage.tier == Tier::of(ceiling))
-        else {
+        let is_current = |stage: &Stage| start < stage.end && stage.tier == Tier::of(ceiling);
+        let Some(mut stage) = self.stage.take().filter(is_current) else {
             let last = start.saturating_mul(4).clamp(FIRST_STAGE, MAX_CELLS);
             self.write(start..last, &self.planner().choices(last as f64, 0.6, meter), meter)?;
             return self.fill_block(values, end, fallback, meter);
         };
         let in_row = self.long_row().map_or(usize::MAX, |side| side - start % side);
         let len = (end.min(stage.end) - start).min(in_row.div_ceil(in_row.div_ceil(self.block_len)));
-        let mut position: Vec<i64> = self.grid.position(start).iter().filter_map(|x| x.to_i64()).collect();
+        self.position = self.grid.position(start).iter().filter_map(|x| x.to_i64()).collect();
         self.marks.block.begin(start, len, ceiling);
         if let Some(runner) = &mut stage.for_blocks {
             self.marks.begin(true);
-            let run = runner.run(&position, len, values, &mut self.marks, meter);
+            let run = runner.run(&self.position, len, values, &mut self.marks, meter);
             self.block_len = (ENTRIES / self.marks.block.column_count().max(1)).clamp(16, LANES) & !15;
             match run {
                 Ok(()) => {}
@@ -128,18 +125,15 @@ impl Batches {
         }
         meter.tick(100 + 3 * len as u64)?;
         while values.len() < start + len {
-            if stage.for_cells.is_none() && self.is_low() {
+            if stage.for_cells.is_none() && self.marks.seen.ceiling <= WORD {
                 let (Marks { block, seen, .. }, before) = (&*self.marks, values.len());
-                with_cells!(&mut values.cells, cells => self.simd.run(
-                    #[inline(always)]
-                    || settle_low(block, cells, seen.ceiling),
-                ));
+                with_cells!(&mut values.cells, g => vectorised!(self.simd, settle_low(block, g, seen.ceiling)));
                 if values.len() == start + len {
                     break;
                 }
-                self.advance(&mut position, values.len() - before);
+                self.advance(values.len() - before);
             }
-            let value = match self.settle(&mut stage, &position, values, meter) {
+            let value = match self.settle(&mut stage, values, meter) {
                 Ok(value) => value,
                 Err(Halt::Error(error)) => return Err(*error),
                 Err(Halt::Doubt) => {
@@ -149,7 +143,7 @@ impl Batches {
             };
             self.marks.seen.allow(value)?;
             values.push(value)?;
-            self.advance(&mut position, 1);
+            self.advance(1);
         }
         self.stage = Some(stage);
         Ok(())
@@ -157,13 +151,7 @@ impl Batches {
 
     /// The value of the next cell of the block.
     #[inline(always)]
-    fn settle(
-        &mut self,
-        stage: &mut Stage,
-        position: &[i64],
-        values: &mut Values,
-        meter: &Meter,
-    ) -> std::result::Result<u32, Halt> {
+    fn settle(&mut self, stage: &mut Stage, values: &mut Values, meter: &Meter) -> Run<u32> {
         let lane = values.len() - self.marks.block.start;
         let flags = self.marks.block.flags.0[lane];
         if flags & DOUBTED != 0 {
@@ -172,33 +160,30 @@ impl Batches {
         let again = stage.for_stragglers.as_mut().filter(|_| flags == STRAGGLER);
         for runner in [stage.for_cells.as_mut(), again].into_iter().flatten() {
             self.marks.begin(false);
-            runner.run(position, 1, values, &mut self.marks, meter)?;
+            runner.run(&self.position, 1, values, &mut self.marks, meter)?;
         }
         let Marks { block, seen, .. } = &mut *self.marks;
-        let mex = with_cells!(&mut values.cells, cells => self.simd.run(
-            #[inline(always)]
-            || {
-                cells.push(0);
-                block.settle(lane, cells, seen);
-                cells.pop();
-                seen.take_mex()
-            },
-        ));
+        let mex = with_cells!(&mut values.cells, cells => vectorised!(self.simd, {
+            cells.push(0);
+            block.settle(lane, cells, seen);
+            cells.pop();
+            seen.take_mex()
+        }));
         meter.tick(12 + u64::from(mex) / 32)?;
         Ok(mex)
     }
 
     #[inline]
-    fn advance(&self, position: &mut [i64], cells: usize) {
+    fn advance(&mut self, cells: usize) {
         let mut carry = cells as i64;
-        for (number, &side) in position[1..].iter_mut().zip(&self.grid.sides).rev() {
+        for (number, &side) in self.position[1..].iter_mut().zip(&self.grid.sides).rev() {
             *number += carry;
             if *number < side as i64 {
                 return;
             }
             (carry, *number) = (*number / side as i64, *number % side as i64);
         }
-        position[0] += carry;
+        self.position[0] += carry;
     }
 }
 

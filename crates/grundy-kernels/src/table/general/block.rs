@@ -24,6 +24,7 @@ struct Waiting {
     parts: Range<usize>,
 }
 
+#[derive(Default)]
 pub(super) struct Block {
     pub(super) start: usize,
     pub(super) len: usize,
@@ -47,25 +48,6 @@ pub(super) struct Block {
 }
 
 impl Block {
-    pub(super) fn new() -> Block {
-        let (flags, planes) = Default::default();
-        let (columns, lags, singles, known, waiting) = Default::default();
-        Block {
-            start: 0,
-            len: 0,
-            flags,
-            planes,
-            planes_used: 0,
-            columns,
-            open: 0,
-            lag: None,
-            lags,
-            singles,
-            known,
-            waiting,
-        }
-    }
-
     pub(super) fn begin(&mut self, start: usize, len: usize, ceiling: u32) {
         debug_assert!(len <= LANES);
         (self.start, self.len, self.open) = (start, len, 0);
@@ -191,9 +173,8 @@ impl Block {
         if seen.ceiling <= WORD {
             seen.word |= self.word(lane, cells);
         } else {
-            for (place, plane) in
-                self.planes[..self.planes_used].iter().enumerate().filter(|(_, plane)| plane.0[lane] != 0)
-            {
+            let planes = self.planes[..self.planes_used].iter().enumerate();
+            for (place, plane) in planes.filter(|(_, plane)| plane.0[lane] != 0) {
                 seen.insert_set(32 * place, plane.0[lane]);
             }
             self.each_sum(lane, cells, seen.stamper());

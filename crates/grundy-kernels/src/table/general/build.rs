@@ -26,7 +26,16 @@ pub(super) struct Value {
     depth: usize,
 }
 
+/// The constants that every program has in its first scalars.
+pub(super) const ZERO: Value = Value::constant(0, 0);
+pub(super) const ONE: Value = Value::constant(1, 1);
+
 impl Value {
+    const fn constant(number: i64, scalar: usize) -> Value {
+        let operand = Operand { register: Register::Scalar(scalar), slope: 0 };
+        Value { operand, low: number, high: number, depth: 0 }
+    }
+
     pub(super) fn as_const(self) -> Option<i64> {
         (self.low == self.high).then_some(self.low)
     }
@@ -66,9 +75,11 @@ pub(super) enum Manner {
     Exact,
 }
 
-#[derive(PartialEq, Eq, Hash)]
+/// A step with no effect but its result.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Key {
-    Op(Op, Register, Register),
+    Scalar(Op, usize, usize),
+    Vector(Op, Register, Register),
     Ramp(Operand),
 }
 
@@ -102,14 +113,13 @@ pub(super) struct Builder {
 
 impl Builder {
     pub(super) fn new() -> Builder {
-        let operand = Operand { register: Register::Scalar(0), slope: 0 };
         Builder {
-            program: Program { scalars: vec![1], ..Program::default() },
-            mask: Value { operand, low: 1, high: 1, depth: 0 },
+            program: Program { scalars: vec![0, 1], ..Program::default() },
+            mask: ONE,
             can_clip: false,
             written: 0,
             blocks: vec![Block::default()],
-            constants: [(1, 0)].into_iter().collect(),
+            constants: [(0, 0), (1, 1)].into_iter().collect(),
             spread: None,
             loops: 0,
             nesting: 0,
@@ -127,8 +137,7 @@ impl Builder {
             scalars.push(number);
             scalars.len() - 1
         });
-        let operand = Operand { register: Register::Scalar(index), slope: 0 };
-        Value { operand, low: number, high: number, depth: 0 }
+        Value::constant(number, index)
     }
 
     /// A new register, for a step of the innermost block to write.
@@ -153,33 +162,30 @@ impl Builder {
     }
 
     pub(super) fn push(&mut self, step: Step) {
-        let depth = self.blocks.len() - 1;
-        self.written += 1;
-        self.blocks[depth].steps.push(step);
+        self.push_with(step, Vec::new());
     }
 
     fn push_with(&mut self, step: Step, body: Vec<Step>) {
-        self.push(step);
         let depth = self.blocks.len() - 1;
-        self.blocks[depth].steps.extend(body);
+        self.written += 1;
+        self.blocks[depth].steps.extend([step].into_iter().chain(body));
     }
 
     fn close(&mut self) -> Vec<Step> {
         self.blocks.pop().unwrap_or_default().steps
     }
 
-    /// Writes a step with no effect but its result into block `depth`, unless it is there already.
-    fn share(
-        &mut self,
-        key: Key,
-        is_uniform: bool,
-        depth: usize,
-        step: impl FnOnce(usize) -> Step,
-    ) -> Operand {
+    /// Writes the step for `key` into block `depth`, unless it is there already.
+    fn share(&mut self, key: Key, depth: usize) -> Operand {
         let register = self.blocks[depth].known.get(&key).copied().unwrap_or_else(|| {
+            let is_uniform = matches!(key, Key::Scalar(..));
             let register = self.fresh(is_uniform, (0, 0)).register();
-            let (Register::Scalar(index) | Register::Vector(index)) = register;
-            self.blocks[depth].steps.push(step(index));
+            let (Register::Scalar(to) | Register::Vector(to)) = register;
+            self.blocks[depth].steps.push(match key {
+                Key::Scalar(op, a, b) => Step::Scalar { op, to, a, b },
+                Key::Vector(op, a, b) => Step::Vector { op, to, a, b },
+                Key::Ramp(from) => Step::Ramp { to, from },
+            });
             self.blocks[depth].known.insert(key, register);
             register
         });
@@ -192,12 +198,8 @@ impl Builder {
         if value.base().is_none() {
             return value;
         }
-        let (from, depth) = (value.operand, value.depth.max(self.spread.as_ref().map_or(0, |s| s.depth)));
-        Value {
-            operand: self.share(Key::Ramp(from), false, depth, |to| Step::Ramp { to, from }),
-            depth,
-            ..value
-        }
+        let depth = value.depth.max(self.spread.as_ref().map_or(0, |spread| spread.depth));
+        Value { operand: self.share(Key::Ramp(value.operand), depth), depth, ..value }
     }
 
     /// A truth value as a mask.
@@ -242,17 +244,19 @@ impl Builder {
             }
             _ => None,
         };
-        if let (Some(x), Some(y), Some(slope)) =
-            (a.base(), b.base(), slope.filter(|s| s.unsigned_abs() < 1 << 32))
-        {
-            let (key, depth) = (Key::Op(op, a.register(), b.register()), a.depth.max(b.depth));
-            let base = self.share(key, true, depth, |to| Step::Scalar { op, to, a: x, b: y });
-            return Value { operand: Operand { slope, ..base }, low, high, depth };
+        let slope = slope.filter(|slope| slope.unsigned_abs() < 1 << 32);
+        if let (Some(x), Some(y), Some(slope)) = (a.base(), b.base(), slope) {
+            let depth = a.depth.max(b.depth);
+            return Value {
+                operand: Operand { slope, ..self.share(Key::Scalar(op, x, y), depth) },
+                low,
+                high,
+                depth,
+            };
         }
         let (a, b) = (self.unsloped(a), self.unsloped(b));
         let (depth, x, y) = (a.depth.max(b.depth), a.register(), b.register());
-        let operand = self.share(Key::Op(op, x, y), false, depth, |to| Step::Vector { op, to, a: x, b: y });
-        let result = Value { operand, low, high, depth };
+        let result = Value { operand: self.share(Key::Vector(op, x, y), depth), low, high, depth };
         self.program.is_wide |= a.size().max(b.size()).max(result.size()) > i32::MAX.into();
         result
     }
@@ -315,9 +319,10 @@ impl Builder {
         }
     }
 
-    pub(super) fn doubt_below(&mut self, value: Value, least: i64) {
-        let is_below = self.with(Op::Lt, value, least);
-        self.doubt(is_below);
+    /// Doubts the live lanes in which `a op b` is 1.
+    pub(super) fn doubt_if(&mut self, op: Op, a: Value, b: Value) {
+        let truth = self.op(op, a, b);
+        self.doubt(truth);
     }
 
     /// Calls a function lane by lane, and doubts the lanes in which it fails or leaves `range`.
@@ -349,8 +354,7 @@ impl Builder {
         let (slack, steepness) = (self.bounded(Op::Sub, b, a, any), self.int(slope.abs()));
         let turns = self.bounded(Op::Div, slack, steepness, any);
         if slope > 0 {
-            let zero = self.int(0);
-            let first = self.bounded(Op::Sub, zero, turns, any);
+            let first = self.bounded(Op::Sub, ZERO, turns, any);
             from = self.op(Op::Max, from, first);
         } else {
             let end = self.with(Op::Add, turns, 1);
@@ -383,12 +387,12 @@ impl Builder {
         if count.high <= 0 {
             return;
         }
-        let (zero, range) = (self.int(0), (0, count.high - 1));
+        let range = (0, count.high - 1);
         self.loops += 1;
         if manner == Manner::Spread {
             // The register 0 stands for the turn, though not as a constant.
-            let turn = Value { operand: Operand { slope: 1, ..zero.operand }, high: range.1, ..zero };
-            self.spread = Some(Spread { depth: self.blocks.len(), from: zero, to: count });
+            let turn = Value { operand: Operand { slope: 1, ..ZERO.operand }, high: range.1, ..ZERO };
+            self.spread = Some(Spread { depth: self.blocks.len(), from: ZERO, to: count });
             self.can_clip = true;
             self.blocks.push(Block::default());
             let turn = self.within(turn, range);
@@ -416,10 +420,8 @@ impl Builder {
             let mut body = self.close();
             body.push(Step::NextTurn { turn: index, body: body.len() + 1 });
             let may_shed = manner == Manner::Shedding && count.as_uniform().is_none();
-            self.push_with(
-                Step::Loop { turn: index, count: asked.register(), may_shed, body: body.len() },
-                body,
-            );
+            let step = Step::Loop { turn: index, count: asked.register(), may_shed, body: body.len() };
+            self.push_with(step, body);
         }
         self.loops -= 1;
     }

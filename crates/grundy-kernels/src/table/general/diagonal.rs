@@ -33,13 +33,12 @@ impl Diagonals {
     /// An order in which the options of small positions come first, if one of a few does that.
     pub(super) fn find(rules: &Rules, simd: Simd, meter: &Meter) -> Option<Diagonals> {
         let arity = Some(rules.arity()).filter(|arity| (2..=3).contains(arity))?;
-        (1..=3).flat_map(|weight| (0..arity).map(move |dropped| (weight, dropped))).find_map(
-            |(weight, dropped)| {
-                let rules = Arc::new(by_sum(rules, dropped, weight));
-                let trial = Diagonals { rules, dropped, weight, simd, table: None };
-                meter.within(TRIAL_WORK, |meter| trial.fill(TRIAL * weight, meter)).ok().map(|_| trial)
-            },
-        )
+        let mut orders = (1..=3).flat_map(|weight| (0..arity).map(move |dropped| (weight, dropped)));
+        orders.find_map(|(weight, dropped)| {
+            let rules = Arc::new(by_sum(rules, dropped, weight));
+            let trial = Diagonals { rules, dropped, weight, simd, table: None };
+            meter.within(TRIAL_WORK, |meter| trial.fill(TRIAL * weight, meter)).ok().map(|_| trial)
+        })
     }
 
     fn sum(&self, position: &[usize]) -> usize {

@@ -117,33 +117,31 @@ impl Listing {
             Listed::Divisors => {
                 self.members.push(1);
                 let (mut rest, mut last, mut from) = (argument, 0, start);
-                while rest > 1 {
-                    let Some(prime) = unary_word(Unary::LeastPrime, rest) else {
-                        let factors =
-                            meter.within(SHORT_JOB, |meter| primes::factor(&rest.into(), meter)).ok()?;
-                        for prime in factors {
-                            self.multiply(prime.to_i64()?, limit, start, (&mut last, &mut from));
+                // A repeat of the `last` prime extends only the divisors that it made, `from` there on.
+                let mut multiply = |prime: i64| {
+                    let end = self.members.len();
+                    for index in if prime == last { from } else { start }..end {
+                        let divisor = self.members[index] * prime;
+                        if divisor <= limit {
+                            self.members.push(divisor);
                         }
-                        break;
-                    };
-                    self.multiply(prime, limit, start, (&mut last, &mut from));
+                    }
+                    (last, from) = (prime, end);
+                };
+                while rest > 1
+                    && let Some(prime) = unary_word(Unary::LeastPrime, rest)
+                {
+                    multiply(prime);
                     rest /= prime;
+                }
+                if rest > 1 {
+                    for prime in meter.within(SHORT_JOB, |meter| primes::factor(&rest.into(), meter)).ok()? {
+                        multiply(prime.to_i64()?);
+                    }
                 }
             }
         }
         let count = self.members.len() - start;
         meter.tick(30 + 2 * count as u64).ok().map(|()| count)
-    }
-
-    /// Takes in the next prime factor. A repeat of the `last` extends only the divisors that it made, `from` there on.
-    fn multiply(&mut self, prime: i64, limit: i64, start: usize, (last, from): (&mut i64, &mut usize)) {
-        let end = self.members.len();
-        for index in if prime == *last { *from } else { start }..end {
-            let divisor = self.members[index] * prime;
-            if divisor <= limit {
-                self.members.push(divisor);
-            }
-        }
-        (*last, *from) = (prime, end);
     }
 }

@@ -1,6 +1,6 @@
 //! Expressions as steps. Every lane in which the definition might fail is doubted.
 
-use super::build::{Builder, LIMIT, Value};
+use super::build::{Builder, LIMIT, ONE, Value, ZERO};
 use super::exact::Function;
 use super::operand::{EXACT_IN_FLOAT, Op};
 use super::program::Step;
@@ -41,9 +41,8 @@ pub(super) fn word(number: &grundy_core::int::Int) -> Option<i64> {
 impl Builder {
     /// Leaves every live lane to the definition.
     pub(super) fn give_up(&mut self) -> Value {
-        let one = self.int(1);
-        self.doubt(one);
-        one
+        self.doubt(ONE);
+        ONE
     }
 
     pub(super) fn value(&mut self, expr: &Expr, names: &Names) -> Value {
@@ -118,9 +117,8 @@ impl Builder {
         (!items.is_empty() && (constants.is_some() || items.len() <= MAX_CHOICES)).then_some(())?;
         let index = self.value(index, names);
         let last = self.int(items.len() as i64 - 1);
-        let is_past = self.op(Op::Lt, last, index);
-        self.doubt_below(index, 0);
-        self.doubt(is_past);
+        self.doubt_if(Op::Lt, index, ZERO);
+        self.doubt_if(Op::Lt, last, index);
         if let Some(constants) = constants {
             self.program.lists.push(constants);
             return Some(self.item(self.program.lists.len() - 1, index));
@@ -143,29 +141,28 @@ impl Builder {
     }
 
     fn unary(&mut self, op: Unary, a: Value, names: &Names) -> Value {
-        let zero = self.int(0);
         match op {
-            Unary::Not => self.op(Op::Eq, a, zero),
-            Unary::Neg => self.op(Op::Sub, zero, a),
+            Unary::Not => self.op(Op::Eq, a, ZERO),
+            Unary::Neg => self.op(Op::Sub, ZERO, a),
             Unary::Invert => {
                 let minus_one = self.int(-1);
                 self.binary(Binary::Sub, minus_one, a, names)
             }
             Unary::Abs => {
-                let negated = self.op(Op::Sub, zero, a);
+                let negated = self.op(Op::Sub, ZERO, a);
                 let size = self.op(Op::Max, a, negated);
                 self.within(size, (0, LIMIT))
             }
             Unary::Popcount | Unary::Isqrt | Unary::Ctz if a.size() < EXACT_IN_FLOAT => {
-                self.doubt_below(a, 0);
+                self.doubt_if(Op::Lt, a, ZERO);
                 if op != Unary::Ctz {
-                    return self.op(if op == Unary::Isqrt { Op::Isqrt } else { Op::Popcount }, a, zero);
+                    return self.op(if op == Unary::Isqrt { Op::Isqrt } else { Op::Popcount }, a, ZERO);
                 }
-                let (negated, one) = (self.op(Op::Sub, zero, a), self.int(1));
+                let negated = self.op(Op::Sub, ZERO, a);
                 let lowest = self.op(Op::And, a, negated);
-                let lowest = self.op(Op::Max, lowest, one);
-                let below = self.op(Op::Sub, lowest, one);
-                self.op(Op::Popcount, below, zero)
+                let lowest = self.op(Op::Max, lowest, ONE);
+                let below = self.op(Op::Sub, lowest, ONE);
+                self.op(Op::Popcount, below, ZERO)
             }
             _ => {
                 let range = estimate(&Expr::position(0).unary(op), &[a], names.meter);
@@ -209,19 +206,15 @@ impl Builder {
                 return self.checked(Op::Mul, a, factor);
             }
             (Binary::Pow, Some(exponent @ 0..=8)) => {
-                return (0..exponent).try_fold(self.int(1), |power, _| self.checked(Op::Mul, power, a));
+                return (0..exponent).try_fold(ONE, |power, _| self.checked(Op::Mul, power, a));
             }
-            (Binary::Pow, _) if a.as_const() == Some(2) => {
-                let one = self.int(1);
-                return self.native(Binary::Shl, one, b);
-            }
+            (Binary::Pow, _) if a.as_const() == Some(2) => return self.native(Binary::Shl, ONE, b),
             (Binary::Div | Binary::Mod, _) => {
-                let is_zero = self.with(Op::Eq, b, 0);
-                self.doubt(is_zero);
+                self.doubt_if(Op::Eq, b, ZERO);
                 if op == Binary::Div { Op::Div } else { Op::Mod }
             }
             (Binary::Shl | Binary::Shr, _) => {
-                self.doubt_below(b, 0);
+                self.doubt_if(Op::Lt, b, ZERO);
                 if op == Binary::Shl { Op::Shl } else { Op::Shr }
             }
             (Binary::Gcd, _) if a.size().max(b.size()) < EXACT_IN_FLOAT => Op::Gcd,
@@ -251,12 +244,8 @@ fn has_long_operand(expr: &Expr) -> bool {
 
 /// The range of an expression whose position is `arguments`, cut to what a register holds.
 fn estimate(expr: &Expr, arguments: &[Value], meter: &Meter) -> (i64, i64) {
-    let range = |var| match var {
-        Var::Position(index) => {
-            Interval::new(Some(arguments[index].low.into()), Some(arguments[index].high.into()))
-        }
-        _ => Interval::all(),
-    };
-    let Interval { low, high, .. } = Interval::of(expr, &range, &meter.slice(100_000));
+    let ranges =
+        Vec::from_iter(arguments.iter().map(|a| Interval::new(Some(a.low.into()), Some(a.high.into()))));
+    let Interval { low, high, .. } = Interval::over(expr, &ranges, &[], &meter.slice(100_000));
     (low.as_ref().and_then(word).unwrap_or(-LIMIT), high.as_ref().and_then(word).unwrap_or(LIMIT))
 }

@@ -7,29 +7,30 @@ use super::operand::{Mask, Op, Operand, Register, Run};
 use super::program::{Program, Step};
 use super::sums::Part;
 use crate::table::Values;
-use crate::table::simd::Simd;
+use crate::table::simd::{Simd, vectorised};
 use grundy_core::Meter;
 
 /// A program with its registers, whatever the width of its lanes.
 pub(super) trait Runner {
-    /// Tells `marks` the options of `len` cells, of which the first is at `position`.
-    fn run(&mut self, position: &[i64], len: usize, values: &Values, marks: &mut Marks, meter: &Meter)
-    -> Run;
+    /// Tells `marks` the options of `len` cells, from the position `first` on.
+    fn run(&mut self, first: &[i64], len: usize, values: &Values, marks: &mut Marks, meter: &Meter) -> Run;
 }
 
 pub(super) fn runner(program: Program, sides: &[usize], simd: Simd) -> Box<dyn Runner> {
-    if program.is_wide {
-        Box::new(Machine::<i64>::new(program, sides, simd))
-    } else {
-        Box::new(Machine::<i32>::new(program, sides, simd))
-    }
+    if program.is_wide { machine::<i64>(program, sides, simd) } else { machine::<i32>(program, sides, simd) }
+}
+
+fn machine<T: Lane>(program: Program, sides: &[usize], simd: Simd) -> Box<dyn Runner> {
+    let Program { steps, scalars, vectors, position, lists, calls, listings, .. } = program;
+    let vectors = vec![Vector::<T>::default(); vectors];
+    let state = State { simd, scalars, vectors, lists, calls, listings, turn: 0, len: 0, work: 0 };
+    Box::new(Machine { steps, position, sides: sides.to_vec(), state })
 }
 
 struct Machine<T> {
     steps: Vec<Step>,
     position: Vec<Register>,
     sides: Vec<usize>,
-    simd: Simd,
     state: State<T>,
 }
 
@@ -78,13 +79,6 @@ impl<'r, T: Lane> Reader<'r, T> {
 }
 
 impl<T: Lane> Machine<T> {
-    fn new(program: Program, sides: &[usize], simd: Simd) -> Self {
-        let Program { steps, scalars, vectors, position, lists, calls, listings, .. } = program;
-        let vectors = vec![Vector::default(); vectors];
-        let state = State { simd, scalars, vectors, lists, calls, listings, turn: 0, len: 0, work: 0 };
-        Machine { steps, position, sides: sides.to_vec(), simd, state }
-    }
-
     /// Writes the positions of consecutive cells into the first vectors.
     fn count_from(&mut self, position: &[i64]) {
         let (mut run, mut done, state) = (1i64, 0, &mut self.state);
@@ -106,28 +100,17 @@ impl<T: Lane> Machine<T> {
 }
 
 impl<T: Lane> Runner for Machine<T> {
-    fn run(
-        &mut self,
-        position: &[i64],
-        len: usize,
-        values: &Values,
-        marks: &mut Marks,
-        meter: &Meter,
-    ) -> Run {
+    fn run(&mut self, first: &[i64], len: usize, values: &Values, marks: &mut Marks, meter: &Meter) -> Run {
         (self.state.turn, self.state.len) = (0, len);
         if self.position[0] == Register::Vector(0) {
-            self.count_from(position);
+            self.count_from(first);
         }
-        for (register, &number) in self.position.iter().zip(position) {
+        for (register, &number) in self.position.iter().zip(first) {
             if let Register::Scalar(index) = *register {
                 self.state.scalars[index] = number;
             }
         }
-        let Machine { steps, state, simd, .. } = self;
-        simd.run(
-            #[inline(always)]
-            || state.steps(steps, values, marks, meter),
-        )
+        vectorised!(self.state.simd, self.state.steps(&self.steps, values, marks, meter))
     }
 }
 
@@ -154,8 +137,9 @@ impl<T: Lane> State<T> {
                     self.scalars[to] = scalar(op, self.scalars[a], self.scalars[b])
                 }
                 Step::Vector { op, to, a, b } => {
-                    let (reader, to) = split(&self.scalars, &mut self.vectors, to, self.turn);
-                    T::apply(op, &mut to[..padded(len)], reader.register(a), reader.register(b));
+                    let (earlier, later) = self.vectors.split_at_mut(to);
+                    let reader = Reader { scalars: &self.scalars, vectors: earlier, turn: self.turn };
+                    T::apply(op, &mut later[0].0[..padded(len)], reader.register(a), reader.register(b));
                     self.work += 32 + len * weight(op) * size_of::<T>() / 8;
                 }
                 Step::Ramp { to, from } => {
@@ -187,7 +171,7 @@ impl<T: Lane> State<T> {
                     self.work += marks.part(Part { index, mask, odd }, len, values, meter)?;
                 }
                 Step::Mark { mask } => self.work += marks.mark(self.reader().mask(mask), len, meter)?,
-                Step::Spoil { mask } => marks.spoil(&self.vectors[mask].0, len),
+                Step::Spoil { mask } => marks.sums.kill(&self.vectors[mask].0, true, len),
                 Step::Doubt { mask } => marks.doubt_all(self.reader().register(mask), len)?,
                 Step::Below { number, limit, mask } => {
                     let reader = self.reader();
@@ -195,17 +179,11 @@ impl<T: Lane> State<T> {
                 }
                 Step::Item { to, list, index } => {
                     self.work += if matches!(to, Register::Vector(_)) { 2 * len } else { 0 };
-                    let items = &self.lists[list][..];
-                    write(
-                        &mut self.scalars,
-                        &mut self.vectors,
-                        to,
-                        (self.turn, len),
-                        #[inline(always)]
-                        |reader, to| {
-                            to.items(items, reader.operand(index));
-                        },
-                    );
+                    let (items, mut number) = (&self.lists[list][..], 0);
+                    let (reader, out) =
+                        place(&self.scalars, &mut self.vectors, to, (self.turn, len), &mut number);
+                    out.items(items, reader.operand(index));
+                    self.keep(to, number);
                 }
                 _ => self.lane_by_lane(step, marks, meter)?,
             }
@@ -228,82 +206,82 @@ impl<T: Lane> State<T> {
             return Ok(());
         };
         let State { simd, scalars, vectors, lists, calls, listings, turn, len, work } = self;
-        write(scalars, vectors, to, (*turn, *len), |reader, mut to| {
-            *work += 6 * to.len();
-            // A scalar stands for every lane.
-            let mut doubt = |to: &Out<T>, lane, mask| match to {
-                Out::One(_) => marks.doubt_all(mask, *len),
-                Out::Each(_) => marks.doubt(lane),
-            };
-            match *step {
-                Step::Rank { list, limit, .. } => {
-                    let (items, limit, mut rank) = (&lists[list], reader.operand(limit), 0);
-                    for lane in 0..to.len() {
-                        let limit = limit.at(lane);
-                        if rank == 0
-                            || items[rank - 1] > limit
-                            || items.get(rank).is_some_and(|&next| next <= limit)
-                        {
-                            rank = items.partition_point(|&item| item <= limit);
-                        }
-                        to.set(lane, rank as i64);
+        let (register, mut number) = (to, 0);
+        let (reader, mut to) = place(scalars, vectors, to, (*turn, *len), &mut number);
+        *work += 6 * to.len();
+        // A scalar stands for every lane.
+        let mut doubt = |to: &Out<T>, lane, mask| match to {
+            Out::One(_) => marks.doubt_all(mask, *len),
+            Out::Each(_) => marks.doubt(lane),
+        };
+        match *step {
+            Step::Rank { list, limit, .. } => {
+                let (items, limit, mut rank) = (&lists[list], reader.operand(limit), 0);
+                for lane in 0..to.len() {
+                    let limit = limit.at(lane);
+                    let has_risen = items.get(rank).is_some_and(|&next| next <= limit);
+                    if rank == 0 || items[rank - 1] > limit || has_risen {
+                        rank = items.partition_point(|&item| item <= limit);
                     }
+                    to.set(lane, rank as i64);
                 }
-                Step::Call { call, mask, .. } => {
-                    let (call, mask) = (&mut calls[call], reader.register(mask));
-                    if let (Some((place, _)), Out::Each(to)) = (call.kept, &mut to) {
-                        let keys = reader.operand(call.arguments[place]);
-                        if simd.run(
-                            #[inline(always)]
-                            || call.recall(to, keys, mask),
-                        ) {
-                            return Ok(());
-                        }
-                    }
-                    let is_shared = matches!((&to, mask), (Out::One(_), Numbers::Each(_)));
-                    for lane in (0..to.len()).filter(|&lane| is_shared || mask.at(lane) != 0) {
-                        match call.at(|operand| reader.operand(operand).at(lane), meter) {
-                            Some(result) => to.set(lane, result),
-                            None => doubt(&to, lane, mask)?,
-                        }
-                    }
-                }
-                Step::List { listing, mask, .. } => {
-                    let (listing, mask) = (&mut listings[listing], reader.mask(mask));
-                    let (argument, limit) = (reader.operand(listing.argument), reader.operand(listing.limit));
-                    listing.members.clear();
-                    listing.starts.clear();
-                    for lane in 0..to.len() {
-                        listing.starts.push(listing.members.len());
-                        let is_wanted = matches!(to, Out::One(_)) || is_live(mask, lane);
-                        let count = listing.list(
-                            argument.at(lane),
-                            if is_wanted { limit.at(lane) } else { 0 },
-                            meter,
-                        );
-                        to.set(lane, count.unwrap_or(0) as i64);
-                        if count.is_none() {
-                            doubt(&to, lane, Numbers::Line { first: 1, slope: 0 })?;
-                        }
-                    }
-                }
-                Step::Member { listing, index, .. } => {
-                    let (Listing { members, starts, .. }, index) =
-                        (&listings[listing], reader.operand(index));
-                    match (&starts[..], &mut to) {
-                        ([_, _, ..], Out::Each(to)) => {
-                            let (turn, last) = (index.at(0) as usize, members.len().saturating_sub(1));
-                            for (to, start) in to.iter_mut().zip(starts) {
-                                *to = T::narrow(members.get((start + turn).min(last)).map_or(0, |&x| x));
-                            }
-                        }
-                        _ => to.items(members, index),
-                    }
-                }
-                _ => {}
             }
-            Ok(())
-        })
+            Step::Call { call, mask, .. } => {
+                let (call, mask) = (&mut calls[call], reader.register(mask));
+                if let (Some((varying, _)), Out::Each(to)) = (call.kept, &mut to)
+                    && let keys = reader.operand(call.arguments[varying])
+                    && vectorised!(simd, call.recall(to, keys, mask))
+                {
+                    return Ok(());
+                }
+                let is_shared = matches!((&to, mask), (Out::One(_), Numbers::Each(_)));
+                for lane in (0..to.len()).filter(|&lane| is_shared || mask.at(lane) != 0) {
+                    match call.at(|operand| reader.operand(operand).at(lane), meter) {
+                        Some(result) => to.set(lane, result),
+                        None => doubt(&to, lane, mask)?,
+                    }
+                }
+            }
+            Step::List { listing, mask, .. } => {
+                let (listing, mask) = (&mut listings[listing], reader.mask(mask));
+                let (argument, limit) = (reader.operand(listing.argument), reader.operand(listing.limit));
+                listing.members.clear();
+                listing.starts.clear();
+                for lane in 0..to.len() {
+                    listing.starts.push(listing.members.len());
+                    let is_wanted = matches!(to, Out::One(_)) || is_live(mask, lane);
+                    let limit = if is_wanted { limit.at(lane) } else { 0 };
+                    let count = listing.list(argument.at(lane), limit, meter);
+                    to.set(lane, count.unwrap_or(0) as i64);
+                    if count.is_none() {
+                        doubt(&to, lane, Numbers::Line { first: 1, slope: 0 })?;
+                    }
+                }
+            }
+            Step::Member { listing, index, .. } => {
+                let (Listing { members, starts, .. }, index) = (&listings[listing], reader.operand(index));
+                match (&starts[..], &mut to) {
+                    ([_, _, ..], Out::Each(to)) => {
+                        let (turn, last) = (index.at(0) as usize, members.len().saturating_sub(1));
+                        for (to, start) in to.iter_mut().zip(starts) {
+                            *to = T::narrow(members.get((start + turn).min(last)).map_or(0, |&x| x));
+                        }
+                    }
+                    _ => to.items(members, index),
+                }
+            }
+            _ => {}
+        }
+        self.keep(register, number);
+        Ok(())
+    }
+
+    /// Stores the result of a step, if its register is a scalar.
+    #[inline(always)]
+    fn keep(&mut self, to: Register, number: i64) {
+        if let Register::Scalar(index) = to {
+            self.scalars[index] = number;
+        }
     }
 }
 
@@ -315,17 +293,6 @@ fn weight(op: Op) -> usize {
         Op::Div | Op::Mod => 4,
         _ => 1,
     }
-}
-
-#[inline(always)]
-fn split<'r, T>(
-    scalars: &'r [i64],
-    vectors: &'r mut [Vector<T>],
-    to: usize,
-    turn: i64,
-) -> (Reader<'r, T>, &'r mut [T]) {
-    let (earlier, later) = vectors.split_at_mut(to);
-    (Reader { scalars, vectors: earlier, turn }, &mut later[0].0)
 }
 
 /// Where a step's result goes.
@@ -363,25 +330,16 @@ impl<T: Lane> Out<'_, T> {
     }
 }
 
-/// Lets `task` write a register of either kind, and read the others.
+/// The registers that a step may read, and where its result goes: to the vector `to`, or else to `number`.
 #[inline(always)]
-fn write<T, R>(
-    scalars: &mut [i64],
-    vectors: &mut [Vector<T>],
+fn place<'r, T>(
+    scalars: &'r [i64],
+    vectors: &'r mut [Vector<T>],
     to: Register,
     (turn, len): (i64, usize),
-    task: impl FnOnce(Reader<T>, Out<T>) -> R,
-) -> R {
-    match to {
-        Register::Scalar(index) => {
-            let mut number = 0;
-            let outcome = task(Reader { scalars, vectors, turn }, Out::One(&mut number));
-            scalars[index] = number;
-            outcome
-        }
-        Register::Vector(index) => {
-            let (reader, lanes) = split(scalars, vectors, index, turn);
-            task(reader, Out::Each(&mut lanes[..len]))
-        }
-    }
+    number: &'r mut i64,
+) -> (Reader<'r, T>, Out<'r, T>) {
+    let Register::Vector(index) = to else { return (Reader { scalars, vectors, turn }, Out::One(number)) };
+    let (earlier, later) = vectors.split_at_mut(index);
+    (Reader { scalars, vectors: earlier, turn }, Out::Each(&mut later[0].0[..len]))
 }

@@ -19,7 +19,7 @@ pub(super) struct Marks {
     pub(super) seen: Seen,
     pub(super) block: Block,
     lanes_are_cells: bool,
-    sums: Sums,
+    pub(super) sums: Sums,
     /// Whether every part of the option in hand counts wherever the option does.
     is_plain: bool,
     room: Room,
@@ -27,7 +27,7 @@ pub(super) struct Marks {
 
 impl Marks {
     pub(super) fn new(meter: &Meter) -> Result<Marks> {
-        let (seen, block, sums) = (Seen::new(meter)?, Block::new(), Sums::default());
+        let (seen, block, sums) = (Seen::new(meter)?, Block::default(), Sums::default());
         Ok(Marks { seen, block, lanes_are_cells: false, sums, is_plain: true, room: Room::default() })
     }
 
@@ -109,9 +109,7 @@ impl Marks {
             i64::from(counts.clone().map(cost).fold(0, u32::wrapping_add))
         };
         let mut best = (most.saturating_mul(len as i64 + 50), most);
-        for turns in std::iter::successors(Some(2), |turns| Some(turns * 2))
-            .take_while(|&turns| turns < most.min(1 << 20))
-        {
+        for turns in (1..20).map(|bits| 1 << bits).take_while(|&turns| turns < most) {
             best = best.min((turns * (len as i64 + 50) + alone(turns), turns));
         }
         for (flags, &count) in self.block.flags.0.iter_mut().zip(&asked[..len]) {
@@ -128,7 +126,7 @@ impl Marks {
         len: usize,
         values: &Values,
         meter: &Meter,
-    ) -> std::result::Result<usize, Halt> {
+    ) -> Run<usize> {
         self.is_plain &= part.odd.is_none();
         if let Some(work) = self.sums.add(part, len, values) {
             return Ok(work);
@@ -141,19 +139,9 @@ impl Marks {
         Ok(160 + 3 * len)
     }
 
-    #[inline(always)]
-    pub(super) fn spoil<T: Lane>(&mut self, mask: &[T], len: usize) {
-        self.sums.kill(mask, true, len);
-    }
-
     /// Ends the option in hand, and gives the work.
     #[inline(always)]
-    pub(super) fn mark<T: Lane>(
-        &mut self,
-        mask: Option<&[T]>,
-        len: usize,
-        meter: &Meter,
-    ) -> std::result::Result<usize, Halt> {
+    pub(super) fn mark<T: Lane>(&mut self, mask: Option<&[T]>, len: usize, meter: &Meter) -> Run<usize> {
         let work = if self.lanes_are_cells {
             self.make_room(meter)?;
             self.block.close(&mut self.sums, mask, self.is_plain)

@@ -87,9 +87,8 @@ impl Kernel for General {
         let (mut reported, mut has_turned) = (meter.spent(), false);
         while values.len() < len.min(MAX_CELLS) {
             let start = values.len();
-            if self.work.1 > WORTH_REORDERING.max(self.work.0 / 4 * 3)
-                && !std::mem::replace(&mut has_turned, true)
-            {
+            if self.work.1 > WORTH_REORDERING.max(self.work.0 / 4 * 3) && !has_turned {
+                has_turned = true;
                 self.extend_by_diagonals(values, len, meter)?;
                 // Even an attempt that failed may have left values.
                 self.batches.allow(values.iter().skip(start).max().unwrap_or(0))?;

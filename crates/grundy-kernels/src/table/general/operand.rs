@@ -63,4 +63,4 @@ impl From<Error> for Halt {
     }
 }
 
-pub(super) type Run = std::result::Result<(), Halt>;
+pub(super) type Run<T = ()> = Result<T, Halt>;

@@ -45,12 +45,10 @@ pub(super) enum Tier {
 
 impl Tier {
     pub(super) fn of(ceiling: u32) -> Tier {
-        if ceiling <= WORD {
-            Tier::Word
-        } else if ceiling <= SMALL {
-            Tier::Small
-        } else {
-            Tier::Large
+        match ceiling {
+            ..=WORD => Tier::Word,
+            _ if ceiling <= SMALL => Tier::Small,
+            _ => Tier::Large,
         }
     }
 }
@@ -70,9 +68,8 @@ impl Planner<'_> {
 
     /// A choice for each rule, for the positions at a share of the way across the first `cells` cells.
     pub(super) fn choices(&self, cells: f64, share: f64, meter: &Meter) -> Vec<Choice> {
-        let sides = [cells / self.grid.row() as f64]
-            .into_iter()
-            .chain(self.grid.sides.iter().map(|&side| side as f64));
+        let rows = cells / self.grid.row() as f64;
+        let sides = [rows].into_iter().chain(self.grid.sides.iter().map(|&side| side as f64));
         // Two neighbours, since many rules turn on parity.
         let samples: [Vec<Int>; 2] = [0, 1].map(|offset| {
             sides.clone().map(|side| Int::from((side * share) as i64 / 2) * 2 + offset).collect()
@@ -116,12 +113,8 @@ impl Planner<'_> {
                 .then_some((20.0 + waste * (batches * (10.0 + 3.0 * steps) + total * each), place))
         };
         let best = rule.clauses.iter().enumerate().filter_map(spread).min_by(|a, b| a.0.total_cmp(&b.0));
-        let spread_cost = best.map_or(f64::INFINITY, |best| best.0);
-        Choice {
-            clause: best.map(|best| best.1),
-            is_spread: spread_cost < in_blocks,
-            cost: spread_cost.min(in_blocks),
-        }
+        let (clause, spread) = (best.map(|best| best.1), best.map_or(f64::INFINITY, |best| best.0));
+        Choice { clause, is_spread: spread < in_blocks, cost: spread.min(in_blocks) }
     }
 
     /// The work of a turn in one lane, and about how many steps it takes.
@@ -155,12 +148,11 @@ fn all_clauses(rule: &Rule) -> impl Iterator<Item = &Clause> {
 
 /// The most turns of each clause at any of the positions.
 fn turns(rule: &Rule, samples: &[Vec<Int>], meter: &Meter) -> Vec<f64> {
-    let clauses: Vec<_> = all_clauses(rule).collect();
-    let mut turns = vec![1.0; clauses.len()];
+    let mut turns = vec![1.0; all_clauses(rule).count()];
     for position in samples {
         // A loop that cannot be counted is taken to be short, unless time ran out on it.
         let mut counts = Vec::new();
-        let count = |meter: &Meter| count_turns(&clauses, position, rule.locals.len(), &mut counts, meter);
+        let count = |meter: &Meter| count_turns(rule, position, &mut counts, meter);
         if meter.within(COUNTING_WORK / 2, count).is_err_and(|error| error.is_inconclusive()) {
             counts.push(position[0].to_f64());
         }
@@ -195,15 +187,9 @@ fn weight(expr: &Expr) -> f64 {
 }
 
 /// Counts each loop's turns, with one from its middle standing for all.
-fn count_turns(
-    clauses: &[&Clause],
-    position: &[Int],
-    locals: usize,
-    counts: &mut Vec<f64>,
-    meter: &Meter,
-) -> Result<()> {
-    let mut locals = vec![Int::ZERO; locals];
-    for clause in clauses {
+fn count_turns(rule: &Rule, position: &[Int], counts: &mut Vec<f64>, meter: &Meter) -> Result<()> {
+    let mut locals = vec![Int::ZERO; rule.locals.len()];
+    for clause in all_clauses(rule) {
         let scope = Scope::new(position, &[], meter).with_locals(&locals);
         let (local, (count, middle)) = match clause {
             Clause::If(_) => {

@@ -10,105 +10,43 @@ use super::operand::{Mask, Op, Operand, Register};
 /// A step's vector result goes to a later register than any that it reads.
 #[repr(u8)] // A plain tag is quicker to read than one packed into a field.
 pub(super) enum Step {
-    Scalar {
-        op: Op,
-        to: usize,
-        a: usize,
-        b: usize,
-    },
-    Vector {
-        op: Op,
-        to: usize,
-        a: Register,
-        b: Register,
-    },
+    /// An operation on two scalars.
+    Scalar { op: Op, to: usize, a: usize, b: usize },
+    /// An operation in every lane.
+    Vector { op: Op, to: usize, a: Register, b: Register },
     /// Writes out an operand lane by lane.
-    Ramp {
-        to: usize,
-        from: Operand,
-    },
+    Ramp { to: usize, from: Operand },
     /// An item of a constant list.
-    Item {
-        to: Register,
-        list: usize,
-        index: Operand,
-    },
+    Item { to: Register, list: usize, index: Operand },
     /// How many items of an ascending constant list are at most `limit`.
-    Rank {
-        to: Register,
-        list: usize,
-        limit: Operand,
-    },
-    Call {
-        to: Register,
-        call: usize,
-        mask: Register,
-    },
+    Rank { to: Register, list: usize, limit: Operand },
+    /// One of the program's calls, in each live lane.
+    Call { to: Register, call: usize, mask: Register },
     /// Makes a list for each lane, and gives its length.
-    List {
-        to: Register,
-        listing: usize,
-        mask: Mask,
-    },
+    List { to: Register, listing: usize, mask: Mask },
     /// An item of each lane's own list.
-    Member {
-        to: Register,
-        listing: usize,
-        index: Operand,
-    },
+    Member { to: Register, listing: usize, index: Operand },
     /// Leaves the cells of these lanes to the definition.
-    Doubt {
-        mask: Register,
-    },
+    Doubt { mask: Register },
     /// Doubts the lanes in which a number is `limit` or more.
-    Below {
-        number: Operand,
-        limit: i64,
-        mask: Mask,
-    },
+    Below { number: Operand, limit: i64, mask: Mask },
     /// Skips the next `body` steps if a scalar is 0.
-    If {
-        condition: usize,
-        body: usize,
-    },
+    If { condition: usize, body: usize },
     /// Counts a scalar up from 0 for as many turns as any lane asks for, which go in the next scalar.
     /// If it `may_shed`, cells that ask for far more than the others become stragglers.
-    Loop {
-        turn: usize,
-        count: Register,
-        may_shed: bool,
-        body: usize,
-    },
+    Loop { turn: usize, count: Register, may_shed: bool, body: usize },
     /// The last step of a loop's body.
-    NextTurn {
-        turn: usize,
-        body: usize,
-    },
+    NextTurn { turn: usize, body: usize },
     /// Runs the body on the turns between two scalars, the second left out, with a turn in each lane.
-    Spread {
-        from: usize,
-        to: usize,
-        body: usize,
-    },
+    Spread { from: usize, to: usize, body: usize },
     /// The last step of a spread loop's body.
-    NextBatch {
-        to: usize,
-        body: usize,
-    },
+    NextBatch { to: usize, body: usize },
     /// Adds a cell to each lane's option. It must be in the table under `mask`, and counts under `odd`.
-    Part {
-        index: Operand,
-        mask: Mask,
-        odd: Mask,
-    },
+    Part { index: Operand, mask: Mask, odd: Mask },
     /// The options of these lanes have an illegal part.
-    Spoil {
-        mask: usize,
-    },
+    Spoil { mask: usize },
     /// Ends each lane's option.
-    Mark {
-        mask: Mask,
-    },
+    Mark { mask: Mask },
 }
 
 #[derive(Default)]

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use super::build::{Builder, Manner, Value};
+use super::build::{Builder, Manner, ONE, Value, ZERO};
 use super::expr::Names;
 use super::operand::Op;
 use super::program::{Program, Step};
-
 use crate::table::Grid;
 use grundy_core::lang::PartRule;
 use grundy_core::{Binary, Clause, Expr, Meter, Node, Rule, Rules};
@@ -30,6 +29,7 @@ pub(super) struct Target<'t> {
     pub(super) meter: &'t Meter,
 }
 
+type Body<'b> = dyn FnMut(&mut Builder) + 'b;
 type Then<'t> = dyn FnMut(&mut Builder, &Names) + 't;
 
 impl Target<'_> {
@@ -46,7 +46,7 @@ impl Target<'_> {
             position.push(builder.within(number, range));
         }
         let locals = chosen.iter().map(|(rule, _)| rule.locals.len()).max().unwrap_or(0);
-        let names = Names { position, locals: vec![builder.int(0); locals], meter: self.meter };
+        let names = Names { position, locals: vec![ZERO; locals], meter: self.meter };
         guards(&mut builder, &self.rules.requires, &names, &mut |builder| {
             for &(rule, spread) in chosen {
                 let best = if lanes == Lanes::Turns { Manner::Spread } else { Manner::Shedding };
@@ -74,11 +74,10 @@ impl Target<'_> {
             });
         }
         builder.can_clip = false;
-        let one = builder.int(1);
-        plain.iter().for_each(|position| self.part_or_spoil(builder, position, one, names));
+        plain.iter().for_each(|position| self.part_or_spoil(builder, position, ONE, names));
         for part in varying {
-            let copies = part.copies.as_ref().map_or(one, |copies| builder.value(copies, names));
-            builder.doubt_below(copies, 0);
+            let copies = part.copies.as_ref().map_or(ONE, |copies| builder.value(copies, names));
+            builder.doubt_if(Op::Lt, copies, ZERO);
             let (is_there, is_odd) = (builder.truth(copies), builder.with(Op::And, copies, 1));
             builder.guarded(is_there, &mut |builder| {
                 let all: Vec<_> = part.clauses.iter().map(|clause| (clause, Manner::Exact)).collect();
@@ -93,17 +92,11 @@ impl Target<'_> {
     }
 
     /// Writes `body` for the lanes in which all these positions are legal.
-    fn if_legal(
-        &self,
-        builder: &mut Builder,
-        parts: &[Vec<Value>],
-        names: &Names,
-        body: &mut dyn FnMut(&mut Builder),
-    ) {
+    fn if_legal(&self, builder: &mut Builder, parts: &[Vec<Value>], names: &Names, body: &mut Body) {
         let Some((position, others)) = parts.split_first() else { return body(builder) };
-        let (zero, mut is_natural) = (builder.int(0), builder.int(1));
+        let mut is_natural = ONE;
         for &number in position {
-            let holds = at_most(builder, zero, number);
+            let holds = at_most(builder, ZERO, number);
             is_natural = builder.both(is_natural, holds);
         }
         let part = Names { position: position.clone(), ..names.clone() };
@@ -116,9 +109,9 @@ impl Target<'_> {
 
     /// A part of an option that has others whose legality is not known beforehand.
     fn part_or_spoil(&self, builder: &mut Builder, position: &[Value], is_odd: Value, names: &Names) {
-        let (zero, mut is_legal) = (builder.int(0), builder.int(1));
+        let mut is_legal = ONE;
         for &number in position {
-            let is_natural = builder.op(Op::Le, zero, number);
+            let is_natural = builder.op(Op::Le, ZERO, number);
             is_legal = builder.both(is_legal, is_natural);
         }
         let part = Names { position: position.to_vec(), ..names.clone() };
@@ -142,7 +135,7 @@ impl Target<'_> {
     fn part(&self, builder: &mut Builder, position: &[Value], counts: Option<Value>) {
         let mask = builder.as_mask(builder.mask);
         let rows = self.cells.end.div_ceil(self.grid.row());
-        let mut index = builder.int(0);
+        let mut index = ZERO;
         for (&number, &side) in position.iter().zip([rows].iter().chain(&self.grid.sides)) {
             let side = side as i64;
             if position.len() == 1 {
@@ -164,11 +157,11 @@ impl Target<'_> {
 
 /// The truth of `a <= b` in the turns that remain, after it has bounded the spread loop if it can.
 fn at_most(builder: &mut Builder, a: Value, b: Value) -> Value {
-    if a.high > b.low && builder.clip(a, b) { builder.int(1) } else { builder.op(Op::Le, a, b) }
+    if a.high > b.low && builder.clip(a, b) { ONE } else { builder.op(Op::Le, a, b) }
 }
 
 /// Writes `body` for the lanes that pass all the conditions, which are tried in order.
-fn guards(builder: &mut Builder, conditions: &[Expr], names: &Names, body: &mut dyn FnMut(&mut Builder)) {
+fn guards(builder: &mut Builder, conditions: &[Expr], names: &Names, body: &mut Body) {
     let Some((condition, later)) = conditions.split_first() else { return body(builder) };
     let holds = match condition.node() {
         Node::Binary(Binary::And, ..) => {
@@ -178,8 +171,7 @@ fn guards(builder: &mut Builder, conditions: &[Expr], names: &Names, body: &mut 
             let (a, b) = if matches!(op, Binary::Le | Binary::Lt) { (a, b) } else { (b, a) };
             let (mut a, b) = (builder.value(a, names), builder.value(b, names));
             if matches!(op, Binary::Lt | Binary::Gt) {
-                let one = builder.int(1);
-                a = builder.binary(Binary::Add, a, one, names);
+                a = builder.binary(Binary::Add, a, ONE, names);
             }
             at_most(builder, a, b)
         }
@@ -207,17 +199,14 @@ fn clauses(builder: &mut Builder, all: &[(&Clause, Manner)], names: &Names, then
             let value = builder.value(value, names);
             go_on(builder, Some((*local, value)));
         }
-        Clause::For(local, set) => {
-            let members = builder.members(set, names);
-            builder
-                .each(&members, manner, names, &mut |builder, member| go_on(builder, Some((*local, member))));
-        }
-        Clause::Take(local, set) => {
-            let members = builder.members(set, names);
-            let members = builder.up_to(members, names.position[0]);
-            builder.each(&members, manner, names, &mut |builder, amount| {
-                builder.doubt_below(amount, 1);
-                go_on(builder, Some((*local, amount)));
+        Clause::For(local, set) | Clause::Take(local, set) => {
+            let (members, is_take) = (builder.members(set, names), matches!(clause, Clause::Take(..)));
+            let members = if is_take { builder.up_to(members, names.position[0]) } else { members };
+            builder.each(&members, manner, names, &mut |builder, member| {
+                if is_take {
+                    builder.doubt_if(Op::Lt, member, ONE);
+                }
+                go_on(builder, Some((*local, member)));
             });
         }
     }

@@ -1,6 +1,6 @@
 //! Sets as steps: loops over their members, and tests for one.
 
-use super::build::{Builder, LIMIT, Manner, Value};
+use super::build::{Builder, LIMIT, Manner, ONE, Value, ZERO};
 use super::exact::{Function, Listed, Listing};
 use super::expr::{Names, word};
 use super::operand::Op;
@@ -22,13 +22,13 @@ pub(super) struct Members {
 }
 
 enum Source {
-    Range {
-        low: Value,
-        step: Value,
-    },
+    /// From `low` up to the limit, if there is one.
+    Range { low: Value, step: Value },
     /// Each with the truth of its being there. They may repeat.
     Items(Vec<(Value, Value)>),
+    /// The same in every lane.
     Constant(Set),
+    /// Listed for each lane, from its argument.
     Listed(Listed, Value),
 }
 
@@ -46,30 +46,30 @@ pub(super) fn is_unrolled(set: &Set) -> bool {
 
 impl Builder {
     pub(super) fn members(&mut self, set: &Set, names: &Names) -> Members {
-        let (one, mut limit) = (self.int(1), None);
+        let mut limit = None;
         let source = match set {
             Set::Range { low, high, step } => {
                 limit = high.as_ref().map(|high| self.value(high, names));
-                Source::Range { low: self.value(low, names), step: self.at_least(1, step, names) }
+                Source::Range { low: self.value(low, names), step: self.at_least(ONE, step, names) }
             }
             Set::Items(items) => {
-                Source::Items(items.iter().map(|item| (self.value(item, names), one)).collect())
+                Source::Items(items.iter().map(|item| (self.value(item, names), ONE)).collect())
             }
             Set::Sorted(members) if is_unrolled(set) => {
-                Source::Items(members.iter().filter_map(word).map(|member| (self.int(member), one)).collect())
+                Source::Items(members.iter().filter_map(word).map(|member| (self.int(member), ONE)).collect())
             }
             Set::Powers(base) if base.as_const().is_none_or(|base| !base.is_positive()) => {
-                Source::Listed(Listed::Powers, self.at_least(1, base, names))
+                Source::Listed(Listed::Powers, self.at_least(ONE, base, names))
             }
             Set::Sorted(_) | Set::Named(_) | Set::Powers(_) => Source::Constant(set.clone()),
-            Set::Param(_) => Source::Items(vec![(self.give_up(), one)]),
+            Set::Param(_) => Source::Items(vec![(self.give_up(), ONE)]),
             Set::Divisors(x) => {
-                let x = self.at_least(1, x, names);
+                let x = self.at_least(ONE, x, names);
                 limit = Some(x);
                 Source::Listed(Listed::Divisors, x)
             }
             Set::Digits(x) => {
-                let (mut rest, mut is_there, mut digits) = (self.at_least(0, x, names), one, Vec::new());
+                let (mut rest, mut is_there, mut digits) = (self.at_least(ZERO, x, names), ONE, Vec::new());
                 while is_there.high == 1 {
                     digits.push((self.with(Op::Mod, rest, 10), is_there));
                     rest = self.with(Op::Div, rest, 10);
@@ -90,17 +90,15 @@ impl Builder {
         Members { source, limit, excluded: Vec::new() }
     }
 
-    fn at_least(&mut self, least: i64, expr: &Expr, names: &Names) -> Value {
+    fn at_least(&mut self, least: Value, expr: &Expr, names: &Names) -> Value {
         let value = self.value(expr, names);
-        self.doubt_below(value, least);
-        self.within(value, (least, LIMIT))
+        self.doubt_if(Op::Lt, value, least);
+        self.within(value, (least.low, LIMIT))
     }
 
     pub(super) fn up_to(&mut self, members: Members, bound: Value) -> Members {
-        Members {
-            limit: Some(members.limit.map_or(bound, |limit| self.op(Op::Min, limit, bound))),
-            ..members
-        }
+        let limit = members.limit.map_or(bound, |limit| self.op(Op::Min, limit, bound));
+        Members { limit: Some(limit), ..members }
     }
 
     pub(super) fn contains(&mut self, members: &Members, x: Value, names: &Names) -> Value {
@@ -122,8 +120,8 @@ impl Builder {
                 self.call(test(Set::Powers(Expr::position(1))), &[x, *base], (0, 1))
             }
             Source::Listed(Listed::Divisors, whole) => {
-                let (zero, rest) = (self.int(0), self.op(Op::Mod, *whole, x));
-                let (is_positive, divides) = (self.op(Op::Lt, zero, x), self.op(Op::Eq, rest, zero));
+                let rest = self.op(Op::Mod, *whole, x);
+                let (is_positive, divides) = (self.op(Op::Lt, ZERO, x), self.op(Op::Eq, rest, ZERO));
                 self.both(is_positive, divides)
             }
         };
@@ -132,7 +130,7 @@ impl Builder {
     }
 
     fn is_among(&mut self, items: &[(Value, Value)], x: Value) -> Value {
-        items.iter().fold(self.int(0), |found, &(item, is_there)| {
+        items.iter().fold(ZERO, |found, &(item, is_there)| {
             let is_equal = self.op(Op::Eq, x, item);
             let is_this = self.both(is_there, is_equal);
             self.op(Op::Or, found, is_this)
@@ -142,7 +140,7 @@ impl Builder {
     /// Whether `except`, and if `limited` then `upto` too, leave `x` in.
     fn is_kept(&mut self, members: &Members, x: Value, limited: bool, names: &Names) -> Value {
         let limit = members.limit.filter(|_| limited);
-        let mut is_kept = limit.map_or(self.int(1), |limit| self.op(Op::Le, x, limit));
+        let mut is_kept = limit.map_or(ONE, |limit| self.op(Op::Le, x, limit));
         for excluded in &members.excluded {
             let is_out = self.contains(excluded, x, names);
             let is_in = self.with(Op::Eq, is_out, 0);
@@ -162,10 +160,9 @@ impl Builder {
                 self.can_clip &= items.len() <= 1;
                 for (place, &(item, mut is_there)) in items.iter().enumerate() {
                     if self.is_overgrown() {
-                        self.give_up();
-                        return;
+                        return self.doubt(ONE);
                     }
-                    let is_small = limit.map_or(self.int(1), |limit| self.op(Op::Le, item, limit));
+                    let is_small = limit.map_or(ONE, |limit| self.op(Op::Le, item, limit));
                     let is_repeat =
                         self.is_among(&items[..if manner == Manner::Exact { place } else { 0 }], item);
                     for test in [is_small, self.with(Op::Eq, is_repeat, 0)] {
@@ -176,8 +173,8 @@ impl Builder {
             }
             (&Source::Range { low, step }, Some(high)) => {
                 let length = self.binary(Binary::Sub, high, low, names);
-                let (last, one) = (self.binary(Binary::Div, length, step, names), self.int(1));
-                let count = self.binary(Binary::Add, last, one, names);
+                let last = self.binary(Binary::Div, length, step, names);
+                let count = self.binary(Binary::Add, last, ONE, names);
                 self.repeat(count, manner, &mut |builder, turn| {
                     let offset = builder.bounded(Op::Mul, turn, step, (0, length.high));
                     let most = (low.high + offset.high).min(high.high);
@@ -187,8 +184,7 @@ impl Builder {
             }
             (Source::Constant(set), limit) => {
                 let Some((list, count)) = self.constant_list(set, limit, names) else {
-                    self.give_up();
-                    return;
+                    return self.doubt(ONE);
                 };
                 self.repeat(count, manner, &mut |builder, turn| {
                     let member = builder.item(list, turn);
@@ -198,10 +194,10 @@ impl Builder {
             (&Source::Listed(set, argument), Some(limit)) => {
                 let is_uniform = argument.as_uniform().and(limit.as_uniform()).is_some();
                 let (count, listing) = (self.fresh(is_uniform, (0, 1 << 20)), self.program.listings.len());
-                let (argument, most, mask) = (argument.operand, limit.high.max(1), self.mask);
+                let (argument, most) = (argument.operand, limit.high.max(1));
                 let ((members, starts, room), limit) = (Default::default(), limit.operand);
                 self.program.listings.push(Listing { set, argument, limit, members, starts, room });
-                let mask = self.as_mask(mask);
+                let mask = self.as_mask(self.mask);
                 self.can_clip = false;
                 self.push(Step::List { to: count.register(), listing, mask });
                 self.repeat(count, manner, &mut |builder, turn| {
@@ -211,7 +207,7 @@ impl Builder {
                     if_kept(builder, member);
                 });
             }
-            (_, None) => _ = self.give_up(),
+            (_, None) => self.doubt(ONE),
         }
     }
 
@@ -242,15 +238,15 @@ impl Builder {
         let (members, is_greatest) = (self.members(set, names), matches!(expr.node(), Node::Greatest(_)));
         let least = match &members.source {
             Source::Items(items) if !items.is_empty() => {
-                let (op, mut found, mut best) =
-                    (if is_greatest { Op::Max } else { Op::Min }, self.int(0), items[0].0);
+                let op = if is_greatest { Op::Max } else { Op::Min };
+                let (mut found, mut best) = (ZERO, items[0].0);
                 for &(item, is_there) in items {
                     let is_kept = self.is_kept(&members, item, true, names);
                     let (is_member, better) = (self.both(is_there, is_kept), self.op(op, best, item));
                     let next = self.select(found, better, item);
                     (best, found) = (self.select(is_member, next, best), self.op(Op::Or, found, is_member));
                 }
-                self.doubt_below(found, 1);
+                self.doubt_if(Op::Lt, found, ONE);
                 return best;
             }
             Source::Constant(set)
@@ -259,7 +255,7 @@ impl Builder {
                     && members.limit.is_none_or(|limit| limit.high < 1 << 32)
                     && let Some((list, count)) = self.constant_list(set, members.limit, names) =>
             {
-                self.doubt_below(count, 1);
+                self.doubt_if(Op::Lt, count, ONE);
                 let last = self.with(Op::Sub, count, 1);
                 return self.item(list, last);
             }

@@ -35,6 +35,17 @@ pub(crate) struct Lag {
     pub(crate) xor: u32,
 }
 
+/// Evaluates `$task` by [`Simd::run`]. What it calls must be `#[inline(always)]`.
+macro_rules! vectorised {
+    ($simd:expr, $task:expr) => {
+        $simd.run(
+            #[inline(always)]
+            || $task,
+        )
+    };
+}
+pub(crate) use vectorised;
+
 impl Simd {
     /// Every instruction set of this processor, the widest last.
     pub(crate) fn all() -> impl Iterator<Item = Simd> {

@@ -54,13 +54,14 @@ fn small(factor: &Int) -> Result<i64> {
     factor.ok_or_else(|| Error::no_answer(why()))
 }
 
-/// What each letter adds to a sum with these coefficients.
-fn weights(coefficients: &[i64]) -> Result<Vec<i64>> {
+/// The tracks of a sum, and what each letter over them adds to it, once its coefficients are reduced.
+fn weights(sum: &Sum, reduce: impl Fn(&Int) -> Int) -> Result<(Vec<Track>, Vec<i64>)> {
+    let coefficients = sum.terms.values().map(|a| small(&reduce(a))).collect::<Result<Vec<_>>>()?;
     if coefficients.len() > 16 {
         return Err(too_large());
     }
     let weight = |letter| coefficients.iter().enumerate().map(|(i, a)| a * digit(letter, i)).sum();
-    Ok((0..1 << coefficients.len()).map(weight).collect())
+    Ok((sum.terms.keys().copied().collect(), (0..1 << coefficients.len()).map(weight).collect()))
 }
 
 impl Relation {
@@ -118,9 +119,8 @@ impl Relation {
             return Relation::constant(false, meter);
         }
         let bound = (-&sum.constant).div_floor(&common);
-        let coefficients =
-            sum.terms.values().map(|a| small(&a.div_floor(&common))).collect::<Result<Vec<_>>>()?;
-        let (weights, reach) = (weights(&coefficients)?, coefficients.iter().map(|a| a.abs()).sum::<i64>());
+        let (tracks, weights) = weights(sum, |a| a.div_floor(&common))?;
+        let reach = weights.iter().max().unwrap_or(&0) - weights.iter().min().unwrap_or(&0);
         // With j digits to come, those digits matter only to a state within `reach` of `bound >> j`. So the
         // states between two such windows are alike, and a constant costs only as much as it has digits.
         if bound.bits() > MAX_BITS {
@@ -138,32 +138,23 @@ impl Relation {
             None => windows.last().map(|window| &window.1 + 1),
         };
         let long = if bound.bits() < 62 { 30 } else { 200 + bound.bits() / 8 };
-        Relation::machine(
-            &sum.terms.keys().copied().collect::<Vec<_>>(),
-            |signs| settle(Int::small(-weights[signs])),
-            |value, letter| {
-                // The machine's own next tick reports an overrun.
-                let _ = meter.tick(long);
-                settle(value + value + weights[letter])
-            },
-            |value| compare(value, &bound),
-            meter,
-        )
+        let step = |value: &Int, letter: usize| {
+            // The machine's own next tick reports an overrun.
+            let _ = meter.tick(long);
+            settle(value + value + weights[letter])
+        };
+        let start = |signs: usize| settle(Int::small(-weights[signs]));
+        Relation::machine(&tracks, start, step, |value| compare(value, &bound), meter)
     }
 
     /// `modulus`, which is positive, divides `sum`.
     pub fn divides(modulus: &Int, sum: &Sum, meter: &Meter) -> Result<Relation> {
         let m = small(modulus)?;
-        let coefficients =
-            sum.terms.values().map(|a| small(&a.mod_floor(modulus))).collect::<Result<Vec<_>>>()?;
-        let (weights, wanted) = (weights(&coefficients)?, small(&(-&sum.constant).mod_floor(modulus))?);
-        Relation::machine(
-            &sum.terms.keys().copied().collect::<Vec<_>>(),
-            |signs| Some((-weights[signs]).rem_euclid(m)),
-            |residue, letter| Some((2 * residue + weights[letter]) % m),
-            |&residue| residue == wanted,
-            meter,
-        )
+        let (tracks, weights) = weights(sum, |a| a.mod_floor(modulus))?;
+        let wanted = small(&(-&sum.constant).mod_floor(modulus))?;
+        let start = |signs: usize| Some((-weights[signs]).rem_euclid(m));
+        let step = |residue: &i64, letter: usize| Some((2 * residue + weights[letter]) % m);
+        Relation::machine(&tracks, start, step, |&residue| residue == wanted, meter)
     }
 
     /// Each digit of z is `op` of those of x and y.
@@ -175,15 +166,11 @@ impl Relation {
     /// x is natural, and `count` tallies its ones.
     pub fn ones(x: Track, tally: Tally, count: Track, meter: &Meter) -> Result<Relation> {
         small(&tally.most().into())?;
-        Relation::machine(
-            &[x, count],
-            |signs| (signs == 0).then_some((0, 0)),
-            |&(ones, count), letter| {
-                Some((tally.add(ones, digit(letter, 0)), append(count, digit(letter, 1), tally.most())?))
-            },
-            |(ones, count)| ones == count,
-            meter,
-        )
+        let start = |signs| (signs == 0).then_some((0, 0));
+        let step = |&(ones, count): &_, letter| {
+            Some((tally.add(ones, digit(letter, 0)), append(count, digit(letter, 1), tally.most())?))
+        };
+        Relation::machine(&[x, count], start, step, |(ones, count)| ones == count, meter)
     }
 
     /// x is positive, and `power` is the greatest power of two up to it.
@@ -210,13 +197,9 @@ impl Relation {
         }
         let members: FxHashSet<&Int> = members.iter().collect();
         let viable = |value: Int| prefixes.contains(&value).then_some(value);
-        Relation::machine(
-            &[x],
-            |sign| viable(Int::small(-digit(sign, 0))),
-            |value, letter| viable(value + value + digit(letter, 0)),
-            |value| members.contains(value),
-            meter,
-        )
+        let start = |sign| viable(Int::small(-digit(sign, 0)));
+        let step = |value: &Int, letter| viable(value + value + digit(letter, 0));
+        Relation::machine(&[x], start, step, |value| members.contains(value), meter)
     }
 
     /// `y == values[x]`, or if `is_cyclic`, `y == values[x % values.len()]`. There must be some values.
@@ -224,12 +207,10 @@ impl Relation {
         let (len, most) = (values.len() as i64, values.iter().max().map_or(0, |&most| most.into()));
         let place =
             |x: i64| if is_cyclic { Some(x.rem_euclid(len)) } else { (0..len).contains(&x).then_some(x) };
-        Relation::machine(
-            &[x, y],
-            |signs| Some((place(-digit(signs, 0)).filter(|_| digit(signs, 1) == 0)?, 0)),
-            |&(x, y), letter| Some((place(2 * x + digit(letter, 0))?, append(y, digit(letter, 1), most)?)),
-            |&(x, y)| i64::from(values[x as usize]) == y,
-            meter,
-        )
+        let start = |signs| Some((place(-digit(signs, 0)).filter(|_| digit(signs, 1) == 0)?, 0));
+        let step = |&(x, y): &(i64, i64), letter| {
+            place(2 * x + digit(letter, 0)).zip(append(y, digit(letter, 1), most))
+        };
+        Relation::machine(&[x, y], start, step, |&(x, y)| i64::from(values[x as usize]) == y, meter)
     }
 }

@@ -50,10 +50,8 @@ impl<A: Ord + Clone> Combination<A> {
 
     pub(super) fn map(&self, change: impl Fn(&Int) -> Int) -> Self {
         let terms = self.terms.iter().map(|(atom, coefficient)| (atom.clone(), change(coefficient)));
-        Combination {
-            terms: terms.filter(|term| !term.1.is_zero()).collect(),
-            constant: change(&self.constant),
-        }
+        let terms = terms.filter(|term| !term.1.is_zero()).collect();
+        Combination { terms, constant: change(&self.constant) }
     }
 
     /// The coefficient of `atom`, and the rest.

@@ -31,6 +31,14 @@ pub struct Facts {
     meter: Rc<Meter>,
 }
 
+/// Whether it is a comparison, a test for a member, `and`, `or` or `not`, whose values are 0 and 1.
+pub fn is_condition(node: &Node) -> bool {
+    match node {
+        Node::Binary(op, ..) => op.is_comparison() || matches!(op, Binary::And | Binary::Or),
+        _ => matches!(node, Node::Unary(Unary::Not, _) | Node::In(..)),
+    }
+}
+
 /// The conditions that all hold exactly when `condition` does (or, if not `holds`, fails), in their order.
 pub fn conjuncts(condition: &Expr, holds: bool) -> Vec<Expr> {
     match (condition.node(), holds) {
@@ -169,32 +177,21 @@ impl Facts {
             Node::Binary(_, a, b) if a.as_const().and(b.as_const()).is_some() => {
                 crate::eval::fold(expr).as_const().is_some()
             }
-            Node::Unary(op, a) => {
-                self.is_total(a)
-                    && match op {
-                        Unary::Neg | Unary::Invert | Unary::Not | Unary::Abs | Unary::IsPrime => true,
-                        Unary::BigOmega => self.demand(a, 1),
-                        Unary::LeastPrime => self.demand(a, 2),
-                        _ => self.demand(a, 0),
-                    }
+            Node::Unary(_, a) | Node::Binary(_, a, _) if !self.is_total(a) => false,
+            Node::Unary(Unary::Neg | Unary::Invert | Unary::Not | Unary::Abs | Unary::IsPrime, _) => true,
+            Node::Unary(Unary::BigOmega, a) => self.demand(a, 1),
+            Node::Unary(Unary::LeastPrime, a) => self.demand(a, 2),
+            Node::Unary(_, a) => self.demand(a, 0),
+            Node::Binary(Binary::And, a, b) => self.given(a).is_total(b),
+            Node::Binary(Binary::Or, a, b) => self.given(&a.clone().unary(Unary::Not)).is_total(b),
+            Node::Binary(_, _, b) if !self.is_total(b) => false,
+            Node::Binary(Binary::Div | Binary::Mod, _, b) => {
+                self.at_least(&b.clone().unary(Unary::Neg), 1) || self.demand(b, 1)
             }
-            Node::Binary(Binary::And, a, b) => self.is_total(a) && self.given(a).is_total(b),
-            Node::Binary(Binary::Or, a, b) => {
-                self.is_total(a) && self.given(&a.clone().unary(Unary::Not)).is_total(b)
-            }
-            Node::Binary(op, a, b) => {
-                self.is_total(a)
-                    && self.is_total(b)
-                    && match op {
-                        Binary::Div | Binary::Mod => {
-                            self.at_least(&b.clone().unary(Unary::Neg), 1) || self.demand(b, 1)
-                        }
-                        Binary::Shl | Binary::Shr | Binary::Pow => self.demand(b, 0),
-                        Binary::Iroot => self.demand(a, 0) && self.demand(b, 1),
-                        Binary::Ilog => self.demand(a, 1) && self.demand(b, 2),
-                        _ => true,
-                    }
-            }
+            Node::Binary(Binary::Shl | Binary::Shr | Binary::Pow, _, b) => self.demand(b, 0),
+            Node::Binary(Binary::Iroot, a, b) => self.demand(a, 0) && self.demand(b, 1),
+            Node::Binary(Binary::Ilog, a, b) => self.demand(a, 1) && self.demand(b, 2),
+            Node::Binary(..) => true,
             Node::If(condition, then, otherwise) => {
                 self.is_total(condition)
                     && self.given(condition).is_total(then)
@@ -284,21 +281,21 @@ impl Prover<'_> {
 
     /// Lower bounds on an atom, wherever it has a value.
     fn floors(&self, atom: &Node) -> Vec<Expr> {
-        use Binary::{And, BitAnd, BitOr, Div, Gcd, Ilog, Iroot, Lcm, Or, Shl, Shr, Xor};
+        use Binary::{BitAnd, BitOr, Div, Gcd, Ilog, Iroot, Lcm, Shl, Shr, Xor};
         let only = |bounds: &[(bool, Expr)]| {
             bounds.iter().filter(|bound| bound.0).map(|bound| bound.1.clone()).collect()
         };
         let zero = Expr::int(0);
         match atom {
-            Node::Var(Var::Position(_)) | Node::In(..) => vec![zero],
+            Node::Var(Var::Position(_)) => vec![zero],
             Node::Unary(Unary::Abs, x) => vec![zero, x.clone(), Expr::int(0) - x],
             Node::Unary(Unary::Isqrt | Unary::Popcount | Unary::DigitSum, x) => {
                 vec![Expr::int(i64::from(self.at_least(x, 1)))]
             }
             Node::Unary(Unary::LeastPrime, _) => vec![Expr::int(2)],
             Node::Unary(Unary::Neg | Unary::Invert, _) => Vec::new(),
-            Node::Unary(..) | Node::Binary(Gcd | Lcm | Iroot | Ilog | And | Or, ..) => vec![zero],
-            Node::Binary(op, ..) if op.is_comparison() => vec![zero],
+            Node::Unary(..) | Node::Binary(Gcd | Lcm | Iroot | Ilog, ..) => vec![zero],
+            _ if is_condition(atom) => vec![zero],
             Node::Binary(Binary::Mod, _, by) => only(&[(self.at_least(by, 1), zero)]),
             Node::Binary(Binary::Pow, a, b) if self.at_least(a, 0) => only(&[
                 (self.at_least(a, 2), b + 1),
@@ -324,10 +321,7 @@ impl Prover<'_> {
     fn ceilings(&self, atom: &Node) -> Vec<Expr> {
         let if_natural = |x: &Expr| self.at_least(x, 0).then(|| x.clone());
         match atom {
-            Node::In(..)
-            | Node::Unary(Unary::Not | Unary::IsPrime, _)
-            | Node::Binary(Binary::And | Binary::Or, ..) => vec![Expr::int(1)],
-            Node::Binary(op, ..) if op.is_comparison() => vec![Expr::int(1)],
+            _ if is_condition(atom) || matches!(atom, Node::Unary(Unary::IsPrime, _)) => vec![Expr::int(1)],
             Node::Unary(Unary::Neg | Unary::Invert, _) => Vec::new(),
             Node::Unary(Unary::Abs, x) => if_natural(x).into_iter().collect(),
             Node::Unary(_, x) | Node::Binary(Binary::Iroot | Binary::Ilog, x, _) => vec![x.clone()],

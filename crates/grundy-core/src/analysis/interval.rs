@@ -218,6 +218,7 @@ impl Interval {
             true => Interval::truth(Some(true)),
             false => Interval::truth(b.is_below(a, 1 - margin).then_some(false)),
         };
+        let extreme = |low: &Interval, high: &Interval| if op == Binary::Min { low } else { high }.clone();
         let power_of_two =
             || eval::binary(Binary::Shl, &Int::ONE, other.as_point()?, meter).ok().map(Interval::point);
         match op {
@@ -238,12 +239,8 @@ impl Interval {
             {
                 self.divided(Binary::Mod, &Interval::point(mask + 1), context)
             }
-            Binary::Min | Binary::Max if self.is_below(other, 0) => {
-                (if op == Binary::Min { self } else { other }).clone()
-            }
-            Binary::Min | Binary::Max if other.is_below(self, 0) => {
-                (if op == Binary::Min { other } else { self }).clone()
-            }
+            Binary::Min | Binary::Max if self.is_below(other, 0) => extreme(self, other),
+            Binary::Min | Binary::Max if other.is_below(self, 0) => extreme(other, self),
             Binary::Min => {
                 Interval::new(at(&self.low, &other.low), self.high.iter().chain(&other.high).min().cloned())
             }

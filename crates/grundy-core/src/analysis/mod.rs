@@ -14,7 +14,7 @@ mod tests;
 pub use bisect::{Goal, find_options};
 pub use combination::Combination;
 pub use ending::endless_rule;
-pub use facts::{Facts, conjuncts};
+pub use facts::{Facts, conjuncts, is_condition};
 pub use interval::{Context, Interval};
 pub use linear::{Linear, normal};
 pub use rise::{most_rise, rise};

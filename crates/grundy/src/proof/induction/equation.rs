@@ -2,7 +2,7 @@
 
 use super::argument::Evidence;
 use super::claim::Claim;
-use super::moves::Heaps;
+use super::moves::{Heaps, Known};
 use super::translator::Translator;
 use super::{Decision, Failure};
 use crate::proof::Proof;
@@ -32,8 +32,8 @@ impl Claim<'_> {
         let has_runs =
             moves.iter().flat_map(|moves| &moves.parts).any(|part| matches!(part.heaps, Heaps::Run(..)));
         let prefixes = has_runs.then(|| t.prefixes(&self.formula, &values)).transpose()?;
-        let options = moves.iter().map(|moves| t.options(moves, &values, prefixes.as_ref()));
-        let options = options.collect::<Result<Vec<_>>>()?;
+        let known = Known { values: &values, prefixes };
+        let options = moves.iter().map(|moves| t.options(moves, &known)).collect::<Result<Vec<_>>>()?;
         let options = t.any(options.into_iter().map(Ok))?;
 
         // The mex equation fails where some v is the law's value and an option's, or is lower and no option's.

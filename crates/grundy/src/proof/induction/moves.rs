@@ -23,6 +23,12 @@ pub(super) enum Heaps {
     Run(Sum, Sum),
 }
 
+/// The values of the positions, and if there are runs, the xor of the values below each heap.
+pub(super) struct Known<'k> {
+    pub(super) values: &'k Relation,
+    pub(super) prefixes: Option<Relation>,
+}
+
 impl Translator<'_> {
     /// The legal positions, for the parameters that meet `conditions`. It notes the faults of the requirements at
     /// every tuple of natural numbers.
@@ -109,21 +115,15 @@ impl Translator<'_> {
         Relation::exists(|track| Some(track) == each, conjuncts, self.meter)?.not(self.meter)
     }
 
-    /// Relates each position to the values of its options by one rule, if `values` are those of the positions.
-    /// `prefixes` relates n to the xor of the values below n, and is needed only for runs.
-    pub(super) fn options(
-        &mut self,
-        moves: &Move,
-        values: &Relation,
-        prefixes: Option<&Relation>,
-    ) -> Result<Relation> {
+    /// Relates each position to the values of its options by one rule.
+    pub(super) fn options(&mut self, moves: &Move, known: &Known) -> Result<Relation> {
         let unordered = self.unordered(moves)?;
         let moves = unordered.as_ref().unwrap_or(moves);
         let (mut conjuncts, value, meter) = (moves.turn.clone(), self.value(), self.meter);
         let mut total = None;
         for part in &moves.parts {
             let own = self.fresh();
-            conjuncts.push(self.part_value(part, values, prefixes, own)?);
+            conjuncts.push(self.part_value(part, known, own)?);
             if let Some(so_far) = total.replace(own) {
                 let both = *total.insert(self.fresh());
                 conjuncts.push(Relation::bitwise(|x, y| x ^ y, [so_far, own, both], meter)?);
@@ -168,14 +168,8 @@ impl Translator<'_> {
     }
 
     /// What the part adds to an option's value, on the track `own`.
-    fn part_value(
-        &mut self,
-        part: &Part,
-        values: &Relation,
-        prefixes: Option<&Relation>,
-        own: Track,
-    ) -> Result<Relation> {
-        let meter = self.meter;
+    fn part_value(&mut self, part: &Part, known: &Known, own: Track) -> Result<Relation> {
+        let (Known { values, prefixes }, meter) = (known, self.meter);
         let mut counts =
             self.close(vec![Relation::divides(&Int::small(2), &part.copies.clone().plus(1), meter)?])?;
         let once = match (&part.heaps, prefixes) {

@@ -2,8 +2,8 @@
 
 use super::translator::Translator;
 use grundy_automata::{Relation, Sum, Tally};
-use grundy_core::eval;
-use grundy_core::{Binary, Expr, Int, List, Node, Result, Unary, Var, excuse};
+use grundy_core::analysis::is_condition;
+use grundy_core::{Binary, Expr, Int, List, Node, Result, Unary, Var, eval, excuse};
 
 /// The longest shift that is turned into a factor.
 const MAX_SHIFT: usize = 4096;
@@ -18,14 +18,6 @@ pub(super) fn exponent_of(number: &Int) -> Option<i64> {
 /// 2 to the power of a natural number that is not too large.
 pub(super) fn power_of_two(exponent: &Int) -> Option<Int> {
     exponent.to_usize().filter(|&exponent| exponent <= MAX_SHIFT).map(|e| Int::small(2).pow(e as u32))
-}
-
-/// Whether the value is 0 or 1 by the nature of the outermost operator.
-fn is_condition(expr: &Expr) -> bool {
-    match expr.node() {
-        Node::Binary(op, ..) => op.is_comparison() || matches!(op, Binary::And | Binary::Or),
-        node => matches!(node, Node::Unary(Unary::Not, _) | Node::In(..)),
-    }
 }
 
 impl Translator<'_> {
@@ -48,7 +40,7 @@ impl Translator<'_> {
             Node::Var(Var::Position(index)) => Sum::atom(*index),
             Node::Var(Var::Param(index)) => Sum::atom(self.param(*index)),
             Node::Var(Var::Local(index)) => return Ok(self.locals.get(*index).cloned()),
-            _ if is_condition(expr) => {
+            _ if is_condition(expr.node()) => {
                 let holds = self.condition(expr)?;
                 self.choose(holds, Sum::int(1), Sum::int(0))?
             }

@@ -14,6 +14,9 @@ use grundy_core::{Error, Int, Meter, Result, Rules};
 /// An operand with at most this many values is taken one value at a time.
 const MAX_CASES: usize = 64;
 
+/// Translates something for one value of an operand.
+type Case<'c, 'a, T> = &'c mut dyn FnMut(&mut Translator<'a>, &Int) -> Result<T>;
+
 /// The tracks are the position's numbers, the parameters, a value, and then fresh ones.
 pub(super) struct Translator<'a> {
     pub(super) rules: &'a Rules,
@@ -202,7 +205,7 @@ impl<'a> Translator<'a> {
     }
 
     /// The values that `sum` takes in the context, if they are few.
-    pub(super) fn few_values(&mut self, sum: &Sum) -> Result<Option<Vec<Int>>> {
+    fn few_values(&mut self, sum: &Sum) -> Result<Option<Vec<Int>>> {
         if let Some(value) = sum.as_const() {
             return Ok(Some(vec![value.clone()]));
         }
@@ -216,7 +219,7 @@ impl<'a> Translator<'a> {
     pub(super) fn cases<T>(
         &mut self,
         sum: &Sum,
-        case: &mut dyn FnMut(&mut Self, &Int) -> Result<T>,
+        case: Case<'_, 'a, T>,
     ) -> Result<Option<Vec<(Relation, T)>>> {
         let Some(values) = self.few_values(sum)? else { return Ok(None) };
         let each = values.iter().map(|value| {
@@ -228,11 +231,7 @@ impl<'a> Translator<'a> {
     }
 
     /// A number that is worked out for each value of `sum`, if the values are few.
-    pub(super) fn by_cases(
-        &mut self,
-        sum: &Sum,
-        case: &mut dyn FnMut(&mut Self, &Int) -> Result<Sum>,
-    ) -> Result<Option<Sum>> {
+    pub(super) fn by_cases(&mut self, sum: &Sum, case: Case<'_, 'a, Sum>) -> Result<Option<Sum>> {
         match self.cases(sum, case)?.as_deref() {
             None => Ok(None),
             Some([(_, only)]) => Ok(Some(only.clone())),

@@ -11,7 +11,7 @@ use super::trial::{
     ATTACK_WORK, Cause, Conjecture, Fault, Finding, PROVER_WORK, Prover, SETTING_ATTACK_WORK, Trial, Verdict,
     is_testable, spot_check,
 };
-use crate::pattern::{self, Aim, Effort, Table, simplify};
+use crate::pattern::{self, Aim, Effort, Table, integer, simplify};
 use grundy_core::{
     Argument, Arguments, Binary, Error, Expr, Int, Law, MILLISECOND, Meter, Position, Result, Rules, Scope,
     Var, attempt,
@@ -33,6 +33,15 @@ const CLASS: i64 = 12;
 
 /// Smaller values of a parameter often make a game of another sort, so the formula is only tried on them.
 const LEAST_FITTED: i64 = 3;
+/// How many times as long as its largest number a table is: enough to show a few periods, and then far more.
+const FITTED_LENGTH: usize = 14;
+const FURTHER_LENGTH: usize = 40;
+/// How many further settings there are, and how far they range, in a whole region and in one class: about
+/// three times as far as the fitted ones, and twice.
+const FURTHER_SETTINGS: usize = 24;
+const FURTHER_SPANS: [i64; 2] = [90, 30];
+/// With several parameters, their smallest settings are drawn from this many values each, to meet every order.
+const SMALLEST_SPAN: i64 = 6;
 
 /// What to look for, in order.
 const ROUNDS: [(Aim, Effort); 4] = [
@@ -41,6 +50,9 @@ const ROUNDS: [(Aim, Effort); 4] = [
     (Aim::Outcomes, Effort::Quick),
     (Aim::Outcomes, Effort::Deep),
 ];
+
+/// A region and one of [`ROUNDS`], or `None` for stretches.
+type Plan = Option<(Region, usize)>;
 
 /// The formulas that have been learnt for a game.
 pub(crate) struct Families {
@@ -52,6 +64,7 @@ pub(crate) struct Families {
 
 /// The small settings of a region, and what each of [`ROUNDS`] made of them.
 struct Family {
+    region: Region,
     rules: Rules,
     fitted: Vec<Setting>,
     /// Larger settings with longer tables, made when the first candidate needs them.
@@ -68,28 +81,26 @@ impl Families {
 
     /// The law for all values of the parameters that `arguments` leaves symbolic. With none, the error says what was tried.
     pub(crate) fn symbolic(&self, arguments: &[Option<Argument>], meter: &Meter) -> Result<Finding> {
-        let region = Region::whole(arguments.to_vec());
-        let mut family = Family::new(&self.rules, &region, meter)?;
+        let mut family = Family::new(&self.rules, Region::whole(arguments.to_vec()), meter)?;
         for round in ROUNDS {
-            if let Some(finding) = family.round(&region, round, &mut Prover::new(PROVER_WORK / 2), meter)? {
+            if let Some(finding) = family.round(round, &mut Prover::new(PROVER_WORK / 2), meter)? {
                 return Ok(finding);
             }
         }
-        let tried = format!(
-            "no formula in the parameters fits the values or the outcomes of {}",
-            describe(&family.rules, &family.fitted)
-        );
-        Err(Error::no_answer([tried].into_iter().chain(family.dropped).collect::<Vec<_>>().join("; ")))
+        let tables = describe(&family.rules, &family.fitted);
+        let dropped = family.dropped.map(|why| format!("; {why}")).unwrap_or_default();
+        let tried = "no formula in the parameters fits the values or the outcomes";
+        Err(Error::no_answer(format!("{tried} of {tables}{dropped}")))
     }
 
     /// What a round makes of a region. It is not put to the prover, which does far better once the parameters are bound.
-    fn learn(&mut self, region: &Region, round: usize, meter: &Meter) -> Result<Option<Conjecture>> {
+    fn learn(&mut self, region: Region, round: usize, meter: &Meter) -> Result<Option<Conjecture>> {
         let family = match self.regions.entry(region.clone()) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => new.insert(Family::new(&self.rules, region, meter)?),
         };
         if family.results[round].is_none() {
-            let finding = family.round(region, ROUNDS[round], &mut Prover::new(0), meter)?;
+            let finding = family.round(ROUNDS[round], &mut Prover::new(0), meter)?;
             // A round that the meter cut short may still succeed another time.
             meter.tick(1)?;
             family.results[round] =
@@ -100,44 +111,24 @@ impl Families {
 
     /// The integer arguments above `least`.
     fn free(arguments: &[Option<Argument>], least: i64) -> Vec<(usize, &Int)> {
-        let integer = |(index, argument)| match argument {
-            &Some(Argument::Integer(ref value)) if *value > least => Some((index, value)),
-            _ => None,
-        };
-        arguments.iter().enumerate().filter_map(integer).collect()
+        let integers =
+            arguments.iter().enumerate().filter_map(|(index, argument)| Some((index, integer(argument)?)));
+        integers.filter(|&(_, value)| *value > least).collect()
     }
 
-    /// The first law of the `plans` that covers `arguments` and that `accept` takes. A plan is a region and a
-    /// round, or `None` for stretches.
-    fn first(
-        &mut self,
-        arguments: &[Option<Argument>],
-        plans: impl IntoIterator<Item = Option<(Region, usize)>>,
-        meter: &Meter,
-        mut accept: impl FnMut(Conjecture) -> Result<Option<Finding>>,
-    ) -> Result<Option<Finding>> {
-        for plan in plans {
-            let learnt = match plan {
-                Some((region, round)) => self.learn(&region, round, meter)?,
-                None => self.stretched(arguments, meter)?,
-            };
-            if let Some(conjecture) = learnt
-                && Scope::new(&[], arguments, meter).all_hold(&conjecture.conditions)?
-                && let Some(finding) = accept(conjecture)?
-            {
-                return Ok(Some(finding));
-            }
-        }
-        Ok(None)
+    /// The law that a plan gives, if it covers the `given` arguments.
+    fn follow(&mut self, plan: Plan, given: Scope) -> Result<Option<Conjecture>> {
+        let learnt = match plan {
+            Some((region, round)) => self.learn(region, round, given.meter)?,
+            None => self.stretched(given)?,
+        };
+        let Some(learnt) = learnt else { return Ok(None) };
+        Ok(given.all_hold(&learnt.conditions)?.then_some(learnt))
     }
 
     /// A law for arguments of which some are too large for a table, tried again with those arguments.
-    pub(super) fn given(
-        &mut self,
-        arguments: &[Option<Argument>],
-        queried: &[Position],
-        meter: &Meter,
-    ) -> Result<Option<Finding>> {
+    pub(super) fn given(&mut self, given: Scope, queried: &[Position]) -> Result<Option<Finding>> {
+        let Scope { arguments, meter, .. } = given;
         if Families::free(arguments, SMALL).is_empty() {
             return Ok(None);
         }
@@ -146,40 +137,40 @@ impl Families {
         // A formula for one class of a parameter is often simpler than one for all.
         let quick = if free.len() == 1 { [CLASS, 1] } else { [1, CLASS] }.map(|stride| Some((stride, 0)));
         let deep = [(1, 1), (CLASS, 1), (1, 2), (CLASS, 2), (1, 3)].map(Some);
-        let plans = quick.into_iter().chain([None]).chain(deep);
-        let plans =
-            plans.map(|plan| plan.map(|(stride, round)| (Region::around(arguments, &free, stride), round)));
         let prover = &mut Prover::new(PROVER_WORK);
-        self.first(arguments, plans, meter, |mut learnt| {
-            let law =
-                learnt.law.bind(&general, arguments, meter).map(&|formula| simplify(&formula.expr).into());
+        for plan in quick.into_iter().chain([None]).chain(deep) {
+            let plan = plan.map(|(stride, round)| (Region::around(arguments, &free, stride), round));
+            let Some(Conjecture { law, mut tests, .. }) = self.follow(plan, given)? else {
+                continue;
+            };
+            let bound = law.bind(&general, arguments, meter).map(&|formula| simplify(&formula.expr).into());
             let trial =
                 Trial { queried, ..Trial::new(&setting.rules, vec![setting.clone()], prover, ATTACK_WORK) };
-            Ok(match trial.run(&law, Vec::new(), meter)?.finding(&setting.rules).ok() {
-                Some(Finding::Conjectured(own)) => {
-                    learnt
-                        .tests
-                        .extend(own.tests.iter().map(|test| format!("with the given values, {test}")));
-                    Some(Finding::Conjectured(Conjecture { law: learnt.law, tests: learnt.tests, ..own }))
+            match trial.run(&bound, Vec::new(), meter)?.finding(&setting.rules) {
+                Ok(Finding::Conjectured(own)) => {
+                    tests.extend(own.tests.iter().map(|test| format!("with the given values, {test}")));
+                    return Ok(Some(Finding::Conjectured(Conjecture { law, tests, ..own })));
                 }
-                finding => finding,
-            })
-        })
+                Ok(proved) => return Ok(Some(proved)),
+                Err(_) => {}
+            }
+        }
+        Ok(None)
     }
 
     /// The law for the class of the one large argument, if there is just one.
-    fn stretched(&mut self, arguments: &[Option<Argument>], meter: &Meter) -> Result<Option<Conjecture>> {
+    fn stretched(&mut self, given: Scope) -> Result<Option<Conjecture>> {
+        let Scope { arguments, meter, .. } = given;
         let [free] = Families::free(arguments, SMALL)[..] else { return Ok(None) };
-        let known = self.classes.entry(Region::around(arguments, &[free], 1).fixed).or_default();
+        let others = Region::around(arguments, &[free], 1).fixed;
+        let known = self.classes.entry(others.clone()).or_default();
         for conjecture in known.iter() {
-            if Scope::new(&[], arguments, meter).all_hold(&conjecture.conditions)? {
+            if given.all_hold(&conjecture.conditions)? {
                 return Ok(Some(conjecture.clone()));
             }
         }
-        let learnt = attempt(
-            meter.within(STRETCHES_WORK, |meter| stretched::learn(&self.rules, arguments, free, meter)),
-        )?
-        .flatten();
+        let learn = |meter: &Meter| stretched::learn(&self.rules.bind(&others, meter), free, meter);
+        let learnt = attempt(meter.within(STRETCHES_WORK, learn))?.flatten();
         known.extend(learnt.clone());
         Ok(learnt)
     }
@@ -195,73 +186,52 @@ impl Families {
         let whole = Region::whole(Region::around(arguments, &all, 1).fixed);
         let narrower =
             [(&all, 1), (&large, 1), (&large, CLASS)].into_iter().filter(|(free, _)| !free.is_empty());
-        let regions = (!all.is_empty())
-            .then_some(whole)
-            .into_iter()
-            .chain(narrower.map(|(free, stride)| Region::around(arguments, free, stride)));
+        let narrower = narrower.map(|(free, stride)| Region::around(arguments, free, stride));
+        let regions = (!all.is_empty()).then_some(whole).into_iter().chain(narrower);
         let plans = |rounds: [usize; 2]| {
             regions.clone().flat_map(move |region| rounds.map(|round| Some((region.clone(), round))))
         };
-        let rules = self.rules.clone();
-        self.first(arguments, plans([0, 1]).chain([None]).chain(plans([2, 3])), meter, |learnt| {
-            Ok(spot_check(&learnt, &rules, arguments, queried, meter)?
-                .then_some(Finding::Conjectured(learnt)))
-        })
+        for plan in plans([0, 1]).chain([None]).chain(plans([2, 3])) {
+            if let Some(learnt) = self.follow(plan, Scope::new(&[], arguments, meter))?
+                && spot_check(&learnt, &self.rules, arguments, queried, meter)?
+            {
+                return Ok(Some(Finding::Conjectured(learnt)));
+            }
+        }
+        Ok(None)
     }
 }
 
 impl Family {
-    fn new(rules: &Rules, region: &Region, meter: &Meter) -> Result<Family> {
+    fn new(rules: &Rules, region: Region, meter: &Meter) -> Result<Family> {
         let rules = rules.bind(&region.fixed, meter);
-        let (least, span, count) = match (rules.symbolic().len(), region.stride) {
-            (1, 1) => (LEAST_FITTED, 30, 30),
-            (1, _) => (1, 14, 14),
-            (_, 1) => (LEAST_FITTED - 1, 15, 60),
-            _ => (0, 8, 30),
+        // The settings must stay small enough for a table, so a class, whose strides are long, gets fewer.
+        let (strides, count) = match (rules.symbolic().len(), region.stride) {
+            (1, 1) => (LEAST_FITTED..33, 30),
+            (1, _) => (1..15, 14),
+            (_, 1) => (LEAST_FITTED - 1..17, 60),
+            _ => (0..8, 30),
         };
         let work = FITTED_WORK * rules.arity().pow(2).min(4) as u64;
-        let fitted = tabulate(&rules, region.draw(&rules, least, span, count, meter)?, 14, work, meter)?;
-        Ok(Family { rules, fitted, further: None, results: Default::default(), dropped: None })
+        let fitted =
+            tabulate(&rules, region.draw(&rules, strides, count, meter)?, FITTED_LENGTH, work, meter)?;
+        Ok(Family { region, rules, fitted, further: None, results: Default::default(), dropped: None })
     }
 
     /// The first candidate that stands on larger settings than it was fitted to.
-    fn round(
-        &mut self,
-        region: &Region,
-        (aim, effort): (Aim, Effort),
-        prover: &mut Prover,
-        meter: &Meter,
-    ) -> Result<Option<Finding>> {
+    fn round(&mut self, round: (Aim, Effort), prover: &mut Prover, meter: &Meter) -> Result<Option<Finding>> {
         if self.fitted.len() < LEAST_SETTINGS {
             return Ok(None);
         }
         let tables: Vec<Table> = self.fitted.iter().map(|setting| setting.table.clone()).collect();
-        for law in pattern::propose(&tables, aim, effort, meter)?
-            .into_iter()
-            .filter(|law| is_testable(&self.rules, law))
-        {
-            let further = match self.further.take() {
-                Some(further) => further,
-                None => {
-                    let span =
-                        if region.stride == 1 { 90 } else { 30 } / self.rules.symbolic().len().max(1) as i64;
-                    tabulate(
-                        &self.rules,
-                        region.draw(&self.rules, LEAST_FITTED, span, 24, meter)?,
-                        40,
-                        FURTHER_WORK,
-                        meter,
-                    )?
-                }
-            };
+        let laws = pattern::propose(&tables, round.0, round.1, meter)?;
+        for law in laws.into_iter().filter(|law| is_testable(&self.rules, law)) {
+            let further = self.further.take().map_or_else(|| self.further_settings(meter), Ok)?;
             // The smallest settings are the quickest to prove.
             let settings = [&self.fitted[..LEAST_SETTINGS], self.further.insert(further)].concat();
-            let conditions = [region.conditions.clone(), self.lower_bounds(region, &law, meter)?].concat();
-            let trial = Trial {
-                region: Some(region),
-                ..Trial::new(&self.rules, settings, prover, SETTING_ATTACK_WORK)
-            };
-            let verdict = trial.run(&law, conditions, meter)?;
+            let conditions = [self.region.conditions.clone(), self.lower_bounds(&law, meter)?].concat();
+            let trial = Trial::new(&self.rules, settings, prover, SETTING_ATTACK_WORK);
+            let verdict = Trial { region: Some(&self.region), ..trial }.run(&law, conditions, meter)?;
             if let Verdict::Fails(Fault { cause: Cause::Table(setting), .. }) = &verdict {
                 // The next round will know better.
                 self.fitted.push(setting.clone());
@@ -274,25 +244,25 @@ impl Family {
         Ok(None)
     }
 
+    fn further_settings(&self, meter: &Meter) -> Result<Vec<Setting>> {
+        let span =
+            FURTHER_SPANS[usize::from(self.region.stride > 1)] / self.rules.symbolic().len().max(1) as i64;
+        let drawn =
+            self.region.draw(&self.rules, LEAST_FITTED..LEAST_FITTED + span, FURTHER_SETTINGS, meter)?;
+        tabulate(&self.rules, drawn, FURTHER_LENGTH, FURTHER_WORK, meter)
+    }
+
     /// Lower bounds on the parameters that keep out the smallest settings, where `law` fails on those.
-    fn lower_bounds(&self, region: &Region, law: &Law, meter: &Meter) -> Result<Vec<Expr>> {
-        let free = self.rules.symbolic();
-        let drawn = region.draw(
-            &self.rules,
-            0,
-            if free.len() == 1 { LEAST_FITTED } else { 6 },
-            6usize.pow(free.len().min(2) as u32),
-            meter,
-        )?;
-        let mut bounds = vec![0; free.len()];
-        let value = |arguments: &Arguments, place: usize| match &arguments[free[place]] {
-            Some(Argument::Integer(value)) => value.to_i64().unwrap_or(i64::MAX),
-            _ => i64::MAX,
+    fn lower_bounds(&self, law: &Law, meter: &Meter) -> Result<Vec<Expr>> {
+        let (free, region) = (self.rules.symbolic(), &self.region);
+        let span = if free.len() == 1 { LEAST_FITTED } else { SMALLEST_SPAN };
+        let count = SMALLEST_SPAN.pow(free.len().min(2) as u32) as usize;
+        let (mut drawn, mut bounds) = (region.draw(&self.rules, 0..span, count, meter)?, vec![0; free.len()]);
+        let value = |given: &Arguments, place: usize| {
+            integer(&given[free[place]]).and_then(Int::to_i64).unwrap_or(i64::MAX)
         };
-        let drawn = drawn.into_iter().filter(|arguments| {
-            (0..free.len()).any(|place| value(arguments, place) < LEAST_FITTED * region.stride)
-        });
-        for setting in tabulate(&self.rules, drawn.collect(), 14, SMALLEST_WORK, meter)? {
+        drawn.retain(|given| (0..free.len()).any(|place| value(given, place) < LEAST_FITTED * region.stride));
+        for setting in tabulate(&self.rules, drawn, FITTED_LENGTH, SMALLEST_WORK, meter)? {
             let value = |place: usize| value(&setting.arguments, place);
             if (0..free.len()).all(|place| value(place) >= bounds[place])
                 && attempt(setting.table.first_misfit(law, meter))? != Some(None)

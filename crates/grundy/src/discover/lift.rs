@@ -8,7 +8,7 @@ use super::trial::Finding;
 use crate::pattern::attack::{constants, largest_constant};
 use grundy_core::error::Span;
 use grundy_core::lang::{Param, ParamKind};
-use grundy_core::{Argument, Arguments, Expr, Int, Meter, Node, Position, Result, Rules, Set, Var};
+use grundy_core::{Argument, Arguments, Expr, Int, Meter, Node, Position, Result, Rules, Scope, Set, Var};
 
 /// The finders fit no more parameters than this.
 const MAX_LIFTED: usize = 3;
@@ -22,7 +22,7 @@ pub(crate) fn with_large_numbers(
     queried: &[Position],
     meter: &Meter,
 ) -> Result<Option<Finding>> {
-    let learnt = families.given(arguments, queried, meter)?;
+    let learnt = families.given(Scope::new(&[], arguments, meter), queried)?;
     let is_several = |argument: &Argument| matches!(argument, Argument::Several(_));
     let collections: Arguments =
         arguments.iter().map(|argument| argument.clone().filter(is_several)).collect();
@@ -54,7 +54,7 @@ fn lifted(rules: &Rules, queried: &[Position], meter: &Meter) -> Result<Option<F
         rules: rules.rules.iter().map(|rule| rule.map(&expr, &set)).collect(),
         ..rules.clone()
     });
-    let mut finding = Families::new(lifted.clone()).given(&arguments, queried, meter)?;
+    let mut finding = Families::new(lifted.clone()).given(Scope::new(&[], &arguments, meter), queried)?;
     if let Some(Finding::Conjectured(conjecture)) = &mut finding {
         conjecture.law = conjecture.law.bind(&lifted, &arguments, meter);
         conjecture.tests[0]

@@ -55,11 +55,8 @@ impl Tables {
             };
             self.made.push(table);
         }
-        Ok(Setting {
-            arguments: Vec::new(),
-            rules: self.tabulator.rules.clone(),
-            table: self.made[size as usize].clone(),
-        })
+        let (rules, table) = (self.tabulator.rules.clone(), self.made[size as usize].clone());
+        Ok(Setting { arguments: Vec::new(), rules, table })
     }
 }
 
@@ -150,9 +147,8 @@ impl Rounds {
         let end = stairs.end.map(|end| Expr::position(0).binary(Binary::Lt, Expr::int(end)));
         let mut finding = self.trial(law, end.into_iter().collect(), table, meter)?;
         if let Some(Finding::Conjectured(conjecture)) = &mut finding {
-            conjecture
-                .tests
-                .push(format!("bisection on the rules' bounds finds these {} steps", stairs.steps.len()));
+            let count = stairs.steps.len();
+            conjecture.tests.push(format!("bisection on the rules' bounds finds these {count} steps"));
         }
         Ok(finding)
     }
@@ -192,11 +188,8 @@ impl Rounds {
             || &constant * 3 > reach as i64 && constant < SIZES[Size::Large as usize].0 as i64;
         let longer =
             &mut |meter: &Meter| is_short.then(|| self.tables.setting(Size::Large, meter)).transpose();
-        let trial = Trial {
-            longer: Some(longer),
-            queried: &self.queried,
-            ..Trial::new(&self.rules, vec![setting], &mut self.prover, ATTACK_WORK)
-        };
+        let trial = Trial::new(&self.rules, vec![setting], &mut self.prover, ATTACK_WORK);
+        let trial = Trial { longer: Some(longer), queried: &self.queried, ..trial };
         let finding = trial.run(&law, [conditions, self.strip.clone()].concat(), meter)?.finding(&self.rules);
         if let Err(why) = &finding {
             self.fallen.extend(key);
@@ -208,14 +201,10 @@ impl Rounds {
     /// A period that holds only where some numbers are as small as those of the queried positions.
     pub(crate) fn in_strip(&self, meter: &Meter) -> Result<Option<Finding>> {
         let largest = |axis: usize| {
-            self.queried
-                .iter()
-                .map(|position| position[axis].to_usize())
-                .try_fold(0, |all, next| Some(next?.max(all)))
+            let largest = self.queried.iter().try_fold(0, |all, at| Some(at[axis].to_usize()?.max(all)))?;
+            (largest <= STRIP).then_some((axis, largest))
         };
-        let small: Vec<(usize, usize)> = (0..self.rules.arity())
-            .filter_map(|axis| Some((axis, largest(axis).filter(|&largest| largest <= STRIP)?)))
-            .collect();
+        let small: Vec<(usize, usize)> = (0..self.rules.arity()).filter_map(largest).collect();
         if small.len() + 1 != self.rules.arity() || small.is_empty() {
             return Ok(None);
         }

@@ -1,10 +1,11 @@
 //! Small settings of the parameters, from which a formula in them is learnt.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::pattern::attack::constants;
-use crate::pattern::{Table, Tabulator};
+use crate::pattern::{Table, Tabulator, integer};
 use grundy_core::{
     Argument, Arguments, Binary, Expr, Int, Meter, Node, Result, Rules, Scope, Var, attempt, excuse,
 };
@@ -65,19 +66,19 @@ impl Region {
 
     /// Settings with parameters of every size up to a contest's, where a law can be attacked but not tabled.
     pub(super) fn large(&self, rules: &Rules, meter: &Meter) -> Result<Vec<Arguments>> {
-        self.draw(rules, 3, 1 << 30, if rules.symbolic().len() == 1 { 6 } else { 14 }, meter)
+        self.draw(rules, 3..3 + (1 << 30), if rules.symbolic().len() == 1 { 6 } else { 14 }, meter)
     }
 
     /// Up to `count` legal settings of `rules`, which are bound to `fixed`, in ascending order. Each free
-    /// parameter is at least `least` strides, and within `span` more if enough of those are legal.
-    pub(crate) fn draw(
+    /// parameter is a number of `strides`, or more if too few of those are legal.
+    pub(super) fn draw(
         &self,
         rules: &Rules,
-        least: i64,
-        span: i64,
+        strides: Range<i64>,
         count: usize,
         meter: &Meter,
     ) -> Result<Vec<Arguments>> {
+        let (least, span) = (strides.start, strides.end - strides.start);
         let (free, mut rng) = (rules.symbolic(), fastrand::Rng::with_seed(span as u64));
         let is_about_parameters =
             |require: &&Expr| !require.any(&|node| matches!(node, Node::Var(Var::Position(_))));
@@ -92,13 +93,7 @@ impl Region {
             });
             stated.unwrap_or(0)
         };
-        let spell = |values: &[i64]| {
-            let mut arguments = vec![None; rules.params.len()];
-            free.iter()
-                .zip(values)
-                .for_each(|(&index, &value)| arguments[index] = Some(Argument::Integer(value.into())));
-            arguments
-        };
+        let spell = |values: &[i64]| integers(rules, free.iter().copied().zip(values.iter().copied()));
         let mut drawn = BTreeSet::new();
         for turn in 0..60 * count {
             // The range widens only if the first draws find too few legal settings.
@@ -114,6 +109,13 @@ impl Region {
         }
         Ok(drawn.iter().map(|values| spell(values)).collect())
     }
+}
+
+/// The arguments that give these values to these parameters, and none to the others.
+pub(super) fn integers(rules: &Rules, values: impl IntoIterator<Item = (usize, i64)>) -> Arguments {
+    let mut arguments = vec![None; rules.params.len()];
+    values.into_iter().for_each(|(index, value)| arguments[index] = Some(Argument::Integer(value.into())));
+    arguments
 }
 
 /// The tables of `drawn`, each `length` times as long as its largest number, for about `work` in all.
@@ -145,10 +147,7 @@ pub(crate) fn tabulate(
 pub(crate) fn describe<'s>(rules: &Rules, settings: impl IntoIterator<Item = &'s Setting>) -> String {
     let mut longest: BTreeMap<Vec<&Int>, &Setting> = BTreeMap::new();
     for setting in settings {
-        let numbers = setting.arguments.iter().filter_map(|argument| {
-            if let Some(Argument::Integer(value)) = argument { Some(value) } else { None }
-        });
-        let kept = longest.entry(numbers.collect()).or_insert(setting);
+        let kept = longest.entry(setting.arguments.iter().filter_map(integer).collect()).or_insert(setting);
         *kept = if kept.table.len() < setting.table.len() { setting } else { kept };
     }
     let spelt = |setting: &Setting| rules.spell_arguments(&setting.arguments);
@@ -158,11 +157,9 @@ pub(crate) fn describe<'s>(rules: &Rules, settings: impl IntoIterator<Item = &'s
         [only] => format!("{} with {}", only.table.describe(rules), spelt(only)),
         [first, .., last] => {
             let positions: usize = longest.values().map(|setting| setting.table.legal().count()).sum();
+            let (count, first, last) = (longest.len(), spelt(first), spelt(last));
             format!(
-                "the tables of {} settings, from {} to {}, with {positions} positions in all",
-                longest.len(),
-                spelt(first),
-                spelt(last)
+                "the tables of {count} settings, from {first} to {last}, with {positions} positions in all"
             )
         }
     }

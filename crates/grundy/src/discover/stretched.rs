@@ -2,10 +2,10 @@
 
 use num_integer::Integer;
 
-use super::settings::{Region, tabulate};
+use super::settings::{Region, integers, tabulate};
 use super::trial::{Conjecture, Finding, Prover, SETTING_ATTACK_WORK, Trial};
 use crate::pattern::{Table, polish, stretches};
-use grundy_core::{Argument, Binary, Expr, Int, Law, MILLISECOND, Meter, Result, Rules, Var};
+use grundy_core::{Binary, Expr, Int, Law, MILLISECOND, Meter, Result, Rules, Var};
 
 /// The parameter is at least this in every table, so that stretches stand out from the values between them.
 const LEAST: i64 = 480;
@@ -16,22 +16,12 @@ const TABLES_WORK: u64 = 100 * MILLISECOND;
 /// A law is fitted to three tables, so it is believed only if it was tried on this many in all.
 const LEAST_TABLES: usize = 5;
 
-/// `free` is the parameter and its value, and `arguments` holds the others'.
-pub(super) fn learn(
-    rules: &Rules,
-    arguments: &[Option<Argument>],
-    free: (usize, &Int),
-    meter: &Meter,
-) -> Result<Option<Conjecture>> {
-    let rules = rules.bind(&Region::around(arguments, &[free], 1).fixed, meter);
+/// `free` is the parameter that the rules leave unbound, and its value.
+pub(super) fn learn(rules: &Rules, free: (usize, &Int), meter: &Meter) -> Result<Option<Conjecture>> {
     let tables = |modulus: i64, turns: &[i64]| {
         let least = LEAST + (free.1 - LEAST).mod_floor(&modulus.into()).to_i64().unwrap_or(0);
-        let setting = |turn: &i64| {
-            let mut setting = vec![None; arguments.len()];
-            setting[free.0] = Some(Argument::Integer((least + turn * modulus).into()));
-            setting
-        };
-        tabulate(&rules, turns.iter().map(setting).collect(), 48, TABLES_WORK, meter)
+        let setting = |turn: &i64| integers(rules, [(free.0, least + turn * modulus)]);
+        tabulate(rules, turns.iter().map(setting).collect(), 48, TABLES_WORK, meter)
     };
     let mut modulus = 1;
     // The stretches of one class show a finer class, or at least that a finer one is needed.
@@ -41,20 +31,18 @@ pub(super) fn learn(
         if let Some(expr) = stretches::find(&fitted, meter)? {
             let law = Law::values(polish(&expr));
             settings.extend(tables(modulus, &[3, 4, 5, 7, 12])?);
-            let mut conditions = Region::around(arguments, &[free], modulus).conditions;
+            let mut conditions = Region::around(&vec![None; rules.params.len()], &[free], modulus).conditions;
             conditions.push(Expr::from(Var::Param(free.0)).binary(Binary::Ge, LEAST));
             if settings.len() >= LEAST_TABLES {
-                let verdict = Trial::new(&rules, settings, &mut Prover::new(0), SETTING_ATTACK_WORK)
+                let verdict = Trial::new(rules, settings, &mut Prover::new(0), SETTING_ATTACK_WORK)
                     .run(&law, conditions, meter)?;
-                if let Ok(Finding::Conjectured(conjecture)) = verdict.finding(&rules) {
+                if let Ok(Finding::Conjectured(conjecture)) = verdict.finding(rules) {
                     return Ok(Some(conjecture));
                 }
             }
         }
-        let Some(Some(seen)) = fitted.first().map(|table| stretches::modulus(table, meter)).transpose()?
-        else {
-            break;
-        };
+        let Some(first) = fitted.first() else { break };
+        let Some(seen) = stretches::modulus(first, meter)? else { break };
         let finer = [seen, 2, 3, 4, 5].into_iter().find(|factor| modulus % factor != 0);
         modulus = modulus.lcm(&finer.unwrap_or(2 * modulus));
     }

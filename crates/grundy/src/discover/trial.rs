@@ -5,8 +5,8 @@ use crate::pattern::attack::{Attack, Flaw, Tally, dormant};
 use crate::proof::{self, Decision, Failure, Proof};
 use grundy_core::law::PatternKind;
 use grundy_core::{
-    Argument, Arguments, Error, Expr, Law, MILLISECOND, Meter, Node, Position, Result, Rules, Scope, Set,
-    Status, attempt,
+    Argument, Arguments, Error, Expr, Int, Law, MILLISECOND, Meter, Node, Position, Result, Rules, Scope,
+    Set, Status, attempt,
 };
 
 /// The work that the prover has for all the candidates of one question. Real proofs take under a fifth of it.
@@ -116,20 +116,16 @@ impl<'t> Trial<'t> {
         }
         self.settings.extend(longer);
         // Of several tables for one setting, only the longest matters from here on.
-        self.settings.dedup_by(|next, kept| {
-            next.arguments == kept.arguments && {
-                std::mem::swap(next, kept);
-                true
-            }
-        });
+        self.settings.reverse();
+        self.settings.dedup_by(|earlier, kept| earlier.arguments == kept.arguments);
+        self.settings.reverse();
         let mut tally = Tally::default();
         if let Some(fault) = self.attack(law, &conditions, &mut tally, meter)? {
             return Ok(Verdict::Fails(fault));
         }
         let mut proved = Vec::new();
-        for Setting { arguments, rules, .. } in
-            self.settings.iter().filter(|setting| !setting.arguments.is_empty()).take(PROVED_SETTINGS)
-        {
+        let of_family = self.settings.iter().filter(|setting| !setting.arguments.is_empty());
+        for Setting { arguments, rules, .. } in of_family.take(PROVED_SETTINGS) {
             match self.prover.decide(rules, &law.bind(self.rules, arguments, meter), meter)? {
                 Decision::Proved(_) => proved.push(self.rules.spell_arguments(arguments)),
                 Decision::Refuted(failure) => {
@@ -150,12 +146,8 @@ impl<'t> Trial<'t> {
             (!proved.is_empty()).then(|| format!("it is proved for {}", proved.join(", "))),
             tally.fault.as_ref().map(|fault| format!("but the rules fail far out: {}", fault.message())),
         ];
-        let conjecture = Conjecture {
-            law: law.clone(),
-            conditions,
-            tests: tests.into_iter().flatten().collect(),
-            undecided,
-        };
+        let tests = tests.into_iter().flatten().collect();
+        let conjecture = Conjecture { law: law.clone(), conditions, tests, undecided };
         Ok(Verdict::Stands { conjecture, doubt, fault: tally.fault })
     }
 
@@ -165,15 +157,12 @@ impl<'t> Trial<'t> {
         }
         if let Some(known) = self.theorem {
             let is_alike = known.law().is_outcome() == law.is_outcome();
-            if let Some(proof) =
-                is_alike.then(|| known.restated(self.rules, &law.definition(), meter)).flatten()
-            {
+            if is_alike && let Some(proof) = known.restated(self.rules, &law.definition(), meter) {
                 return Ok(Decision::Proved(proof));
             }
-            let compared = attempt(
-                meter.within(COMPARISON_WORK, |meter| proof::compare(self.rules, law, known, meter)),
-            )?;
-            if let Some(decision @ (Decision::Proved(_) | Decision::Refuted(_))) = compared {
+            let compared =
+                meter.within(COMPARISON_WORK, |meter| proof::compare(self.rules, law, known, meter));
+            if let Some(decision @ (Decision::Proved(_) | Decision::Refuted(_))) = attempt(compared)? {
                 return Ok(decision);
             }
         }
@@ -197,20 +186,15 @@ impl<'t> Trial<'t> {
         let mut settings: Vec<_> =
             self.settings.iter().step_by(ATTACKED).map(|setting| (setting.clone(), self.attack)).collect();
         for arguments in self.region.map_or(Ok(Vec::new()), |region| region.large(self.rules, meter))? {
-            settings.push((
-                Setting::untabled(self.rules.bind(&arguments, meter).into(), arguments, meter),
-                LARGE_SETTING_ATTACK_WORK,
-            ));
+            let rules = self.rules.bind(&arguments, meter).into();
+            settings.push((Setting::untabled(rules, arguments, meter), LARGE_SETTING_ATTACK_WORK));
         }
         let conditions: Vec<Expr> =
             conditions.iter().filter(|condition| !condition.is_fixed()).cloned().collect();
         for (Setting { arguments, rules, table }, work) in settings {
-            let attack = Attack {
-                rules: &rules,
-                law: &law.bind(self.rules, &arguments, meter),
-                conditions: &conditions,
-            };
-            if let Some((position, flaw)) = attack.run(&table, self.queried, work, tally, meter)? {
+            let law = &law.bind(self.rules, &arguments, meter);
+            let mut attack = Attack { rules: &rules, law, conditions: &conditions, tally, meter };
+            if let Some((position, flaw)) = attack.run(&table, self.queried, work)? {
                 return Ok(Some(Fault { position, arguments, cause: Cause::Attack(flaw) }));
             }
         }
@@ -221,11 +205,8 @@ impl<'t> Trial<'t> {
 fn in_tables(settings: &[Setting], law: &Law, meter: &Meter) -> Result<Option<Fault>> {
     for setting @ Setting { arguments, table, .. } in settings {
         if let Some(index) = table.first_misfit(law, meter)? {
-            return Ok(Some(Fault {
-                position: table.position(index),
-                arguments: arguments.clone(),
-                cause: Cause::Table(setting.clone()),
-            }));
+            let (position, cause) = (table.position(index), Cause::Table(setting.clone()));
+            return Ok(Some(Fault { position, arguments: arguments.clone(), cause }));
         }
     }
     Ok(None)
@@ -244,12 +225,10 @@ pub(crate) fn spot_check(
             return Ok(false);
         }
     }
-    let attack = Attack {
-        rules: &rules.bind(arguments, meter),
-        law: &conjecture.law.bind(rules, arguments, meter),
-        conditions: &[],
-    };
-    Ok(attack.at(queried, SPOT_OPTIONS, 0, &mut Tally::default(), meter)?.is_none())
+    let (bound, law) = (rules.bind(arguments, meter), conjecture.law.bind(rules, arguments, meter));
+    let mut attack =
+        Attack { rules: &bound, law: &law, conditions: &[], tally: &mut Tally::default(), meter };
+    Ok(attack.at(queried, SPOT_OPTIONS, 0)?.is_none())
 }
 
 /// Where moves split, a law of outcomes cannot be attacked far out, since the parts' outcomes do not
@@ -257,11 +236,12 @@ pub(crate) fn spot_check(
 pub(super) fn is_testable(rules: &Rules, law: &Law) -> bool {
     /// The most nodes, listed members and the largest constant that such a law has in the games we know.
     const LIMITS: (usize, usize, i64) = (30, 4, 40);
+    let is_large = |number: &Int| *number > LIMITS.2;
     let is_list = |node: &Node| match node {
         Node::In(_, set) => {
-            matches!(&**set, Set::Sorted(members) if members.len() > LIMITS.1 || members.iter().any(|member| *member > LIMITS.2))
+            matches!(&**set, Set::Sorted(all) if all.len() > LIMITS.1 || all.iter().any(is_large))
         }
-        Node::Const(number) => *number > LIMITS.2,
+        Node::Const(number) => is_large(number),
         node => matches!(node, Node::Index(..)),
     };
     !(law.is_outcome() && rules.splits())
@@ -285,11 +265,8 @@ impl Verdict {
 
 impl From<Failure> for Fault {
     fn from(failure: Failure) -> Fault {
-        Fault {
-            position: failure.position.clone(),
-            arguments: failure.arguments.clone(),
-            cause: Cause::Prover(failure),
-        }
+        let Failure { position, arguments, .. } = failure.clone();
+        Fault { position, arguments, cause: Cause::Prover(failure) }
     }
 }
 
@@ -300,13 +277,10 @@ impl Prover {
 
     pub(super) fn decide(&mut self, rules: &Rules, law: &Law, meter: &Meter) -> Result<Decision> {
         let start = meter.spent();
-        let decide = |meter: &Meter| proof::decide(rules, law, meter);
-        let decision =
-            (self.left > 0).then(|| attempt(meter.within(self.left.min(self.each), decide))).transpose()?;
+        let (work, decide) = (self.left.min(self.each), |meter: &Meter| proof::decide(rules, law, meter));
+        let decision = if self.left > 0 { attempt(meter.within(work, decide))? } else { None };
         self.left = self.left.saturating_sub(meter.spent() - start);
-        Ok(decision
-            .flatten()
-            .unwrap_or_else(|| Decision::Undecided("the work allowed for a proof ran out".to_owned())))
+        Ok(decision.unwrap_or_else(|| Decision::Undecided("the work allowed for a proof ran out".to_owned())))
     }
 }
 

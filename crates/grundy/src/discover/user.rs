@@ -24,7 +24,7 @@ pub(crate) fn try_formula(
     let (mut tables, is_general) = (Tables::new(rules.clone(), meter), !rules.symbolic().is_empty());
     let mut trial = Trial { theorem, ..Trial::new(rules, Vec::new(), prover, ATTACK_WORK) };
     if is_general {
-        let drawn = [region.draw(rules, 1, 8, 40, meter)?, region.draw(rules, 9, 60, 30, meter)?].concat();
+        let drawn = [region.draw(rules, 1..9, 40, meter)?, region.draw(rules, 9..69, 30, meter)?].concat();
         trial.settings = tabulate(rules, drawn, 40, TABLES_WORK, meter)?;
         (trial.region, trial.attack) = (Some(&region), SETTING_ATTACK_WORK);
     } else {

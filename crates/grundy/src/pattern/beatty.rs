@@ -8,6 +8,10 @@ use grundy_core::{Binary, Expr, Meter, Result, Unary};
 const MIN_PAIRS: [usize; 2] = [6, 3];
 /// So many of the first pairs may be exceptions.
 const EARLY_PAIRS: usize = 6;
+/// The larger number is about so many times the smaller, at most. A steeper line leaves a table too few pairs.
+const MAX_SCALE: i64 = 4;
+/// The bounds on the parts, the lead and the lift. With more shapes, a few pairs would fit one by chance.
+const MAX_SHAPE: [i64; 3] = [6, 8, 12];
 
 /// The k-th losing pair is (x, scale * x + gap * k + offset), where x = ⌊α (k + lead / parts) + lift / parts⌋.
 /// The two sequences share out the integers, which settles α.
@@ -41,10 +45,8 @@ pub(super) fn find(tables: &[Table], aim: Aim, meter: &Meter) -> Result<Vec<Expr
         return Ok(Vec::new());
     };
     if upper != lower {
-        let is_upper = a.clone().binary(Binary::Le, &b);
-        return Ok(vec![
-            is_upper.select(upper.0.wins(&upper.1, &a, &b, None), lower.0.wins(&lower.1, &b, &a, None)),
-        ]);
+        let (above, below) = (upper.0.wins(&upper.1, &a, &b, None), lower.0.wins(&lower.1, &b, &a, None));
+        return Ok(vec![a.binary(Binary::Le, b).select(above, below)]);
     }
     let [low, high] = [Binary::Min, Binary::Max].map(|op| a.clone().binary(op, &b));
     Ok(vec![upper.0.wins(&upper.1, &low, &high, (upper.0.scale == 1).then(|| (a - b).unary(Unary::Abs)))])
@@ -59,15 +61,15 @@ fn fit(table: &Table, axis: usize, least_pairs: usize) -> Option<Beatty> {
     if late.len() < least_pairs {
         return None;
     }
-    (1..=4).find_map(|scale| {
+    (1..=MAX_SCALE).find_map(|scale| {
         let excess = |(low, high): (i64, i64)| high - scale * low;
         let gap = Some(excess(late[1]) - excess(late[0])).filter(|&gap| gap > 0)?;
         late.windows(2).all(|two| excess(two[1]) - excess(two[0]) == gap).then_some(())?;
         let offset = excess(late[0]).rem_euclid(gap);
-        let mut shapes: Vec<Beatty> = (1..=6)
-            .flat_map(|parts| (-8..=8).flat_map(move |lead| (-12..=12).map(move |lift| (parts, lead, lift))))
-            .map(|(parts, lead, lift)| Beatty { scale, gap, offset, parts, lead, lift })
-            .collect();
+        let ([parts, lead, lift], mut shapes) = (MAX_SHAPE, Vec::new());
+        for (parts, lead) in (1..=parts).flat_map(|parts| (-lead..=lead).map(move |lead| (parts, lead))) {
+            shapes.extend((-lift..=lift).map(|lift| Beatty { scale, gap, offset, parts, lead, lift }));
+        }
         shapes.sort_by_key(|shape| 2 * shape.parts + shape.lead.abs() + shape.lift.abs());
         let fits =
             |shape: &Beatty| late.iter().all(|&pair| shape.term(excess(pair).div_euclid(gap)) == pair.0);
@@ -105,10 +107,7 @@ impl Beatty {
                 / divisor
         };
         let loses = low.clone().binary(Binary::Eq, term);
-        not(if gap.is(1) {
-            loses
-        } else {
-            (&excess % gap).binary(Binary::Eq, self.offset).binary(Binary::And, loses)
-        })
+        let in_class = (&excess % gap).binary(Binary::Eq, self.offset);
+        not(if gap.is(1) { loses } else { in_class.binary(Binary::And, loses) })
     }
 }

@@ -77,11 +77,8 @@ pub(super) fn along_class(x: Expr, modulus: i64, residue: i64, rise: i64, offset
 }
 
 /// `if … then … else if …`, with `last` where no condition holds.
-pub(super) fn chain(
-    cases: impl IntoIterator<Item = (Expr, Expr), IntoIter: DoubleEndedIterator>,
-    last: Expr,
-) -> Expr {
-    cases.into_iter().rev().fold(last, |rest, (condition, then)| condition.select(then, rest))
+pub(super) fn chain(cases: impl DoubleEndedIterator<Item = (Expr, Expr)>, last: Expr) -> Expr {
+    cases.rev().fold(last, |rest, (condition, then)| condition.select(then, rest))
 }
 
 /// Cases for the classes `(modulus, residue)` of n: one for those of a modulus that share an expression. The
@@ -103,11 +100,11 @@ pub(super) fn by_class(classes: &[((i64, i64), Expr)]) -> Expr {
     chain(groups.iter().map(case), last)
 }
 
-/// The image of each key, if every key is a natural number below `bound` and has only one.
-pub(super) fn images(
-    pairs: impl Iterator<Item = (Option<i64>, i64)>,
-    bound: usize,
-) -> Option<Vec<Option<i64>>> {
+/// The image of each key from 0, where it has one.
+pub(super) type Images = Vec<Option<i64>>;
+
+/// The images, if every key is a natural number below `bound` and has only one.
+pub(super) fn images(pairs: impl Iterator<Item = (Option<i64>, i64)>, bound: usize) -> Option<Images> {
     let mut images = Vec::new();
     for (key, image) in pairs {
         let key = usize::try_from(key?).ok().filter(|&key| key < bound)?;
@@ -129,12 +126,9 @@ pub(super) fn bisect(mut low: Int, mut high: Int, alike: impl Fn(&Int) -> Result
 /// How much there is to read: the nodes, and the members of listed sets.
 pub(crate) fn length(expr: &Expr) -> usize {
     let mut members = 0;
-    expr.walk(&mut |part| {
-        if let Node::In(_, set) = part.node()
-            && let Set::Sorted(listed) = &**set
-        {
-            members += listed.len();
-        }
+    expr.walk(&mut |part| match part.node() {
+        Node::In(_, set) if let Set::Sorted(listed) = &**set => members += listed.len(),
+        _ => {}
     });
     expr.size() + members
 }

@@ -42,7 +42,7 @@ pub(super) fn mend(expr: &Expr, tables: &[Table], meter: &Meter) -> Result<Optio
         };
         cases.push((is_at(point), value));
     }
-    Ok(Some(chain(cases, expr.clone())))
+    Ok(Some(chain(cases.into_iter(), expr.clone())))
 }
 
 /// `expr`, but with the table's own values at `points`, which ascend.
@@ -64,8 +64,7 @@ pub(super) fn with_exceptions(expr: &Expr, table: &Table, points: &[Point]) -> E
     let start: Vec<i64> = (0..=last[0]).map(|heap| table.at(&[heap]).or(first_legal).unwrap_or(0)).collect();
     let listed = below(&n, last[0] + 1).select(look_up(&start, n.clone()), expr);
     let is_right = |expr: &Expr| {
-        (0..=last[0])
-            .all(|heap| table.at(&[heap]).is_none_or(|value| table.evaluate(expr, &[heap]) == Some(value)))
+        (0..=last[0]).all(|n| table.at(&[n]).is_none_or(|value| table.evaluate(expr, &[n]) == Some(value)))
     };
     let guarded = guarded(expr, &n.clone().binary(Binary::Gt, last[0])).into_iter().filter(is_right);
     guarded.chain([one_by_one, listed]).min_by_key(length).unwrap_or_else(|| expr.clone())

@@ -46,27 +46,17 @@ fn formula(table: &Table, meter: &Meter) -> Result<Option<Expr>> {
 /// The steps to try, those along an axis first.
 fn steps(table: &Table) -> Vec<Point> {
     let open = table.open();
-    let along = |axes: &[(usize, i64)]| {
-        let mut step = Point::from_elem(0, table.arity());
-        axes.iter().for_each(|&(axis, size)| step[axis] = size);
-        step
-    };
+    let along = |size: &dyn Fn(usize) -> i64| (0..table.arity()).map(size).collect::<Point>();
     let longest = (table.reach() as i64 / 5).min(MAX_STEP);
-    let mut steps: Vec<Point> = Vec::new();
-    for &axis in &open {
-        steps.extend((1..=longest).map(|size| along(&[(axis, size)])));
+    let mut steps = Vec::new();
+    for axes in open.chunks(1).chain((open.len() >= 2).then_some(&open[..])) {
+        steps.extend((1..=longest).map(|size| along(&|axis| size * i64::from(axes.contains(&axis)))));
     }
-    if open.len() >= 2 {
-        steps.extend(
-            (1..=longest).map(|size| along(&open.iter().map(|&axis| (axis, size)).collect::<Vec<_>>())),
-        );
-    }
+    let sizes = || 1..=longest.min(MAX_SKEW_STEP);
     for (index, &first) in open.iter().enumerate() {
         for &second in &open[index + 1..] {
-            let sizes = 1..=longest.min(MAX_SKEW_STEP);
-            steps.extend(
-                sizes.clone().flat_map(|a| sizes.clone().map(move |b| along(&[(first, a), (second, b)]))),
-            );
+            let skew = |(a, b)| along(&|axis| a * i64::from(axis == first) + b * i64::from(axis == second));
+            steps.extend(sizes().flat_map(|a| sizes().map(move |b| (a, b))).map(skew));
         }
     }
     steps

@@ -22,7 +22,7 @@ mod tests;
 
 pub(crate) use periods::shorten;
 pub(crate) use simplify::{polish, simplify};
-pub(crate) use table::Table;
+pub(crate) use table::{Table, integer};
 pub(crate) use tabulator::Tabulator;
 
 use grundy_core::{Binary, Expr, Law, MILLISECOND, Meter, Node, Result, attempt};
@@ -96,8 +96,5 @@ pub(crate) fn propose(tables: &[Table], aim: Aim, effort: Effort, meter: &Meter)
     let is_shift = |node: &Node| matches!(node, Node::Binary(Binary::Shr, ..));
     found.sort_by_cached_key(|expr| build::length(expr) + 4 * usize::from(expr.any(&is_shift)));
     found.dedup();
-    Ok(found
-        .into_iter()
-        .map(|expr| if aim == Aim::Outcomes { Law::outcomes(expr) } else { Law::values(expr) })
-        .collect())
+    Ok(found.into_iter().map(if aim == Aim::Outcomes { Law::outcomes } else { Law::values }).collect())
 }

@@ -28,12 +28,8 @@ pub(super) fn find(tables: &[Table], aim: Aim, meter: &Meter) -> Result<Vec<Expr
     meter.tick(100 * table.len() as u64)?;
     let (a, b) = (Expr::position(0), Expr::position(1));
     let [low, high] = [Binary::Min, Binary::Max].map(|op| a.clone().binary(op, &b));
-    let inner = || {
-        table
-            .cells()
-            .map(|(point, value)| ((point[0], point[1]), value))
-            .filter(|((a, b), _)| a != b && *a.min(b) > 0)
-    };
+    let cells = || table.cells().map(|(point, value)| ((point[0], point[1]), value));
+    let inner = || cells().filter(|((a, b), _)| a != b && *a.min(b) > 0);
     let sorted = inner().map(|((a, b), value)| ((a.max(b), a.min(b)), value));
     if let Some(condition) = threshold(sorted, &high, &low) {
         // The diagonal and the edges get a case each, where the bound fails them.

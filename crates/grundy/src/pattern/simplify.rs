@@ -2,7 +2,7 @@
 //! that had one.
 
 use super::build::{equals, linear, not, square, within};
-use grundy_core::analysis::normal;
+use grundy_core::analysis::{is_condition, normal};
 use grundy_core::eval::fold;
 use grundy_core::{Binary, Expr, Int, Node, Set, Unary, Var};
 
@@ -72,11 +72,8 @@ pub(super) fn as_condition(expr: &Expr) -> Expr {
 fn is_truth(expr: &Expr) -> bool {
     match expr.node() {
         Node::Const(_) => expr.is(0) || expr.is(1),
-        Node::Binary(op, ..) => op.is_comparison() || matches!(op, Binary::And | Binary::Or),
-        Node::Unary(op, _) => matches!(op, Unary::Not | Unary::IsPrime),
-        Node::In(..) => true,
         Node::If(_, then, otherwise) => is_truth(then) && is_truth(otherwise),
-        _ => false,
+        node => is_condition(node) || matches!(node, Node::Unary(Unary::IsPrime, _)),
     }
 }
 
@@ -258,11 +255,7 @@ fn arithmetic(op: Binary, a: &Expr, b: &Expr) -> Option<Expr> {
 /// The variables, as often and in the order that they are written.
 fn names(expr: &Expr) -> Vec<Var> {
     let mut names = Vec::new();
-    expr.walk(&mut |part| {
-        if let Node::Var(var) = part.node() {
-            names.push(*var);
-        }
-    });
+    expr.walk(&mut |part| names.extend(if let Node::Var(var) = part.node() { Some(*var) } else { None }));
     names
 }
 

@@ -18,12 +18,17 @@ const MAX_STEPS: usize = 800;
 const FEW_STEPS: usize = 24;
 /// A loop over constants that is no longer than this is taken turn by turn.
 const MAX_TURNS: i64 = 100;
+/// In `g((p * n + c) / q)`, a person would write no larger p, nor a c that moves the heap by more than this.
+const MAX_NUMERATOR: i64 = 9;
+const MAX_SHIFT: i64 = 100;
+/// With q below this, products of these numbers fit a word.
+const MAX_DENOMINATOR: i64 = 1 << 30;
 
 /// The first heap of each step, and its value, or `None` if its heaps are not legal.
 type Steps = Vec<(Int, Option<u32>)>;
 
 /// The steps below a horizon, as a formula.
-pub(crate) struct StepFunction {
+pub(crate) struct Stairs {
     pub(crate) formula: Expr,
     /// The formula is claimed only below this, unless the steps showed a law of their own.
     pub(crate) end: Option<Int>,
@@ -31,12 +36,7 @@ pub(crate) struct StepFunction {
     pub(crate) steps: Vec<(Int, i64)>,
 }
 
-pub(crate) fn find(
-    rules: &Rules,
-    table: &Table,
-    horizon: &Int,
-    meter: &Meter,
-) -> Result<Option<StepFunction>> {
+pub(crate) fn find(rules: &Rules, table: &Table, horizon: &Int, meter: &Meter) -> Result<Option<Stairs>> {
     let changes =
         (table.len() / 2..table.len()).filter(|&n| n > 0 && table.value(n) != table.value(n - 1)).count();
     let mut is_monotone = true;
@@ -52,8 +52,8 @@ pub(crate) fn find(
     let steps: Vec<(Int, i64)> =
         steps.into_iter().filter_map(|(start, value)| Some((start, value?.into()))).collect();
     Ok((!steps.is_empty()).then(|| match self_similar(&steps) {
-        Some(formula) => StepFunction { formula, end: None, steps },
-        None => StepFunction { formula: listed(&steps), end: Some(horizon.clone()), steps },
+        Some(formula) => Stairs { formula, end: None, steps },
+        None => Stairs { formula: listed(&steps), end: Some(horizon.clone()), steps },
     }))
 }
 
@@ -98,6 +98,7 @@ fn breakpoints(rules: &Rules, horizon: &Int, meter: &Meter) -> Result<Steps> {
 struct View<'v> {
     steps: &'v Steps,
     heap: &'v [Int],
+    locals: Vec<Int>,
     meter: &'v Meter,
     /// The side of each comparison and the step of each option. Where these stay the same, so does the value.
     marks: Vec<i64>,
@@ -107,53 +108,52 @@ struct View<'v> {
 impl View<'_> {
     fn of(rules: &Rules, steps: &Steps, heap: &Int, meter: &Meter) -> Result<(Vec<i64>, Option<u32>)> {
         meter.tick(300)?;
-        let mut view =
-            View { steps, heap: std::slice::from_ref(heap), meter, marks: Vec::new(), mex: Mex::default() };
-        rules.requires.iter().try_for_each(|require| view.mark(require, &[]))?;
+        let (heap, (locals, marks, mex)) = (std::slice::from_ref(heap), Default::default());
+        let mut view = View { steps, heap, locals, meter, marks, mex };
+        rules.requires.iter().try_for_each(|require| view.mark(require))?;
         if !Mover::new(rules, meter).is_legal(view.heap)? {
             return Ok((view.marks, None));
         }
         for rule in &rules.rules {
-            view.walk(rule, &rule.clauses, &mut vec![Int::ZERO; rule.locals.len()])?;
+            view.locals = vec![Int::ZERO; rule.locals.len()];
+            view.walk(rule, &rule.clauses)?;
         }
         Ok((view.marks, Some(view.mex.take())))
     }
 
-    fn value(&self, expr: &Expr, locals: &[Int]) -> Result<Int> {
-        Scope::new(self.heap, &[], self.meter).with_locals(locals).value(expr)
+    fn scope(&self) -> Scope<'_> {
+        Scope::new(self.heap, &[], self.meter).with_locals(&self.locals)
     }
 
-    fn mark(&mut self, expr: &Expr, locals: &[Int]) -> Result<()> {
-        let mut sides = Vec::new();
+    fn mark(&mut self, expr: &Expr) -> Result<()> {
+        let (scope, mut orders) = (self.scope(), Vec::new());
+        let order = |a: &Expr, b: &Expr| Ok(scope.value(a)?.cmp(&scope.value(b)?) as i64);
         expr.walk(&mut |part| match part.node() {
-            Node::Binary(op, a, b) if op.is_comparison() => sides.push((a.clone(), b.clone())),
+            Node::Binary(op, a, b) if op.is_comparison() => orders.push(excuse(order(a, b))),
             _ => {}
         });
-        for (a, b) in sides {
-            let order = self.value(&a, locals).and_then(|a| Ok(a.cmp(&self.value(&b, locals)?) as i64));
-            self.marks.push(excuse(order)?.unwrap_or(2));
-        }
-        Ok(())
+        orders.into_iter().try_for_each(|order| order.map(|order| self.marks.push(order.unwrap_or(2))))
     }
 
-    /// One more than the index of a heap's step, and 0 for a negative heap.
-    fn place(&mut self, heap: &Int) -> Result<usize> {
-        let place = self.steps.partition_point(|step| step.0 <= *heap);
+    /// One more than the index of an option's step, and 0 for a negative heap.
+    fn place(&mut self, option: &Expr) -> Result<usize> {
+        let heap = self.scope().value(option)?;
+        let place = self.steps.partition_point(|step| step.0 <= heap);
         self.marks.push(place as i64);
-        if *heap >= self.heap[0] { Err(unfit()) } else { Ok(place) }
+        if heap >= self.heap[0] { Err(unfit()) } else { Ok(place) }
     }
 
     fn value_of(&self, place: usize) -> Option<u32> {
         self.steps[place.checked_sub(1)?].1
     }
 
-    fn walk(&mut self, rule: &Rule, clauses: &[Clause], locals: &mut [Int]) -> Result<()> {
+    fn walk(&mut self, rule: &Rule, clauses: &[Clause]) -> Result<()> {
         let Some((clause, inner)) = clauses.split_first() else {
             let mut sum = Some(0);
             for part in &rule.parts {
                 part.is_plain().then_some(()).ok_or_else(unfit)?;
-                self.mark(&part.position[0], locals)?;
-                let place = self.place(&self.value(&part.position[0], locals)?)?;
+                self.mark(&part.position[0])?;
+                let place = self.place(&part.position[0])?;
                 sum = sum.zip(self.value_of(place)).map(|(sum, value)| sum ^ value);
             }
             sum.into_iter().for_each(|sum| self.mex.insert(sum));
@@ -161,14 +161,14 @@ impl View<'_> {
         };
         match clause {
             Clause::If(guard) => {
-                self.mark(guard, locals)?;
-                if self.value(guard, locals)?.is_zero() {
+                self.mark(guard)?;
+                if self.scope().value(guard)?.is_zero() {
                     return Ok(());
                 }
             }
-            Clause::Let(local, value) => locals[*local] = self.value(value, locals)?,
+            Clause::Let(local, value) => self.locals[*local] = self.scope().value(value)?,
             Clause::For(local, set) | Clause::Take(local, set) => {
-                let members = Scope::new(self.heap, &[], self.meter).with_locals(locals).members(set)?;
+                let members = self.scope().members(set)?;
                 let limit = matches!(clause, Clause::Take(..)).then(|| &self.heap[0]);
                 let is_fixed = set.all(&Expr::is_fixed) && !set.is_endless();
                 match &members {
@@ -176,31 +176,24 @@ impl View<'_> {
                         if !is_fixed || high.as_ref().is_some_and(|high| high - low > MAX_TURNS) =>
                     {
                         let high = high.iter().chain(limit).min().filter(|_| *step == 1).ok_or_else(unfit)?;
-                        return self.sweep(rule, inner, *local, (low, high), locals);
+                        return self.sweep(rule, inner, *local, [low, high]);
                     }
                     Members::Few(_) => {}
                     _ => is_fixed.then_some(()).ok_or_else(unfit)?,
                 }
                 let meter = self.meter;
                 let turn = &mut |member| {
-                    locals[*local] = member;
-                    self.walk(rule, inner, locals).map(|()| GO_ON)
+                    self.locals[*local] = member;
+                    self.walk(rule, inner).map(|()| GO_ON)
                 };
                 return members.each(limit, meter, turn).map(drop);
             }
         }
-        self.walk(rule, inner, locals)
+        self.walk(rule, inner)
     }
 
     /// A long loop: it reaches every step between the options of its first and last turns.
-    fn sweep(
-        &mut self,
-        rule: &Rule,
-        inner: &[Clause],
-        local: usize,
-        (low, high): (&Int, &Int),
-        locals: &mut [Int],
-    ) -> Result<()> {
+    fn sweep(&mut self, rule: &Rule, inner: &[Clause], local: usize, range: [&Int; 2]) -> Result<()> {
         let [part] = &rule.parts[..] else { return Err(unfit()) };
         let (mut option, mut guard) = (part.position[0].clone(), Expr::int(1));
         for clause in inner.iter().rev() {
@@ -215,12 +208,12 @@ impl View<'_> {
         part.is_plain().then_some(()).ok_or_else(unfit)?;
         let mut ends = [0; 2];
         for (end, is_last) in ends.iter_mut().zip([false, true]) {
-            let Some(turn) = self.extreme(&guard, local, (low, high), is_last, locals)? else {
+            let Some(turn) = self.extreme(&guard, local, range, is_last)? else {
                 self.marks.push(-1);
                 return Ok(());
             };
-            locals[local] = turn;
-            *end = self.place(&self.value(&option, locals)?)?;
+            self.locals[local] = turn;
+            *end = self.place(&option)?;
         }
         let places = ends[0].min(ends[1])..=ends[0].max(ends[1]);
         self.meter.tick(3 * places.clone().count() as u64)?;
@@ -229,20 +222,13 @@ impl View<'_> {
     }
 
     /// The first or last turn in which `guard` holds.
-    fn extreme(
-        &self,
-        guard: &Expr,
-        local: usize,
-        (low, high): (&Int, &Int),
-        is_last: bool,
-        locals: &[Int],
-    ) -> Result<Option<Int>> {
-        let mut pending = vec![(low.clone(), high.clone())];
+    fn extreme(&self, guard: &Expr, local: usize, range: [&Int; 2], is_last: bool) -> Result<Option<Int>> {
+        let mut pending = vec![(range[0].clone(), range[1].clone())];
         while let Some((low, high)) = pending.pop().filter(|(low, high)| low <= high) {
             self.meter.tick(100 * guard.size() as u64)?;
             let range = |var| match var {
                 Var::Local(index) if index == local => Interval::new(Some(low.clone()), Some(high.clone())),
-                Var::Local(index) => Interval::point(locals[index].clone()),
+                Var::Local(index) => Interval::point(self.locals[index].clone()),
                 _ => Interval::point(self.heap[0].clone()),
             };
             match Interval::of(guard, &range, self.meter).holds() {
@@ -274,19 +260,18 @@ fn listed(steps: &[(Int, i64)]) -> Expr {
 /// `g((p * n + c) / q) + rise` from some heap on, if the later steps are the earlier ones scaled.
 fn self_similar(steps: &[(Int, i64)]) -> Option<Expr> {
     let last = steps.len() - 1;
-    let shapes = (1..=last / 3).flat_map(|lag| (1..=9).map(move |p| (lag, p)));
+    let shapes = (1..=last / 3).flat_map(|lag| (1..=MAX_NUMERATOR).map(move |p| (lag, p)));
     shapes.into_iter().find_map(|(lag, p)| {
         let (high, low) = (&steps[last], &steps[last - lag]);
         let q = Some((high.0.to_f64() / low.0.to_f64() * p as f64).round() as i64)
-            .filter(|&q| q > p && q < 1 << 30)?;
+            .filter(|&q| q > p && q < MAX_DENOMINATOR)?;
         let (least, rise) =
-            ((&low.0 * q - &high.0 * p).to_i64().filter(|c| c.abs() <= 100 * q)?, high.1 - low.1);
+            ((&low.0 * q - &high.0 * p).to_i64().filter(|c| c.abs() <= MAX_SHIFT * q)?, high.1 - low.1);
         (least..least + p).find_map(|c| {
             let is_scaled = |index: usize| {
                 let (high, low) = (&steps[index + lag], &steps[index]);
-                high.0 == (&low.0 * q - c).div_ceil(&Int::small(p))
-                    && high.1 == low.1 + rise
-                    && high.0 > low.0
+                let start = (&low.0 * q - c).div_ceil(&Int::small(p));
+                high.0 == start && high.1 == low.1 + rise && high.0 > low.0
             };
             let first = (0..=last - lag).rev().take_while(|&index| is_scaled(index)).last()? + lag;
             let earlier = call([linear(p, Expr::position(0), c) / q]) + rise;

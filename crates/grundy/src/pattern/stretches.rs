@@ -7,7 +7,7 @@ use num_integer::Integer;
 
 use super::build::{along_class, below, call, chain, linear, look_up};
 use super::{Table, periods};
-use grundy_core::{Binary, Expr, Meter, Result, Var};
+use grundy_core::{Binary, Expr, Int, Meter, Result, Var};
 
 /// A longer period is taken to be made of stretches itself.
 const MAX_PERIOD: usize = 48;
@@ -60,12 +60,8 @@ fn outline(table: &Table, meter: &Meter) -> Result<Option<Outline>> {
         }
         start += length;
     }
-    let is_long = period.period > MAX_PERIOD;
-    numbers.extend([
-        period.preperiod as i64,
-        if is_long { period.period as i64 } else { 0 },
-        period.saltus.into(),
-    ]);
+    let long_period = if period.period > MAX_PERIOD { period.period as i64 } else { 0 };
+    numbers.extend([period.preperiod as i64, long_period, period.saltus.into()]);
     Ok(Some(Outline { stretches, numbers }))
 }
 
@@ -103,18 +99,15 @@ fn generalise(tables: &[Table], outlines: &[Outline]) -> Option<Expr> {
     let n = Expr::position(0);
     let body = |(Stretch { word, repeats, saltus }, numbers): (&Stretch, &[Expr])| {
         let (past, period) = (&n - &numbers[0], word.len() as i64);
-        let (index, base) = (
-            if *repeats { &past % period } else { past.clone() },
-            numbers[1].as_const().and_then(|base| base.to_i64()),
-        );
+        let index = if *repeats { &past % period } else { past.clone() };
+        let base = numbers[1].as_const().and_then(Int::to_i64);
         let word: Vec<i64> = word.iter().map(|value| value + base.unwrap_or(0)).collect();
         let value = linear(*saltus, past / period, 0) + look_up(&word, index);
         if base.is_some() { value } else { value + &numbers[1] }
     };
     let mut bodies: Vec<Expr> = first.stretches.iter().zip(numbers.chunks(2)).map(body).collect();
     let last = bodies.pop()?;
-    let cases: Vec<(Expr, Expr)> =
-        numbers[2..].iter().step_by(2).map(|start| below(&n, start)).zip(bodies).collect();
+    let cases = numbers[2..].iter().step_by(2).map(|start| below(&n, start)).zip(bodies);
     let ([.., preperiod, period, saltus], once) = (&numbers[..], chain(cases, last)) else { return None };
     if period.is(0) {
         return Some(once);

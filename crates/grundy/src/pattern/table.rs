@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use grundy_core::eval::Words;
-use grundy_core::{Argument, Arguments, Claim, Expr, Law, Meter, Position, Result, Rules, Var};
+use grundy_core::{Argument, Arguments, Claim, Expr, Int, Law, Meter, Position, Result, Rules, Var};
 
 /// The numbers of a position that lies in a table.
 pub(super) type Point = SmallVec<[i64; 4]>;
@@ -26,6 +26,11 @@ pub(crate) struct Table {
     pub(super) bases: Vec<i64>,
     /// In lexicographic order.
     pub(super) values: Arc<[u32]>,
+}
+
+/// The value of a parameter, if it has one and that is an integer.
+pub(crate) fn integer(argument: &Option<Argument>) -> Option<&Int> {
+    if let Some(Argument::Integer(value)) = argument { Some(value) } else { None }
 }
 
 struct Cell<'s> {
@@ -86,10 +91,7 @@ impl Table {
     }
 
     fn argument(&self, index: usize) -> Option<i64> {
-        match self.arguments.get(index)? {
-            Some(Argument::Integer(value)) => value.to_i64(),
-            _ => None,
-        }
+        integer(self.arguments.get(index)?)?.to_i64()
     }
 
     /// The parameters that the formula may mention.
@@ -159,9 +161,8 @@ impl Table {
                 Some(claimed) => Some(claimed.into()),
                 None => claim.try_value(&self.position(index), meter)?,
             };
-            if claimed.is_none_or(|claimed| {
-                if is_outcome { claimed.is_zero() != (value == 0) } else { claimed != value }
-            }) {
+            let is_right = |own: Int| if is_outcome { own.is_zero() == (value == 0) } else { own == value };
+            if !claimed.is_some_and(is_right) {
                 return Ok(Some(index));
             }
         }

@@ -13,6 +13,12 @@ use grundy_kernels::table::{Dense, Grid};
 const MAX_STATES: usize = 33;
 /// A table of fewer cells shows nothing, so none is cut down further.
 const MIN_CELLS: usize = 32;
+/// The side that an outline gives an open number, so that nearly every probe counts as far.
+const OUTLINE_SIDE: usize = 8;
+/// A table has overrun if it took this many times its estimate, and this share of the work besides.
+const OVERRUN: (f64, f64) = (3.0, 0.1);
+/// A box that is too dear shrinks by a factor within these: enough to get on, and not past every size that fits.
+const SHRINKING: [f64; 2] = [1.2, 8.0];
 /// The constants that count as bases. The finders try 2 and 3 anyway, and a table holds too few powers of a larger one.
 const BASES: std::ops::RangeInclusive<i64> = 4..=32;
 /// Each base slows the search of the expressions, and a long list of constants is only a list.
@@ -34,9 +40,8 @@ pub(crate) struct Tabulator {
 fn states(rules: &Rules, meter: &Meter) -> Vec<Option<usize>> {
     let count = |axis: usize| {
         (1..=MAX_STATES).find(|&count| {
-            let range = |var| {
-                Interval::new(Some(Int::from(if var == Var::Position(axis) { count } else { 0 })), None)
-            };
+            let from = |var| Int::from(if var == Var::Position(axis) { count } else { 0 });
+            let range = |var| Interval::new(Some(from(var)), None);
             rules.requires.iter().any(|require| Interval::of(require, &range, meter).holds() == Some(false))
         })
     };
@@ -51,7 +56,8 @@ impl Tabulator {
     /// A table with no values, which only tells the attack which numbers are small states.
     pub(crate) fn outline(rules: &Rules, meter: &Meter) -> Table {
         let states = states(rules, meter);
-        let (sides, closed) = states.iter().map(|state| (state.unwrap_or(8), state.is_some())).unzip();
+        let (sides, closed) =
+            states.iter().map(|state| (state.unwrap_or(OUTLINE_SIDE), state.is_some())).unzip();
         Table { sides, closed, ..Table::default() }
     }
 
@@ -92,8 +98,9 @@ impl Tabulator {
                 let before = meter.spent();
                 attempt(meter.within(2 * work, |meter| dense.extend(len, meter)))?;
                 let spent = (meter.spent() - before) as f64;
-                self.overrun =
-                    (spent > (3.0 * excess + 0.1) * work as f64).then_some((cells, spent)).or(self.overrun);
+                if spent > (OVERRUN.0 * excess + OVERRUN.1) * work as f64 {
+                    self.overrun = Some((cells, spent));
+                }
             }
             // An estimate can be far too low, above all where moves raise numbers. A line is of use as far as it came.
             let reached = dense.values.len().min(len);
@@ -106,8 +113,8 @@ impl Tabulator {
             match table {
                 Some(table) => return Ok(table),
                 None if is_least => return Err(Error::no_answer("even a small table takes too much work")),
-                None if tried => cells /= 8.0,
-                None => cells /= excess.cbrt().clamp(1.2, 8.0),
+                None if tried => cells /= SHRINKING[1],
+                None => cells /= excess.cbrt().clamp(SHRINKING[0], SHRINKING[1]),
             }
         }
     }
@@ -118,12 +125,8 @@ impl Tabulator {
         meter.lease(8 * len as u64)?;
         let value = |index| Ok(if dense.is_legal(index, meter)? { dense.values.get(index) } else { ILLEGAL });
         let closed = self.states.iter().zip(&sides).map(|(state, &side)| *state == Some(side)).collect();
-        let bases = constants(&self.rules)
-            .iter()
-            .filter_map(Int::to_i64)
-            .filter(|base| BASES.contains(base))
-            .take(MAX_BASES)
-            .collect();
+        let numbers = constants(&self.rules).into_iter().filter_map(|number| number.to_i64());
+        let bases = numbers.filter(|base| BASES.contains(base)).take(MAX_BASES).collect();
         let values = (0..len).map(value).collect::<Result<_>>()?;
         Ok(Table { arguments: self.arguments.clone(), sides, closed, bases, values })
     }

@@ -267,8 +267,9 @@ fn the_attack_refutes_what_only_fits_the_table() {
         let (rules, table) = (rules(text), tabled(text, 500));
         let law = law(formula, &rules);
         assert_eq!(table.first_misfit(&law, &meter()).unwrap(), None);
-        let attack = Attack { rules: &rules, law: &law, conditions: &[] };
-        let failure = attack.run(&table, &[], 60 * MILLISECOND, &mut Tally::default(), &meter()).unwrap();
+        let (tally, meter) = (&mut Tally::default(), &meter());
+        let mut attack = Attack { rules: &rules, law: &law, conditions: &[], tally, meter };
+        let failure = attack.run(&table, &[], 60 * MILLISECOND).unwrap();
         assert_eq!(failure.is_some(), fails, "{text}: {failure:?}");
     }
 }

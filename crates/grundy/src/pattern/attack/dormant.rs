@@ -4,7 +4,7 @@ use super::probes::{Prober, constants};
 use super::turns::sample;
 use crate::pattern::Table;
 use crate::pattern::build::not;
-use grundy_core::analysis::Facts;
+use grundy_core::analysis::{Facts, is_condition};
 use grundy_core::eval::Flow;
 use grundy_core::lang::Names;
 use grundy_core::text::excerpt;
@@ -72,10 +72,8 @@ pub(crate) fn dormant(rules: &Rules, table: &Table, meter: &Meter) -> Result<Opt
         if far.truths & !near.truths != 0 || (far.signs & !near.signs != 0 && watch.is_equality()) || is_rare
         {
             let names = Names { locals: watch.rule.locals.to_vec(), ..rules.printer() };
-            return Ok(Some(format!(
-                "`{}` may change beyond the table, and never does within it",
-                excerpt(&names.show(&watch.condition))
-            )));
+            let condition = excerpt(&names.show(&watch.condition));
+            return Ok(Some(format!("`{condition}` may change beyond the table, and never does within it")));
         }
     }
     meter.tick(1).map(|()| None)
@@ -92,21 +90,21 @@ fn is_ceiling(require: &Expr) -> bool {
     matches!(require.node(), Node::Binary(Binary::Lt | Binary::Le, x, bound) if matches!(x.node(), Node::Var(_)) && bound.as_const().is_some())
 }
 
+/// The condition on which the value of `expr` turns, if its outermost operator has one.
+fn as_condition(expr: &Expr) -> Option<Expr> {
+    match expr.node() {
+        Node::Binary(Binary::Min | Binary::Max, a, b) => Some(a.clone().binary(Binary::Lt, b)),
+        Node::Unary(..) => None,
+        node => is_condition(node).then(|| expr.clone()),
+    }
+}
+
 fn watches(rules: &Rules) -> Vec<Watch<'_>> {
     let mut watches = Vec::new();
     for rule in &rules.rules {
         let mut conditions: Vec<(usize, Expr)> = Vec::new();
         let mut inside = |depth: usize, expr: &Expr| {
-            expr.walk(&mut |part| match part.node() {
-                Node::Binary(Binary::Min | Binary::Max, a, b) => {
-                    conditions.push((depth, a.clone().binary(Binary::Lt, b)))
-                }
-                Node::Binary(op, ..) if op.is_comparison() || matches!(op, Binary::And | Binary::Or) => {
-                    conditions.push((depth, part.clone()))
-                }
-                Node::In(..) => conditions.push((depth, part.clone())),
-                _ => {}
-            });
+            expr.walk(&mut |part| conditions.extend(as_condition(part).map(|condition| (depth, condition))));
         };
         for (depth, clause) in rule.clauses.iter().enumerate() {
             clause.for_each_expr(&mut |expr| inside(depth, expr));
@@ -124,9 +122,8 @@ fn watches(rules: &Rules) -> Vec<Watch<'_>> {
         for part in rule.parts.iter().filter(|part| part.clauses.is_empty()) {
             part.position.iter().chain(&part.copies).for_each(|expr| inside(rule.clauses.len(), expr));
             // A move whose part is always negative in the table has not been seen at all.
-            part.position
-                .iter()
-                .for_each(|expr| inside(rule.clauses.len(), &expr.clone().binary(Binary::Ge, 0)));
+            let signs = part.position.iter().map(|number| number.clone().binary(Binary::Ge, 0));
+            signs.for_each(|sign| inside(rule.clauses.len(), &sign));
         }
         conditions.sort();
         conditions.dedup();

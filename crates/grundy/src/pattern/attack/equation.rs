@@ -7,9 +7,7 @@ use super::probes::random_below;
 use super::turns::sample;
 use grundy_core::eval::Parts;
 use grundy_core::law::Query;
-use grundy_core::{
-    Claim, Error, GO_ON, Int, Meter, Mover, Part, Position, Result, STOP, Scope, Set, attempt,
-};
+use grundy_core::{Claim, Error, GO_ON, Int, Mover, Part, Position, Result, STOP, Scope, Set, attempt};
 use grundy_kernels::table::turns_of;
 
 /// How many options are tried where they cannot all be listed.
@@ -36,17 +34,12 @@ pub(super) enum Reading {
 }
 
 /// Tests `law` at a legal position, on all the options of each rule that has at most `most`.
-pub(super) fn read(
-    Attack { rules, law, conditions }: Attack,
-    position: &Position,
-    most: f64,
-    rng: &mut fastrand::Rng,
-    meter: &Meter,
-) -> Result<Reading> {
+pub(super) fn read(attack: &Attack, scope: Scope, most: f64, rng: &mut fastrand::Rng) -> Result<Reading> {
+    let (&Attack { rules, law, conditions, .. }, Scope { position, meter, .. }) = (attack, scope);
     let (mut claim, mover) = (Claim::new(law, &[]), Mover::new(rules, meter));
     let is_outcome = law.is_outcome();
-    let is_claimed = |position: &Position| Scope::new(position, &[], meter).all_hold(conditions);
-    let mut value = |position: &Position| match is_claimed(position)?.then(|| claim.value(position, meter)) {
+    let is_claimed = |position: &[Int]| Scope::new(position, &[], meter).all_hold(conditions);
+    let mut value = |position: &[Int]| match is_claimed(position)?.then(|| claim.value(position, meter)) {
         None => Ok(Err(Flaw::Undefined(Error::input("a move leaves the positions that the law is about")))),
         Some(Err(error)) if error.kind() == crate::ErrorKind::Input => Ok(Err(Flaw::Undefined(error))),
         Some(other) => other.map(Ok),
@@ -80,7 +73,7 @@ pub(super) fn read(
     meter.tick(3000)?;
     let (mut parts, mut is_listed) = (Parts::default(), true);
     for rule in &rules.rules {
-        let (locals, scope) = (&mut vec![Int::ZERO; rule.locals.len()], Scope::new(position, &[], meter));
+        let locals = &mut vec![Int::ZERO; rule.locals.len()];
         let turn = &mut |locals: &mut [Int]| {
             mover.parts(rule, position, locals, &mut parts)?;
             if mover.all_legal(&parts)? { visit(&parts) } else { Ok(GO_ON) }
@@ -104,12 +97,11 @@ pub(super) fn read(
 /// Tests a law at a position with too many options to list, by bisecting for one with its own value and
 /// for ones with a few smaller values. Each bisection may take `work`. An option that is lost goes to `lost`.
 pub(super) fn bisect(
-    Attack { rules, law, .. }: Attack,
+    &Attack { rules, law, meter, .. }: &Attack,
     position: &Position,
     work: u64,
     rng: &mut fastrand::Rng,
     lost: &mut dyn FnMut(&Position),
-    meter: &Meter,
 ) -> Result<Option<Flaw>> {
     let claimed = meter.within(work, |meter| Claim::new(law, &[]).try_value(position, meter))?;
     let Some(claimed) = claimed else { return Ok(None) };

@@ -20,6 +20,7 @@ use grundy_core::{
 };
 use grundy_kernels::table::options_at;
 use probes::Prober;
+use rare::rare;
 
 /// The most options of one rule that are listed: at a position of any size, and at one that was chosen to have few.
 const FEW_OPTIONS: f64 = 600.0;
@@ -43,43 +44,36 @@ pub(crate) struct Tally {
     pub(crate) fault: Option<Error>,
 }
 
+/// Where a law fails, if it was seen to.
+type Failure = Option<(Position, Flaw)>;
+
 /// A law on trial, with rules and law both free of parameters.
-#[derive(Clone, Copy)]
 pub(crate) struct Attack<'a> {
     pub(crate) rules: &'a Rules,
     pub(crate) law: &'a Law,
     /// The law is claimed only where these hold.
     pub(crate) conditions: &'a [Expr],
+    pub(crate) tally: &'a mut Tally,
+    pub(crate) meter: &'a Meter,
 }
 
 impl Attack<'_> {
     /// Spends about `work` on positions beyond `table`, and returns the first where the law fails.
-    pub(crate) fn run(
-        self,
-        table: &Table,
-        queried: &[Position],
-        work: u64,
-        tally: &mut Tally,
-        meter: &Meter,
-    ) -> Result<Option<(Position, Flaw)>> {
+    pub(crate) fn run(&mut self, table: &Table, queried: &[Position], work: u64) -> Result<Failure> {
+        let (meter, sampled_before) = (self.meter, self.tally.sampled);
         let mut prober = Prober { rules: self.rules, table, rng: fastrand::Rng::with_seed(1), meter };
-        let (probes, sampled_before) =
-            (prober.probes(self.law.formula().map(|formula| formula.expr), queried)?, tally.sampled);
-        let mut failure = self.at(&probes, FEW_OPTIONS, work / 2, tally, meter)?;
+        let probes = prober.probes(self.law.formula().map(|formula| formula.expr), queried)?;
+        let mut failure = self.at(&probes, FEW_OPTIONS, work / 2)?;
         if failure.is_none() {
-            failure = self.at(&prober.near()?, MANY_OPTIONS, work / 4, tally, meter)?;
+            failure = self.at(&prober.near()?, MANY_OPTIONS, work / 4)?;
         }
         if failure.is_none() {
-            let rare = rare::positions(self, &mut prober, &probes, work / 2)?;
-            failure = self.at(&rare, MANY_OPTIONS, work / 2, tally, meter)?;
+            failure = self.at(&rare(self, &mut prober, &probes, work / 2)?, MANY_OPTIONS, work / 2)?;
         }
         // A sample cannot show that a smaller value is missing among the options.
-        let mut pending: Vec<(Position, u64)> = Vec::new();
-        for (turn, position) in
-            probes.into_iter().enumerate().rev().filter(|_| tally.sampled > sampled_before)
-        {
-            pending.push((position, if turn < queried.len().min(2) { work / 30 } else { BISECTION }));
-        }
+        let allowed = |turn| if turn < queried.len().min(2) { work / 30 } else { BISECTION };
+        let turns = probes.into_iter().enumerate().rev().filter(|_| self.tally.sampled > sampled_before);
+        let mut pending = Vec::from_iter(turns.map(|(turn, position)| (position, allowed(turn))));
         let start = meter.spent();
         while let Some((position, allowed)) =
             pending.pop().filter(|_| failure.is_none() && meter.spent() - start <= work / 2)
@@ -89,15 +83,8 @@ impl Attack<'_> {
             {
                 // An option that the law calls lost is a rare position, so it is tested next.
                 let lost = &mut |option: &Position| pending.push((option.clone(), allowed));
-                let flaw = attempt(excuse(equation::bisect(
-                    self,
-                    &position,
-                    allowed,
-                    &mut prober.rng,
-                    lost,
-                    meter,
-                )))?;
-                failure = flaw.flatten().flatten().map(|flaw| (position, flaw));
+                let flaw = equation::bisect(self, &position, allowed, &mut prober.rng, lost);
+                failure = attempt(excuse(flaw))?.flatten().flatten().map(|flaw| (position, flaw));
             }
         }
         // Probes that ran out of work were skipped, which must not pass for a test if the whole meter did.
@@ -105,26 +92,20 @@ impl Attack<'_> {
     }
 
     /// Tests `positions` in turn for about `work`, listing up to `most` options of each rule.
-    pub(crate) fn at(
-        self,
-        positions: &[Position],
-        most: f64,
-        work: u64,
-        tally: &mut Tally,
-        meter: &Meter,
-    ) -> Result<Option<(Position, Flaw)>> {
-        let (start, mut rng) = (meter.spent(), fastrand::Rng::with_seed(5));
+    pub(crate) fn at(&mut self, positions: &[Position], most: f64, work: u64) -> Result<Failure> {
+        let (meter, start, mut rng) = (self.meter, self.meter.spent(), fastrand::Rng::with_seed(5));
         for position in positions {
             if meter.spent() - start > work {
                 break;
             }
             let read = |meter: &Meter| {
-                let is_claimed = Mover::new(self.rules, meter).is_legal(position)?
-                    && Scope::new(position, &[], meter).all_hold(self.conditions)?;
-                is_claimed.then(|| equation::read(self, position, most, &mut rng, meter)).transpose()
+                let scope = Scope::new(position, &[], meter);
+                let is_claimed =
+                    Mover::new(self.rules, meter).is_legal(position)? && scope.all_hold(self.conditions)?;
+                is_claimed.then(|| equation::read(self, scope, most, &mut rng)).transpose()
             };
             let allowed = (PER_POSITION[0] + PER_OPTION * most as u64).min(work.max(PER_POSITION[1]));
-            let reading = meter.within(allowed, read);
+            let (reading, tally) = (meter.within(allowed, read), &mut *self.tally);
             if let Err(error) = &reading
                 && error.kind() == ErrorKind::Input
                 && !error.is_overflow()
@@ -140,8 +121,7 @@ impl Attack<'_> {
                 Some(Reading::Sampled) => tally.sampled += 1,
                 None => continue,
             }
-            tally.largest =
-                position.iter().fold(tally.largest.clone(), |largest, number| largest.max(number.clone()));
+            tally.largest = position.iter().fold(&tally.largest, Ord::max).clone();
         }
         Ok(None)
     }

@@ -74,20 +74,15 @@ impl Prober<'_> {
     /// Legal positions beyond the table: first those that the queries, the rules and `formula` point to,
     /// taking turns with others of every size and sort.
     pub(super) fn probes(&mut self, formula: Option<Expr>, queried: &[Position]) -> Result<Vec<Position>> {
-        let mut pointed = self.boundaries(formula)?;
-        for number in self.landmarks()? {
-            pointed.extend(self.around(&number));
-        }
-        for position in queried.iter().take(NEIGHBOURED) {
-            for (axis, shift) in (0..position.len()).flat_map(|axis| (-3..=3).map(move |shift| (axis, shift)))
-            {
-                pointed.push(with(position, axis, &position[axis] + shift));
+        let (mut pointed, landmarks) = (self.boundaries(formula)?, self.landmarks()?);
+        pointed.extend(self.around(&landmarks));
+        for near in queried.iter().take(NEIGHBOURED) {
+            for axis in 0..near.len() {
+                pointed.extend((-3..=3).map(|shift| with(near, axis, &near[axis] + shift)));
             }
         }
-        let mut others = Vec::new();
-        for number in self.numbers()? {
-            others.extend(self.around(&number));
-        }
+        let numbers = self.numbers()?;
+        let mut others = self.around(&numbers);
         self.rng.shuffle(&mut pointed);
         self.rng.shuffle(&mut others);
         let turns =
@@ -96,7 +91,7 @@ impl Prober<'_> {
         let mut written = Vec::new();
         for number in constants(self.rules).iter().rev().take(WRITTEN) {
             for shift in [0, 1, -1] {
-                for base in self.around(number).iter().take(1) {
+                for base in self.around(std::slice::from_ref(number)).iter().take(1) {
                     written.extend((0..base.len()).map(|axis| with(base, axis, number + shift)));
                 }
             }
@@ -109,7 +104,7 @@ impl Prober<'_> {
         let reach = Int::from(self.table.reach());
         let numbers: Vec<Int> =
             (0..24).map(|turn| &reach + random_below(&(&reach * (1 << (turn / 4))), &mut self.rng)).collect();
-        let positions: Vec<Position> = numbers.iter().flat_map(|number| self.around(number)).collect();
+        let positions = self.around(&numbers);
         self.keep_far(positions.into_iter())
     }
 
@@ -137,13 +132,8 @@ impl Prober<'_> {
                 smooth = smooth * [2, 2, 2, 3, 3, 5, 7][rng.usize(..7)];
             }
             let odd = Int::small(2 * rng.i64(1..8) + 1);
-            numbers.extend([
-                &two - 1,
-                &two * odd,
-                &two + power(2, rng.u64(..bits.max(1))),
-                smooth,
-                &random + 1,
-            ]);
+            let two_bits = &two + power(2, rng.u64(..bits.max(1)));
+            numbers.extend([&two - 1, &two * odd, two_bits, smooth, &random + 1]);
             numbers.extend([power(3, bits * 5 / 8), power(10, bits * 3 / 10), power(10, bits * 3 / 10) - 1]);
             let named = [Named::Primes, Named::Squares, Named::Fibonacci, Named::Triangulars, Named::Primes]
                 [bits as usize % 5];
@@ -155,12 +145,8 @@ impl Prober<'_> {
 
     /// Numbers around the rules' constants, their multiples and sums, and the members of their sparse sets.
     fn landmarks(&mut self) -> Result<Vec<Int>> {
-        let large: Vec<Int> = constants(self.rules)
-            .into_iter()
-            .rev()
-            .filter(|constant| *constant > SMALL)
-            .take(MAX_CONSTANTS)
-            .collect();
+        let descending = constants(self.rules).into_iter().rev();
+        let large: Vec<Int> = descending.filter(|constant| *constant > SMALL).take(MAX_CONSTANTS).collect();
         let mut centres = Vec::new();
         for constant in &large {
             centres.extend((1..=8).chain([12, 60, self.rng.i64(9..1000)]).map(|times| constant * times));
@@ -170,11 +156,7 @@ impl Prober<'_> {
             }));
         }
         let mut sets = Vec::new();
-        walk(self.rules, &mut |_| {}, &mut |set| {
-            if set.is_sparse() {
-                sets.push(set.clone());
-            }
-        });
+        walk(self.rules, &mut |_| {}, &mut |set| sets.extend(set.is_sparse().then(|| set.clone())));
         let mut landmarks: Vec<Int> =
             centres.iter().flat_map(|centre| (-4..=8).map(move |shift| centre + shift)).collect();
         for set in sets.iter().take(MAX_SETS) {
@@ -187,12 +169,12 @@ impl Prober<'_> {
         Ok(landmarks)
     }
 
-    /// Positions in which `number` stands beside others that are small, close to it, or of its size.
-    fn around(&mut self, number: &Int) -> Vec<Position> {
+    /// Positions in which each number stands beside others that are small, close to it, or of its size.
+    fn around(&mut self, numbers: &[Int]) -> Vec<Position> {
         let open = self.table.open();
         let count = if self.table.arity() == 1 { 1 } else { 2 };
         let (table, rng) = (self.table, &mut self.rng);
-        let mut one = || {
+        let one = |number: &Int| {
             let (own, style) = (*rng.choice(&open)?, rng.u8(..8));
             let other = |axis: usize| match if open.len() > 2 && rng.bool() { rng.u8(..8) } else { style } {
                 _ if axis == own => number.clone(),
@@ -206,7 +188,7 @@ impl Prober<'_> {
             };
             Some((0..table.arity()).map(other).collect())
         };
-        (0..count).filter_map(|_| one()).collect()
+        numbers.iter().flat_map(|number| std::iter::repeat_n(number, count)).filter_map(one).collect()
     }
 
     /// Positions on both sides of each comparison in the rules and the formula.
@@ -228,7 +210,7 @@ impl Prober<'_> {
             (0..if self.table.arity() == 1 { 1 } else { 16 }).map(|turn| (reach + turn * turn / 4).min(BITS));
         let numbers: Vec<Int> =
             sizes.map(|bits| power(2, bits) + random_below(&power(2, bits), &mut self.rng)).collect();
-        let bases: Vec<Position> = numbers.iter().flat_map(|number| self.around(number)).collect();
+        let bases = self.around(&numbers);
         let mut found = Vec::new();
         for gap in gaps.iter().take(MAX_COMPARISONS) {
             let search = |meter: &Meter| {

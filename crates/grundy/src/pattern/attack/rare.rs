@@ -18,8 +18,8 @@ const LINES: usize = 128;
 const COMMON: usize = 32;
 
 /// Reads the law along lines beyond the table for about `work`, by turns near it and through `probes`.
-pub(super) fn positions(
-    attack: Attack,
+pub(super) fn rare(
+    attack: &Attack,
     prober: &mut Prober,
     probes: &[Position],
     work: u64,

@@ -4,7 +4,7 @@
 use rustc_hash::FxHashSet;
 
 use super::operators::{BINARY, LANES, Lanes, NONE, UNARY};
-use super::rows::Rows;
+use super::rows::{Chunk, Rows};
 use grundy_core::{Expr, Meter, Result};
 
 /// The limit on terms is reached before this cost, unless the rows are too few to tell terms apart.
@@ -39,10 +39,8 @@ pub(super) fn hash(lanes: &Lanes) -> u64 {
         let mut rng = fastrand::Rng::with_seed(1);
         std::array::from_fn(|_| rng.u64(..))
     });
-    lanes
-        .iter()
-        .zip(&*WEIGHTS)
-        .fold(0, |sum, (&lane, weight)| sum.wrapping_add((lane as u64).wrapping_mul(*weight)))
+    let products = lanes.iter().zip(&*WEIGHTS).map(|(&lane, weight)| (lane as u64).wrapping_mul(*weight));
+    products.fold(0, u64::wrapping_add)
 }
 
 /// One bit for each lane that passes.
@@ -206,6 +204,13 @@ impl Bank {
             }
         }
         Ok(earlier)
+    }
+
+    /// For each term, the lanes of `chunk` where it gives the target; and the values of the operands.
+    pub(super) fn fits(&self, chunk: &Chunk, meter: &Meter) -> Result<(Vec<u64>, Vec<Lanes>)> {
+        let mut fits = Vec::with_capacity(self.len());
+        let fit = |_, lanes: &Lanes| fits.push(mask(|lane| lanes[lane] == chunk.targets[lane]));
+        self.evaluate(usize::MAX, &chunk.columns, meter, fit).map(|operands| (fits, operands))
     }
 
     pub(super) fn expr(&self, index: usize) -> Expr {

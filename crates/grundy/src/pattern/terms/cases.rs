@@ -2,6 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
+use super::bank::Bank;
+use super::conditions::Condition;
+use crate::pattern::build::{chain, not};
 use grundy_core::{Expr, Meter, Result};
 
 /// The most chunks of rows that the search looks at.
@@ -43,33 +46,24 @@ pub(super) struct Fork {
     pub(super) sides: [Bits; 2],
 }
 
-/// Indices into the leaves and forks.
-#[derive(Clone)]
-pub(super) enum Tree {
-    Leaf(usize),
-    /// The first branch is for the side of the fork that is named.
-    Fork(usize, usize, Box<[Tree; 2]>),
-}
+/// A formula, and its cost.
+type Found = Option<(Expr, u32)>;
 
-/// Leaves and forks, both in order of cost.
-pub(super) struct Cases {
+/// Leaves and forks, both in order of cost, and what their sources refer to.
+pub(super) struct Cases<'c> {
     pub(super) leaves: Vec<Leaf>,
     pub(super) forks: Vec<Fork>,
+    pub(super) bank: &'c Bank,
+    pub(super) conditions: &'c [Condition<'c>],
+    pub(super) meter: &'c Meter,
 }
 
 /// A list of cases (fork, side, leaf), and the rows that none of them takes.
 #[derive(Clone)]
 pub(super) struct Prefix {
-    cases: Vec<(usize, usize, usize)>,
+    pub(super) cases: Vec<(usize, usize, usize)>,
     cost: u32,
     left: Bits,
-}
-
-impl Prefix {
-    /// The fork and the side of each case.
-    pub(super) fn forks(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
-        self.cases.iter().map(|&(fork, side, _)| (fork, side))
-    }
 }
 
 pub(super) fn count(bits: &Bits) -> u32 {
@@ -89,50 +83,57 @@ fn disjoint(a: &Bits, b: &Bits) -> bool {
     a.iter().zip(b).all(|(a, b)| a & b == 0)
 }
 
-impl Cases {
-    /// The cheapest list of cases for `rows` that costs less than `bound`. `stuck` gets the most
-    /// promising beginnings.
-    pub(super) fn decision_list(
-        &self,
-        rows: &Bits,
-        mut bound: u32,
-        width: usize,
-        stuck: &mut Vec<Prefix>,
-        meter: &Meter,
-    ) -> Result<Option<(Tree, u32)>> {
+impl Cases<'_> {
+    /// What `source` stands for, or for side 1 its negation.
+    fn spell(&self, source: &Source, side: usize) -> Expr {
+        let (expr, own) = match source {
+            Source::Term(index) => (self.bank.expr(*index), 0),
+            Source::Condition(index, own) => (self.conditions[*index].expr(self.bank), *own),
+            Source::Other(expr) => (expr.clone(), 0),
+        };
+        if own == side { expr } else { not(expr) }
+    }
+
+    pub(super) fn side(&self, fork: usize, side: usize) -> Expr {
+        self.spell(&self.forks[fork].source, side)
+    }
+
+    /// The cheapest list of cases for `rows` that costs less than `bound`, and the most promising beginnings.
+    pub(super) fn list(&self, rows: &Bits, mut bound: u32, width: usize) -> Result<(Found, Vec<Prefix>)> {
         let start = Prefix { cases: Vec::new(), cost: 0, left: *rows };
-        let mut best = self.finish(&start, &mut bound, meter)?;
-        let (mut beam, mut seen) = (vec![start], FxHashSet::default());
+        let mut best = self.finish(&start, &mut bound)?;
+        let (mut beam, mut stuck, mut seen) = (vec![start], Vec::new(), FxHashSet::default());
         for depth in 0..MAX_CASES {
             let mut next = Vec::new();
             for prefix in &beam {
-                next.extend(self.extend(prefix, bound, count(rows), meter)?);
+                next.extend(self.extend(prefix, bound, count(rows))?);
             }
             next.sort_by_key(|(score, _)| *score);
             next.retain(|(_, prefix)| seen.insert(prefix.left));
             for (_, prefix) in next.iter().take(ENDED * width) {
-                best = self.finish(prefix, &mut bound, meter)?.or(best);
+                best = self.finish(prefix, &mut bound)?.or(best);
             }
             beam = next.into_iter().map(|(_, prefix)| prefix).take(width).collect();
             stuck.extend(beam.iter().take(if depth < 3 { 1 } else { 0 }).cloned());
         }
-        Ok(best.map(|tree| (tree, bound)))
+        Ok((best.map(|formula| (formula, bound)), stuck))
     }
 
     /// Ends the list with one term, if that beats `bound`, which then becomes its cost.
-    fn finish(&self, prefix: &Prefix, bound: &mut u32, meter: &Meter) -> Result<Option<Tree>> {
+    fn finish(&self, prefix: &Prefix, bound: &mut u32) -> Result<Option<Expr>> {
         let cheap = &self.leaves[..self.leaves.partition_point(|leaf| prefix.cost + leaf.cost < *bound)];
-        meter.tick(3 * cheap.len() as u64)?;
+        self.meter.tick(3 * cheap.len() as u64)?;
         let covers = |leaf: &Leaf| prefix.left.iter().zip(&leaf.fits).all(|(left, fits)| left & !fits == 0);
         let Some(last) = cheap.iter().position(covers) else { return Ok(None) };
         *bound = prefix.cost + cheap[last].cost;
-        let wrap = |rest, &(fork, side, leaf)| Tree::Fork(fork, side, Box::new([Tree::Leaf(leaf), rest]));
-        Ok(Some(prefix.cases.iter().rev().fold(Tree::Leaf(last), wrap)))
+        let term = |leaf: usize| self.spell(&self.leaves[leaf].source, 0);
+        let cases = prefix.cases.iter().map(|&(fork, side, leaf)| (self.side(fork, side), term(leaf)));
+        Ok(Some(chain(cases, term(last))))
     }
 
     /// The leaves worth a case: the very cheap ones, and those that fit more rows than any cheaper.
-    fn promising(&self, left: &Bits, meter: &Meter) -> Result<Vec<usize>> {
-        meter.tick(16 * self.leaves.len() as u64)?;
+    fn promising(&self, left: &Bits) -> Result<Vec<usize>> {
+        self.meter.tick(16 * self.leaves.len() as u64)?;
         let (mut chosen, mut seen, mut record, mut first) = (Vec::new(), FxHashSet::default(), 0, 0);
         for level in self.leaves.chunk_by(|a, b| a.cost == b.cost) {
             let is_cheap = level[0].cost <= 2;
@@ -142,10 +143,8 @@ impl Cases {
             let mut fitting: Vec<(u32, usize)> = fitting.filter(|&(rows, _)| rows > least).collect();
             fitting.sort_by_key(|&(rows, index)| (std::cmp::Reverse(rows), index));
             record = record.max(fitting.first().map_or(0, |top| top.0));
-            let new = fitting
-                .iter()
-                .map(|pair| pair.1)
-                .filter(|&index| seen.insert(both(&self.leaves[index].fits, left)));
+            let indices = fitting.iter().map(|pair| pair.1);
+            let new = indices.filter(|&index| seen.insert(both(&self.leaves[index].fits, left)));
             chosen.extend(new.take(TRIED_LEAVES[usize::from(!is_cheap)]));
             first += level.len();
         }
@@ -153,22 +152,22 @@ impl Cases {
     }
 
     /// The lists that are one case longer, each with a guess at its final cost.
-    fn extend(&self, prefix: &Prefix, bound: u32, total: u32, meter: &Meter) -> Result<Vec<(u32, Prefix)>> {
+    fn extend(&self, prefix: &Prefix, bound: u32, total: u32) -> Result<Vec<(u32, Prefix)>> {
         if prefix.cost + CASE_COST + 4 >= bound {
             return Ok(Vec::new());
         }
         let (left, mut longer) = (&prefix.left, Vec::new());
-        let leaves = self.promising(left, meter)?;
+        let leaves = self.promising(left)?;
         for &leaf in &leaves {
             let (wrong, cost) =
                 (without(left, &self.leaves[leaf].fits), prefix.cost + CASE_COST + self.leaves[leaf].cost);
             let forks = &self.forks[..self.forks.partition_point(|fork| cost + fork.cost + 1 < bound)];
-            meter.tick(6 * forks.len() as u64)?;
+            self.meter.tick(6 * forks.len() as u64)?;
             // Forks come cheapest first, so each of these takes more rows than any cheaper one.
             let mut records: Vec<(u32, usize, usize)> = Vec::new();
             for (index, fork) in forks.iter().enumerate() {
                 for side in (0..2).filter(|&side| disjoint(&wrong, &fork.sides[side])) {
-                    meter.tick(20)?;
+                    self.meter.tick(20)?;
                     let taken = count(&both(left, &fork.sides[side]));
                     if taken > records.last().map_or(0, |record| record.0)
                         && taken + count(&both(left, &fork.sides[1 - side])) == count(left)
@@ -184,24 +183,19 @@ impl Cases {
                 let share = f64::from(3 * unexplained.unwrap_or(0) + count(&left)) / f64::from(4 * total);
                 let cases = [&prefix.cases[..], &[(fork, side, leaf)]].concat();
                 let cost = cost + forks[fork].cost;
-                longer.push((
-                    10 * cost + (UNEXPLAINED_COST * share.sqrt()) as u32,
-                    Prefix { cases, cost, left },
-                ));
+                let guess = 10 * cost + (UNEXPLAINED_COST * share.sqrt()) as u32;
+                longer.push((guess, Prefix { cases, cost, left }));
             }
         }
         Ok(longer)
     }
 
     /// Splits the rows by one of `forks` and finds a list for each side, or splits one side again.
-    pub(super) fn split(
-        &self,
-        rows: &Bits,
-        forks: &[usize],
-        bound: u32,
-        depth: usize,
-        meter: &Meter,
-    ) -> Result<Option<(Tree, u32)>> {
+    pub(super) fn split(&self, rows: &Bits, forks: &[usize], bound: u32, depth: usize) -> Result<Found> {
+        let join = |fork: usize, side, first: (Expr, u32), second: (Expr, u32)| {
+            let cost = self.forks[fork].cost + CASE_COST + first.1 + second.1;
+            (self.side(fork, side).select(first.0, second.0), cost)
+        };
         let mut halves = Vec::new();
         for &index in forks {
             let fork = &self.forks[index];
@@ -211,10 +205,9 @@ impl Cases {
                 continue;
             }
             let bound = bound.saturating_sub(fork.cost + CASE_COST);
-            let solve =
-                |side: usize| self.decision_list(&sides[side], bound * 2 / 3, 2, &mut Vec::new(), meter);
-            match [solve(0)?, solve(1)?] {
-                [Some(a), Some(b)] => return Ok(Some(join(index, fork.cost, 0, a, b))),
+            let solve = |side: usize| self.list(&sides[side], bound * 2 / 3, 2);
+            match [solve(0)?.0, solve(1)?.0] {
+                [Some(a), Some(b)] => return Ok(Some(join(index, 0, a, b))),
                 [Some(solved), None] => halves.push((index, 0, solved, sides[1])),
                 [None, Some(solved)] => halves.push((index, 1, solved, sides[0])),
                 [None, None] => {}
@@ -224,11 +217,7 @@ impl Cases {
         let Some((index, side, solved, rest)) = halves.into_iter().next().filter(|_| depth > 1) else {
             return Ok(None);
         };
-        let other = self.split(&rest, forks, bound.saturating_sub(solved.1 / 2), depth - 1, meter)?;
-        Ok(other.map(|other| join(index, self.forks[index].cost, side, solved, other)))
+        let other = self.split(&rest, forks, bound.saturating_sub(solved.1 / 2), depth - 1)?;
+        Ok(other.map(|other| join(index, side, solved, other)))
     }
-}
-
-fn join(fork: usize, cost: u32, side: usize, first: (Tree, u32), second: (Tree, u32)) -> (Tree, u32) {
-    (Tree::Fork(fork, side, Box::new([first.0, second.0])), cost + CASE_COST + first.1 + second.1)
 }

@@ -2,6 +2,7 @@
 
 use super::bank::{Bank, mask};
 use super::operators::{Lanes, NONE};
+use super::rows::Rows;
 use crate::pattern::build::{below, equals, within};
 use grundy_core::eval::contains_word;
 use grundy_core::{Expr, Named, Set, Unary};
@@ -33,12 +34,12 @@ pub(super) struct Condition<'s> {
 }
 
 /// About `limit` conditions, cheapest first. `lanes` has the values of the bank's first terms on a sample.
-pub(super) fn conditions<'s>(
+pub(super) fn conditions<'r>(
     bank: &Bank,
     lanes: &[Lanes],
-    sets: &'s [(Set, u8)],
+    rows: &'r Rows,
     limit: usize,
-) -> Vec<Condition<'s>> {
+) -> Vec<Condition<'r>> {
     let terms: Vec<usize> = (0..lanes.len()).filter(|&term| !bank.is_constant(term)).collect();
     let mut all = Vec::new();
     for (rank, &term) in terms.iter().enumerate().take(limit / 8) {
@@ -56,17 +57,15 @@ pub(super) fn conditions<'s>(
             }
         }
         if rank < limit / 80 && bank.is_wide(&lanes[term]) {
-            sets.iter().for_each(|(set, cost)| add(Test::In(set), (*cost).into()));
+            rows.sets.iter().for_each(|(set, cost)| add(Test::In(set), (*cost).into()));
         }
     }
     let mut pairs = 0;
     for total in 2..=MAX_COMPARED {
         for (rank, &a) in terms.iter().enumerate().take_while(|&(_, &a)| bank.cost(a) < total) {
             let cheaper = terms[..rank].iter().take_while(|&&b| bank.cost(a) + bank.cost(b) <= total);
-            for &b in cheaper
-                .filter(|&&b| bank.cost(a) + bank.cost(b) == total)
-                .take((limit / 5).saturating_sub(pairs))
-            {
+            let matching = cheaper.filter(|&&b| bank.cost(a) + bank.cost(b) == total);
+            for &b in matching.take((limit / 5).saturating_sub(pairs)) {
                 let tests = [(a, Test::Equals(b)), (a, Test::Below(b)), (b, Test::Below(a))];
                 all.extend(tests.map(|(term, test)| Condition { term, test, cost: total + 1 }));
                 pairs += 1;

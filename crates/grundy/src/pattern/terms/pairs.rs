@@ -108,12 +108,8 @@ impl<'p> Pairs<'p> {
         for place in 0..self.terms.len() {
             let (b, lanes) = self.terms[place];
             let (own, xor) = (hash(&lanes), hash(&std::array::from_fn(|lane| lanes[lane] ^ targets[lane])));
-            let wanted = [
-                (Binary::Add, target.wrapping_sub(own)),
-                (Binary::Sub, target.wrapping_add(own)),
-                (Binary::Xor, xor),
-            ];
-            for (op, wanted) in wanted {
+            let wanted = [target.wrapping_sub(own), target.wrapping_add(own), xor];
+            for (op, wanted) in [Binary::Add, Binary::Sub, Binary::Xor].into_iter().zip(wanted) {
                 if let Some(&a) = by_hash.get(&wanted) {
                     self.offer_pair(op, a, b)?;
                 }
@@ -184,21 +180,17 @@ impl<'p> Pairs<'p> {
             if tried == MAX_KEYS || self.bank.cost(key) + 3 >= self.bound {
                 break;
             }
-            let sampled = images(
-                lanes.iter().zip(self.chunk.targets).map(|(&key, target)| (Some(key.into()), target.into())),
-                MAX_INDEX,
-            );
+            let sampled = lanes.iter().zip(self.chunk.targets).map(|(&x, y)| (Some(x.into()), y.into()));
+            let sampled = images(sampled, MAX_INDEX);
             if sampled.is_none_or(|images| images.iter().flatten().count() > LANES * 7 / 8) {
                 continue;
             }
             tried += 1;
             self.meter.tick(30 * self.subset.len() as u64)?;
             let term = self.bank.expr(key);
-            let all = images(
-                self.subset.iter().map(|&row| (self.rows.value(&term, row), self.rows.targets[row].into())),
-                MAX_INDEX,
-            );
-            if let Some((expr, listed)) = all.and_then(|images| sequence(&images, term))
+            let all =
+                self.subset.iter().map(|&row| (self.rows.value(&term, row), self.rows.targets[row].into()));
+            if let Some((expr, listed)) = images(all, MAX_INDEX).and_then(|images| sequence(&images, term))
                 && 8 * listed <= self.subset.len()
             {
                 let cost = self.bank.cost(key) + 3 + (listed as u32).min(6 + listed as u32 / 4);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::operators::{LANES, Lanes, NONE, narrow};
 use grundy_core::eval::Words;
-use grundy_core::{Expr, Meter, Result, Set, Var};
+use grundy_core::{Expr, Set, Var};
 
 /// Targets from this on are sampled as one class.
 const LARGE_TARGET: i32 = 12;
@@ -70,18 +70,6 @@ impl Rows {
     #[inline]
     pub(super) fn fits(&self, term: &Expr, row: usize) -> bool {
         self.value(term, row) == Some(self.targets[row].into())
-    }
-
-    /// Those of `rows` that pass `test`, which evaluates `term`.
-    pub(super) fn select(
-        &self,
-        rows: &[usize],
-        term: &Expr,
-        meter: &Meter,
-        test: impl Fn(usize) -> bool,
-    ) -> Result<Vec<usize>> {
-        meter.tick(rows.len() as u64 * (10 + 4 * term.size().min(30) as u64))?;
-        Ok(rows.iter().copied().filter(|&row| test(row)).collect())
     }
 
     /// A term in the game's own variables.

@@ -4,12 +4,11 @@
 use rustc_hash::FxHashSet;
 
 use super::bank::{Bank, mask};
-use super::cases::{Bits, Cases, Fork, Leaf, Prefix, Source, Tree, WORDS, count};
+use super::cases::{Bits, Cases, Fork, Leaf, Prefix, Source, WORDS, count};
 use super::conditions::{Condition, conditions};
 use super::operators::LANES;
 use super::pairs::Pairs;
 use super::rows::{Chunk, Rows};
-use crate::pattern::build::not;
 use grundy_core::{Binary, Expr, Meter, Node, Result, Var};
 
 /// The constants that may be a whole case. Larger values are rare enough to be exceptions.
@@ -44,8 +43,8 @@ struct Sampled {
 struct Search<'s> {
     rows: &'s Rows,
     limits: Limits,
-    bank: Bank,
-    conditions: Vec<Condition<'s>>,
+    bank: &'s Bank,
+    conditions: &'s [Condition<'s>],
     samples: Vec<Sampled>,
     /// Terms beyond the bank, with their costs.
     extras: Vec<(Expr, u32)>,
@@ -62,17 +61,17 @@ pub(super) fn fit(rows: &Rows, limits: Limits, meter: &Meter) -> Result<Option<E
     let _lease = meter.lease(600 * (limits.terms + limits.conditions) as u64)?;
     let sample = rows.sample(&all, all.len().div_ceil(LANES).min(4) * LANES, &mut rng);
     let first = rows.chunk(&sample);
-    let bank = Bank::new(rows, &first.columns, limits.terms, meter)?;
+    let bank = &Bank::new(rows, &first.columns, limits.terms, meter)?;
     let lanes = bank.evaluate(limits.conditions / 4, &first.columns, meter, |_, _| {})?;
     meter.tick(200 * limits.conditions as u64)?;
-    let conditions = conditions(&bank, &lanes, &rows.sets, limits.conditions);
+    let conditions = &conditions(bank, &lanes, rows, limits.conditions);
     let mut search =
         Search { rows, limits, bank, conditions, samples: Vec::new(), extras: Vec::new(), rng, meter };
     sample.chunks(LANES).try_for_each(|rows| search.add_rows(rows))?;
     Ok(search.run(&all)?.map(|term| rows.spell(&term)))
 }
 
-impl Search<'_> {
+impl<'s> Search<'s> {
     fn run(&mut self, all: &[usize]) -> Result<Option<Expr>> {
         let counts = [self.limits.terms, self.limits.paired];
         self.add_pair(all, counts)?;
@@ -83,25 +82,22 @@ impl Search<'_> {
         }
         let mut has_searched_subsets = false;
         loop {
-            let (cases, mut stuck) = (self.cases()?, Vec::new());
+            let cases = self.cases()?;
             let sampled: Bits = std::array::from_fn(|word| if word < self.samples.len() { !0 } else { 0 });
-            let mut found =
-                cases.decision_list(&sampled, self.limits.cost, self.limits.width, &mut stuck, self.meter)?;
+            let (mut found, stuck) = cases.list(&sampled, self.limits.cost, self.limits.width)?;
             let splitters = self.splitters(&cases);
             if found.is_none() && has_searched_subsets {
-                found =
-                    cases.split(&sampled, &splitters, self.limits.cost + SPLIT_ALLOWANCE, 2, self.meter)?;
+                found = cases.split(&sampled, &splitters, self.limits.cost + SPLIT_ALLOWANCE, 2)?;
             }
-            let Some((tree, _)) = found else {
+            let Some((term, _)) = found else {
                 if has_searched_subsets || self.limits.splits == 0 {
                     return Ok(None);
                 }
                 has_searched_subsets = true;
-                self.search_subsets(&cases, &splitters, &stuck, all)?;
+                self.search_subsets(&cases, &splitters, &stuck)?;
                 continue;
             };
-            let term = self.term(&cases, &tree);
-            let wrong = self.rows.select(all, &term, self.meter, |row| !self.rows.fits(&term, row))?;
+            let wrong = self.select(all, &term, |row| !self.rows.fits(&term, row))?;
             if wrong.is_empty() || self.samples.len() == WORDS {
                 return Ok(wrong.is_empty().then_some(term));
             }
@@ -111,11 +107,15 @@ impl Search<'_> {
         }
     }
 
+    /// Those of `rows` that pass `test`, which evaluates `term`.
+    fn select(&self, rows: &[usize], term: &Expr, test: impl Fn(usize) -> bool) -> Result<Vec<usize>> {
+        self.meter.tick(rows.len() as u64 * (10 + 4 * term.size().min(30) as u64))?;
+        Ok(rows.iter().copied().filter(|&row| test(row)).collect())
+    }
+
     fn add_rows(&mut self, rows: &[usize]) -> Result<()> {
-        let (chunk, mut fits) = (self.rows.chunk(rows), Vec::with_capacity(self.bank.len()));
-        let lanes = self.bank.evaluate(usize::MAX, &chunk.columns, self.meter, |_, lanes| {
-            fits.push(mask(|lane| lanes[lane] == chunk.targets[lane]));
-        })?;
+        let chunk = self.rows.chunk(rows);
+        let (fits, lanes) = self.bank.fits(&chunk, self.meter)?;
         self.meter.tick(90 * self.conditions.len() as u64)?;
         let sides = self.conditions.iter().map(|condition| condition.lanes(&lanes)).collect();
         self.samples.push(Sampled { chunk, fits, sides });
@@ -124,33 +124,25 @@ impl Search<'_> {
 
     fn add_pair(&mut self, subset: &[usize], counts: [usize; 2]) -> Result<()> {
         if !subset.is_empty() {
-            self.extras.extend(Pairs::search(&self.bank, self.rows, subset, counts, self.meter)?);
+            self.extras.extend(Pairs::search(self.bank, self.rows, subset, counts, self.meter)?);
         }
         Ok(())
     }
 
     /// Looks for longer terms on the parts of the rows that a case might be about.
-    fn search_subsets(
-        &mut self,
-        cases: &Cases,
-        splitters: &[usize],
-        stuck: &[Prefix],
-        all: &[usize],
-    ) -> Result<()> {
-        let counts = [self.limits.terms / 6, self.limits.paired / 4];
+    fn search_subsets(&mut self, cases: &Cases, splitters: &[usize], stuck: &[Prefix]) -> Result<()> {
+        let (all, counts) = (&self.rows.all(), [self.limits.terms / 6, self.limits.paired / 4]);
         for prefix in stuck {
-            let taken: Vec<Expr> =
-                prefix.forks().map(|(fork, side)| self.side(&cases.forks[fork].source, side)).collect();
+            let taken = Vec::from_iter(prefix.cases.iter().map(|&(fork, side, _)| cases.side(fork, side)));
             let Some(taken) = Expr::join(Binary::Or, &taken) else { continue };
-            let left =
-                self.rows.select(all, &taken, self.meter, |row| self.rows.value(&taken, row) == Some(0))?;
+            let left = self.select(all, &taken, |row| self.rows.value(&taken, row) == Some(0))?;
             self.add_pair(&left, counts)?;
         }
         for &fork in splitters {
-            let condition = self.side(&cases.forks[fork].source, 0);
+            let condition = cases.side(fork, 0);
             for truth in [1, 0] {
                 let is_on_side = |row| self.rows.value(&condition, row) == Some(truth);
-                let side = self.rows.select(&self.rows.inner, &condition, self.meter, is_on_side)?;
+                let side = self.select(&self.rows.inner, &condition, is_on_side)?;
                 self.add_pair(&side, counts)?;
             }
         }
@@ -159,8 +151,8 @@ impl Search<'_> {
 
     /// The forks that are likeliest to part two laws: remainders, and comparisons of plain variables.
     fn splitters(&self, cases: &Cases) -> Vec<usize> {
-        let rank = |fork: &Fork| {
-            let condition = self.rows.spell(&self.side(&fork.source, 0));
+        let rank = |(index, fork): (usize, &Fork)| {
+            let condition = self.rows.spell(&cases.side(index, 0));
             let Node::Binary(op, a, b) = condition.node() else { return None };
             let is_plain = |x: &Expr| matches!(x.node(), Node::Var(_) | Node::Const(_));
             let fits = match a.node() {
@@ -172,15 +164,10 @@ impl Search<'_> {
             let is_even =
                 fork.sides.iter().all(|side| count(side) as usize * 8 >= self.samples.len() * LANES);
             let mentions_position = condition.any(&|node| matches!(node, Node::Var(Var::Position(_))));
-            (fits && is_even).then_some(fork.cost + 2 * u32::from(mentions_position))
+            (fits && is_even).then_some((fork.cost + 2 * u32::from(mentions_position), index))
         };
-        let cheap = cases
-            .forks
-            .iter()
-            .enumerate()
-            .take_while(|(_, fork)| fork.cost <= MAX_SPLIT_COST && self.limits.splits > 0);
-        let mut ranked: Vec<(u32, usize)> =
-            cheap.filter_map(|(index, fork)| Some((rank(fork)?, index))).collect();
+        let is_cheap = |fork: &&Fork| fork.cost <= MAX_SPLIT_COST && self.limits.splits > 0;
+        let mut ranked = Vec::from_iter(cases.forks.iter().take_while(is_cheap).enumerate().filter_map(rank));
         ranked.sort_unstable();
         ranked.into_iter().map(|(_, index)| index).take(self.limits.splits).collect()
     }
@@ -190,7 +177,7 @@ impl Search<'_> {
     }
 
     /// The leaves and forks that differ on the sampled rows.
-    fn cases(&self) -> Result<Cases> {
+    fn cases(&self) -> Result<Cases<'s>> {
         self.meter.tick(60 * self.bank.len() as u64 + 300 * self.conditions.len() as u64)?;
         let valued = |term: &Expr, value: i64| {
             self.gather(|sampled| mask(|lane| self.rows.value(term, sampled.chunk.rows[lane]) == Some(value)))
@@ -213,55 +200,36 @@ impl Search<'_> {
         });
 
         let having = |value: i32| self.gather(|sampled| mask(|lane| sampled.chunk.targets[lane] == value));
-        let constants = (0..CONSTANT_LEAVES)
-            .map(|value| (Source::Other(Expr::int(value)), 1 + u32::from(value > 4), having(value)));
-        let terms = (0..self.bank.len()).map(|index| {
-            (Source::Term(index), self.bank.cost(index), self.gather(|sampled| sampled.fits[index]))
-        });
-        let fitting =
-            |term: &Expr| self.gather(|sampled| mask(|lane| self.rows.fits(term, sampled.chunk.rows[lane])));
-        let extras =
-            self.extras.iter().map(|(term, cost)| (Source::Other(term.clone()), *cost, fitting(term)));
+        let mut leaves = Vec::new();
+        let mut offer = |source, cost: u32, fits: Bits| {
+            // A costly term that fits only a few rows does so by chance.
+            if count(&fits) > if cost <= 3 { 0 } else { 2 * cost } {
+                leaves.push(Leaf { source, cost, fits });
+            }
+        };
+        for value in 0..CONSTANT_LEAVES {
+            offer(Source::Other(Expr::int(value)), 1 + u32::from(value > 4), having(value));
+        }
         // Where all the targets are 0 or 1, a condition is a term too.
         let (zeros, ones) = (having(0), having(1));
         let is_truth = (count(&zeros) + count(&ones)) as usize == self.samples.len() * LANES;
-        let truths =
-            forks.iter().filter(|_| is_truth).flat_map(|fork| [0, 1].map(|side| (fork, side))).filter_map(
-                |(fork, side)| {
-                    let Source::Condition(index, _) = fork.source else { return None };
-                    let fits = std::array::from_fn(|word| {
-                        fork.sides[side][word] & ones[word] | fork.sides[1 - side][word] & zeros[word]
-                    });
-                    Some((Source::Condition(index, side), fork.cost, fits))
-                },
-            );
-        let all = constants.chain(truths).chain(terms).chain(extras);
-        // A costly term that fits only a few rows does so by chance.
-        let worthy = all.filter(|(_, cost, fits)| count(fits) > if *cost <= 3 { 0 } else { 2 * cost });
-        let mut leaves: Vec<Leaf> = worthy.map(|(source, cost, fits)| Leaf { source, cost, fits }).collect();
+        for (fork, side) in forks.iter().filter(|_| is_truth).flat_map(|fork| [(fork, 0), (fork, 1)]) {
+            let Source::Condition(index, _) = fork.source else { continue };
+            let fit =
+                |word: usize| fork.sides[side][word] & ones[word] | fork.sides[1 - side][word] & zeros[word];
+            offer(Source::Condition(index, side), fork.cost, std::array::from_fn(fit));
+        }
+        for index in 0..self.bank.len() {
+            offer(Source::Term(index), self.bank.cost(index), self.gather(|sampled| sampled.fits[index]));
+        }
+        for (term, cost) in &self.extras {
+            let fits = self.gather(|sampled| mask(|lane| self.rows.fits(term, sampled.chunk.rows[lane])));
+            offer(Source::Other(term.clone()), *cost, fits);
+        }
         leaves.sort_by_key(|leaf| leaf.cost);
         let mut seen = FxHashSet::default();
         leaves.retain(|leaf| seen.insert(leaf.fits));
-        Ok(Cases { leaves, forks })
-    }
-
-    /// What `source` stands for, or for side 1 its negation.
-    fn side(&self, source: &Source, side: usize) -> Expr {
-        let (expr, own) = match source {
-            Source::Term(index) => (self.bank.expr(*index), 0),
-            Source::Condition(index, own) => (self.conditions[*index].expr(&self.bank), *own),
-            Source::Other(expr) => (expr.clone(), 0),
-        };
-        if own == side { expr } else { not(expr) }
-    }
-
-    fn term(&self, cases: &Cases, tree: &Tree) -> Expr {
-        match tree {
-            Tree::Leaf(leaf) => self.side(&cases.leaves[*leaf].source, 0),
-            Tree::Fork(fork, side, branches) => self
-                .side(&cases.forks[*fork].source, *side)
-                .select(self.term(cases, &branches[0]), self.term(cases, &branches[1])),
-        }
+        Ok(Cases { leaves, forks, bank: self.bank, conditions: self.conditions, meter: self.meter })
     }
 }
 
@@ -269,19 +237,14 @@ impl Search<'_> {
 pub(super) fn common_terms(rows: &Rows, limits: Limits, meter: &Meter) -> Result<Vec<Expr>> {
     let all = rows.all();
     let chunk = rows.chunk(&rows.sample(&all, LANES, &mut fastrand::Rng::with_seed(7)));
-    let (bank, mut fits) = (Bank::new(rows, &chunk.columns, limits.terms, meter)?, Vec::new());
-    bank.evaluate(usize::MAX, &chunk.columns, meter, |_, lanes| {
-        fits.push(mask(|lane| lanes[lane] == chunk.targets[lane]))
-    })?;
+    let bank = Bank::new(rows, &chunk.columns, limits.terms, meter)?;
+    let (fits, _) = bank.fits(&chunk, meter)?;
     // With few rows the lanes repeat them, and only the first of each counts.
     let (mut left, mut terms) = (mask(|lane| lane < all.len()), Vec::new());
     while terms.len() < 3 {
         let gain = |index: usize| 2 * (fits[index] & left).count_ones() as i32 - bank.cost(index) as i32;
-        let Some(best) =
-            (0..bank.len()).rev().max_by_key(|&index| gain(index)).filter(|&index| gain(index) >= 3)
-        else {
-            break;
-        };
+        let best = (0..bank.len()).rev().max_by_key(|&index| gain(index));
+        let Some(best) = best.filter(|&index| gain(index) >= 3) else { break };
         left &= !fits[best];
         terms.push(rows.spell(&bank.expr(best)));
     }

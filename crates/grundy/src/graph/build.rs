@@ -73,9 +73,8 @@ impl<'m> Builder<'m> {
         if self.queued.is_empty() {
             return Ok(());
         }
-        self.interner
-            .names
-            .prefetch(self.queued.iter().map(|&(start, end, _)| &self.queued_text[start..end]));
+        let names = self.queued.iter().map(|&(start, end, _)| &self.queued_text[start..end]);
+        self.interner.names.prefetch(names);
         for at in 0..self.queued.len() {
             let (start, end, is_source) = self.queued[at];
             let vertex = self.interner.intern(&self.queued_text[start..end])?;

@@ -143,11 +143,8 @@ impl Graph {
         let predecessors = Adjacency::new(count, reversed, meter)?;
         let values_settled =
             settled.iter().map(|&vertex| values[vertex as usize] as usize + 1).max().unwrap_or(0);
-        let by_value = Adjacency::new(
-            values_settled,
-            settled.iter().map(|&vertex| [values[vertex as usize], vertex]),
-            meter,
-        )?;
+        let valued = settled.iter().map(|&vertex| [values[vertex as usize], vertex]);
+        let by_value = Adjacency::new(values_settled, valued, meter)?;
         let mut rounds = Rounds {
             graph: self,
             predecessors,

@@ -182,9 +182,7 @@ impl Graph {
 
 impl fmt::Debug for Graph {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Graph")
-            .field("vertices", &self.vertex_count())
-            .field("edges", &self.edge_count())
-            .finish()
+        let (vertices, edges) = (self.vertex_count(), self.edge_count());
+        f.debug_struct("Graph").field("vertices", &vertices).field("edges", &edges).finish()
     }
 }

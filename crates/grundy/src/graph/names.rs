@@ -110,9 +110,8 @@ impl Names {
         homes.iter_mut().for_each(|at| *at = self.slots[*at].vertex as usize);
         if long {
             homes.iter_mut().for_each(|at| *at = self.bounds.get(*at).map_or(0, |&start| start as usize));
-            homes
-                .iter_mut()
-                .for_each(|at| *at = self.text.as_bytes().get(*at).map_or(0, |&byte| byte.into()));
+            let bytes = self.text.as_bytes();
+            homes.iter_mut().for_each(|at| *at = bytes.get(*at).map_or(0, |&byte| byte.into()));
         }
         black_box(homes);
     }

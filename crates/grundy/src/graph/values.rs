@@ -68,9 +68,8 @@ impl<'g> GraphValues<'g> {
         let labels = self.labels;
         let zeros = move |&option: &usize| labels.get(option as u32) == Some(0);
         let least = self.graph.options(vertex).filter(zeros).map(|option| labels.rank(option as u32)).min();
-        self.graph
-            .options(vertex)
-            .filter(move |option| zeros(option) && Some(labels.rank(*option as u32)) == least)
+        let is_best = move |option: &usize| zeros(option) && Some(labels.rank(*option as u32)) == least;
+        self.graph.options(vertex).filter(is_best)
     }
 
     /// Each option, and whether it is one of the [winning options](Self::winning_options).

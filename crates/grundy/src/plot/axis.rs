@@ -3,6 +3,9 @@
 use super::font;
 use super::scene::{Anchor, Area, Colour, MARGIN, Pen, SMALL, Scene, segment};
 
+/// Ticks are at least this far apart along and up a chart, so that their labels do not crowd.
+const TICK_GAPS: [f32; 2] = [48.0, 40.0];
+
 /// The whole numbers from `first` to `last`, `step` to a bin. Bins of equal size leave no false stripes.
 #[derive(Clone, Debug)]
 pub(super) struct Axis {
@@ -71,12 +74,12 @@ pub(super) fn draw(scene: &mut Scene, area: Area, gap: f32, x: &Axis, y: &Axis) 
     let mut lines =
         [segment([left, area.top], [left, bottom]), segment([left, bottom], [area.right(), bottom])].concat();
     let label_width = font::width(&grouped(x.last), SMALL) + 24.0;
-    for tick in x.ticks((area.width / label_width.max(48.0)) as usize) {
+    for tick in x.ticks((area.width / label_width.max(TICK_GAPS[0])) as usize) {
         let at = area.left + x.share(tick) * area.width;
         lines.extend(segment([at, bottom], [at, bottom + 4.0]));
         scene.label(grouped(tick), [at, bottom + 18.0], Anchor::Middle);
     }
-    for tick in y.ticks((area.height / 40.0) as usize) {
+    for tick in y.ticks((area.height / TICK_GAPS[1]) as usize) {
         let at = area.bottom() - y.share(tick) * area.height;
         lines.extend(segment([left - 4.0, at], [left, at]));
         scene.label(grouped(tick), [left - 7.0, at + 4.0], Anchor::End);

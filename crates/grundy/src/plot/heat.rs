@@ -2,7 +2,7 @@
 
 use super::axis::{self, Axis, grouped};
 use super::font;
-use super::scene::{Anchor, Area, Colour, Image, Key, Pen, SCALE, Scene, Shape};
+use super::scene::{Anchor, Area, Colour, Image, Key, Pen, SCALE, SMALL, Scene, Shape};
 use super::terminal::{Cell, Screen, cells, key};
 
 /// The most bins along a side, and the most room that they take.
@@ -23,6 +23,8 @@ const SLIVER: u64 = 3;
 const MOST_PITCH: usize = 128;
 /// From this shade on, dark text is easier to read than white.
 const LIGHT: f32 = 0.7;
+/// The size of a value that is written in its cell.
+const DIGITS: f32 = 10.0;
 /// A float holds every value up to this.
 const EXACT: u64 = 1 << f32::MANTISSA_DIGITS;
 
@@ -159,14 +161,11 @@ impl Heat {
             _ => Colour::NAVY.ramp(Colour::SKY, SHADES.min(self.largest.max(1) as usize)),
         };
         let (losing, [low, high]) = self.words(reading);
-        let mut legend: Vec<_> =
-            losing.map(|name| (Key::Patch(Colour::GOLD, None), name)).into_iter().collect();
+        let mut legend = Vec::from_iter(losing.map(|name| (Key::Patch(Colour::GOLD, None), name)));
         legend.push((Key::Ramp(low, shades.clone()), high));
         if self.has_illegal() {
-            legend.push((
-                Key::Patch(Colour::WHITE, Some(Pen::solid(Colour::GREY, 1.0))),
-                "not a position".into(),
-            ));
+            let blank = Key::Patch(Colour::WHITE, Some(Pen::solid(Colour::GREY, 1.0)));
+            legend.push((blank, "not a position".into()));
         }
 
         // A whole number of pixels to a bin, and square bins unless the map would be a sliver.
@@ -193,14 +192,14 @@ impl Heat {
         scene.shapes.push(Shape::Image([area.left, area.top], image));
 
         let room = pitch[0].min(pitch[1]) / SCALE - 4.0;
-        let fits = room >= font::width(&self.largest.to_string(), 10.0).max(12.0);
+        let fits = room >= font::width(&self.largest.to_string(), DIGITS).max(SMALL);
         if reading == Reading::Exact && self.largest <= EXACT && fits {
             for (at, bin) in self.placed().filter(|(_, bin)| bin.legal > 0) {
                 let is_dark = matches!(self.look(bin, reading), Look::Shade(..LIGHT));
                 let [x, y] = [0, 1].map(|axis| (at[axis] as f32 + 0.5) * pitch[axis] / SCALE);
                 let (at, colour) =
                     ([left + x, area.bottom() - y + 3.5], if is_dark { Colour::WHITE } else { Colour::NAVY });
-                scene.text((bin.tally as u64).to_string(), at, 10.0, Anchor::Middle, colour);
+                scene.text((bin.tally as u64).to_string(), at, DIGITS, Anchor::Middle, colour);
             }
         }
         axis::draw(&mut scene, area, 2.0, &self.x, &self.y);

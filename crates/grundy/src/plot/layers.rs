@@ -11,6 +11,8 @@ const MOST_VERTICES: usize = 300;
 const MOST_SLOTS: usize = 12_000;
 /// The sweeps that order the layers. As many again settle them.
 const SWEEPS: usize = 24;
+/// Pulling this much harder between passes keeps long edges straight.
+const PULL_OF_PASSES: f32 = 4.0;
 
 pub(super) struct Vertex {
     pub(super) name: String,
@@ -37,11 +39,8 @@ pub(super) fn layered(values: GraphValues<'_>, roots: &[usize], meter: &Meter) -
         heights[vertex as usize] =
             1 + graph.successors(vertex).iter().map(|&to| heights[to as usize]).max().unwrap_or(0);
     })?;
-    Ok(graph
-        .vertices()
-        .zip(heights)
-        .filter_map(|(vertex, height)| Some((vertex, height.checked_sub(1)?)))
-        .collect())
+    let reached = graph.vertices().zip(heights).filter(|&(_, height)| height > 0);
+    Ok(reached.map(|(vertex, height)| (vertex, height - 1)).collect())
 }
 
 /// A vertex, or a place where edges pass through a layer.
@@ -91,11 +90,8 @@ impl Network {
                 loop {
                     let layer =
                         if goal < slots[from].layer { slots[from].layer - 1 } else { slots[from].layer + 1 };
-                    let to = if layer == goal {
-                        target
-                    } else {
-                        *passes.entry((target, wins, layer)).or_insert(slots.len())
-                    };
+                    let mut pass = || *passes.entry((target, wins, layer)).or_insert(slots.len());
+                    let to = if layer == goal { target } else { pass() };
                     links.push(Link { from, to, wins });
                     if to < slots.len() {
                         break;
@@ -105,12 +101,8 @@ impl Network {
                 }
             }
         }
-        (slots.len() + links.len() <= 2 * MOST_SLOTS).then_some(Network {
-            vertices,
-            slots,
-            links,
-            width: 0.0,
-        })
+        let fits = slots.len() + links.len() <= 2 * MOST_SLOTS;
+        fits.then_some(Network { vertices, slots, links, width: 0.0 })
     }
 
     pub(super) fn layers(&self) -> usize {
@@ -124,8 +116,7 @@ impl Network {
         self.slots.iter().enumerate().for_each(|(at, slot)| rows[slot.layer].push(at));
         let mut neighbours = vec![Vec::new(); self.slots.len()];
         for &Link { from, to, .. } in &self.links {
-            // Pulling harder between passes keeps long edges straight.
-            let weight = if from.min(to) >= self.vertices.len() { 4.0 } else { 1.0 };
+            let weight = if from.min(to) >= self.vertices.len() { PULL_OF_PASSES } else { 1.0 };
             neighbours[from].push((to, weight));
             neighbours[to].push((from, weight));
         }

@@ -69,12 +69,8 @@ impl Plot {
     /// The picture as lines for a terminal of this size, which is taken to be at least 40 by 15, with ANSI
     /// colours if `colour` is true. A graph takes a line for each vertex, however many rows there are.
     pub fn text(&self, columns: usize, rows: usize, colour: bool) -> String {
-        let mut screen = Screen {
-            columns: columns.clamp(40, 1000),
-            rows: rows.clamp(15, 500),
-            colour,
-            text: String::new(),
-        };
+        let (columns, rows) = (columns.clamp(40, 1000), rows.clamp(15, 500));
+        let mut screen = Screen { columns, rows, colour, text: String::new() };
         screen.heading(&self.title, &self.subtitle);
         match &self.subject {
             Subject::Scatter(scatter) => scatter.print(&mut screen),
@@ -123,19 +119,14 @@ impl GraphValues<'_> {
         let top = layered.iter().map(|&(_, layer)| layer).max();
         let top = top.ok_or_else(|| Error::input("the graph has no vertices to draw"))?;
         let edges = layered.iter().map(|&(vertex, _)| self.graph.successors(vertex).len()).sum();
-        let size = format!(
-            "{} and {}",
-            counted(layered.len(), "vertex", "vertices"),
-            counted(edges, "edge", "edges")
-        );
+        let size = counted(layered.len(), "vertex", "vertices") + " and " + &counted(edges, "edge", "edges");
         let title = "Token game on a graph".to_owned();
         if let Some(network) = Network::new(values, &layered) {
             let subtitle = format!("{size}, each vertex with its {kind} value g (computed)");
             return Ok(Plot { title, subtitle, subject: Subject::Network(network.arranged()) });
         }
-        let points = layered
-            .iter()
-            .filter_map(|&(vertex, layer)| Some((layer.into(), values.labels.get(vertex)?.into())));
+        let point = |&(vertex, layer): &(u32, u32)| Some((layer.into(), values.labels.get(vertex)?.into()));
+        let points = layered.iter().filter_map(point);
         let largest = points.clone().map(|(_, value)| value).max().unwrap_or(0);
         let x = Axis::new("layer (moves to the end)", 0, top.into());
         let mut scatter = Scatter::new(&x, &Axis::new("value", 0, largest));

@@ -10,6 +10,15 @@ use crate::outcome::Winner;
 
 const BOX_HEIGHT: f32 = 38.0;
 const ARROW: f32 = 8.0;
+/// The room beside a box, more if it has a loop to draw, and the room of an edge that passes through a layer.
+const BOX_GAP: f32 = 18.0;
+const LOOP_GAP: f32 = 56.0;
+const PASS_WIDTH: f32 = 11.0;
+/// Edges that are flatter than one in this many cannot be told apart, so layers move apart, within the limits.
+const FLATTEST: f32 = 6.0;
+const LAYER_GAP: [f32; 2] = [34.0, 160.0];
+/// The lanes are drawn in a terminal only if they leave this many columns for who wins.
+const LEAST_REMARK: usize = 16;
 const MOVE: Pen = Pen::solid(Colour([150, 157, 165]), 1.1);
 const WINNING_MOVE: Pen = Pen::solid(Colour::VERMILION, 2.4);
 
@@ -46,30 +55,26 @@ impl Network {
     }
 
     pub(super) fn arranged(mut self) -> Network {
-        let room = |at: usize| self.vertices[at].width() + if self.has_loop(at) { 56.0 } else { 18.0 };
+        let room = |at: usize| self.vertices[at].width() + if self.has_loop(at) { LOOP_GAP } else { BOX_GAP };
         let widths: Vec<f32> = (0..self.vertices.len()).map(room).collect();
-        self.arrange(|slot| widths.get(slot).copied().unwrap_or(11.0));
+        self.arrange(|slot| widths.get(slot).copied().unwrap_or(PASS_WIDTH));
         self
     }
 
     pub(super) fn scene(&self, title: &str, subtitle: &str) -> Scene {
         let mut legend = Vec::new();
-        for (winner, name) in
-            [(Winner::Second, "losing"), (Winner::First, "winning"), (Winner::Draw, "drawn")]
-        {
+        let kinds = [(Winner::Second, "losing"), (Winner::First, "winning"), (Winner::Draw, "drawn")];
+        for (winner, name) in kinds {
             if self.vertices.iter().any(|vertex| vertex.winner == winner) {
                 legend.push((Key::Patch(style(winner).0, Some(style(winner).1)), name.to_owned()));
             }
         }
-        legend.extend([
-            (Key::Line(WINNING_MOVE), "winning move".into()),
-            (Key::Line(MOVE), "other move".into()),
-        ]);
+        legend.push((Key::Line(WINNING_MOVE), "winning move".into()));
+        legend.push((Key::Line(MOVE), "other move".into()));
         let mut scene = Scene::new(self.width + 2.0 * MARGIN, title, subtitle, legend);
         let (left, top, layers) = ((scene.width - self.width) / 2.0, scene.height + 4.0, self.layers());
-        // Edges that run far sideways need more height to be told apart.
         let reach = self.links.iter().map(|link| (self.slots[link.from].x - self.slots[link.to].x).abs());
-        let gap = (reach.fold(0.0, f32::max) / 6.0).clamp(34.0, 160.0).round();
+        let gap = (reach.fold(0.0, f32::max) / FLATTEST).clamp(LAYER_GAP[0], LAYER_GAP[1]).round();
         let centre = |slot: usize| {
             let row = (layers - 1 - self.slots[slot].layer) as f32;
             [left + self.slots[slot].x, top + BOX_HEIGHT / 2.0 + row * (BOX_HEIGHT + gap)]
@@ -122,18 +127,16 @@ impl Network {
     pub(super) fn print(&self, screen: &mut Screen) {
         let mut order: Vec<usize> = (0..self.vertices.len()).collect();
         order.sort_by_key(|&vertex| std::cmp::Reverse(self.vertices[vertex].layer));
-        let name_room = screen.columns / 4;
-        let names: Vec<String> =
-            self.vertices.iter().map(|vertex| terminal::fit(&vertex.name, name_room)).collect();
-        let values: Vec<String> =
-            self.vertices.iter().map(|vertex| terminal::fit(&vertex.value.to_string(), name_room)).collect();
+        let fitted = |text: &str| terminal::fit(text, screen.columns / 4);
+        let names: Vec<String> = self.vertices.iter().map(|vertex| fitted(&vertex.name)).collect();
+        let values = Vec::from_iter(self.vertices.iter().map(|vertex| fitted(&vertex.value.to_string())));
         let widest =
             |texts: &[String], least: usize| texts.iter().map(|text| text.width()).fold(least, usize::max);
         let (name_width, value_width) = (widest(&names, 6), widest(&values, 5));
         let lanes = self.lanes(&order);
         let lane_width = lanes.first().map_or(0, Vec::len);
         let used = 7 + name_width + 2 + value_width + 2;
-        let drawn = used + lane_width + 16 <= screen.columns;
+        let drawn = used + lane_width + LEAST_REMARK <= screen.columns;
         let lane_width = if drawn { lane_width } else { 0 };
         let pad = |text: &str, width: usize| format!("{text}{}  ", " ".repeat(width - text.width()));
 
@@ -161,10 +164,8 @@ impl Network {
             let layer = if opens_layer { format!("{:5}  ", vertex.layer) } else { " ".repeat(7) };
             let remark = terminal::fit(&remark, screen.columns.saturating_sub(used + lane_width));
             let text = pad(&names[at], name_width) + &pad(&values[at], value_width) + &remark;
-            screen.line(
-                &[cells(&layer, Some(terminal::GREY)), lanes[..lane_width].to_vec(), cells(&text, ink)]
-                    .concat(),
-            );
+            let layer = cells(&layer, Some(terminal::GREY));
+            screen.line(&[&layer, &lanes[..lane_width], &cells(&text, ink)].concat());
         }
         if drawn {
             let notes = ["○ other move", "each leads along its lane to the ▶"].map(|text| cells(text, None));
@@ -179,19 +180,16 @@ impl Network {
             let options = self.vertices[from].options.iter().filter(|&&(to, _)| to != from);
             options.for_each(|&(to, wins)| sources[to].push((row, wins)));
         }
-        let mut lanes: Vec<_> = (order.iter().enumerate())
-            .filter_map(|(row, &to)| {
-                Some((row, sources[to].first()?.0.min(row)..=sources[to].last()?.0.max(row), &sources[to]))
-            })
-            .collect();
+        let lane = |(row, &to): (usize, &usize)| {
+            Some((row, sources[to].first()?.0.min(row)..=sources[to].last()?.0.max(row), &sources[to]))
+        };
+        let mut lanes: Vec<_> = order.iter().enumerate().filter_map(lane).collect();
         // Short lanes go nearest to the names.
         lanes.sort_by_key(|(_, span, _)| span.end() - span.start());
         let mut columns: Vec<Vec<Cell>> = Vec::new();
         for (row, span, sources) in lanes {
-            let free = columns
-                .iter()
-                .position(|column| column[span.clone()].iter().all(|&cell| cell == Cell::BLANK));
-            let at = free.unwrap_or_else(|| {
+            let is_free = |column: &Vec<Cell>| column[span.clone()].iter().all(|&cell| cell == Cell::BLANK);
+            let at = columns.iter().position(is_free).unwrap_or_else(|| {
                 columns.push(vec![Cell::BLANK; order.len()]);
                 columns.len() - 1
             });

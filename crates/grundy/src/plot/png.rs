@@ -34,15 +34,11 @@ pub(super) fn render(scene: &Scene) -> Vec<u8> {
 }
 
 pub(super) fn indexed(image: &Image) -> Vec<u8> {
-    encode([image.width as u32, image.height() as u32], Some(&image.palette), [&image.pixels])
+    encode([image.width as u32, image.height() as u32], Some(&image.palette), [&image.pixels].iter())
 }
 
 /// The pixels are places in the palette if there is one, and otherwise red, green and blue.
-fn encode(
-    size: [u32; 2],
-    palette: Option<&[Colour]>,
-    bands: impl IntoIterator<Item: AsRef<[u8]>>,
-) -> Vec<u8> {
+fn encode(size: [u32; 2], palette: Option<&[Colour]>, bands: impl Iterator<Item: AsRef<[u8]>>) -> Vec<u8> {
     let mut file = Vec::new();
     let mut encoder = Encoder::new(&mut file, size[0], size[1]);
     // Flat colours compress best as they are.
@@ -105,23 +101,18 @@ impl Canvas {
                     Anchor::End => (0.0, 1.0),
                     Anchor::Upwards => (-90.0, 0.5),
                 };
-                let ems = self
-                    .view
-                    .pre_translate(*x, *y)
-                    .pre_concat(Transform::from_rotate(turn))
-                    .pre_scale(*size, *size);
+                let turned = self.view.pre_translate(*x, *y).pre_concat(Transform::from_rotate(turn));
+                let ems = turned.pre_scale(*size, *size);
                 self.text(text, *colour, ems.pre_translate(-share * font::width(text, 1.0), 0.0));
             }
             Shape::Image([x, y], image) => {
                 let (left, top) = ((x * SCALE).round() as usize, (y * SCALE).round() + self.view.ty);
                 let width = self.pixmap.width() as usize;
                 let rows = self.pixmap.data_mut().chunks_exact_mut(4 * width).skip(top.max(0.0) as usize);
-                for (row, places) in
-                    rows.zip(image.pixels.chunks_exact(image.width).skip(-top.min(0.0) as usize))
-                {
-                    for (pixel, &place) in
-                        row.chunks_exact_mut(4).skip(left).zip(places).filter(|&(_, &place)| place > 0)
-                    {
+                let lines = image.pixels.chunks_exact(image.width).skip(-top.min(0.0) as usize);
+                for (row, places) in rows.zip(lines) {
+                    let pixels = row.chunks_exact_mut(4).skip(left).zip(places);
+                    for (pixel, &place) in pixels.filter(|&(_, &place)| place > 0) {
                         pixel[..3].copy_from_slice(&image.palette[usize::from(place)].0);
                     }
                 }

@@ -10,6 +10,8 @@ const HEIGHT: f32 = 440.0;
 /// Up to this many points are drawn one by one, and more are binned.
 const MOST_DOTS: usize = 5000;
 const SHADES: usize = 8;
+/// Dots shrink as they grow many, from what does not look like a blot to what can still be seen.
+const RADII: [f32; 2] = [1.2, 4.5];
 /// Lines between narrower periods would hide the points.
 const LEAST_PERIOD: f32 = 12.0;
 
@@ -105,10 +107,8 @@ impl Scatter {
         {
             let starts = (start..=self.x.last).step_by(repeat.period).map(|start| across(start) - unit / 2.0);
             let lines = starts.flat_map(|x| segment([x, area.top], [x, area.bottom()])).collect();
-            scene.stroke(
-                lines,
-                Pen { colour: Colour::GREY.towards(Colour::WHITE, 0.4), width: 0.7, dashed: true },
-            );
+            let colour = Colour::GREY.towards(Colour::WHITE, 0.4);
+            scene.stroke(lines, Pen { colour, width: 0.7, dashed: true });
         }
         let up = |value| area.bottom() - self.y.share(value) * HEIGHT;
         if binned {
@@ -116,7 +116,7 @@ impl Scatter {
             let zero = |column: usize| [left + (column as f32 + 0.5) / self.x.bins() as f32 * WIDTH, up(0)];
             scene.shapes.push(Shape::Dots(self.zero_columns().map(zero).collect(), 2.2, Colour::VERMILION));
         } else {
-            let radius = (22.0 / (self.dots.len() as f32).powf(0.35)).clamp(1.2, 4.5);
+            let radius = (22.0 / (self.dots.len() as f32).powf(0.35)).clamp(RADII[0], RADII[1]);
             for (losing, colour) in [(false, Colour::BLUE), (true, Colour::VERMILION)] {
                 let dots = self.dots.iter().filter(|&&(_, value)| (value == 0) == losing);
                 let centres = dots.map(|&(x, y)| [across(x), up(y)]).collect();

@@ -9,6 +9,9 @@ pub(super) const MARGIN: f32 = 20.0;
 const LEAST_WIDTH: f32 = 560.0;
 /// The size of ordinary text.
 pub(super) const SMALL: f32 = 12.0;
+/// The width of a key in the legend, and of a ramp, whose shades must each show.
+const KEY: f32 = 20.0;
+const RAMP: f32 = 96.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Colour(pub(super) [u8; 3]);
@@ -151,18 +154,15 @@ impl Image {
 }
 
 pub(super) enum Shape {
+    /// The inside of a path.
     Fill(Vec<Step>, Colour),
+    /// The path itself.
     Stroke(Vec<Step>, Pen),
     /// With their radius.
     Dots(Vec<Point>, f32, Colour),
     /// `at` is on the baseline.
-    Text {
-        text: String,
-        at: Point,
-        size: f32,
-        anchor: Anchor,
-        colour: Colour,
-    },
+    Text { text: String, at: Point, size: f32, anchor: Anchor, colour: Colour },
+    /// With its top left corner.
     Image(Point, Image),
 }
 
@@ -193,8 +193,8 @@ impl Scene {
         let [mut x, mut y] = [MARGIN, 76.0];
         for (key, text) in legend {
             let key_width = match &key {
-                Key::Ramp(low, _) => font::width(low, SMALL) + 101.0,
-                _ => 20.0,
+                Key::Ramp(low, _) => font::width(low, SMALL) + (5.0 + RAMP),
+                _ => KEY,
             };
             let text_width = font::width(&text, SMALL);
             if x > MARGIN && x + key_width + 6.0 + text_width > width - MARGIN {
@@ -212,15 +212,15 @@ impl Scene {
         let patch = |left, width| Area { left, top: y - 10.0, width, height: 12.0 }.outline();
         match key {
             Key::Dot(colour) => self.shapes.push(Shape::Dots(vec![[x + 14.0, y - 4.0]], 4.0, colour)),
-            Key::Line(pen) => self.stroke(segment([x, y - 4.0], [x + 20.0, y - 4.0]), pen),
+            Key::Line(pen) => self.stroke(segment([x, y - 4.0], [x + KEY, y - 4.0]), pen),
             Key::Patch(colour, pen) => {
-                self.fill(patch(x, 20.0), colour);
-                pen.into_iter().for_each(|pen| self.stroke(patch(x, 20.0), pen));
+                self.fill(patch(x, KEY), colour);
+                pen.into_iter().for_each(|pen| self.stroke(patch(x, KEY), pen));
             }
             Key::Ramp(low, shades) => {
-                let (left, step) = (x + font::width(&low, SMALL) + 5.0, 96.0 / shades.len() as f32);
+                let (left, step) = (x + font::width(&low, SMALL) + 5.0, RAMP / shades.len() as f32);
                 for (at, shade) in shades.into_iter().enumerate() {
-                    self.fill(patch(left + at as f32 * step, 96.0 - at as f32 * step), shade);
+                    self.fill(patch(left + at as f32 * step, RAMP - at as f32 * step), shade);
                 }
                 self.label(low, [x, y], Anchor::Start);
             }

@@ -38,21 +38,19 @@ fn write_shape(f: &mut Formatter<'_>, shape: &Shape) -> fmt::Result {
         }
         Shape::Dots(centres, radius, colour) => {
             writeln!(f, r#"<g fill="{colour}">"#)?;
-            centres
-                .iter()
-                .try_for_each(|[x, y]| writeln!(f, r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}"/>"#))?;
+            for [x, y] in centres {
+                writeln!(f, r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}"/>"#)?;
+            }
             writeln!(f, "</g>")
         }
         Shape::Text { text, at: [x, y], size, anchor, colour } => {
             write!(f, r#"<text x="{x:.1}" y="{y:.1}" font-size="{size}" fill="{colour}""#)?;
-            match anchor {
-                Anchor::Start => Ok(()),
-                Anchor::Middle => write!(f, r#" text-anchor="middle""#),
-                Anchor::End => write!(f, r#" text-anchor="end""#),
-                Anchor::Upwards => {
-                    write!(f, r#" text-anchor="middle" transform="rotate(-90 {x:.1} {y:.1})""#)
-                }
-            }?;
+            if *anchor != Anchor::Start {
+                write!(f, r#" text-anchor="{}""#, if *anchor == Anchor::End { "end" } else { "middle" })?;
+            }
+            if *anchor == Anchor::Upwards {
+                write!(f, r#" transform="rotate(-90 {x:.1} {y:.1})""#)?;
+            }
             writeln!(f, ">{}</text>", escape(text))
         }
         Shape::Image([x, y], image) => {

@@ -36,12 +36,12 @@ impl Table {
     pub fn plot(&self) -> Result<Plot> {
         let (names, (from, to)) = (&self.rules.names, self.corners());
         let axes: Vec<Axis> = (0..names.len()).map(|at| axis(&names[at], &from[at], &to[at])).collect();
+        let unplottable = |why: &str| Error::input(why).with_help("print the table instead");
         let (mut least, mut largest) = (u64::MAX, 0);
         for cell in self.legal_cells() {
-            let value = self.value(cell).to_i64().ok_or_else(|| {
-                Error::input("the values are too large to plot: the limit is 2^63")
-                    .with_help("print the table instead")
-            })?;
+            let value = self.value(cell).to_i64();
+            let value =
+                value.ok_or_else(|| unplottable("the values are too large to plot: the limit is 2^63"))?;
             (least, largest) = (least.min(value as u64), largest.max(value as u64));
         }
         if least > largest {
@@ -66,17 +66,14 @@ impl Table {
             _ => {
                 let message =
                     format!("a plot shows games of one or two numbers, and this one has {}", names.len());
-                return Err(Error::input(message).with_help("print the table instead"));
+                return Err(unplottable(&message));
             }
         };
         let kind = if self.is_misere { "Misère Grundy" } else { "Grundy" };
         let [from, to] = [from, to].map(|corner| excerpt(&corner.to_string()));
         let subtitle =
             format!("{kind} values ({}) of {} from {from} to {to}", self.status(), names.join(","));
-        Ok(Plot {
-            title: self.rules.text.split_whitespace().collect::<Vec<_>>().join(" "),
-            subtitle,
-            subject,
-        })
+        let title = self.rules.text.split_whitespace().collect::<Vec<_>>().join(" ");
+        Ok(Plot { title, subtitle, subject })
     }
 }

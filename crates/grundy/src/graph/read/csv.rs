@@ -82,9 +82,8 @@ impl Splitter {
             text[1..read - 1].trim_end_matches(is_blank).strip_suffix('"').ok_or(Fault::TextAfterQuote)?;
         let cell = String::from_utf8_lossy(&self.buffer[..written]);
         let is_whole = inside.matches('"').count() == 2 * cell.matches('"').count();
-        is_whole
-            .then(|| (cell.trim_matches(is_blank).to_owned().into(), read - 1))
-            .ok_or(Fault::TextAfterQuote)
+        let cell = cell.trim_matches(is_blank).to_owned();
+        if is_whole { Ok((cell.into(), read - 1)) } else { Err(Fault::TextAfterQuote) }
     }
 }
 
@@ -150,7 +149,7 @@ pub(super) fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<()>
                 Err(Fault::Unclosed) => break,
                 Err(Fault::TextAfterQuote) => {
                     let help = "put the whole cell in quotes, and double each quote inside it";
-                    return Err(malformed(line, "a cell goes on after its closing quote", help));
+                    return malformed(line, "a cell goes on after its closing quote", help);
                 }
             }
         }
@@ -158,7 +157,7 @@ pub(super) fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<()>
         match (source.more()?, source.rest()) {
             (true, _) => {}
             (false, "") => return Ok(()),
-            (false, _) => return Err(malformed(line, "a quote is never closed", "end the cell with `\"`")),
+            (false, _) => return malformed(line, "a quote is never closed", "end the cell with `\"`"),
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use super::notes::Notes;
 use super::words::{Piece, Syntax, group};
-use super::{GraphFormat, csv, dot, is_blank, json, lists, quoted};
-use grundy_core::{Error, Result, Setting};
+use super::{GraphFormat, csv, dot, is_blank, json, lists, quoted, refuse};
+use grundy_core::{Result, Setting};
 
 /// The letters that tell a format that is not read, as in `<!doctype`.
 const LONGEST_OPENING: usize = 10;
@@ -73,12 +73,8 @@ pub(super) fn format(sample: &str, ending: &str, notes: &mut Notes) -> Result<Gr
     if matches!(ending, "csv" | "tsv") && !csv::delimiters(sample).is_empty() {
         return Ok(GraphFormat::Csv);
     }
-    let looks: Vec<(Look, u64, &str)> = sample
-        .lines()
-        .zip(1..)
-        .filter_map(|(text, line)| Some((look(text)?, line, text)))
-        .take(super::header::SAMPLE)
-        .collect();
+    let looks = sample.lines().zip(1u64..).filter_map(|(text, line)| Some((look(text)?, line, text)));
+    let looks = Vec::from_iter(looks.take(super::header::SAMPLE));
     let count = |kinds: &[Look]| looks.iter().filter(|(look, ..)| kinds.contains(look)).count();
     let mut doubt = |kind: Look, reading: &str, other: &str, format: &str| {
         if let Some((_, line, text)) = looks.iter().find(|(look, ..)| *look == kind) {
@@ -118,6 +114,5 @@ fn refuse_other_formats(sample: &str) -> Result<()> {
         () => return Ok(()),
     };
     let help = format!("give a list, CSV, JSON or DOT; if it is one, name it with {}", Setting::GraphFormat);
-    Err(Error::input(format!("the file looks like {kind}, which is not a format for graphs here"))
-        .with_help(help))
+    refuse(format!("the file looks like {kind}, which is not a format for graphs here"), help)
 }

@@ -15,9 +15,8 @@ use smallvec::{SmallVec, smallvec};
 
 use super::draft::Draft;
 use super::lexer::{Language, Lexer, Token, tokens};
-use super::notes::Notes;
 use super::{BOTH_WAYS, MOST_NESTING, Source, malformed};
-use crate::graph::{Builder, STRIDE};
+use crate::graph::STRIDE;
 use grundy_core::{Lease, Result, Setting};
 
 /// The bytes that a mention may take: in its list, in a chain, and while repeats are dropped.
@@ -43,8 +42,7 @@ pub(super) fn opens(text: &str) -> bool {
 
 struct Parser<'a, 's, 'm> {
     lexer: Lexer<'a, 's>,
-    builder: &'a mut Builder<'m>,
-    notes: &'a mut Notes,
+    draft: &'a mut Draft<'m>,
     /// The last id that was read.
     id: String,
     /// The vertices as they were named, since the last statement that was outside every subgraph.
@@ -66,8 +64,7 @@ pub(super) fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<()>
     let mut parser = Parser {
         lexer: Lexer::new(source, Language::Dot)?,
         lease: draft.builder.meter.lease(0)?,
-        builder: &mut draft.builder,
-        notes: &mut draft.notes,
+        draft,
         id: String::new(),
         mentions: Vec::new(),
         kept: 0,
@@ -89,11 +86,11 @@ impl Parser<'_, '_, '_> {
     fn graph(&mut self) -> Result<()> {
         self.lexer.eat_keyword("strict")?;
         if self.lexer.is_keyword("graph") {
-            return Err(self.lexer.fault("the graph is undirected, and a move needs a direction", BOTH_WAYS));
+            return self.lexer.fault("the graph is undirected, and a move needs a direction", BOTH_WAYS);
         }
         if !self.lexer.eat_keyword("digraph")? {
             let help = format!("if the file is not DOT, name its format with {}", Setting::GraphFormat);
-            return Err(self.lexer.expected("`digraph`", &help));
+            return self.lexer.expected("`digraph`", &help);
         }
         if self.at_id() {
             self.id()?;
@@ -105,18 +102,13 @@ impl Parser<'_, '_, '_> {
     fn block(&mut self, depth: usize) -> Result<()> {
         let line = self.lexer.line;
         if depth > MOST_NESTING {
-            return Err(self
-                .lexer
-                .fault(format!("subgraphs are nested over {MOST_NESTING} deep"), "flatten them"));
+            return malformed(line, format!("subgraphs are nested over {MOST_NESTING} deep"), "flatten them");
         }
         self.lexer.expect('{', "put a graph's name in double quotes if it has spaces")?;
         while !self.lexer.eat('}')? {
             if self.lexer.token == Token::End {
-                return Err(malformed(
-                    line,
-                    "this `{` is never closed",
-                    "check that the file is whole, and ends with `}`",
-                ));
+                let help = "check that the file is whole, and ends with `}`";
+                return malformed(line, "this `{` is never closed", help);
             }
             if !self.lexer.eat(';')? {
                 self.statement(depth)?;
@@ -132,10 +124,8 @@ impl Parser<'_, '_, '_> {
         if ["graph", "node", "edge"].iter().any(|keyword| self.lexer.is_keyword(keyword)) {
             self.lexer.advance()?;
             if self.lexer.token != Token::Symbol('[') {
-                return Err(self.lexer.expected(
-                    "`[` after a keyword",
-                    "put a vertex named graph, node or edge in double quotes",
-                ));
+                let help = "put a vertex named graph, node or edge in double quotes";
+                return self.lexer.expected("`[` after a keyword", help);
             }
             return self.attributes();
         }
@@ -162,13 +152,11 @@ impl Parser<'_, '_, '_> {
         for pair in ends.windows(2) {
             let targets = self.members(&pair[1])?;
             for source in self.members(&pair[0])? {
-                targets.iter().try_for_each(|&target| self.builder.edge(source, target))?;
+                targets.iter().try_for_each(|&target| self.draft.builder.edge(source, target))?;
             }
         }
         if self.lexer.token == Token::Dashes {
-            return Err(self
-                .lexer
-                .fault("`--` is an undirected edge, and a move needs a direction", BOTH_WAYS));
+            return self.lexer.fault("`--` is an undirected edge, and a move needs a direction", BOTH_WAYS);
         }
         self.attributes()
     }
@@ -180,7 +168,7 @@ impl Parser<'_, '_, '_> {
         };
         let mut members: SmallVec<_> =
             ranges.iter().flat_map(|range| &self.mentions[range.clone()]).copied().collect();
-        self.builder.meter.tick(10 * (members.len() + ranges.len()) as u64)?;
+        self.draft.builder.meter.tick(10 * (members.len() + ranges.len()) as u64)?;
         if members.len() > 1 {
             let mut seen = FxHashSet::default();
             members.retain(|vertex| seen.insert(*vertex));
@@ -220,7 +208,7 @@ impl Parser<'_, '_, '_> {
             if self.mentions.len() % STRIDE == STRIDE - 1 {
                 self.claim(0)?;
             }
-            self.mentions.push(self.builder.vertex(&self.id)?);
+            self.mentions.push(self.draft.builder.vertex(&self.id)?);
             while self.lexer.eat(':')? {
                 self.id()?;
             }
@@ -235,7 +223,7 @@ impl Parser<'_, '_, '_> {
         while self.lexer.eat('[')? {
             while !self.lexer.eat(']')? {
                 if !self.at_id() {
-                    return Err(self.lexer.expected("an attribute or `]`", "write `[label=\"text\"]`"));
+                    return self.lexer.expected("an attribute or `]`", "write `[label=\"text\"]`");
                 }
                 let line = self.lexer.line;
                 self.id()?;
@@ -246,9 +234,10 @@ impl Parser<'_, '_, '_> {
                     | (Some(key @ "style"), value @ "invis") = (key, &*self.id)
                     {
                         let help = "each `a -> b` is a move from a to b, and there are no others";
-                        self.notes.once(help, || {
+                        let note = || {
                             format!("line {line}: `{key}={value}` changes only the drawing, and is ignored")
-                        });
+                        };
+                        self.draft.notes.once(help, note);
                     }
                 }
                 if !self.lexer.eat(',')? {
@@ -267,10 +256,8 @@ impl Parser<'_, '_, '_> {
         self.id.clear();
         loop {
             if !self.at_id() {
-                return Err(self.lexer.expected(
-                    "a name",
-                    "put a name in double quotes unless it is only letters, digits and `_`",
-                ));
+                let help = "put a name in double quotes unless it is only letters, digits and `_`";
+                return self.lexer.expected("a name", help);
             }
             let joinable = self.lexer.token == Token::Text;
             self.id.push_str(&self.lexer.text);

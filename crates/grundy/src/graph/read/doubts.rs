@@ -5,10 +5,10 @@ use rustc_hash::FxHashMap;
 use super::draft::{Draft, MOST_NAMES};
 use super::notes::Notes;
 use super::words::{group, is_nothing, is_odd};
-use super::{GraphFormat, is_blank, quoted};
+use super::{GraphFormat, is_blank, quoted, refuse};
 use crate::graph::STRIDE;
 use crate::graph::names::Names;
-use grundy_core::{Error, Result, Setting};
+use grundy_core::{Result, Setting};
 
 /// A float holds every whole number below this.
 const EXACT: f64 = 1e15;
@@ -42,15 +42,11 @@ fn fold(name: &str, accents: bool) -> String {
             _ => c,
         });
     }
-    match folded.parse::<f64>() {
-        Ok(number) if number.fract() == 0.0 && number.abs() < EXACT && folded.contains(['.', '+']) => {
-            number.to_string()
-        }
-        _ => folded
-            .strip_suffix('.')
-            .filter(|rest| rest.ends_with(char::is_alphanumeric))
-            .unwrap_or(&folded)
-            .to_owned(),
+    let whole = folded.parse::<f64>().ok().filter(|number| number.fract() == 0.0 && number.abs() < EXACT);
+    let unstopped = folded.strip_suffix('.').filter(|rest| rest.ends_with(char::is_alphanumeric));
+    match whole {
+        Some(number) if folded.contains(['.', '+']) => number.to_string(),
+        _ => unstopped.unwrap_or(&folded).to_owned(),
     }
 }
 
@@ -84,9 +80,8 @@ pub(super) fn check(draft: &mut Draft<'_>) -> Result<()> {
     let (format, as_list) = match draft.format {
         GraphFormat::Edges => ("edges", format!("use {}", Setting::GraphFormat.to("adjacency"))),
         _ if is_table => ("csv", "put the header `vertex,options` above it".into()),
-        format => {
-            (if format == GraphFormat::Csv { "csv" } else { "adjacency" }, "write it as `[b, c]`".into())
-        }
+        GraphFormat::Csv => ("csv", "write it as `[b, c]`".into()),
+        _ => ("adjacency", "write it as `[b, c]`".into()),
     };
     let (as_names, notes) = (Setting::GraphFormat.to(format), &mut draft.notes);
     for vertex in odd {
@@ -117,16 +112,12 @@ pub(super) fn check(draft: &mut Draft<'_>) -> Result<()> {
             format!("{}{place} {reading}", quoted(name))
         };
         let is_edge = |c| is_blank(c) || SEPARATORS.contains(&c) || matches!(c, ':' | '>' | '<' | '`');
-        if role == 0
-            && (name.contains(is_edge)
-                || name.contains("--")
-                || (edges.is_empty() && name.contains(['-', '='])))
-        {
+        let has_dash = name.contains("--") || (edges.is_empty() && name.contains(['-', '=']));
+        if role == 0 && (name.contains(is_edge) || has_dash) {
             let help = "if it is an edge, write it as `a b`, like every other";
             if edges.is_empty() && !draft.has_lists {
-                notes.doubt(&format!("{help}; for a vertex, use {as_names}"), || {
-                    cause("is an edge, or one vertex")
-                })?;
+                let help = format!("{help}; for a vertex, use {as_names}");
+                notes.doubt(&help, || cause("is an edge, or one vertex"))?;
             } else if group(name) < name.len() && !(draft.has_lists && name.contains(is_blank)) {
                 notes.once(help, || cause("is read as one vertex with no edges"));
             }
@@ -136,7 +127,7 @@ pub(super) fn check(draft: &mut Draft<'_>) -> Result<()> {
             let (help, cause) =
                 ("for no options, leave it out; for a vertex,", || cause("means no options, or is a vertex"));
             if draft.format != GraphFormat::Edges {
-                return Err(Error::input(cause()).with_help(format!("{help} give it a line of its own")));
+                return refuse(cause(), format!("{help} give it a line of its own"));
             }
             notes.doubt(&format!("{help} use {as_names}"), cause)?;
         } else if has(&OPENERS) && name.starts_with(OPENERS) && !name.contains(CLOSERS) {
@@ -155,9 +146,8 @@ fn note_spellings(names: &Names, notes: &mut Notes) {
     let sample = || names.iter().take(MOST_NAMES).filter(|name| name.len() < LONGEST);
     let accents = sample().any(|name| name.contains(is_accent));
     let mut seen = FxHashMap::default();
-    if let Some((one, other)) =
-        sample().find_map(|name| Some((seen.insert(fold(name, accents), name)?, name)))
-    {
+    let twins = sample().find_map(|name| Some((seen.insert(fold(name, accents), name)?, name)));
+    if let Some((one, other)) = twins {
         let message = format!("{} and {} are read as different vertices", quoted(one), quoted(other));
         notes.add(message, "if they are the same, spell them the same");
     }

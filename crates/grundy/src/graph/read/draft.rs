@@ -81,11 +81,7 @@ impl<'a> Draft<'a> {
             let name = option.name().unwrap_or("->");
             if !matches!(option, Piece::Quoted(_)) && (name.ends_with(':') || name == "->") {
                 let cause = format!("{} is not an option of {}", quoted(name), quoted(head));
-                return Err(malformed(
-                    line,
-                    cause,
-                    "write one list on a line, as `a: b c d`, or quote the name",
-                ));
+                return malformed(line, cause, "write one list on a line, as `a: b c d`, or quote the name");
             }
             self.builder.option(name)?;
         }

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use super::draft::{Counts, Draft};
 use super::words::{Piece, Syntax, inside_brackets};
-use super::{BOTH_WAYS, GraphFormat, is_blank, malformed, quoted};
+use super::{BOTH_WAYS, GraphFormat, is_blank, malformed, quoted, refuse};
 use crate::graph::names::numeral;
-use grundy_core::{Error, Result, Setting};
+use grundy_core::{Result, Setting};
 
 /// How many rows are looked at.
 pub(super) const SAMPLE: usize = 1000;
@@ -109,10 +109,10 @@ pub(super) fn layout(records: &[Record<'_>], draft: &mut Draft<'_>) -> Result<La
     let Some(layout) = chosen(records, from, to, draft).filter(|layout| layout.from != layout.to) else {
         let help = format!("give {} two of a header's names, or two numbers from 1", Setting::EdgeColumns);
         let cause = "lacks the two columns that are asked for";
-        return Err(match records.iter().find(|record| record.filled().count() > 1).or(records.first()) {
+        return match records.iter().find(|record| record.filled().count() > 1).or(records.first()) {
             Some(first) => malformed(first.line, format!("{} {cause}", first.shown()), help),
-            None => Error::input(format!("the start of the file {cause}")).with_help(help),
-        });
+            None => refuse(format!("the start of the file {cause}"), help),
+        };
     };
     let name = layout.names.get(layout.to).map(|name| stem(name)).unwrap_or_default();
     Ok(Layout { more: Vec::new(), lists: LISTS.split(' ').any(|word| word == name), ..layout })
@@ -143,9 +143,8 @@ fn find_header(records: &[Record<'_>], from: usize, to: usize, draft: &mut Draft
         return plain;
     }
     let recurs = |at: usize, name: &str| {
-        records[at + 1..]
-            .iter()
-            .any(|other| other.cells != records[at].cells && other.filled().any(|cell| cell == name))
+        let has_name = |other: &Record<'_>| other.filled().any(|cell| cell == name);
+        records[at + 1..].iter().any(|other| other.cells != records[at].cells && has_name(other))
     };
     let any_recurs = |at: usize| records[at].filled().take(MOST_COLUMNS).any(|name| recurs(at, name));
     let forced = draft.reader.header == Some(true);
@@ -223,9 +222,8 @@ fn note_titles(titles: &[Record<'_>], draft: &mut Draft<'_>) {
         [title] => format!("line {}, {}, is skipped as a title", title.line, title.shown()),
         [first, .., last] => format!("lines {} to {} are skipped as a title", first.line, last.line),
     };
-    draft
-        .notes
-        .add(message, &format!("to read every row as part of the graph, use {}", Setting::Header.to("no")));
+    let help = format!("to read every row as part of the graph, use {}", Setting::Header.to("no"));
+    draft.notes.add(message, &help);
 }
 
 impl Layout {
@@ -247,7 +245,7 @@ impl Layout {
         let help = format!("for edges, use {}; for an index, {}", columns(self.from), columns(self.to));
         if let Some(header) = header.filter(|header| has_bare_corner(header, body)) {
             let cause = "the first column has no name: it holds the edges' sources, or an index";
-            return Err(malformed(header.line, cause, help + "; a matrix is not read"));
+            return malformed(header.line, cause, help + "; a matrix is not read");
         }
         // The first row may be a header in unknown words. The sources of a path count its rows too.
         let counted = &body[usize::from(!is_number(body[0].cell(self.from)))..];
@@ -262,14 +260,13 @@ impl Layout {
         let is_ragged = !body.iter().all(is_wide);
         let is_vertex =
             |name| body.iter().any(|record| [self.from, self.to].map(|at| record.cell(at)).contains(&name));
+        let is_option = |name| (is_ragged || !is_number(name)) && is_vertex(name);
         let mut thirds = body.iter().map(|record| (record.line, record.cell(self.to + 1)));
-        match thirds.find(|&(_, name)| !name.is_empty() && (is_ragged || !is_number(name)) && is_vertex(name))
-        {
-            Some((line, name)) => draft.notes.doubt(&options_or_columns(), || {
-                format!("line {line}: {} is a further option, or a remark on the edge", quoted(name))
-            }),
-            None => Ok(()),
-        }
+        let Some((line, name)) = thirds.find(|&(_, name)| !name.is_empty() && is_option(name)) else {
+            return Ok(());
+        };
+        let cause = || format!("line {line}: {} is a further option, or a remark on the edge", quoted(name));
+        draft.notes.doubt(&options_or_columns(), cause)
     }
 
     /// Reads one row from below the header.
@@ -290,11 +287,11 @@ impl Layout {
                 Ok(())
             }
             ("", "") => Ok(()),
-            ("", _) => Err(malformed(
+            ("", _) => malformed(
                 line,
                 format!("the edge to {} starts from an empty cell", quoted(to)),
                 "name both ends of an edge in each row; a matrix is not read",
-            )),
+            ),
             // Joined files repeat the header.
             _ if is_name(self.from) && is_name(self.to) => Ok(()),
             _ if self.lists || !self.more.is_empty() => {
@@ -311,7 +308,7 @@ impl Layout {
                         if !syntax.split(list.unwrap_or(text), &mut pieces).is_empty() {
                             let cause =
                                 format!("{} has a comment, or a name that looks like one", quoted(text));
-                            return Err(malformed(line, cause, "put such a name in single quotes"));
+                            return malformed(line, cause, "put such a name in single quotes");
                         }
                     }
                     options.append(&mut pieces);
@@ -330,11 +327,7 @@ impl Layout {
                 continue;
             }
             if says_undirected(self.names.get(at).map_or("", String::as_str), cell) {
-                return Err(malformed(
-                    line,
-                    format!("{} marks the edge as undirected", quoted(cell)),
-                    BOTH_WAYS,
-                ));
+                return malformed(line, format!("{} marks the edge as undirected", quoted(cell)), BOTH_WAYS);
             }
             let is_option = self.lists && self.to + 1 == width;
             if at >= width && !is_option && draft.reader.columns.is_none() {

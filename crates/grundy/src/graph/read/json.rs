@@ -33,7 +33,7 @@ pub(super) fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<()>
         return root.items().try_for_each(|item| edge(item, reader, builder));
     }
     if root.kind() != Kind::Dictionary {
-        return Err(root.fault("this is neither a dictionary nor a list", SHAPES));
+        return root.fault("this is neither a dictionary nor a list", SHAPES);
     }
     // In a dictionary of lists, these keys are vertices, and their values are lists of names.
     let links = ["links", "edges", "adjacency"].into_iter().find_map(|key| Some((key, root.get(key)?)));
@@ -46,10 +46,8 @@ pub(super) fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<()>
         links.filter(|&(_, links)| directed.is_some() || is_nested(links) || nodes.is_some_and(is_nested))
     else {
         let lengths = |keys: [&str; 2]| keys.map(|key| root.get(key).map(|list| list.items().count()));
-        if ENDS
-            .into_iter()
-            .any(|keys| matches!(lengths(keys), [Some(one @ 1..), Some(other)] if one == other))
-        {
+        let are_columns = |keys| matches!(lengths(keys), [Some(one @ 1..), Some(other)] if one == other);
+        if ENDS.into_iter().any(are_columns) {
             let help = format!("save a table as CSV; for vertices, use {as_json}");
             notes.doubt(&help, || "the keys are the columns of a table of edges, or vertices".into())?;
         }
@@ -74,14 +72,14 @@ pub(super) fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<()>
                 builder.edge(from as u32, to)?;
             }
         } else {
-            return Err(link.fault("there are more lists of options than nodes", SHAPES));
+            return link.fault("there are more lists of options than nodes", SHAPES);
         }
     }
     builder.flush()?;
     if nodes.is_some() && builder.interner.names.len() > listed {
         let name = quoted(builder.interner.names.get(listed));
         let help = "name the ends of an edge by their ids, and not by their places in the list";
-        return Err(links.fault(format!("an edge has the end {name}, which is not among the nodes"), help));
+        return links.fault(format!("an edge has the end {name}, which is not among the nodes"), help);
     }
     Ok(())
 }
@@ -92,13 +90,12 @@ fn id(node: Value<'_>) -> Value<'_> {
 
 fn refuse_undirected(attributes: Value<'_>) -> Result<()> {
     let is_end = |key: Value<'_>| ENDS.as_flattened().contains(&key.text());
-    match attributes.entries().find(|&(key, value)| !is_end(key) && says_undirected(key.text(), value.text()))
-    {
-        Some((key, _)) => {
-            Err(key.fault(format!("{} marks edges as undirected", quoted(key.text())), BOTH_WAYS))
+    for (key, value) in attributes.entries() {
+        if !is_end(key) && says_undirected(key.text(), value.text()) {
+            return key.fault(format!("{} marks edges as undirected", quoted(key.text())), BOTH_WAYS);
         }
-        None => Ok(()),
     }
+    Ok(())
 }
 
 /// `{"source": a, "target": b}`, `[a, b]` or `(a, b, {…})`
@@ -119,7 +116,7 @@ fn edge(item: Value<'_>, reader: &GraphReader, builder: &mut Builder<'_>) -> Res
     let Some((from, to)) = ends else {
         let help =
             format!("name an edge's two keys or places with {}, or else {SHAPES}", Setting::EdgeColumns);
-        return Err(item.fault("an item is neither a pair nor has a `source` and a `target`", help));
+        return item.fault("an item is neither a pair nor has a `source` and a `target`", help);
     };
     builder.source(&from.name()?)?;
     builder.option(&to.name()?)
@@ -139,7 +136,7 @@ fn dictionary(root: Value<'_>, builder: &mut Builder<'_>) -> Result<()> {
     let mut is_key = Vec::new();
     for (key, value) in root.entries() {
         let name = key.name()?;
-        let refuse = |cause: &str, help| Err(value.fault(format!("{} {cause}", quoted(&name)), help));
+        let refuse = |cause: &str, help| value.fault(format!("{} {cause}", quoted(&name)), help);
         let from = builder.vertex(&name)? as usize;
         builder.meter.tick(100)?;
         is_key.resize(is_key.len().max(from + 1), false);
@@ -151,10 +148,8 @@ fn dictionary(root: Value<'_>, builder: &mut Builder<'_>) -> Result<()> {
             Kind::Dictionary if value.entries().all(|(_, item)| is_attributes(item)) => 2,
             Kind::Dictionary => return refuse("has a dictionary of something other than options", SHAPES),
             Kind::Tuple if is_tuple(key) && value.items().any(|item| !is_tuple(item)) => {
-                return refuse(
-                    "has one tuple for an option, or several options",
-                    "put a tuple in a list, as `[(0, 1)]`",
-                );
+                let help = "put a tuple in a list, as `[(0, 1)]`";
+                return refuse("has one tuple for an option, or several options", help);
             }
             _ => 1,
         };

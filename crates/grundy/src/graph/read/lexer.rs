@@ -1,7 +1,7 @@
 //! The tokens of Graphviz DOT, and of JSON and Python's literals.
 
 use super::{Source, is_blank, line_ends, malformed, quoted};
-use grundy_core::{Error, Result};
+use grundy_core::Result;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Language {
@@ -109,30 +109,26 @@ impl<'a, 's> Lexer<'a, 's> {
                     Some('<') => ("HTML string", ">"),
                     Some(_) => ("comment", "*/"),
                 };
-                return Err(malformed(
-                    self.next_line,
-                    format!("this {what} is never closed"),
-                    format!("end it with `{close}`"),
-                ));
+                let cause = format!("this {what} is never closed");
+                return malformed(self.next_line, cause, format!("end it with `{close}`"));
             };
             let (raw, line) = (&self.source.rest()[..len], self.next_line);
             self.next_line += line_ends(raw);
             match token {
                 // Graphviz would read `a-1` as two vertices.
                 Some(Token::Word) if touches => {
-                    return Err(malformed(
-                        line,
-                        format!("a name runs on into {}", quoted(raw)),
-                        "put the name in double quotes",
-                    ));
+                    let cause = format!("a name runs on into {}", quoted(raw));
+                    return malformed(line, cause, "put the name in double quotes");
                 }
                 Some(Token::Text) if raw.starts_with('<') || !raw.contains('\\') => {
                     self.text.push_str(&raw[1..len - 1]);
                 }
+                Some(Token::Text) if let Some(text) = unescape(&raw[1..len - 1], self.language) => {
+                    self.text = text
+                }
                 Some(Token::Text) => {
-                    let cause = || format!("{} has an unknown escape", quoted(raw));
-                    self.text = unescape(&raw[1..len - 1], self.language)
-                        .ok_or_else(|| malformed(line, cause(), "write `\\\\` for a backslash"))?;
+                    let cause = format!("{} has an unknown escape", quoted(raw));
+                    return malformed(line, cause, "write `\\\\` for a backslash");
                 }
                 Some(_) => self.text.push_str(raw),
                 None => touches = false,
@@ -145,23 +141,23 @@ impl<'a, 's> Lexer<'a, 's> {
         }
     }
 
-    pub(super) fn fault(&self, cause: impl std::fmt::Display, help: &str) -> Error {
+    pub(super) fn fault<T>(&self, cause: impl std::fmt::Display, help: &str) -> Result<T> {
         malformed(self.line, cause, help)
     }
 
-    pub(super) fn expected(&self, what: &str, help: &str) -> Error {
+    pub(super) fn expected<T>(&self, what: &str, help: &str) -> Result<T> {
         let found = if self.token == Token::End { "the end of the file".into() } else { quoted(&self.text) };
         self.fault(format!("expected {what}, and found {found}"), help)
     }
 
     pub(super) fn expect(&mut self, symbol: char, help: &str) -> Result<()> {
-        if self.eat(symbol)? { Ok(()) } else { Err(self.expected(&format!("`{symbol}`"), help)) }
+        if self.eat(symbol)? { Ok(()) } else { self.expected(&format!("`{symbol}`"), help) }
     }
 
     /// Nothing but a semicolon may follow a graph.
     pub(super) fn end(&mut self, help: &str) -> Result<()> {
         self.eat(';')?;
-        if self.token == Token::End { Ok(()) } else { Err(self.expected("nothing after the graph", help)) }
+        if self.token == Token::End { Ok(()) } else { self.expected("nothing after the graph", help) }
     }
 
     pub(super) fn is_keyword(&self, keyword: &str) -> bool {

@@ -7,6 +7,8 @@ use super::{BOTH_WAYS, Source, WHOLE, malformed, quoted};
 use crate::graph::names::numeral;
 use grundy_core::{Result, Setting};
 
+const LIST: &str = "write `a: b c d`; quote a name that has spaces";
+
 /// Notes a comment that may have been meant as a name, as in `a #1`.
 fn check_comment(line: u64, comment: &str, names: usize, draft: &mut Draft<'_>) {
     let name_like =
@@ -25,10 +27,8 @@ fn plain_edge(text: &str) -> Option<(&str, &str, usize)> {
     let word_end = |start: usize| {
         let plain = |byte: &&u8| matches!(**byte, b'$'..=b'~') && !matches!(**byte, b'>' | b';');
         let end = start + bytes[start..].iter().take_while(plain).count();
-        (end > start
-            && !matches!(bytes[start], b'%' | b'/' | b',' | b'\'')
-            && !matches!(bytes[end - 1], b',' | b':'))
-        .then_some(end)
+        let (first, last) = (bytes[start..end].first()?, bytes[start..end].last()?);
+        (!matches!(first, b'%' | b'/' | b',' | b'\'') && !matches!(last, b',' | b':')).then_some(end)
     };
     let middle = word_end(0)?;
     let second = match bytes[middle..] {
@@ -101,15 +101,8 @@ pub(super) fn read_edges(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Resu
     Ok(())
 }
 
-fn edge_line(
-    line: u64,
-    text: &str,
-    pieces: &[Piece<'_>],
-    is_edge: bool,
-    draft: &mut Draft<'_>,
-) -> Result<()> {
-    let refuse =
-        |cause: &str, help: &str| Err(malformed(line, format!("{} {cause}", quoted(text.trim())), help));
+fn edge_line(line: u64, text: &str, pieces: &[Piece], is_edge: bool, draft: &mut Draft) -> Result<()> {
+    let refuse = |cause: &str, help: &str| malformed(line, format!("{} {cause}", quoted(text.trim())), help);
     let undirected = |pair: &[Piece<'_>]| match pair {
         [Piece::Word(word), Piece::Arrow] => word.ends_with('<'),
         [_, Piece::Word(word)] => pieces.len() > 2 && matches!(*word, "--" | "-" | "—" | "↔"),
@@ -119,21 +112,18 @@ fn edge_line(
         return refuse("is an undirected edge", BOTH_WAYS);
     }
     let format = |name| Setting::GraphFormat.to(name);
-    if draft.reader.format.is_none()
-        && matches!(pieces.first(), Some(Piece::Word(head)) if head.ends_with(':'))
-    {
-        let help = format!(
-            "write its edges one on a line, or use {} if the colon is part of a name",
-            format("edges")
-        );
+    let has_head = matches!(pieces.first(), Some(Piece::Word(head)) if head.ends_with(':'));
+    if draft.reader.format.is_none() && has_head {
+        let edges = format("edges");
+        let help = format!("write its edges one on a line, or use {edges} if the colon is part of a name");
         return refuse("is an adjacency list among edges", &help);
     }
-    let names = || pieces.iter().filter_map(Piece::name);
+    let (names, count) = (|| pieces.iter().filter_map(Piece::name), pieces.len());
     let alternates = pieces.iter().enumerate().all(|(at, &piece)| (piece == Piece::Arrow) == (at % 2 == 1));
     match pieces {
         [] => Ok(()),
         [Piece::Word(name) | Piece::Quoted(name)] => draft.lone(name),
-        _ if alternates && pieces.len() % 2 == 1 => {
+        _ if alternates && count % 2 == 1 => {
             names().zip(names().skip(1)).try_for_each(|(from, to)| draft.edge(None, from, to))
         }
         _ if pieces.contains(&Piece::Arrow) => refuse(
@@ -144,10 +134,7 @@ fn edge_line(
             draft.edge((!is_edge).then_some(line), from, to)
         }
         _ => refuse(
-            &format!(
-                "has {} names: it is a vertex and its options, or an edge and more columns",
-                pieces.len()
-            ),
+            &format!("has {count} names: it is a vertex and its options, or an edge and more columns"),
             &format!("{}; quote a name that has spaces", header::options_or_columns()),
         ),
     }
@@ -189,11 +176,8 @@ fn syntax_of_lists(sample: &str) -> Syntax {
         let heads: Vec<&str> = heads.collect();
         if !heads.is_empty() {
             let commas = !heads.iter().any(|head| head[group(head)..].contains([',', ';']));
-            return Syntax {
-                commas,
-                brackets: !heads.iter().any(|head| head.starts_with(['[', '{'])),
-                ..marked
-            };
+            let brackets = !heads.iter().any(|head| head.starts_with(['[', '{']));
+            return Syntax { commas, brackets, ..marked };
         }
     }
     let is_spaced = |text| {
@@ -212,7 +196,7 @@ pub(super) fn read_adjacency(source: &mut Source<'_>, draft: &mut Draft<'_>) -> 
         let mut pieces = Vec::new();
         for text in lines.lines() {
             line += 1;
-            let refuse = |cause, help| Err(malformed(line, format!("{} {cause}", quoted(text.trim())), help));
+            let refuse = |cause, help| malformed(line, format!("{} {cause}", quoted(text.trim())), help);
             let comment = syntax.names(text, &mut pieces);
             check_comment(line, comment, pieces.len().min(1), draft);
             if pieces.is_empty() || std::mem::take(&mut skip) {
@@ -235,17 +219,12 @@ pub(super) fn read_adjacency(source: &mut Source<'_>, draft: &mut Draft<'_>) -> 
                     draft.list(line, head, options)?
                 }
                 (Some(head), options) if !is_marked => draft.list(line, head, options)?,
-                _ => {
-                    return refuse(
-                        "is not a vertex and its options",
-                        "write `a: b c d`; quote a name that has spaces",
-                    );
-                }
+                _ => return refuse("is not a vertex and its options", LIST),
             }
         }
     }
     if awaited > 0 {
-        return Err(malformed(line, "the last list has fewer options than its count", WHOLE));
+        return malformed(line, "the last list has fewer options than its count", WHOLE);
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::lexer::{Language, Lexer, Token};
 use super::{MOST_NESTING, Source, WHOLE, malformed};
 use crate::graph::STRIDE;
-use grundy_core::{Error, Lease, Meter, Result};
+use grundy_core::{Lease, Meter, Result};
 
 /// What Python prints as a call whose last argument is the value.
 pub(super) const WRAPPERS: [&str; 7] =
@@ -59,7 +59,7 @@ impl Document {
         let bytes = self.nodes.len() * size_of::<Node>() + self.text.len() + lexer.text.len();
         if depth > MOST_NESTING || bytes > u32::MAX as usize {
             let cause = format!("the values are nested over {MOST_NESTING} deep, or pass 4 GiB");
-            return Err(lexer.fault(cause, "write the graph as a list of edges"));
+            return lexer.fault(cause, "write the graph as a list of edges");
         }
         if bytes > self.leased {
             self.leased = bytes + STRIDE;
@@ -72,7 +72,7 @@ impl Document {
             Token::Symbol('[') => (Kind::List, Some(']')),
             Token::Symbol('(') => (Kind::Tuple, Some(')')),
             Token::Symbol('{') => (Kind::Set, Some('}')),
-            _ => return Err(lexer.expected("a value", WHOLE)),
+            _ => return lexer.expected("a value", WHOLE),
         };
         let at = self.nodes.len();
         self.nodes.push(Node { kind, line: lexer.line as u32, end: 0, start: self.text.len() as u32 });
@@ -86,15 +86,14 @@ impl Document {
         {
             let is_first = self.nodes.len() == at + 1;
             self.value(lexer, depth + 1)?;
-            if kind == Kind::Dictionary
-                || (kind == Kind::Set && is_first && lexer.token == Token::Symbol(':'))
-            {
+            let opens_entry = kind == Kind::Set && is_first && lexer.token == Token::Symbol(':');
+            if kind == Kind::Dictionary || opens_entry {
                 kind = Kind::Dictionary;
                 lexer.expect(':', "give each key a value")?;
                 self.value(lexer, depth + 1)?;
             }
             if !lexer.eat(',')? && lexer.token != Token::Symbol(close) {
-                return Err(lexer.expected(&format!("`,` or `{close}`"), WHOLE));
+                return lexer.expected(&format!("`,` or `{close}`"), WHOLE);
             }
         }
         (self.nodes[at].kind, self.nodes[at].end) = (kind, self.nodes.len() as u32);
@@ -156,12 +155,12 @@ impl<'d> Value<'d> {
                 let parts = self.items().map(Value::name).collect::<Result<Vec<_>>>()?;
                 Ok(format!("({}{})", parts.join(", "), if parts.len() == 1 { "," } else { "" }).into())
             }
-            _ => Err(self
-                .fault("this is not the name of a vertex", "a name is a string, a number or a short tuple")),
+            _ => self
+                .fault("this is not the name of a vertex", "a name is a string, a number or a short tuple"),
         }
     }
 
-    pub(super) fn fault(self, cause: impl std::fmt::Display, help: impl Into<String>) -> Error {
+    pub(super) fn fault<T>(self, cause: impl std::fmt::Display, help: impl Into<String>) -> Result<T> {
         malformed(self.node().line.into(), cause, help)
     }
 }

@@ -121,12 +121,9 @@ impl GraphReader {
         let mut draft = Draft::new(self, format, notes, &meter)?;
         match format {
             GraphFormat::Dot | GraphFormat::Adjacency if self.columns.is_some() => {
-                let help = format!(
-                    "leave out {}, or name the format with {}",
-                    Setting::EdgeColumns,
-                    Setting::GraphFormat
-                );
-                return Err(Error::input("the file is not a table, so it has no columns").with_help(help));
+                let (columns, format) = (Setting::EdgeColumns, Setting::GraphFormat);
+                let help = format!("leave out {columns}, or name the format with {format}");
+                return refuse("the file is not a table, so it has no columns", help);
             }
             GraphFormat::Dot => dot::read(&mut source, &mut draft)?,
             GraphFormat::Json => json::read(&mut source, &mut draft)?,
@@ -142,15 +139,19 @@ impl GraphReader {
         }
         let graph = draft.builder.finish()?;
         if graph.vertex_count() == 0 {
-            return Err(Error::input("the graph is empty: the file names no vertex")
-                .with_help("write an edge on each line, as `a b`"));
+            let help = "write an edge on each line, as `a b`";
+            return refuse("the graph is empty: the file names no vertex", help);
         }
         Ok((graph, draft.notes.list))
     }
 }
 
-fn malformed(line: u64, cause: impl std::fmt::Display, help: impl Into<String>) -> Error {
-    Error::input(format!("line {line}: {cause}")).with_help(help)
+fn refuse<T>(cause: impl Into<String>, help: impl Into<String>) -> Result<T> {
+    Err(Error::input(cause).with_help(help))
+}
+
+fn malformed<T>(line: u64, cause: impl std::fmt::Display, help: impl Into<String>) -> Result<T> {
+    refuse(format!("line {line}: {cause}"), help)
 }
 
 /// A user's text, for a message.

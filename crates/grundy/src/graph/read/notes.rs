@@ -1,7 +1,7 @@
 //! What the user is told about a text that can be read in two ways.
 
-use grundy_core::error::Diagnostic;
-use grundy_core::{Error, Result};
+use super::refuse;
+use grundy_core::{Result, error::Diagnostic};
 
 pub(super) struct Notes {
     pub(super) list: Vec<Diagnostic>,
@@ -23,7 +23,7 @@ impl Notes {
     /// Refuses a file with two readings. A named format picks the literal one, and leaves a note.
     pub(super) fn doubt(&mut self, help: &str, cause: impl FnOnce() -> String) -> Result<()> {
         if !self.is_format_named {
-            return Err(Error::input(cause()).with_help(help));
+            return refuse(cause(), help);
         }
         self.once(help, || cause() + "; it is read as it stands");
         Ok(())

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, ErrorKind, Read};
 
-use super::{line_ends, malformed};
+use super::{line_ends, malformed, refuse};
 use crate::encoding::Reader;
 use grundy_core::{Error, Lease, Meter, Result};
 
@@ -85,7 +85,7 @@ impl<'a> Source<'a> {
         let kept = self.text.len();
         if kept >= LONGEST_LINE {
             let cause = format!("a line or a quotation goes on for over {} MiB", LONGEST_LINE >> 20);
-            return Err(malformed(self.lines + 1, cause, "close its quote, or break it into lines"));
+            return malformed(self.lines + 1, cause, "close its quote, or break it into lines");
         }
         while !self.finished && self.text.len() < kept + BLOCK.max(kept) {
             self.meter.check()?;
@@ -102,7 +102,7 @@ impl<'a> Source<'a> {
     fn read(&mut self) -> Result<()> {
         let fault = |source: &Self, cause: &dyn std::fmt::Display| {
             let line = source.lines + line_ends(&source.text) + 1;
-            Err(malformed(line, cause, "save the whole file as plain text, in UTF-8"))
+            malformed(line, cause, "save the whole file as plain text, in UTF-8")
         };
         let fresh = match self.input.read() {
             Err(error) if error.kind() == ErrorKind::InvalidData => return fault(self, &error),
@@ -131,12 +131,12 @@ fn unreadable(error: &std::io::Error) -> Error {
 }
 
 fn refuse_archives(head: &[u8]) -> Result<()> {
-    let (kind, help) = match head {
+    match head {
         [b'P', b'K', 3, 4, ..] | [0xD0, 0xCF, 0x11, 0xE0, ..] => {
-            ("a workbook or an archive", "save the sheet as CSV, or unpack the archive")
+            let help = "save the sheet as CSV, or unpack the archive";
+            refuse("the file is a workbook or an archive, not text", help)
         }
-        [0x1F, 0x8B, ..] => ("compressed with gzip", "unpack it"),
-        _ => return Ok(()),
-    };
-    Err(Error::input(format!("the file is {kind}, not text")).with_help(help))
+        [0x1F, 0x8B, ..] => refuse("the file is compressed with gzip, not text", "unpack it"),
+        _ => Ok(()),
+    }
 }

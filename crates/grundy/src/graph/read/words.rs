@@ -62,10 +62,8 @@ impl Syntax {
                 continue;
             }
             let starts = |mark| rest.starts_with(mark);
-            if rest.is_empty()
-                || ["#", "//", "%%"].into_iter().any(starts)
-                || (pieces.is_empty() && starts("% "))
-            {
+            let is_comment = ["#", "//", "%%"].into_iter().any(starts) || (pieces.is_empty() && starts("% "));
+            if rest.is_empty() || is_comment {
                 return rest;
             }
             let (piece, len) = self.separator(rest).or_else(|| self.quotation(rest)).unwrap_or_else(|| {

@@ -7,14 +7,14 @@ use std::collections::BTreeMap;
 
 use super::piece::{Piece, fresh, members};
 use super::take_and_break::{Move, TakeAndBreak};
-use super::{Family, maximal};
+use super::{Family, Found};
 use grundy_core::analysis::{Facts, Linear};
 use grundy_core::{Expr, Int, Meter, Rules};
 
 /// The most amounts over all rules, and the largest amount or limit on a size.
 const MAX_AMOUNTS: i64 = 1 << 15;
 const MAX_SIZE: usize = 1 << 30;
-/// The most moves of one [`Kind`], which are compared in pairs.
+/// The most moves of one amount and number of parts, which are compared in pairs.
 const MAX_VARIANTS: usize = 64;
 
 /// The game that has the values of `rules` at every legal heap. Their parameters must be bound.
@@ -28,23 +28,14 @@ pub fn take_and_break(rules: &Rules, meter: &Meter) -> Option<TakeAndBreak> {
         pieces.try_for_each(|piece| add_piece(piece, &mut cells, &mut amounts))
     })?;
     let mut moves = Vec::new();
-    for Kind { exact, corners } in cells.into_values() {
-        let covered = |other: &Move| exact.iter().any(|step| covers(step, other));
-        corners.iter().all(covered).then_some(())?;
-        moves.extend(maximal(&exact, covers));
+    for found in cells.values() {
+        moves.extend(found.maximal(covers)?);
     }
     Some(TakeAndBreak::new(moves))
 }
 
-/// By the amount taken and the number of parts.
-type Cells = BTreeMap<(usize, usize), Kind>;
-
-#[derive(Default)]
-struct Kind {
-    /// The cells that are moves, and for each other cell a move that has all its options.
-    exact: Vec<Move>,
-    corners: Vec<Move>,
-}
+/// By the amount taken and the number of parts. A cell that is no move counts as part of one that has all its options.
+type Cells = BTreeMap<(usize, usize), Found<Move>>;
 
 /// Whether `step` has every option of `other`, which takes as much and leaves as many parts.
 fn covers(step: &Move, other: &Move) -> bool {
@@ -159,8 +150,8 @@ fn add_cell(take: i64, parts: usize, mut rows: Vec<Row>, cells: &mut Cells) -> O
     if step.from <= first(&Move { from: 0, ..step }) {
         step.from = 0;
     }
-    let kind = cells.entry((take, parts)).or_default();
-    let list = if is_exact { &mut kind.exact } else { &mut kind.corners };
+    let found = cells.entry((take, parts)).or_insert(Found { whole: Vec::new(), partial: Vec::new() });
+    let list = if is_exact { &mut found.whole } else { &mut found.partial };
     if !list.contains(&step) {
         list.push(step);
     }

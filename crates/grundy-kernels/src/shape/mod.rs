@@ -21,7 +21,17 @@ pub(crate) use rays::{Ray, rays};
 pub use take::{Amounts, Window};
 pub use take_and_break::{Move, Reach, TakeAndBreak};
 
-/// Those of `all` that no other one covers.
-fn maximal<T: Copy + PartialEq>(all: &[T], covers: fn(&T, &T) -> bool) -> impl Iterator<Item = T> {
-    all.iter().copied().filter(move |one| !all.iter().any(|other| other != one && covers(other, one)))
+/// Moves of one sort: those that the rules have wherever they fit, and those that they have only in part.
+struct Found<T> {
+    whole: Vec<T>,
+    partial: Vec<T>,
+}
+
+impl<T: Copy + PartialEq> Found<T> {
+    /// The whole ones that no other covers, if every partial one is covered. They are then all the moves.
+    fn maximal(&self, covers: fn(&T, &T) -> bool) -> Option<impl Iterator<Item = T>> {
+        let is_needed = move |one: &T| !self.whole.iter().any(|other| other != one && covers(other, one));
+        let is_exact = self.partial.iter().all(|part| self.whole.iter().any(|one| covers(one, part)));
+        is_exact.then(|| self.whole.iter().copied().filter(is_needed))
+    }
 }

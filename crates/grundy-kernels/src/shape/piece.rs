@@ -34,7 +34,7 @@ impl Piece {
     pub(super) fn of(family: &Family, count: &mut usize) -> Option<Vec<Piece>> {
         let mut cutter = Cutter { steps: MAX_STEPS };
         let locals: Vec<Expr> = family.locals.iter().map(|&local| local.into()).collect();
-        let cases = cutter.all(&family.guards)?.into_iter();
+        let cases = cutter.all(&family.guards, Cutter::guard)?.into_iter();
         let mut pieces: Vec<_> =
             cases.map(|limits| Piece { locals: locals.clone(), numbers: Vec::new(), limits }).collect();
         for number in family.parts.iter().flatten() {
@@ -163,12 +163,13 @@ fn is_linear(form: &Linear) -> bool {
 }
 
 impl Cutter {
-    fn all(&mut self, guards: &[Expr]) -> Option<Cases> {
-        guards.iter().try_fold(vec![Vec::new()], |cases, guard| both(&cases, &self.guard(guard)?))
+    /// Where each of `items` holds, given the `cases` of one.
+    fn all<T>(&mut self, items: &[T], cases: fn(&mut Self, &T) -> Option<Cases>) -> Option<Cases> {
+        items.iter().try_fold(vec![Vec::new()], |all, item| both(&all, &cases(self, item)?))
     }
 
     fn condition(&mut self, condition: &Expr, holds: bool) -> Option<Cases> {
-        self.all(&conjuncts(condition, holds))
+        self.all(&conjuncts(condition, holds), Self::guard)
     }
 
     /// The cases of one of [`conjuncts`].
@@ -188,15 +189,10 @@ impl Cutter {
                 Some([self.natural(&sides[0])?, self.natural(&sides[1])?].concat())
             }
             Node::In(member, set) if let Set::Sorted(members) = &**set => {
-                let mut cases = Vec::new();
-                for value in members.iter() {
-                    cases.extend(self.guard(&member.clone().binary(Binary::Eq, Expr::int(value)))?);
-                }
-                Some(cases)
+                let equal = |value| self.guard(&member.clone().binary(Binary::Eq, Expr::int(value)));
+                Some(members.iter().map(equal).collect::<Option<Vec<_>>>()?.concat())
             }
-            _ => Linear::of_comparison(guard)?
-                .iter()
-                .try_fold(vec![Vec::new()], |cases, side| both(&cases, &self.natural(side)?)),
+            _ => self.all(&Linear::of_comparison(guard)?, Self::natural),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Games on pairs in which what a move takes lies on one of a few rays, whatever the position.
 
 use super::piece::{Piece, fresh, members};
-use super::{Family, maximal};
+use super::{Family, Found};
 use grundy_core::analysis::{Facts, Linear};
 use grundy_core::{Expr, Int, Meter, Rules};
 
@@ -22,7 +22,7 @@ const MAX_AMOUNT: usize = 1 << 30;
 /// The rays that are the moves of `rules` at every legal position. Their parameters must be bound.
 pub(crate) fn rays(rules: &Rules, meter: &Meter) -> Option<Vec<Ray>> {
     (rules.arity() == 2).then_some(())?;
-    let (mut found, mut pieces) = (Found::default(), 0);
+    let (mut found, mut pieces) = (Found { whole: Vec::new(), partial: Vec::new() }, 0);
     for family in Family::of(rules, &Facts::new(meter))? {
         (family.parts.len() == 1).then_some(())?;
         for piece in Piece::of(&family, &mut pieces)? {
@@ -31,11 +31,9 @@ pub(crate) fn rays(rules: &Rules, meter: &Meter) -> Option<Vec<Ray>> {
             }
         }
     }
-    let Found { mut whole, partial } = found;
-    partial.iter().all(|part| whole.iter().any(|ray| covers(ray, part))).then_some(())?;
-    whole.sort_unstable();
-    whole.dedup();
-    Some(maximal(&whole, covers).collect())
+    found.whole.sort_unstable();
+    found.whole.dedup();
+    found.maximal(covers).map(Vec::from_iter)
 }
 
 /// What is left of each number of the pair.
@@ -82,14 +80,7 @@ fn lines(piece: Piece) -> Option<Vec<Piece>> {
     })
 }
 
-#[derive(Default)]
-struct Found {
-    /// The rays whose moves can all be made wherever they fit, and those of which only some can.
-    whole: Vec<Ray>,
-    partial: Vec<Ray>,
-}
-
-impl Found {
+impl Found<Ray> {
     fn add(&mut self, line: &Piece) -> Option<()> {
         let left = left();
         if line.is_void(&left) {

@@ -151,9 +151,8 @@ fn progression(filter: &Expr, low: &Expr) -> Option<(Int, Int)> {
     let Node::Binary(Binary::Mod, dividend, step) = remainder.node() else { return None };
     let (sign, offset) = Linear::of(dividend).without(&TAKEN.into());
     let (step, low) = (step.as_const()?, low.as_const()?);
-    let residue = residue
-        .as_const()
-        .filter(|&r| !r.is_negative() && r < step && sign.abs() == 1 && (*op == Binary::Eq || *step == 2))?;
+    let residue = residue.as_const().filter(|&residue| !residue.is_negative() && residue < step)?;
+    (sign.abs() == 1 && (*op == Binary::Eq || *step == 2)).then_some(())?;
     let member = (residue + i64::from(*op == Binary::Ne) - offset.as_const()?) * sign;
     Some((low + (member - low).mod_floor(step), step.clone()))
 }

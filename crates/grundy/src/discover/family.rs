@@ -111,9 +111,8 @@ impl Families {
 
     /// The integer arguments above `least`.
     fn free(arguments: &[Option<Argument>], least: i64) -> Vec<(usize, &Int)> {
-        let integers =
-            arguments.iter().enumerate().filter_map(|(index, argument)| Some((index, integer(argument)?)));
-        integers.filter(|&(_, value)| *value > least).collect()
+        let values = arguments.iter().map(integer).enumerate();
+        values.filter_map(|(index, value)| Some((index, value.filter(|&value| *value > least)?))).collect()
     }
 
     /// The law that a plan gives, if it covers the `given` arguments.
@@ -140,9 +139,7 @@ impl Families {
         let prover = &mut Prover::new(PROVER_WORK);
         for plan in quick.into_iter().chain([None]).chain(deep) {
             let plan = plan.map(|(stride, round)| (Region::around(arguments, &free, stride), round));
-            let Some(Conjecture { law, mut tests, .. }) = self.follow(plan, given)? else {
-                continue;
-            };
+            let Some(Conjecture { law, mut tests, .. }) = self.follow(plan, given)? else { continue };
             let bound = law.bind(&general, arguments, meter).map(&|formula| simplify(&formula.expr).into());
             let trial =
                 Trial { queried, ..Trial::new(&setting.rules, vec![setting.clone()], prover, ATTACK_WORK) };

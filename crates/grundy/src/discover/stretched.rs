@@ -33,12 +33,12 @@ pub(super) fn learn(rules: &Rules, free: (usize, &Int), meter: &Meter) -> Result
             settings.extend(tables(modulus, &[3, 4, 5, 7, 12])?);
             let mut conditions = Region::around(&vec![None; rules.params.len()], &[free], modulus).conditions;
             conditions.push(Expr::from(Var::Param(free.0)).binary(Binary::Ge, LEAST));
-            if settings.len() >= LEAST_TABLES {
-                let verdict = Trial::new(rules, settings, &mut Prover::new(0), SETTING_ATTACK_WORK)
-                    .run(&law, conditions, meter)?;
-                if let Ok(Finding::Conjectured(conjecture)) = verdict.finding(rules) {
-                    return Ok(Some(conjecture));
-                }
+            let (prover, is_enough) = (&mut Prover::new(0), settings.len() >= LEAST_TABLES);
+            let trial = Trial::new(rules, settings, prover, SETTING_ATTACK_WORK);
+            if is_enough
+                && let Ok(Finding::Conjectured(found)) = trial.run(&law, conditions, meter)?.finding(rules)
+            {
+                return Ok(Some(found));
             }
         }
         let Some(first) = fitted.first() else { break };

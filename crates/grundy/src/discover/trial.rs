@@ -255,10 +255,9 @@ impl Verdict {
             Verdict::Proved(proof) => Ok(Finding::Proved(proof)),
             Verdict::Stands { conjecture, doubt: None, .. } => Ok(Finding::Conjectured(conjecture)),
             Verdict::Stands { doubt: Some(doubt), .. } => Err(format!("a candidate fits, but {doubt}")),
-            Verdict::Fails(fault) => Err(format!(
-                "the last candidate failed at {}",
-                rules.describe_with(&fault.position, &fault.arguments)
-            )),
+            Verdict::Fails(Fault { position, arguments, .. }) => {
+                Err(format!("the last candidate failed at {}", rules.describe_with(&position, &arguments)))
+            }
         }
     }
 }

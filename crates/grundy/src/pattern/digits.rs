@@ -110,7 +110,8 @@ impl Fitter<'_> {
                         (rise, offset) => linear(times, source(), 0) + in_n(rise, offset),
                     })
                 });
-                let found = scaled.or_else(|| by_cases(members, earlier, source));
+                let pairs = members.iter().map(|&(m, value)| (earlier(m), value));
+                let found = scaled.or_else(|| by_cases(&images(pairs, MAX_IMAGES)?, members.len(), source()));
                 best = best.into_iter().chain(found).min_by_key(length);
             }
         }
@@ -127,15 +128,10 @@ fn line(mut points: impl Iterator<Item = Option<(i64, i64)>>) -> Option<(i64, i6
     (is_on((x1, y1)) && points.all(|point| point.is_some_and(is_on))).then_some((slope, offset))
 }
 
-/// The value as a function of an earlier one, which `source` reads, if that settles it.
-fn by_cases(
-    members: &[(i64, i64)],
-    earlier: impl Fn(i64) -> Option<i64>,
-    source: impl Fn() -> Expr,
-) -> Option<Expr> {
-    let images = images(members.iter().map(|&(m, value)| (earlier(m), value)), MAX_IMAGES)?;
+/// The value as a function of the earlier one that `source` reads, if the `members` are enough to show it.
+fn by_cases(images: &[Option<i64>], members: usize, source: Expr) -> Option<Expr> {
     let known = || images.iter().flatten().copied();
-    (members.len() >= MIN_MEMBERS + 4 * known().count()).then_some(())?;
+    (members >= MIN_MEMBERS + 4 * known().count()).then_some(())?;
     // As in a mex, the least value is the usual one.
     let usual = known().max_by_key(|&value| (known().filter(|&other| other == value).count(), -value))?;
     let list: Vec<i64> = images.iter().map(|image| image.unwrap_or(usual)).collect();
@@ -143,8 +139,8 @@ fn by_cases(
         (0..).zip(list.iter().copied()).filter(|pair| pair.1 != usual).unzip();
     Some(match others[..] {
         [first, ..] if others.iter().all(|&other| other == first) => {
-            among(source(), &keys).select(first, usual)
+            among(source, &keys).select(first, usual)
         }
-        _ => look_up(&list, source()),
+        _ => look_up(&list, source),
     })
 }

@@ -66,9 +66,7 @@ fn forms(period: &Period, meter: &Meter) -> Result<Vec<Expr>> {
     let at = |residue: i64| period.at(&(turns * p + residue).into()).to_i64().unwrap_or(0) - turns * saltus;
     let cycle: Vec<i64> = (0..p).map(at).collect();
     let by_residue = |case: &dyn Fn(i64, i64) -> Expr| {
-        by_class(&Vec::from_iter(
-            (0..p).map(|residue| ((p, residue), case(residue, cycle[residue as usize]))),
-        ))
+        by_class(&Vec::from_iter((0..).zip(&cycle).map(|(r, &value)| ((p, r), case(r, value)))))
     };
     let mut within = vec![look_up(&cycle, &n % p), by_residue(&|_, value| Expr::int(value))];
     let search = |meter: &Meter| terms::of_index(&cycle, &n % p, meter);

@@ -105,11 +105,8 @@ impl Sparse {
         let (game, simd, mut guesses) = (&self.scan.game, self.scan.simd, Vec::new());
         while self.certain < len {
             if guesses.is_empty() {
-                self.guesser.guess(
-                    simd,
-                    (self.run - self.certain % 64).min(len - self.certain),
-                    &mut guesses,
-                );
+                let count = (self.run - self.certain % 64).min(len - self.certain);
+                self.guesser.guess(simd, count, &mut guesses);
                 if guesses.is_empty() {
                     break;
                 }
@@ -127,10 +124,9 @@ impl Sparse {
             let guess =
                 (work.len() > 1 && count >= BLOCK).then_some(Job::Guess(&mut self.guesser, &mut guesses));
             let mask = self.plan.mask;
-            let confirms = (0..max as u32)
-                .zip(&mut self.witnesses)
-                .filter(|&(value, _)| !(mask.is_common(0, value) && mask.is_common(1, value)))
-                .map(|(value, witnesses)| Job::Confirm(value, witnesses));
+            let is_rare = |value| !(mask.is_common(0, value) && mask.is_common(1, value));
+            let rare = (0..max as u32).zip(&mut self.witnesses).filter(|&(value, _)| is_rare(value));
+            let confirms = rare.map(|(value, witnesses)| Job::Confirm(value, witnesses));
             let round = Round { game, mask, bitmaps: &self.bitmaps, wrong: AtomicUsize::new(values.len()) };
             threads::share(&mut work, guess.into_iter().chain(confirms), |work, job| match job {
                 Job::Guess(guesser, guesses) => guesser.guess(simd, ahead, guesses),

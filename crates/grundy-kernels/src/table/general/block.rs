@@ -77,7 +77,7 @@ impl Block {
 
     /// Holds back a part that is inside the block for some cell, and doubts the cells for which it comes too late.
     #[inline(always)]
-    pub(super) fn hold<T: Lane>(&mut self, Part { index, mask, odd }: Part<T>) {
+    pub(super) fn hold<T: Lane>(&mut self, Part { index, mask, odd, .. }: Part<T>) {
         let place = self.columns.len();
         self.columns.resize(place + self.stride(), 0);
         let (column, doubted) =

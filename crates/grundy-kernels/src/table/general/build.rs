@@ -247,12 +247,8 @@ impl Builder {
         let slope = slope.filter(|slope| slope.unsigned_abs() < 1 << 32);
         if let (Some(x), Some(y), Some(slope)) = (a.base(), b.base(), slope) {
             let depth = a.depth.max(b.depth);
-            return Value {
-                operand: Operand { slope, ..self.share(Key::Scalar(op, x, y), depth) },
-                low,
-                high,
-                depth,
-            };
+            let operand = Operand { slope, ..self.share(Key::Scalar(op, x, y), depth) };
+            return Value { operand, low, high, depth };
         }
         let (a, b) = (self.unsloped(a), self.unsloped(b));
         let (depth, x, y) = (a.depth.max(b.depth), a.register(), b.register());

@@ -63,19 +63,7 @@ impl Call {
     /// Fills `to` from the kept results, and says whether every live lane had one.
     #[inline(always)]
     pub(super) fn recall<T: Lane>(&self, to: &mut [T], keys: Numbers<T>, mask: Numbers<T>) -> bool {
-        let results = &self.results[..];
-        match keys {
-            Numbers::Line { first, slope: 1 } if keys.is_line_below(results.len(), to.len()) => {
-                for (to, &result) in to.iter_mut().zip(&results[first as usize..]) {
-                    *to = T::narrow(result.into());
-                }
-            }
-            _ => {
-                for (lane, to) in to.iter_mut().enumerate() {
-                    *to = T::narrow(results.get(keys.at(lane) as usize).map_or(UNKNOWN, |&r| r).into());
-                }
-            }
-        }
+        keys.pick(to, &self.results, UNKNOWN);
         let (unknown, zero) = (T::narrow(UNKNOWN.into()), T::default());
         match mask {
             Numbers::Each(mask) => {

@@ -64,6 +64,23 @@ impl<T: Lane> Numbers<'_, T> {
         }
     }
 
+    /// Writes the item that each lane's number is the index of, or `missing` where there is none.
+    #[inline(always)]
+    pub(super) fn pick<I: Copy + Into<i64>>(self, to: &mut [T], items: &[I], missing: I) {
+        match self {
+            Numbers::Line { first, slope: 1 } if self.is_line_below(items.len(), to.len()) => {
+                for (to, &item) in to.iter_mut().zip(&items[first as usize..]) {
+                    *to = T::narrow(item.into());
+                }
+            }
+            _ => {
+                for (lane, to) in to.iter_mut().enumerate() {
+                    *to = T::narrow(items.get(self.at(lane) as usize).map_or(missing, |&item| item).into());
+                }
+            }
+        }
+    }
+
     /// Whether it is a line whose first `len` numbers are all in `0..limit`.
     #[inline(always)]
     pub(super) fn is_line_below(self, limit: usize, len: usize) -> bool {

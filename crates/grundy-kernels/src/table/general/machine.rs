@@ -168,7 +168,7 @@ impl<T: Lane> State<T> {
                 Step::Part { index, mask, odd } => {
                     let reader = self.reader();
                     let (index, mask, odd) = (reader.operand(index), reader.mask(mask), reader.mask(odd));
-                    self.work += marks.part(Part { index, mask, odd }, len, values, meter)?;
+                    self.work += marks.part(Part { index, mask, odd, len }, values, meter)?;
                 }
                 Step::Mark { mask } => self.work += marks.mark(self.reader().mask(mask), len, meter)?,
                 Step::Spoil { mask } => marks.sums.kill(&self.vectors[mask].0, true, len),
@@ -315,17 +315,10 @@ impl<T: Lane> Out<'_, T> {
     }
 
     #[inline(always)]
-    fn items(mut self, items: &[i64], index: Numbers<T>) {
-        let len = self.len();
-        match (&mut self, index) {
-            (Out::Each(to), Numbers::Line { first, slope: 1 }) if index.is_line_below(items.len(), len) => {
-                for (to, &item) in to.iter_mut().zip(&items[first as usize..]) {
-                    *to = T::narrow(item);
-                }
-            }
-            _ => {
-                (0..len).for_each(|lane| self.set(lane, items.get(index.at(lane) as usize).map_or(0, |&x| x)))
-            }
+    fn items(self, items: &[i64], index: Numbers<T>) {
+        match self {
+            Out::One(one) => *one = items.get(index.at(0) as usize).map_or(0, |&item| item),
+            Out::Each(lanes) => index.pick(lanes, items, 0),
         }
     }
 }

@@ -120,15 +120,9 @@ impl Marks {
 
     /// Adds a part to the option in hand, and gives the work.
     #[inline(always)]
-    pub(super) fn part<T: Lane>(
-        &mut self,
-        part: Part<T>,
-        len: usize,
-        values: &Values,
-        meter: &Meter,
-    ) -> Run<usize> {
+    pub(super) fn part<T: Lane>(&mut self, part: Part<T>, values: &Values, meter: &Meter) -> Run<usize> {
         self.is_plain &= part.odd.is_none();
-        if let Some(work) = self.sums.add(part, len, values) {
+        if let Some(work) = self.sums.add(part, values) {
             return Ok(work);
         }
         if !self.lanes_are_cells {
@@ -136,7 +130,7 @@ impl Marks {
         }
         self.make_room(meter)?;
         self.block.hold(part);
-        Ok(160 + 3 * len)
+        Ok(160 + 3 * part.len)
     }
 
     /// Ends the option in hand, and gives the work.

@@ -15,6 +15,7 @@ pub(super) struct Part<'p, T> {
     pub(super) index: Numbers<'p, T>,
     pub(super) mask: Option<&'p [T]>,
     pub(super) odd: Option<&'p [T]>,
+    pub(super) len: usize,
 }
 
 #[derive(Default)]
@@ -51,8 +52,9 @@ impl Sums {
 
     /// Adds a part, and gives the work. If some cell of it is not in the table, nothing is added.
     #[inline(always)]
-    pub(super) fn add<T: Lane>(&mut self, part: Part<T>, len: usize, values: &Values) -> Option<usize> {
-        let (known, Sums { lanes, spare: [indices, read], is_blank, .. }) = (values.len(), self);
+    pub(super) fn add<T: Lane>(&mut self, part: Part<T>, values: &Values) -> Option<usize> {
+        let (len, known, Sums { lanes, spare: [indices, read], is_blank, .. }) =
+            (part.len, values.len(), self);
         let is_first = *is_blank && part.odd.is_none();
         let to = if is_first { &mut lanes.0[..len] } else { &mut read.0[..len] };
         let work = if let Numbers::Line { first, slope } = part.index {

@@ -9,13 +9,14 @@ mod sieve;
 
 use super::values::Cell;
 
+/// By the bytes in a vector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Level {
-    Portable,
+    Portable = 16,
     #[cfg(target_arch = "x86_64")]
-    Avx2,
+    Avx2 = 32,
     #[cfg(target_arch = "x86_64")]
-    Avx512,
+    Avx512 = 64,
 }
 
 /// An instruction set that this processor has.
@@ -77,13 +78,7 @@ impl Simd {
 
     /// The bytes in a vector.
     pub(crate) fn bytes(self) -> usize {
-        match self.0 {
-            Level::Portable => 16,
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx2 => 32,
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx512 => 64,
-        }
+        self.0 as usize
     }
 
     /// Runs `task` with these instructions. It, and what it calls, must be `#[inline(always)]`.

@@ -42,15 +42,13 @@ fn prove(a: usize, values: &Values, meter: &Meter) -> Result<Option<Proof>> {
     let long_enough = repeats(steps, step).find(|&(p, start)| steps - p - start >= 2 * a);
     let Some((p, start)) = long_enough else { return Ok(None) };
     let Some(s) = values.get(start + p).checked_sub(values.get(start)) else { return Ok(None) };
+    let last = start + 2 * a;
     let argument = vec![
         "If every amount above a can be taken, and g(n + p) = g(n) + s for 2a + 1 heaps in a row, then that \
              holds for all later heaps."
             .to_owned(),
         format!("The rules' amounts do not depend on the heap, and include every number above {a}."),
-        format!(
-            "In the computed table, g(n + {p}) = g(n) + {s} for every n from {start} to {}.",
-            start + 2 * a
-        ),
+        format!("In the computed table, g(n + {p}) = g(n) + {s} for every n from {start} to {last}."),
     ];
     let reason = format!("an all-but game, whose values repeat with a rise for {} heaps in a row", 2 * a + 1);
     Ok(Some(Proof::new(Period::least(|n| values.get(n), start, p, s), reason, argument)))

@@ -9,6 +9,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(game) = Game::parse(&grundy::decode(bytes)).map_err(|error| error.to_string()) else { return };
     let budget = Budget::new().timeout(Duration::from_millis(20)).memory(16 << 20).threads(1);
     game.warnings();
+    if let Ok(Some(start)) = game.start(&budget) {
+        drop(game.solve([start], &budget).map_err(|error| error.to_string()));
+    }
     let corner: Position =
         game.position_names().iter().enumerate().map(|(axis, _)| 9 >> (2 * axis)).collect();
     let Ok(table) = game.table(&corner, &budget) else { return };

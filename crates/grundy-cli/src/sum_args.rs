@@ -12,7 +12,7 @@ use crate::graph_file::GraphArgs;
 
 #[derive(Args)]
 pub(crate) struct SumArgs {
-    /// A game, then its parameters (b=6) and positions (10, 3,5, or 7:3 for three copies); `+` starts another game.
+    /// A game, then its parameters (b=6) and positions (10, 3,5, [3,1,2], or 7:3 for three copies); `+` starts another game.
     /// A game is rules as text, a .game file, an octal code such as 0.77, or a name from `grundy games`
     #[arg(value_name = "GAME POSITION", allow_negative_numbers = true)]
     words: Vec<String>,
@@ -103,12 +103,17 @@ fn positions(word: &str, words: &[&str], budget: &Budget) -> Result<Vec<Componen
             waiting.clear();
         }
     }
+    if let Some(start) = components.is_empty().then(|| game.start(budget)).transpose()?.flatten() {
+        game.warnings().iter().for_each(failure::warn);
+        return Ok(vec![Component::new(&game, start)]);
+    }
     if components.is_empty() {
         let example = match game.position_names().len() {
             1 => "10 11 12".to_owned(),
             numbers => vec!["5"; numbers].join(","),
         };
-        let help = format!("give one or more after it, such as `{example}`");
+        let help =
+            format!("give one or more after it, such as `{example}`, or name one in the rules with `start`");
         return Err(Failure::usage("the game has no position", help));
     }
     waiting.first().map_or(Ok(components), |(_, word)| Err(game_arg::unused(word)))

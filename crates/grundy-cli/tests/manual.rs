@@ -70,9 +70,11 @@ fn lines_match(patterns: &[&str], lines: &[&str]) -> bool {
 fn scratch() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir_all(folder.path().join("docs/img")).unwrap();
-    fs::create_dir(folder.path().join("examples")).unwrap();
-    for entry in fs::read_dir(common::root().join("examples")).unwrap().map(Result::unwrap) {
-        fs::copy(entry.path(), folder.path().join("examples").join(entry.file_name())).unwrap();
+    for name in ["examples", "docs/recipes"] {
+        fs::create_dir(folder.path().join(name)).unwrap();
+        for entry in fs::read_dir(common::root().join(name)).unwrap().map(Result::unwrap) {
+            fs::copy(entry.path(), folder.path().join(name).join(entry.file_name())).unwrap();
+        }
     }
     folder
 }

@@ -12,15 +12,16 @@ pub mod law;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;
 
-pub use base::{budget, error, int, nimber, position, status, text, threads};
+pub use base::{budget, datum, error, int, nimber, position, status, text, threads};
 
 // The words that most files use.
 pub use budget::{Budget, Lease, MILLISECOND, Meter};
+pub use datum::{Collection, Datum, Gathering};
 pub use error::{Error, ErrorKind, Result, Setting, attempt, excuse};
 pub use eval::{Argument, Arguments, GO_ON, Mover, STOP, Scope};
 pub use int::Int;
-pub use lang::{Binary, Clause, Expr, Formula, List, Named, Node, Rule, Rules, Set, Unary, Var};
+pub use lang::{Binary, Clause, Expr, Formula, List, Named, Node, Rule, Rules, Set, Type, Unary, Var};
 pub use law::{Claim, Law, Period};
 pub use nimber::{Mex, Nimber};
-pub use position::{Part, Position};
+pub use position::{Entries, Part, Position};
 pub use status::Status;

@@ -39,18 +39,22 @@ pub(crate) struct Judge {
 /// The flags that stand in for the `input` and `output` statements.
 #[derive(Args)]
 pub(crate) struct Formats {
-    /// The order of the input's numbers [default: the game's own, or 'T T*case(N N*n)']
+    /// What the input holds, in order [default: the game's own, or 'T T*case(N N*n)']
     #[arg(long, value_name = "LAYOUT")]
     pub(crate) input: Option<String>,
-    /// The lines for a first-player win and for a loss; they may hold {case}, {value} and {moves}
+    /// The lines for a first-player win and for a loss; they may hold {case}, {value}, {moves} and other expressions
     #[arg(long, num_args = 2, value_names = ["FIRST", "SECOND"], allow_hyphen_values = true, action = clap::ArgAction::Set)]
     pub(crate) output: Vec<String>,
 }
 
 impl Formats {
     pub(crate) fn apply(&self, game: Game) -> Result<Game> {
-        let game = self.input.iter().try_fold(game, |game, layout| game.with_input(layout))?;
-        Ok(if let [first, second] = &self.output[..] { game.with_output(first, second)? } else { game })
+        let texts = if let [first, second] = &self.output[..] { Some([&**first, second]) } else { None };
+        Ok(if self.input.is_none() && texts.is_none() {
+            game
+        } else {
+            game.with_formats(self.input.as_deref(), texts)?
+        })
     }
 }
 

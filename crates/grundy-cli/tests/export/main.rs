@@ -5,6 +5,7 @@
 mod common;
 mod generated;
 mod languages;
+mod problems;
 
 use std::fmt::Write;
 use std::path::Path;
@@ -312,15 +313,17 @@ fn a_function_stands_alone() {
 #[test]
 fn refusals_and_warnings() {
     let moves = ["--program", "--output", "{moves}", "0"];
-    let outcomes: [(&[&str], i32, &str); 14] = [
+    let outcomes: [(&[&str], i32, &str); 16] = [
         (&["take fibonacci", "--timeout", "1"], 3, "--to N"),
-        (&["param S = {1}; take S", "--program", "--input", "K K*S case(n)"], 3, "--to N"),
+        (&["take fibonacci", "--program", "--timeout", "1"], 0, "the program searches"),
         (&["wythoff"], 0, "conjectured"),
         (&["wythoff", "--certain"], 3, "only conjectured"),
-        (&["wythoff", "--program", "--output", "{value}", "0"], 3, "only who wins"),
-        (&[&["halving"][..], &moves].concat(), 3, "too many options"),
+        (&["wythoff", "--program", "--output", "{value}", "0"], 0, "only who wins"),
+        (&[&["halving"][..], &moves].concat(), 0, "too many options"),
         (&[&["osho"][..], &moves].concat(), 3, "change within a case"),
         (&["misere; take 1..n"], 2, "no misère form"),
+        (&["misere; octal 0.77", "--program"], 3, "only tame games"),
+        (&["take primes", "--to", "1e8"], 0, "too large to write out"),
         (&["bash", "--program"], 2, "`m` has no value"),
         (&["osho", "b=2", "--program"], 2, "read from the input"),
         (&["nim", "--file", "a.in"], 2, "--program"),

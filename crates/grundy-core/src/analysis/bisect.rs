@@ -3,9 +3,10 @@
 use std::cell::Cell;
 
 use super::Interval;
-use crate::eval::{Flow, Members, Parts};
+use crate::eval::{Flow, Members, Parts, VisitTurn};
 use crate::{
-    Clause, Expr, GO_ON, Int, MILLISECOND, Meter, Mover, Part, Result, Rule, Rules, STOP, Scope, Set,
+    Clause, Entries, Expr, GO_ON, Int, MILLISECOND, Meter, Mover, Part, Result, Rule, Rules, STOP, Scope,
+    Set, Var,
 };
 
 /// A range this short is listed.
@@ -48,19 +49,38 @@ enum Order {
 /// No one rule or order suits every game, so they take turns, with allowances that grow.
 pub fn find_options(
     rules: &Rules,
-    position: &[Int],
+    position: &(impl Entries + ?Sized),
     goal: &dyn Goal,
     meter: &Meter,
-    visit: &mut dyn FnMut(&[Part]) -> Result<Flow>,
+    visit: &mut VisitTurn,
 ) -> Result<Flow> {
+    if !rules.is_numeric() {
+        let mover = Mover::new(rules, meter);
+        return mover.for_each_candidate(position, &rules.rules, &mut |rule, scope, parts| {
+            if mover.all_legal(parts)? && goal.is_met(parts, meter)? {
+                visit(rule, scope, parts)
+            } else {
+                Ok(GO_ON)
+            }
+        });
+    }
+    let position = position.entries().0;
     let (mut open, mut allowance): (Vec<&Rule>, u64) = (rules.rules.iter().collect(), FIRST_TURN);
     while !open.is_empty() {
         for order in [Order::Rising, Order::ByResidue, Order::Round, Order::Falling, Order::Scattered] {
             for rule in std::mem::take(&mut open) {
                 let mut ran_out = false;
                 let walk = meter.within(allowance, |meter| {
-                    let mut bisection =
-                        Bisection { rules, rule, position, goal, order, meter, visit, coin: allowance };
+                    let mut bisection = Bisection {
+                        rules,
+                        rule,
+                        position,
+                        goal,
+                        order,
+                        meter,
+                        visit: &mut |a, b, c| visit(a, b, c),
+                        coin: allowance,
+                    };
                     let walk = bisection.follow(0, &mut vec![Int::ZERO; rule.locals.len()]);
                     ran_out = meter.remaining() == 0;
                     walk
@@ -89,7 +109,7 @@ struct Bisection<'h> {
     goal: &'h dyn Goal,
     order: Order,
     meter: &'h Meter,
-    visit: &'h mut dyn FnMut(&[Part]) -> Result<Flow>,
+    visit: &'h mut VisitTurn<'h>,
     /// The state of a generator for the scattered order.
     coin: u64,
 }
@@ -133,23 +153,28 @@ impl Bisection<'_> {
     /// Goes on from the clause at `index`, with the earlier ones' locals set.
     fn follow(&mut self, index: usize, locals: &mut [Int]) -> Result<Flow> {
         let (mover, rule, position) = (Mover::new(self.rules, self.meter), self.rule, self.position);
+        let scope = Scope::new(position, &[], self.meter).with_locals(locals);
         let Some(clause) = rule.clauses.get(index) else {
             let mut parts = Parts::default();
-            mover.parts(rule, position, locals, &mut parts)?;
+            mover.parts(rule, &scope, &mut parts)?;
             let is_met = mover.all_legal(&parts)? && self.goal.is_met(&parts, self.meter)?;
-            return if is_met { (self.visit)(&parts) } else { Ok(GO_ON) };
+            return if is_met { (self.visit)(rule, &scope, &parts) } else { Ok(GO_ON) };
         };
         let limit = matches!(clause, Clause::Take(..)).then(|| &position[0]);
         if let Clause::For(local, set) | Clause::Take(local, set) = clause
-            && let Ok(members) = Scope::new(position, &[], self.meter).with_locals(locals).members(set)
+            && let Ok(members) = scope.members(set)
             && let Some((low, high, step)) = range_of(&members, limit)
             && &high - &low > &step * FEW
         {
             let low = if limit.is_some() && low < 1 { &step - (-low).mod_floor(&step) } else { low };
             return self.bisect(index, *local, &members, stepped(low, &high, &step), locals);
         }
-        mover.turns(rule, &rule.clauses[index..=index], position, locals, &mut |locals| {
-            self.follow(index + 1, locals)
+        let mut inner = locals.to_vec();
+        mover.turns(rule, &rule.clauses[index..=index], &scope, &mut |scope| {
+            if let Some(local) = clause.local() {
+                inner[local] = scope.value(&Var::Local(local).into())?;
+            }
+            self.follow(index + 1, &mut inner)
         })
     }
 

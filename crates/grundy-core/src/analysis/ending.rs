@@ -8,6 +8,7 @@ const ENDING: u64 = 20 * MILLISECOND;
 
 /// A rule that has a move from every position at or beyond `position` to another such.
 pub fn endless_rule<'r>(rules: &'r Rules, position: &[Int], meter: &Meter) -> Option<&'r Rule> {
+    rules.is_numeric().then_some(())?;
     let meter = meter.aside(ENDING);
     // One number grows and the others stay, or they all grow.
     let region = |only: usize| {

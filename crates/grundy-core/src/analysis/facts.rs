@@ -214,7 +214,7 @@ impl Facts {
             _ if !set.all(&|expr| self.is_total(expr)) => false,
             Set::Range { step: x, .. } | Set::Powers(x) | Set::Divisors(x) => self.demand(x, 1),
             Set::Digits(x) => self.demand(x, 0),
-            Set::Param(_) => false,
+            Set::Param(_) | Set::Of(_) => false,
             Set::Items(_) | Set::Sorted(_) | Set::Named(_) => true,
         }
     }

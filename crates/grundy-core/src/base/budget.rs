@@ -257,7 +257,11 @@ impl Meter {
 
     /// Whether more than a quarter of the memory is leased.
     pub fn is_memory_tight(&self) -> bool {
-        self.shared.leased.load(Relaxed) > self.shared.budget.memory / 4
+        self.leased() > self.shared.budget.memory / 4
+    }
+
+    pub fn leased(&self) -> u64 {
+        self.shared.leased.load(Relaxed)
     }
 
     /// Claims memory, before it is allocated, until the lease is dropped.
@@ -296,6 +300,39 @@ impl Lease {
 impl Drop for Lease {
     fn drop(&mut self) {
         self.shared.leased.fetch_sub(self.bytes, Relaxed);
+    }
+}
+
+/// A claim that grows by many small amounts. It asks the budget in steps, so a small one asks nothing.
+#[derive(Default)]
+pub struct GrowingLease {
+    bytes: u64,
+    /// Boxed, since every list has room for one.
+    lease: Option<Box<Lease>>,
+}
+
+impl GrowingLease {
+    const STEP: u64 = 1 << 16;
+
+    #[inline]
+    pub fn grow(&mut self, bytes: u64, meter: &Meter) -> Result<()> {
+        self.bytes = self.bytes.saturating_add(bytes);
+        if self.bytes > self.lease.as_ref().map_or(Self::STEP, |lease| lease.bytes) {
+            self.claim(meter)
+        } else {
+            Ok(())
+        }
+    }
+
+    #[cold]
+    fn claim(&mut self, meter: &Meter) -> Result<()> {
+        self.lease.get_or_insert(Box::new(meter.lease(0)?)).resize(self.bytes.saturating_add(Self::STEP))
+    }
+
+    /// Starts again from nothing, within what is claimed already.
+    #[inline]
+    pub fn reuse(&mut self) {
+        self.bytes = 0;
     }
 }
 

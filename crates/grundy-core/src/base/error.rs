@@ -225,6 +225,12 @@ impl Error {
         self
     }
 
+    /// Whether it says which text it is about.
+    #[doc(hidden)]
+    pub fn has_text(&self) -> bool {
+        self.0.diagnostic.text.is_some()
+    }
+
     #[doc(hidden)]
     pub fn reword(mut self, reword: impl FnOnce(&str) -> String) -> Self {
         self.0.diagnostic.message = reword(&self.0.diagnostic.message);

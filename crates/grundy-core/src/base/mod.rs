@@ -1,6 +1,7 @@
 //! What every layer uses: exact integers, values, positions, errors as data, and the budget.
 
 pub mod budget;
+pub mod datum;
 pub mod error;
 pub mod int;
 pub mod nimber;

@@ -2,83 +2,171 @@
 
 use std::fmt;
 use std::ops::Deref;
-use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use crate::datum::{Collection, Datum};
 use crate::int::Int;
 
-/// A position of a game: one entry, or a tuple. An entry is a number, a list or a set: `10`, `3,5`, `4,[2,1]`.
-/// It dereferences to all its numbers, in order.
+/// A position of a game: one entry, or a tuple. An entry is a number, a list, a set or a text: `10`, `3,5`, `4,[2,1]`.
+/// If every entry is a number, it dereferences to them; otherwise to nothing, and [`Position::items`] takes it apart.
 ///
 /// ```
 /// # use grundy_core as grundy;
 /// use grundy::Position;
 /// assert_eq!("3,5".parse::<Position>()?, Position::from([3, 5]));
 /// assert_eq!(Position::from(10).to_string(), "10");
+/// let pair = Position::tuple([Position::from(4), Position::set([2, 1])]);
+/// assert_eq!(pair.to_string(), "4,{1,2}");
+/// assert_eq!(pair.items()[1].items(), [1, 2].map(Position::from));
 /// # Ok::<(), grundy::Error>(())
 /// ```
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Position {
-    /// Flat, so that tables, searches and laws see one slice whatever the entries are.
-    numbers: SmallVec<[Int; 2]>,
-    /// The kind, the start and the end of each run of `numbers` that is one entry. A tuple of numbers pays one
-    /// null pointer for it.
-    collections: Option<Arc<Vec<(Collection, usize, usize)>>>,
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Position(Held);
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Held {
+    Numbers(SmallVec<[Int; 2]>),
+    /// At least one of these is no number.
+    Others(SmallVec<[Datum; 2]>),
 }
 
-/// An entry of a position that holds any number of numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Collection {
-    List,
-    /// Ascending and without repeats, so that equal sets are equal positions.
-    Set,
+impl Default for Position {
+    #[inline]
+    fn default() -> Position {
+        Position(Held::Numbers(SmallVec::new()))
+    }
 }
 
-impl Collection {
-    pub(crate) fn brackets(self) -> [char; 2] {
-        if self == Collection::List { ['[', ']'] } else { ['{', '}'] }
+/// A position, however it is held.
+pub trait Entries {
+    /// Its entries if they are all numbers, and its entries if they are not. The other slice is empty.
+    fn entries(&self) -> (&[Int], &[Datum]);
+}
+
+impl Entries for Position {
+    #[inline]
+    fn entries(&self) -> (&[Int], &[Datum]) {
+        match &self.0 {
+            Held::Numbers(numbers) => (numbers, &[]),
+            Held::Others(others) => (&[], others),
+        }
+    }
+}
+
+impl Entries for [Int] {
+    #[inline]
+    fn entries(&self) -> (&[Int], &[Datum]) {
+        (self, &[])
+    }
+}
+
+impl<const N: usize> Entries for [Int; N] {
+    fn entries(&self) -> (&[Int], &[Datum]) {
+        (self, &[])
     }
 }
 
 impl Position {
+    /// One list. An item that has several entries becomes a list of them.
+    pub fn list(items: impl IntoIterator<Item = impl Into<Position>>) -> Position {
+        Position::of([Datum::of(Collection::List, items.into_iter().map(|item| item.into().as_datum()))])
+    }
+
+    /// One set of numbers.
+    pub fn set(members: impl IntoIterator<Item = impl Into<Int>>) -> Position {
+        Position::of([Datum::of(Collection::Set, members.into_iter().map(Into::into))])
+    }
+
+    /// One text.
+    pub fn text(text: &str) -> Position {
+        Position::of([Datum::text(text)])
+    }
+
+    /// The entries of these positions, side by side.
+    pub fn tuple(entries: impl IntoIterator<Item = Position>) -> Position {
+        Position::of(entries.into_iter().flat_map(|entry| entry.data()))
+    }
+
+    /// The entries of a tuple, or else the items of its one list, set or text.
+    pub fn items(&self) -> Vec<Position> {
+        let items = match &self.data()[..] {
+            [Datum::Several(several)] => several.items.iter().map(|item| several.entry(item)).collect(),
+            entries => entries.to_vec(),
+        };
+        items.into_iter().map(|item| Position::of([item])).collect()
+    }
+
+    #[doc(hidden)]
+    pub fn of(entries: impl IntoIterator<Item = Datum>) -> Position {
+        let entries = SmallVec::from_iter(entries);
+        match entries.iter().all(|entry: &Datum| entry.as_integer().is_some()) {
+            true => entries.iter().filter_map(Datum::as_integer).collect(),
+            false => Position(Held::Others(entries)),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn single(entry: Datum) -> Position {
+        Position(match entry {
+            Datum::Integer(number) => Held::Numbers(SmallVec::from_buf_and_len([number, Int::ZERO], 1)),
+            other => Held::Others(SmallVec::from_buf_and_len([other, 0.into()], 1)),
+        })
+    }
+
+    #[doc(hidden)]
+    pub fn data(&self) -> Vec<Datum> {
+        self.iter().map(Datum::from).chain(self.entries().1.iter().cloned()).collect()
+    }
+
+    fn as_datum(&self) -> Datum {
+        <[Datum; 1]>::try_from(self.data())
+            .map_or_else(|entries| Datum::of(Collection::List, entries), |[entry]| entry)
+    }
+
+    /// Adds an entry to a tuple of numbers.
     #[inline]
     #[doc(hidden)]
     pub fn push(&mut self, number: Int) {
-        self.numbers.push(number);
-    }
-
-    pub(crate) fn push_collection(&mut self, kind: Collection, mut members: Vec<Int>) {
-        if kind == Collection::Set {
-            members.sort_unstable();
-            members.dedup();
+        if let Held::Numbers(numbers) = &mut self.0 {
+            numbers.push(number);
         }
-        let run = (kind, self.len(), self.len() + members.len());
-        Arc::make_mut(self.collections.get_or_insert_default()).push(run);
-        self.numbers.extend(members);
     }
 
     /// The numbers of a tuple.
     #[inline]
     #[doc(hidden)]
     pub fn numbers_mut(&mut self) -> &mut [Int] {
-        &mut self.numbers
+        if let Held::Numbers(numbers) = &mut self.0 { numbers } else { &mut [] }
     }
 
     /// Whether every entry is a number.
     #[inline]
     #[doc(hidden)]
     pub fn is_tuple(&self) -> bool {
-        self.collections.is_none()
+        matches!(self.0, Held::Numbers(_))
+    }
+
+    /// Whether every entry is 0, or has no items.
+    #[doc(hidden)]
+    pub fn is_blank(&self) -> bool {
+        self.data().iter().all(|entry| match entry {
+            Datum::Integer(number) => number.is_zero(),
+            Datum::Several(several) => several.items.is_empty(),
+        })
     }
 
     /// The memory that it holds outside itself.
     #[inline]
     #[doc(hidden)]
     pub fn heap_bytes(&self) -> u64 {
-        let spilled =
-            if self.numbers.spilled() { (self.numbers.capacity() + 1) * size_of::<Int>() } else { 0 };
-        spilled as u64 + self.iter().map(Int::heap_bytes).sum::<u64>()
+        match &self.0 {
+            Held::Numbers(numbers) => {
+                let spilled = if numbers.spilled() { (numbers.capacity() + 1) * size_of::<Int>() } else { 0 };
+                spilled as u64 + numbers.iter().map(Int::heap_bytes).sum::<u64>()
+            }
+            Held::Others(others) => others.iter().map(Datum::bytes).sum(),
+        }
     }
 }
 
@@ -120,7 +208,7 @@ impl Deref for Position {
 
     #[inline]
     fn deref(&self) -> &[Int] {
-        &self.numbers
+        self.entries().0
     }
 }
 
@@ -145,7 +233,7 @@ impl From<&Position> for Position {
 impl<T: Into<Int>> FromIterator<T> for Position {
     #[inline]
     fn from_iter<I: IntoIterator<Item = T>>(numbers: I) -> Position {
-        Position { numbers: numbers.into_iter().map(Into::into).collect(), collections: None }
+        Position(Held::Numbers(numbers.into_iter().map(Into::into).collect()))
     }
 }
 
@@ -154,13 +242,7 @@ impl fmt::Display for Position {
         if let ([number], true) = (&self[..], self.is_tuple()) {
             return fmt::Display::fmt(number, f);
         }
-        let spelt = |numbers: &[Int]| numbers.iter().map(Int::to_string).collect::<Vec<_>>();
-        let mut entries = spelt(self);
-        for &(kind, start, end) in self.collections.iter().flat_map(|runs| runs.iter().rev()) {
-            let [open, close] = kind.brackets();
-            entries.splice(start..end, [format!("{open}{}{close}", spelt(&self[start..end]).join(","))]);
-        }
-        f.pad(&entries.join(","))
+        f.pad(&self.data().iter().map(Datum::to_string).collect::<Vec<_>>().join(","))
     }
 }
 

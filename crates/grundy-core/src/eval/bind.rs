@@ -1,11 +1,11 @@
 //! Giving parameters their values, and folding what then is constant.
 
-use std::sync::Arc;
-
 use super::{Argument, Arguments, Scope, constant};
-use crate::lang::ParamKind;
+use crate::datum::Several;
+use crate::lang::{Comprehension, Wins};
 use crate::{
-    Binary, Budget, Error, Expr, Formula, Int, List, MILLISECOND, Meter, Node, Result, Rules, Set, Var,
+    Binary, Budget, Clause, Collection, Datum, Error, Expr, Formula, Int, List, MILLISECOND, Meter, Node,
+    Result, Rule, Rules, Set, Var,
 };
 
 /// The work of folding the constants of one game. Folding is optional: what is left is evaluated where it is used.
@@ -21,9 +21,8 @@ impl Rules {
     pub fn with_defaults(&self, mut arguments: Arguments, meter: &Meter) -> Result<Arguments> {
         for (index, param) in self.params.iter().enumerate() {
             let (None, Some(default)) = (&arguments[index], &param.default) else { continue };
-            let scope = Scope::new(&[], &arguments, meter);
-            match default.iter().map(|expr| scope.value(expr)).collect() {
-                Ok(numbers) => arguments[index] = Some(Argument::of(param.kind, numbers)),
+            match Scope::new(&[], &arguments, meter).datum(default) {
+                Ok(value) => arguments[index] = Some(value),
                 Err(_) if arguments[..index].contains(&None) => {}
                 Err(error) => return Err(error.in_text(&self.text)),
             }
@@ -34,8 +33,7 @@ impl Rules {
     /// The rules without the defaults that `arguments` overrule and that use other parameters, if there are such.
     /// Otherwise making one of those parameters symbolic would put its default in its place.
     pub fn without_overruled_defaults(&self, arguments: &[Option<Argument>]) -> Option<Rules> {
-        let is_derived =
-            |default: &Vec<Expr>| default.iter().any(|expr| expr.any(&|node| matches!(node, Node::Var(_))));
+        let is_derived = |default: &Expr| !default.params().is_empty();
         let is_overruled = |index: &usize| {
             arguments[*index].is_some() && self.params[*index].default.as_ref().is_some_and(is_derived)
         };
@@ -52,24 +50,35 @@ impl Rules {
     pub fn bind(&self, arguments: &[Option<Argument>], meter: &Meter) -> Rules {
         let meter = meter.aside(BINDING);
         let bound = |expr: &Expr| self.bind_with(expr, arguments, &meter);
-        let set = |set: &Set| sort(bind_params(&set.map(&mut |expr| bound(expr)), arguments));
+        let requires = |requires: &[Expr]| {
+            let conjuncts = requires.iter().flat_map(|require| require.operands(Binary::And));
+            conjuncts.map(|conjunct| bound(&conjunct)).filter(|conjunct| !conjunct.is(1)).collect()
+        };
+        let rules =
+            |rules: &[Rule]| rules.iter().map(|rule| self.bind_rule(rule, arguments, &meter)).collect();
         Rules {
             text: self.text.clone(),
             names: self.names.clone(),
+            types: self.types.clone(),
             params: self.params.clone(),
-            requires: self
-                .requires
-                .iter()
-                .flat_map(|require| require.operands(Binary::And))
-                .map(|r| bound(&r))
-                .filter(|r| !r.is(1))
-                .collect(),
-            rules: self.rules.iter().map(|rule| rule.map(&bound, &set)).collect(),
+            requires: requires(&self.requires),
+            rules: rules(&self.rules),
+            wins: self.wins.as_ref().map(|wins| Wins {
+                rules: rules(&wins.rules),
+                is_hot: bound(&wins.is_hot),
+                requires: requires(&wins.requires),
+            }),
             misere: false,
-            input: None,
-            output: None,
+            start: None,
+            contest: None,
             warnings: Vec::new(),
         }
+    }
+
+    /// A rule of the game, or of its layout, with these values in place of the parameters.
+    pub fn bind_rule(&self, rule: &Rule, arguments: &[Option<Argument>], meter: &Meter) -> Rule {
+        let bound = |expr: &Expr| self.bind_with(expr, arguments, meter);
+        rule.map(&bound, &|set| sort(bind_params(&set.map(&mut |expr| bound(expr)), arguments)))
     }
 
     /// A formula of this game with these values in place of the parameters.
@@ -84,14 +93,14 @@ impl Rules {
         let mut expr = expr.clone();
         // A default uses only earlier parameters, so going backwards leaves none behind.
         for (index, param) in self.params.iter().enumerate().rev() {
-            if let (None | Some(None), ParamKind::Integer, Some(default)) =
-                (arguments.get(index), param.kind, &param.default)
-                && !default[0].any(&|node| matches!(node, Node::Len(_)))
-                && default[0].any(&|node| matches!(node, Node::Var(_)))
-                && expr.size().saturating_mul(default[0].size()) < MAX_INLINED
+            if let (None | Some(None), Some(default)) = (arguments.get(index), &param.default)
+                && default.is_numeric()
+                && !default.any(&|node| matches!(node, Node::Len(_)))
+                && default.any(&|node| matches!(node, Node::Var(_)))
+                && expr.size().saturating_mul(default.size()) < MAX_INLINED
                 && meter.tick(50 * expr.size() as u64).is_ok()
             {
-                expr = expr.replace(Var::Param(index), &default[0]);
+                expr = expr.replace(Var::Param(index), default);
             }
         }
         fold_with(&bind(&expr, arguments), meter)
@@ -108,11 +117,13 @@ impl Rules {
             self.params.iter().zip(arguments).find(|(_, argument)| all_needed && argument.is_none())
         {
             let error = Error::input(format!("the parameter `{}` has no value", param.name)).at(param.span);
-            return Err(error
-                .in_text(&self.text)
-                .with_help(format!("give it one, such as `{}=3`", param.name)));
+            return Err(error.in_text(&self.text).with_help(format!(
+                "give it one, such as `{}={}`",
+                param.name,
+                param.of_type.example()
+            )));
         }
-        for condition in self.requires.iter().flat_map(|require| require.operands(Binary::And)) {
+        for condition in self.stated_requires().iter().flat_map(|require| require.operands(Binary::And)) {
             let bound = bind(&condition, arguments);
             if !bound.any(&|node| matches!(node, Node::Var(_)))
                 && constant(&bound, meter).is_ok_and(|value| value.is_zero())
@@ -157,37 +168,42 @@ impl Rules {
             .iter()
             .zip(arguments)
             .filter_map(|(param, argument)| Some((param, argument.as_ref()?)));
-        given
-            .map(|(param, argument)| format!("{}={}", param.name, argument.spelt(param.kind)))
-            .collect::<Vec<_>>()
-            .join(" ")
+        given.map(|(param, argument)| format!("{}={argument}", param.name)).collect::<Vec<_>>().join(" ")
     }
 }
 
-fn several(param: usize, arguments: &[Option<Argument>]) -> Option<&Arc<[Int]>> {
-    if let Some(Some(Argument::Several(numbers))) = arguments.get(param) { Some(numbers) } else { None }
+fn several(param: usize, arguments: &[Option<Argument>]) -> Option<&Several> {
+    arguments.get(param)?.as_ref()?.as_several().map(|several| &**several)
+}
+
+fn constant_node(value: Datum) -> Node {
+    if let Datum::Integer(number) = value { Node::Const(number) } else { Node::Datum(value) }
 }
 
 fn bind(expr: &Expr, arguments: &[Option<Argument>]) -> Expr {
     let expr = expr.map_children(&mut |child| bind(child, arguments));
     let node = match expr.node() {
-        Node::Var(Var::Param(param)) => match arguments.get(*param) {
-            Some(Some(Argument::Integer(value))) => Some(Node::Const(value.clone())),
-            _ => None,
-        },
-        Node::Len(param) => several(*param, arguments).map(|numbers| Node::Const(numbers.len().into())),
+        Node::Var(Var::Param(param)) => arguments.get(*param).cloned().flatten().map(constant_node),
+        Node::Len(param) => several(*param, arguments).map(|list| Node::Const(list.items.len().into())),
         Node::Index(List::Param(param), index) => several(*param, arguments)
-            .map(|numbers| Node::Index(List::Items(numbers.iter().map(Expr::int).collect()), index.clone())),
-        node => map_set(node, |set| bind_params(set, arguments)),
+            .map(|list| Node::Index(List::Items(list.numbers().map(Expr::int).collect()), index.clone())),
+        node => map_sets(node, &|set| bind_params(set, arguments)),
     };
-    node.map_or(expr.clone(), |node| Expr::new(node, expr.span()))
+    node.map_or(expr.clone(), |node| expr.with_node(node))
 }
 
-fn map_set(node: &Node, change: impl FnOnce(&Set) -> Set) -> Option<Node> {
+/// The node with its own sets changed, if it has any.
+fn map_sets(node: &Node, change: &dyn Fn(&Set) -> Set) -> Option<Node> {
     match node {
         Node::In(member, set) => Some(Node::In(member.clone(), Box::new(change(set)))),
         Node::Least(set) => Some(Node::Least(Box::new(change(set)))),
         Node::Greatest(set) => Some(Node::Greatest(Box::new(change(set)))),
+        Node::Set(set) => Some(Node::Set(Box::new(change(set)))),
+        Node::Comprehension(list) => {
+            let clauses =
+                list.clauses.iter().map(|clause: &Clause| clause.map(Expr::clone, change)).collect();
+            Some(Node::Comprehension(Box::new(Comprehension { clauses, ..(**list).clone() })))
+        }
         _ => None,
     }
 }
@@ -205,7 +221,7 @@ fn map_simple(set: &Set, change: &dyn Fn(&Set) -> Option<Set>) -> Set {
 
 fn bind_params(set: &Set, arguments: &[Option<Argument>]) -> Set {
     map_simple(set, &|set| match set {
-        Set::Param(param) => several(*param, arguments).map(|numbers| Set::sorted(numbers.iter().cloned())),
+        Set::Param(param) => several(*param, arguments).map(|list| Set::sorted(list.numbers().cloned())),
         _ => None,
     })
 }
@@ -214,6 +230,12 @@ fn sort(set: Set) -> Set {
     map_simple(&set, &|set| match set {
         Set::Items(items) => {
             items.iter().map(|item| item.as_const().cloned()).collect::<Option<Vec<_>>>().map(Set::sorted)
+        }
+        Set::Of(expr)
+            if let Node::Datum(Datum::Several(set)) = expr.node()
+                && set.kind == Collection::Set =>
+        {
+            Some(Set::sorted(set.numbers().cloned()))
         }
         _ => None,
     })
@@ -226,16 +248,28 @@ pub fn fold(expr: &Expr) -> Expr {
 
 fn fold_with(expr: &Expr, meter: &Meter) -> Expr {
     let expr = expr.map_children(&mut |child| fold_with(child, meter));
-    let expr = map_set(expr.node(), |set| sort(set.clone()))
-        .map_or(expr.clone(), |node| Expr::new(node, expr.span()));
-    let mut is_constant = !matches!(expr.node(), Node::Const(_) | Node::Var(_) | Node::Recur(_));
-    expr.for_each_child(&mut |child| is_constant &= child.as_const().is_some());
+    let expr =
+        map_sets(expr.node(), &|set| sort(set.clone())).map_or(expr.clone(), |node| expr.with_node(node));
+    // A set form stays as it is written, since it may be far longer when listed.
+    let mut is_constant = !matches!(
+        expr.node(),
+        Node::Const(_) | Node::Datum(_) | Node::Var(_) | Node::Recur(_) | Node::Set(_)
+    );
+    expr.for_each_child(&mut |child| {
+        is_constant &= match child.node() {
+            Node::Set(set) => set.all(&|bound| bound.as_const().is_some()),
+            node => matches!(node, Node::Const(_) | Node::Datum(_)),
+        }
+    });
     match expr.node() {
         Node::If(condition, then, otherwise) if condition.as_const().is_some() => {
             (if condition.is(0) { otherwise } else { then }).clone()
         }
         _ if is_constant => {
-            constant(&expr, meter).map_or(expr.clone(), |value| Expr::new(Node::Const(value), expr.span()))
+            // One long list must not use up the work that the other constants need.
+            let work = if expr.is_numeric() { u64::MAX } else { BINDING / 10 };
+            let value = meter.within(work, |meter| Scope::new(&[], &[], meter).datum(&expr));
+            value.map_or(expr.clone(), |value| expr.with_node(constant_node(value)))
         }
         _ => expr,
     }

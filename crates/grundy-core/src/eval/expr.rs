@@ -4,12 +4,19 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
+use super::faults::{mistyped, outside, unbound};
 use super::members::{contains_word, greatest_word};
 use super::operator::at_least;
+use super::primes::GrowingSieve;
 use super::{Argument, Members, binary, binary_word, unary, unary_word};
-use crate::{Binary, Error, Expr, Int, Lease, List, Meter, Node, Position, Result, Set, Var, excuse};
+use crate::datum::Several;
+use crate::lang::Function;
+use crate::{
+    Binary, Datum, Entries, Error, Expr, Int, Lease, List, Meter, Node, Position, Result, Set, Unary, Var,
+    excuse,
+};
 
-/// An expression with more nodes is mostly lists and cases, of which an evaluation reads little.
+/// An expression with more nodes is mostly cases, of which an evaluation reads little.
 const FULLY_READ: usize = 200;
 /// It is still charged for one node in this many, in case it is all read.
 const RARELY_READ: usize = 64;
@@ -17,12 +24,22 @@ const RARELY_READ: usize = 64;
 /// What the variables stand for.
 #[derive(Clone, Copy)]
 pub struct Scope<'a> {
+    /// The position, if its entries are all numbers, and if they are not.
     pub position: &'a [Int],
+    pub(super) others: &'a [Datum],
     /// Empty when the parameters are already bound into the expressions.
     pub arguments: &'a [Option<Argument>],
+    /// The locals that clauses have bound, the innermost first. Any other is looked for in `locals`.
+    pub(super) bound: Option<&'a Binding<'a>>,
     pub locals: &'a [Int],
     pub meter: &'a Meter,
     pub(super) calls: Option<&'a Calls>,
+}
+
+pub(super) struct Binding<'a> {
+    pub(super) local: usize,
+    pub(super) value: Datum,
+    pub(super) outer: Option<&'a Binding<'a>>,
 }
 
 /// The values of `g(…)` that are known. A call to another fails, and leaves its position in `wanted`.
@@ -33,6 +50,7 @@ pub struct Calls {
     pub(super) heap_bytes: u64,
     pub(super) lease: Option<Lease>,
     pub(super) wanted: RefCell<Option<Position>>,
+    pub(super) sieve: RefCell<GrowingSieve>,
 }
 
 /// The value of an expression with no variables.
@@ -45,6 +63,11 @@ pub trait Words {
     fn var_word(&self, var: Var) -> Option<i64>;
 
     fn call_word(&self, _arguments: &[Expr]) -> Option<i64> {
+        None
+    }
+
+    /// A node that reads a list.
+    fn list_word(&self, _node: &Node) -> Option<i64> {
         None
     }
 
@@ -77,7 +100,7 @@ pub trait Words {
                 greatest_word(set, self.word(bound)?)
             }
             Node::Recur(arguments) => self.call_word(arguments),
-            _ => None,
+            _ => self.list_word(node),
         }
     }
 }
@@ -88,12 +111,35 @@ impl Words for Scope<'_> {
     fn var_word(&self, var: Var) -> Option<i64> {
         self.var(var)?.to_i64()
     }
+
+    fn list_word(&self, node: &Node) -> Option<i64> {
+        match node {
+            Node::Call(Function::Len, list) => Some(self.held(&list[0])?.as_several()?.items.len() as i64),
+            Node::Call(function, arguments) => self.held_entry(*function, arguments)?.as_integer()?.to_i64(),
+            Node::Index(List::Param(param), index) => {
+                let list = self.arguments.get(*param)?.as_ref()?.as_several()?;
+                list.items.get(usize::try_from(self.word(index)?).ok()?)?.as_integer()?.to_i64()
+            }
+            _ => None,
+        }
+    }
 }
 
 impl<'a> Scope<'a> {
     #[inline]
     pub fn new(position: &'a [Int], arguments: &'a [Option<Argument>], meter: &'a Meter) -> Self {
-        Scope { position, arguments, locals: &[], meter, calls: None }
+        Scope::at(position, arguments, meter)
+    }
+
+    /// The same for a position that may hold lists, sets and texts.
+    #[inline]
+    pub fn at(
+        position: &'a (impl Entries + ?Sized),
+        arguments: &'a [Option<Argument>],
+        meter: &'a Meter,
+    ) -> Self {
+        let (position, others) = position.entries();
+        Scope { position, others, arguments, bound: None, locals: &[], meter, calls: None }
     }
 
     #[inline]
@@ -101,10 +147,15 @@ impl<'a> Scope<'a> {
         Scope { locals, ..self }
     }
 
+    /// What an evaluation on machine words is charged.
+    #[inline]
+    pub fn work(expr: &Expr) -> u64 {
+        (2 * expr.depth() + expr.reads().min(FULLY_READ) + expr.reads() / RARELY_READ) as u64
+    }
+
     #[inline]
     pub fn value(&self, expr: &Expr) -> Result<Int> {
-        self.meter
-            .tick((2 * expr.depth() + expr.size().min(FULLY_READ) + expr.size() / RARELY_READ) as u64)?;
+        self.meter.tick(Scope::work(expr))?;
         self.word(expr).map_or_else(|| self.exact(expr), |value| Ok(value.into()))
     }
 
@@ -121,22 +172,30 @@ impl<'a> Scope<'a> {
     }
 
     #[inline]
-    fn var(&self, var: Var) -> Option<&Int> {
+    pub(super) fn local(&self, local: usize) -> Option<&Datum> {
+        let mut binding = self.bound?;
+        while binding.local != local {
+            binding = binding.outer?;
+        }
+        Some(&binding.value)
+    }
+
+    #[inline]
+    pub(super) fn var(&self, var: Var) -> Option<&Int> {
         match var {
-            Var::Position(index) => self.position.get(index),
-            Var::Local(index) => self.locals.get(index),
-            Var::Param(index) => match self.arguments.get(index) {
-                Some(Some(Argument::Integer(value))) => Some(value),
-                _ => None,
-            },
+            Var::Position(index) => self.position.get(index).or_else(|| self.others.get(index)?.as_integer()),
+            Var::Local(index) => self.local(index).map_or(self.locals.get(index), Datum::as_integer),
+            Var::Param(index) => self.arguments.get(index)?.as_ref()?.as_integer(),
         }
     }
 
-    fn collection(&self, param: usize) -> Result<&std::sync::Arc<[Int]>> {
-        match self.arguments.get(param) {
-            Some(Some(Argument::Several(members))) => Ok(members),
-            _ => Err(unbound()),
-        }
+    /// The value of a variable of any type.
+    pub fn get(&self, var: Var) -> Option<Datum> {
+        self.var(var).map(Datum::from).or_else(|| self.held(&var.into()).cloned())
+    }
+
+    fn collection(&self, param: usize) -> Result<&std::sync::Arc<Several>> {
+        self.arguments.get(param).and_then(|argument| argument.as_ref()?.as_several()).ok_or_else(unbound)
     }
 
     fn exact(&self, expr: &Expr) -> Result<Int> {
@@ -149,6 +208,12 @@ impl<'a> Scope<'a> {
         match node {
             Node::Const(value) => Ok(value.clone()),
             Node::Var(var) => self.var(*var).cloned().ok_or_else(unbound),
+            Node::Unary(op @ (Unary::PrimePi | Unary::BigOmega | Unary::LeastPrime), a)
+                if let Some(calls) = self.calls =>
+            {
+                let a = self.exact(a)?;
+                calls.sieve.borrow_mut().apply(*op, &a, self.meter, || unary(*op, &a, self.meter))
+            }
             Node::Unary(op, a) => unary(*op, &self.exact(a)?, self.meter),
             Node::Binary(op, a, b) => match (op, self.exact(a)?) {
                 (Binary::And, a) if a.is_zero() => Ok(Int::ZERO),
@@ -166,9 +231,16 @@ impl<'a> Scope<'a> {
             Node::Greatest(set) => self.members(set)?.greatest(None, self.meter)?.ok_or_else(empty),
             Node::Index(List::Items(items), index) => self.exact(item(items, &self.exact(index)?)?),
             Node::Index(List::Param(param), index) => {
-                item(self.collection(*param)?, &self.exact(index)?).cloned()
+                item(&self.collection(*param)?.items, &self.exact(index)?)?
+                    .as_integer()
+                    .cloned()
+                    .ok_or_else(mistyped)
             }
-            Node::Len(param) => Ok(self.collection(*param)?.len().into()),
+            Node::Len(param) => Ok(self.collection(*param)?.items.len().into()),
+            Node::Call(function, arguments) => {
+                self.call(*function, arguments)?.as_integer().cloned().ok_or_else(mistyped)
+            }
+            Node::Datum(_) | Node::Set(_) | Node::Comprehension(_) => Err(mistyped()),
             Node::Recur(arguments) => {
                 let position: Position = arguments.iter().map(|a| self.exact(a)).collect::<Result<_>>()?;
                 let calls = self.calls.ok_or_else(unbound)?;
@@ -192,15 +264,15 @@ impl<'a> Scope<'a> {
                 high: high.as_ref().map(|high| self.value(high)).transpose()?,
                 step: from(1, step, "a step")?,
             },
+            Set::Items(items) if let [only] = &items[..] => {
+                Members::Few(smallvec::smallvec![self.value(only)?])
+            }
             Set::Items(items) => {
                 Members::few(items.iter().map(|item| self.value(item)).collect::<Result<_>>()?)
             }
             Set::Sorted(members) => Members::Sorted(members.clone()),
-            Set::Param(param) => {
-                let members = self.collection(*param)?;
-                self.meter.tick(10 * members.len() as u64)?;
-                Members::Sorted(Set::ascending(members.iter().cloned()))
-            }
+            Set::Param(param) => Members::Held(self.collection(*param)?.clone()),
+            Set::Of(expr) => self.members_of(expr)?,
             Set::Named(named) => Members::Named(*named),
             Set::Powers(base) => Members::Powers(from(1, base, "the base of `powers`")?),
             Set::Divisors(x) => Members::Divisors(from(1, x, "the argument of `divisors`")?),
@@ -218,11 +290,5 @@ impl<'a> Scope<'a> {
 }
 
 fn item<'l, T>(list: &'l [T], index: &Int) -> Result<&'l T> {
-    index.to_usize().and_then(|index| list.get(index)).ok_or_else(|| {
-        Error::input(format!("the index is {index}, and the list has {} items, counted from 0", list.len()))
-    })
-}
-
-fn unbound() -> Error {
-    Error::input("this has no value here")
+    index.to_usize().and_then(|index| list.get(index)).ok_or_else(|| outside(index, list.len()))
 }

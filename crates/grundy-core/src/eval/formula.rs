@@ -27,6 +27,14 @@ enum Step {
 }
 
 impl Calls {
+    /// Drops the values of `g(…)`, so that it can serve another formula, or many positions in bounded memory.
+    #[inline]
+    pub fn forget(&mut self) {
+        if self.lease.is_some() {
+            *self = Calls { sieve: self.sieve.take().into(), ..Calls::default() };
+        }
+    }
+
     /// Like [`Evaluator::value`], for a caller that keeps what is remembered. The formula must always be the same.
     #[inline]
     pub fn value(

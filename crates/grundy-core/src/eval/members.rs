@@ -5,9 +5,11 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{Flow, GO_ON, STOP, primes, unary};
-use crate::{Int, Meter, Named, Result, Set, Unary};
+use crate::budget::GrowingLease;
+use crate::datum::Several;
+use crate::{Collection, Error, Int, Meter, Named, Result, Set, Unary};
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum Members {
     Range {
         low: Int,
@@ -17,11 +19,16 @@ pub enum Members {
     /// Ascending, without repeats.
     Few(SmallVec<[Int; 4]>),
     Sorted(Arc<[Int]>),
+    /// A set, or a list of numbers.
+    Held(Arc<Several>),
     Named(Named),
     Powers(Int),
     Divisors(Int),
     Upto(Box<Members>, Int),
     Except(Box<Members>, Box<Members>),
+    Union(Box<Members>, Box<Members>),
+    /// The first is endless only if both are.
+    Both(Box<Members>, Box<Members>),
 }
 
 /// Beyond this, a test for a prime takes too long to go unmetered.
@@ -36,7 +43,28 @@ impl Members {
         Members::Few(members)
     }
 
-    /// Visits the members up to `limit` in ascending order, until `visit` stops the walk.
+    /// Refuses a set that nothing in the way it is written bounds.
+    pub(super) fn need_an_end(&self) -> Result<()> {
+        match self {
+            Members::Range { high: None, .. } | Members::Named(_) | Members::Powers(_) => {
+                Err(Error::input("this set is endless, so it cannot be listed")
+                    .with_help("cut it off with `upto`"))
+            }
+            Members::Except(set, _) | Members::Both(set, _) => set.need_an_end(),
+            Members::Union(a, b) => a.need_an_end().and_then(|()| b.need_an_end()),
+            _ => Ok(()),
+        }
+    }
+
+    fn is_ascending(&self) -> bool {
+        match self {
+            Members::Held(list) => list.kind == Collection::Set,
+            Members::Upto(set, _) | Members::Except(set, _) | Members::Both(set, _) => set.is_ascending(),
+            _ => true,
+        }
+    }
+
+    /// Visits the members up to `limit`, until `visit` stops the walk. They ascend, but a list keeps its order.
     pub fn each(&self, limit: Option<&Int>, meter: &Meter, visit: &mut Visit) -> Result<Flow> {
         match self {
             Members::Range { low, high, step } => walk(
@@ -47,6 +75,32 @@ impl Members {
             ),
             Members::Few(members) => walk(members.iter().cloned(), limit, meter, visit),
             Members::Sorted(members) => walk(members.iter().cloned(), limit, meter, visit),
+            Members::Held(set) if set.kind == Collection::Set => {
+                walk(set.numbers().cloned(), limit, meter, visit)
+            }
+            Members::Held(list) => walk(list.numbers().cloned(), None, meter, &mut |k| {
+                if limit.is_none_or(|limit| k <= *limit) { visit(k) } else { Ok(GO_ON) }
+            }),
+            Members::Union(a, b) => {
+                limit.map_or_else(|| self.need_an_end(), |_| Ok(()))?;
+                let (mut later, mut lease) = (SmallVec::<[Int; 4]>::new(), GrowingLease::default());
+                let _ = b.each(limit, meter, &mut |k| {
+                    lease
+                        .grow(2 * size_of::<Int>() as u64 + k.heap_bytes(), meter)
+                        .map(|()| later.push(k))
+                        .map(|()| GO_ON)
+                })?;
+                let mut later = later.into_iter().peekable();
+                let first = a.each(limit, meter, &mut |k| {
+                    while let Some(other) = later.next_if(|other| *other <= k) {
+                        if other < k && visit(other)?.is_break() {
+                            return Ok(STOP);
+                        }
+                    }
+                    visit(k)
+                })?;
+                if first.is_break() { Ok(STOP) } else { walk(later, None, meter, visit) }
+            }
             Members::Named(Named::Primes) => {
                 let (small, next) = primes::sieved(limit.map_or(0, |limit| limit.to_f64() as u64));
                 let large = (next..).filter(|&n| primes::is_prime_word(n));
@@ -58,8 +112,12 @@ impl Members {
             Members::Powers(base) => walk(powers(base), limit, meter, visit),
             Members::Divisors(n) => walk(primes::divisors(n, meter)?.into_iter(), limit, meter, visit),
             Members::Upto(set, bound) => set.each(tighter(limit, Some(bound)), meter, visit),
-            Members::Except(set, excluded) => set.each(limit, meter, &mut |k| {
-                if excluded.contains(&k, meter)? { Ok(GO_ON) } else { visit(k) }
+            Members::Except(set, other) | Members::Both(set, other) => set.each(limit, meter, &mut |k| {
+                if other.contains(&k, meter)? == matches!(self, Members::Both(..)) {
+                    visit(k)
+                } else {
+                    Ok(GO_ON)
+                }
             }),
         }
     }
@@ -73,6 +131,12 @@ impl Members {
             }
             Members::Few(members) => members.binary_search(x).is_ok(),
             Members::Sorted(members) => members.binary_search(x).is_ok(),
+            Members::Held(set) if set.kind == Collection::Set => set.items.binary_search(&x.into()).is_ok(),
+            Members::Held(list) => {
+                meter.tick(2 * list.items.len() as u64).map(|()| list.numbers().any(|k| k == x))?
+            }
+            Members::Union(a, b) => a.contains(x, meter)? || b.contains(x, meter)?,
+            Members::Both(a, b) => a.contains(x, meter)? && b.contains(x, meter)?,
             Members::Upto(set, bound) => x <= bound && set.contains(x, meter)?,
             Members::Except(set, excluded) => set.contains(x, meter)? && !excluded.contains(x, meter)?,
             _ if !x.is_positive() => false,
@@ -87,10 +151,10 @@ impl Members {
     }
 
     pub fn least(&self, meter: &Meter) -> Result<Option<Int>> {
-        let mut least = None;
+        let mut least: Option<Int> = None;
         let _ = self.each(None, meter, &mut |k| {
-            least = Some(k);
-            Ok(STOP)
+            least = least.take().into_iter().chain([k]).min();
+            Ok(if self.is_ascending() { STOP } else { GO_ON })
         })?;
         Ok(least)
     }
@@ -99,6 +163,7 @@ impl Members {
     pub fn greatest(&self, limit: Option<&Int>, meter: &Meter) -> Result<Option<Int>> {
         let root = |x: Int| unary(Unary::Isqrt, &x, meter);
         let mut greatest = None;
+        limit.map_or_else(|| self.need_an_end(), |_| Ok(()))?;
         match (self, limit.filter(|limit| **limit >= 2)) {
             (Members::Upto(set, bound), _) => return set.greatest(tighter(limit, Some(bound)), meter),
             (Members::Range { low, high, step }, _) => {
@@ -118,7 +183,7 @@ impl Members {
                 greatest = Some(k);
             }
             _ => drop(self.each(limit, meter, &mut |k| {
-                greatest = Some(k);
+                greatest = greatest.take().max(Some(k));
                 Ok(GO_ON)
             })?),
         }

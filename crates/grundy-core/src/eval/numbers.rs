@@ -1,54 +1,14 @@
-//! Numbers and positions, in the ways that people type them.
+//! Numbers, in the ways that people type them.
 
 use std::str::FromStr;
 
 use super::binary;
 use crate::lang::MAX_DIGITS;
-use crate::position::Collection;
 use crate::text::excerpt;
-use crate::{Binary, Budget, Error, Int, MILLISECOND, Position, Result};
+use crate::{Binary, Budget, Error, Int, MILLISECOND, Result};
 
 /// Parsing takes no budget, so it has a fixed one: enough for hundreds of operations on the longest numbers.
 const PARSING: u64 = 200 * MILLISECOND;
-
-impl FromStr for Position {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Position> {
-        let inner = text.trim().strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or(text);
-        let (mut position, mut rest) = (Position::default(), inner.trim());
-        while let Some((before, kind, members, after)) = first_collection(rest) {
-            before.map_or(Ok(Vec::new()), numbers)?.into_iter().for_each(|number| position.push(number));
-            position.push_collection(
-                kind,
-                if members.trim().is_empty() { Vec::new() } else { numbers(members)? },
-            );
-            let Some(after) = after else { return Ok(position) };
-            rest = after;
-        }
-        numbers(rest)?.into_iter().for_each(|number| position.push(number));
-        Ok(position)
-    }
-}
-
-/// The entries before the first list or set, its kind, its members, and the entries after it.
-fn first_collection(text: &str) -> Option<(Option<&str>, Collection, &str, Option<&str>)> {
-    let (before, rest) = text.split_at(text.find(['[', '{'])?);
-    let kind = if rest.starts_with('[') { Collection::List } else { Collection::Set };
-    let (members, after) = rest[1..].split_once(kind.brackets()[1])?;
-    let (before, after) = (before.trim(), after.trim());
-    let before = if before.is_empty() { None } else { Some(before.strip_suffix(',')?) };
-    Some((before, kind, members, if after.is_empty() { None } else { Some(after.strip_prefix(',')?) }))
-}
-
-/// Numbers with commas between them.
-pub fn numbers(text: &str) -> Result<Vec<Int>> {
-    let within = |error: Error| match text.contains(',') {
-        true => error.reword(|message| format!("in `{}`, {message}", excerpt(text))),
-        false => error,
-    };
-    text.split([',', '，']).map(str::parse).collect::<Result<_>>().map_err(within)
-}
 
 /// Reads `1_000`, `1e18`, `10^18`, `10**18`, `2*10^5` and `10^9+7`, exactly.
 impl FromStr for Int {
@@ -127,25 +87,6 @@ mod tests {
     }
 
     #[test]
-    fn lists_and_sets_are_spelt_as_they_are_read() {
-        for (typed, spelt) in
-            [("[3,1,1]", "[3,1,1]"), ("{5, 2,5}", "{2,5}"), ("(4,[],7,{1e2})", "4,[],7,{100}")]
-        {
-            let position: Position = typed.parse().unwrap();
-            assert_eq!(
-                (position.to_string(), &spelt.parse::<Position>().unwrap()),
-                (spelt.to_owned(), &position)
-            );
-        }
-        assert_ne!("[1],2".parse::<Position>().unwrap(), "1,[2]".parse().unwrap());
-        assert!(
-            ["[1", "[1]2", "1[2]", "[1],", "[[1]]", "{1]"]
-                .iter()
-                .all(|text| text.parse::<Position>().is_err())
-        );
-    }
-
-    #[test]
     fn slips_name_their_cause() {
         let cases = [
             ("10,000", "leading zero"),
@@ -158,7 +99,7 @@ mod tests {
             ("1+", "not a number"),
         ];
         for (text, cause) in cases {
-            let error = text.parse::<Position>().unwrap_err().to_string();
+            let error = text.parse::<crate::Position>().unwrap_err().to_string();
             assert!(error.contains(cause), "{text}: {error}");
         }
     }

@@ -1,11 +1,10 @@
 //! The options of a position.
 
-use super::{Flow, GO_ON, Members, Scope};
+use super::{Argument, Flow, GO_ON, Scope};
+use crate::budget::GrowingLease;
 use crate::text::excerpt;
-use crate::{Clause, Error, ErrorKind, Int, Lease, Meter, Part, Position, Result, Rule, Rules};
+use crate::{Clause, Entries, Error, ErrorKind, Int, Meter, Part, Position, Result, Rule, Rules, Var};
 
-/// Parts are leased in steps of this many bytes, so an ordinary option leases nothing.
-const LEASE_STEP: u64 = 1 << 18;
 /// How many times over the parts of an option are held: the list doubles as it grows, and is copied to be sorted.
 const HELD: u64 = 3;
 
@@ -13,20 +12,15 @@ const HELD: u64 = 3;
 #[derive(Default)]
 pub struct Parts {
     parts: Vec<Part>,
-    bytes: u64,
-    lease: Option<(Lease, u64)>,
+    lease: GrowingLease,
 }
 
 impl Parts {
     #[inline]
     fn push(&mut self, part: Part, meter: &Meter) -> Result<()> {
-        self.bytes += size_of::<Part>() as u64 + part.position.heap_bytes();
-        if self.bytes > self.lease.as_ref().map_or(LEASE_STEP, |lease| lease.1) {
-            let (lease, covered) = self.lease.get_or_insert((meter.lease(0)?, 0));
-            let many = |cause: &str| format!("a move leaves over {} parts: {cause}", self.parts.len());
-            lease.resize(HELD * (self.bytes + LEASE_STEP)).map_err(|error| error.reword(many))?;
-            *covered = self.bytes + LEASE_STEP;
-        }
+        let many = |cause: &str| format!("a move leaves over {} parts: {cause}", self.parts.len());
+        let bytes = HELD * (size_of::<Part>() as u64 + part.position.heap_bytes());
+        self.lease.grow(bytes, meter).map_err(|error| error.reword(many))?;
         self.parts.push(part);
         Ok(())
     }
@@ -44,36 +38,49 @@ impl std::ops::Deref for Parts {
 /// Lists the moves of rules whose parameters are bound.
 #[derive(Clone, Copy)]
 pub struct Mover<'a> {
-    rules: &'a Rules,
-    meter: &'a Meter,
+    pub(super) rules: &'a Rules,
+    pub(super) meter: &'a Meter,
 }
 
-type Turn<'t> = dyn FnMut(&mut [Int]) -> Result<Flow> + 't;
+/// Takes a rule, the scope of one of its turns, and the parts that it leaves.
+pub type VisitTurn<'v> = dyn FnMut(&Rule, &Scope, &[Part]) -> Result<Flow> + 'v;
 
 impl<'a> Mover<'a> {
     pub fn new(rules: &'a Rules, meter: &'a Meter) -> Self {
         Mover { rules, meter }
     }
 
+    /// Whether a position has a value: it is legal, and has no option `win`.
     #[inline]
-    pub fn is_legal(&self, position: &[Int]) -> Result<bool> {
-        if position.iter().any(Int::is_negative) {
+    pub fn is_legal(&self, position: &(impl Entries + ?Sized)) -> Result<bool> {
+        let scope = Scope::at(position, &[], self.meter);
+        if has_negative(&scope) {
             return Ok(false);
         }
         for require in &self.rules.requires {
-            if !Scope::new(position, &[], self.meter)
-                .holds(require)
-                .map_err(|error| self.locate(error, position))?
-            {
+            if !scope.holds(require).map_err(|error| self.rules.locate(error, position))? {
                 return Ok(false);
             }
         }
         Ok(true)
     }
 
+    /// Whether a legal position has the option `win`.
+    #[inline]
+    pub fn is_hot(&self, position: &Position) -> Result<bool> {
+        let Some(wins) = &self.rules.wins else { return Ok(false) };
+        Scope::at(position, &[], self.meter)
+            .holds(&wins.is_hot)
+            .map_err(|error| self.rules.locate(error, position))
+    }
+
     /// Visits the parts of each legal option, until `visit` stops the walk. An option can come twice.
-    pub fn for_each(&self, position: &[Int], visit: &mut dyn FnMut(&[Part]) -> Result<Flow>) -> Result<Flow> {
-        self.for_each_candidate(position, &mut |_, parts| {
+    pub fn for_each(
+        &self,
+        position: &(impl Entries + ?Sized),
+        visit: &mut dyn FnMut(&[Part]) -> Result<Flow>,
+    ) -> Result<Flow> {
+        self.for_each_candidate(position, &self.rules.rules, &mut |_, _, parts| {
             if self.all_legal(parts)? { visit(parts) } else { Ok(GO_ON) }
         })
     }
@@ -88,19 +95,18 @@ impl<'a> Mover<'a> {
         Ok(true)
     }
 
-    /// Visits what each turn of each rule would leave, legal or not.
+    /// Visits what each turn of each of `rules` would leave, legal or not.
     pub fn for_each_candidate(
         &self,
-        position: &[Int],
-        visit: &mut dyn FnMut(&Rule, &[Part]) -> Result<Flow>,
+        position: &(impl Entries + ?Sized),
+        rules: &[Rule],
+        visit: &mut VisitTurn,
     ) -> Result<Flow> {
-        let mut locals = smallvec::SmallVec::<[Int; 8]>::new();
-        let mut parts = Parts::default();
-        for rule in &self.rules.rules {
-            locals.resize(locals.len().max(rule.locals.len()), Int::ZERO);
-            let flow = self.turns(rule, &rule.clauses, position, &mut locals, &mut |locals| {
-                self.parts(rule, position, locals, &mut parts)?;
-                visit(rule, &parts)
+        let (scope, mut parts) = (Scope::at(position, &[], self.meter), Parts::default());
+        for rule in rules {
+            let flow = self.turns(rule, &rule.clauses, &scope, &mut |scope| {
+                self.parts(rule, scope, &mut parts)?;
+                visit(rule, scope, &parts)
             })?;
             if flow.is_break() {
                 return Ok(flow);
@@ -109,88 +115,37 @@ impl<'a> Mover<'a> {
         Ok(GO_ON)
     }
 
-    /// Calls `turn` with the locals of each turn of `clauses`, which are some of `rule`'s.
+    /// [`Scope::turns`] for some of the clauses of `rule`, with errors that name the position.
     pub fn turns(
         &self,
         rule: &Rule,
         clauses: &[Clause],
-        position: &[Int],
-        locals: &mut [Int],
-        turn: &mut Turn,
+        scope: &Scope,
+        turn: &mut dyn FnMut(&Scope) -> Result<Flow>,
     ) -> Result<Flow> {
-        let Some((clause, inner)) = clauses.split_first() else { return turn(locals) };
-        let scope = Scope::new(position, &[], self.meter).with_locals(locals);
-        let locate = |error| self.locate(error, position);
-        match clause {
-            Clause::If(condition) if !scope.holds(condition).map_err(locate)? => return Ok(GO_ON),
-            Clause::If(_) => {}
-            Clause::Let(local, value) => locals[*local] = scope.value(value).map_err(locate)?,
-            Clause::For(local, _) | Clause::Take(local, _) => {
-                let members = self.loop_members(rule, clause, position, locals)?;
-                let limit = matches!(clause, Clause::Take(..)).then(|| &position[0]);
-                return members.each(limit, self.meter, &mut |member| {
-                    if limit.is_some() && !member.is_positive() {
-                        return Err(self.bad_amount(rule, &member, position));
-                    }
-                    locals[*local] = member;
-                    self.turns(rule, inner, position, locals, turn)
-                });
-            }
-        }
-        self.turns(rule, inner, position, locals, turn)
+        scope.turns(clauses, turn).map_err(|error| self.rules.locate(error.at(rule.span), scope))
     }
 
-    fn loop_members(
-        &self,
-        rule: &Rule,
-        clause: &Clause,
-        position: &[Int],
-        locals: &[Int],
-    ) -> Result<Members> {
-        let (Clause::For(_, set) | Clause::Take(_, set)) = clause else {
-            return Ok(Members::few(Default::default()));
-        };
-        let members = Scope::new(position, &[], self.meter).with_locals(locals).members(set);
-        members.map_err(|error| self.locate(error.at(rule.span), position))
-    }
-
-    /// Fills `parts` with what `rule` leaves, in the turn that `locals` describes.
-    pub fn parts(&self, rule: &Rule, position: &[Int], locals: &mut [Int], parts: &mut Parts) -> Result<()> {
+    /// Fills `parts` with what `rule` leaves, in the turn that `scope` describes.
+    #[inline]
+    pub fn parts(&self, rule: &Rule, scope: &Scope, parts: &mut Parts) -> Result<()> {
         parts.parts.clear();
-        parts.bytes = 0;
+        parts.lease.reuse();
         self.meter.tick(10)?;
-        let value = |expr, locals: &[Int]| {
-            Scope::new(position, &[], self.meter)
-                .with_locals(locals)
-                .value(expr)
-                .map_err(|error| self.locate(error, position))
+        let filled = match rule.clauses.last() {
+            Some(Clause::Take(local, _))
+                if let Some(amount) = scope.var(Var::Local(*local))
+                    && !amount.is_positive() =>
+            {
+                Err(self.bad_amount(rule, amount))
+            }
+            _ => scope.parts(&rule.parts, &mut |part| parts.push(part, self.meter)),
         };
-        for part in &rule.parts {
-            let copies = part.copies.as_ref().map_or(Ok(Int::ONE), |copies| value(copies, locals))?;
-            if let (true, Some(expr)) = (copies.is_negative(), &part.copies) {
-                let error = Error::input(format!("the number of copies is {copies}")).at(expr.span());
-                return Err(self.locate(error.with_help("guard the rule, or write `max(0, …)`"), position));
-            }
-            let mut add = |locals: &mut [Int]| {
-                let mut numbers = Position::default();
-                for expr in &part.position {
-                    numbers.push(value(expr, locals)?);
-                }
-                parts.push(Part { position: numbers, copies: copies.clone() }, self.meter).map(|()| GO_ON)
-            };
-            if !copies.is_zero() {
-                let _ = if part.clauses.is_empty() {
-                    add(locals)
-                } else {
-                    self.turns(rule, &part.clauses, position, locals, &mut add)
-                }?;
-            }
-        }
-        Ok(())
+        filled.map_err(|error| self.rules.locate(error.at(rule.span), scope))
     }
 
     #[cold]
-    fn bad_amount(&self, rule: &Rule, amount: &Int, position: &[Int]) -> Error {
+    fn bad_amount(&self, rule: &Rule, amount: &Int) -> Error {
         let typed = excerpt(self.rules.text.get(rule.span.range()).unwrap_or_default());
         let is_single = |clause: &Clause| matches!(clause, Clause::Take(_, crate::lang::Set::Items(items)) if items.len() == 1);
         let help = match rule.clauses.last().is_some_and(is_single) {
@@ -199,73 +154,128 @@ impl<'a> Mover<'a> {
             false => "start the amounts from 1, with `max(1, …)`".to_owned(),
         };
         let error = Error::input(format!("the amount to take is {amount}, and it must be at least 1"));
-        self.locate(error.at(rule.span).with_help(help), position)
-    }
-
-    #[cold]
-    fn locate(&self, error: Error, position: &[Int]) -> Error {
-        self.rules.locate(error, position)
+        error.with_help(help)
     }
 }
 
+impl Entries for Scope<'_> {
+    fn entries(&self) -> (&[Int], &[crate::Datum]) {
+        (self.position, self.others)
+    }
+}
+
+#[inline]
+fn has_negative(scope: &Scope) -> bool {
+    scope.position.iter().chain(scope.others.iter().filter_map(Argument::as_integer)).any(Int::is_negative)
+}
+
 impl Rules {
-    /// Names the position at which the rules failed.
-    pub fn locate(&self, error: Error, position: &[Int]) -> Error {
-        if error.kind() != ErrorKind::Input {
+    /// Names the position at which the rules failed, unless the error has its place already.
+    #[cold]
+    pub fn locate(&self, error: Error, position: &(impl Entries + ?Sized)) -> Error {
+        if error.kind() != ErrorKind::Input || error.has_text() {
             return error;
         }
         error.reword(|cause| format!("at {}, {cause}", self.describe(position))).in_text(&self.text)
     }
 
     /// `n = 7`, or `(a, b) = (3, 5)`.
-    pub fn describe(&self, position: &[Int]) -> String {
-        let numbers: Vec<String> = position.iter().map(|number| excerpt(&number.to_string())).collect();
+    pub fn describe(&self, position: &(impl Entries + ?Sized)) -> String {
+        let (numbers, others) = position.entries();
+        let entries = numbers.iter().map(Int::to_string).chain(others.iter().map(Argument::to_string));
+        let entries = entries.map(|entry| excerpt(&entry)).collect::<Vec<_>>().join(", ");
         match self.arity() {
-            1 => format!("{} = {}", self.names[0], numbers.join(", ")),
-            _ => format!("({}) = ({})", self.names.join(", "), numbers.join(", ")),
+            1 => format!("{} = {entries}", self.names[0]),
+            _ => format!("({}) = ({entries})", self.names.join(", ")),
         }
     }
 
-    /// Refuses a position that a user asked about, unless it is legal with these arguments.
+    /// Refuses a question that needs a table of positions, if those are no tuples of numbers.
+    pub fn need_tuples(&self, question: &str) -> Result<()> {
+        let Some((name, held)) = self.names.iter().zip(&self.types).find(|entry| !entry.1.is_number()) else {
+            return Ok(());
+        };
+        let error =
+            Error::input(format!("{question} needs positions that are numbers, and `{name}` is {held}"));
+        Err(error.with_help("such a game can be solved, played, judged, and exported as a program"))
+    }
+
+    /// The corner of a table, for which one number stands for a square.
+    pub fn corner(&self, given: Position) -> Result<Position> {
+        let corner =
+            if given.len() == 1 { std::iter::repeat_n(&given[0], self.arity()).collect() } else { given };
+        self.check_form(&corner).map(|()| corner)
+    }
+
+    /// Refuses what does not have the form of a position.
+    #[inline]
+    pub fn check_form(&self, position: &Position) -> Result<()> {
+        let (numbers, others) = position.entries();
+        let fits = match others {
+            [] => numbers.len() == self.arity() && self.has_tuples(),
+            _ => {
+                others.len() == self.arity()
+                    && self.types.iter().zip(others).all(|(held, entry)| held.admits(entry))
+            }
+        };
+        if !fits {
+            return Err(self.misfit(position));
+        }
+        if numbers.iter().chain(others.iter().filter_map(Argument::as_integer)).any(Int::is_negative) {
+            let shown = excerpt(&position.to_string());
+            return Err(Error::input(format!(
+                "`{shown}` is not a legal position: its numbers cannot be negative"
+            )));
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn misfit(&self, position: &Position) -> Error {
+        let shown = excerpt(&position.to_string());
+        let count = |n: usize| if n == 1 { "one number".to_owned() } else { format!("{n} numbers") };
+        if !self.has_tuples() {
+            let types: Vec<String> = self.types.iter().map(ToString::to_string).collect();
+            let example: Vec<String> = self.types.iter().map(crate::Type::example).collect();
+            let error = Error::input(format!(
+                "a position of this game is {}, and `{shown}` is not",
+                types.join(", and ")
+            ));
+            return error.with_help(format!(
+                "write it like '{}', in quotes so that a shell leaves it alone",
+                example.join(",")
+            ));
+        }
+        if !position.is_tuple() {
+            return Error::input(format!(
+                "a position of this game holds no list, set or text, and `{shown}` does"
+            ))
+            .with_help("separate heaps with spaces, and the numbers of one position with commas");
+        }
+        let (wanted, found) = (count(self.arity()), count(position.len()));
+        let help = match self.arity() {
+            1 => "separate heaps with spaces, and group thousands as `12_345`".to_owned(),
+            _ => format!("write it as `{}`, with commas and no spaces", self.names.join(",")),
+        };
+        Error::input(format!("a position of this game is {wanted}, and `{shown}` is {found}")).with_help(help)
+    }
+
+    /// Refuses a position that a user asked about, unless it is legal with these arguments. It may be hot.
     #[inline]
     pub fn check_position(
         &self,
         position: &Position,
-        arguments: &[Option<super::Argument>],
+        arguments: &[Option<Argument>],
         meter: &Meter,
     ) -> Result<()> {
-        let shown = || excerpt(&position.to_string());
-        if !position.is_tuple() {
-            let message = format!("a position of this game holds no list or set, and `{}` does", shown());
-            return Err(Error::input(message)
-                .with_help("separate heaps with spaces, and the numbers of one position with commas"));
-        }
-        if position.len() != self.arity() {
-            let count = |n: usize| if n == 1 { "one number".to_owned() } else { format!("{n} numbers") };
-            let message = format!(
-                "a position of this game is {}, and `{}` is {}",
-                count(self.arity()),
-                shown(),
-                count(position.len())
-            );
-            let help = match self.arity() {
-                1 => "separate heaps with spaces, and group thousands as `12_345`".to_owned(),
-                _ => format!("write it as `{}`, with commas and no spaces", self.names.join(",")),
-            };
-            return Err(Error::input(message).with_help(help));
-        }
-        if position.iter().any(Int::is_negative) {
-            return Err(Error::input(format!(
-                "`{}` is not a legal position: its numbers cannot be negative",
-                shown()
-            )));
-        }
-        for require in &self.requires {
-            if !Scope::new(position, arguments, meter)
+        self.check_form(position)?;
+        for require in self.stated_requires() {
+            if !Scope::at(position, arguments, meter)
                 .holds(require)
                 .map_err(|error| self.locate(error, position))?
             {
-                let message = format!("`{}` is not a legal position: it fails this requirement", shown());
+                let shown = excerpt(&position.to_string());
+                let message = format!("`{shown}` is not a legal position: it fails this requirement");
                 return Err(Error::input(message).at(require.span()).in_text(&self.text));
             }
         }

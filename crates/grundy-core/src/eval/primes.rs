@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use smallvec::SmallVec;
 
-use crate::{Int, Meter, Result};
+use crate::{Int, Lease, Meter, Result, Unary, attempt};
 
 /// Tables ask about small numbers again and again, so those are sieved, in two sizes.
 const SIEVED: [u64; 2] = [1 << 16, 1 << 22];
@@ -33,10 +33,64 @@ impl Sieve {
         Sieve { least, primes }
     }
 
+    fn factors(&self, mut n: u64) -> SmallVec<[u32; 22]> {
+        let mut factors = SmallVec::new();
+        while n > 1 {
+            let prime = Some(u64::from(self.least[n as usize])).filter(|&least| least != 0).unwrap_or(n);
+            factors.push(prime as u32);
+            n /= prime;
+        }
+        factors
+    }
+
     fn covering(n: u64) -> Option<&'static Sieve> {
         static SIEVES: [LazyLock<Sieve>; 2] =
             [LazyLock::new(|| Sieve::below(SIEVED[0])), LazyLock::new(|| Sieve::below(SIEVED[1]))];
         SIEVED.iter().position(|&limit| n < limit).map(|size| &*SIEVES[size])
+    }
+}
+
+/// A sieve for a law that is asked about many larger numbers. It is made once they have taken as much work as it does.
+#[derive(Default)]
+pub(super) struct GrowingSieve {
+    sieve: Option<(Sieve, Lease)>,
+    /// The work on numbers that a sieve could have covered, and the largest of those.
+    spent: u64,
+    largest: u64,
+}
+
+impl GrowingSieve {
+    /// A larger sieve would take over 128 MB.
+    const LIMIT: u64 = 1 << 26;
+    /// The work and the bytes of each number in a sieve.
+    const WORK: u64 = 8;
+    const BYTES: u64 = 3;
+
+    /// `prime_pi`, `big_omega` or `least_prime`, which `otherwise` works out without a sieve.
+    pub(super) fn apply(
+        &mut self,
+        op: Unary,
+        n: &Int,
+        meter: &Meter,
+        otherwise: impl FnOnce() -> Result<Int>,
+    ) -> Result<Int> {
+        let Some(n) = n.to_u64().filter(|n| (SIEVED[1]..Self::LIMIT).contains(n)) else { return otherwise() };
+        if let Some((sieve, _)) = self.sieve.as_ref().filter(|sieve| n < sieve.0.least.len() as u64) {
+            return Ok(match op {
+                Unary::PrimePi => sieve.primes.partition_point(|&prime| u64::from(prime) <= n).into(),
+                Unary::BigOmega => sieve.factors(n).len().into(),
+                _ => sieve.factors(n)[0].into(),
+            });
+        }
+        let (before, value) = (meter.spent(), otherwise());
+        (self.spent, self.largest) = (self.spent + meter.spent() - before, self.largest.max(n));
+        let limit = (self.largest + self.largest / 8).min(Self::LIMIT);
+        if self.spent > Self::WORK * limit
+            && let Some(lease) = attempt(meter.lease(Self::BYTES * limit))?
+        {
+            (self.sieve, self.spent) = (Some((Sieve::below(limit), lease)), 0);
+        }
+        value
     }
 }
 
@@ -113,15 +167,8 @@ fn small_factor(n: &Int) -> Option<Int> {
 }
 
 /// The prime factors of a small `n` ≥ 1, ascending and with repeats.
-pub(super) fn factor_small(mut n: u64) -> Option<SmallVec<[u32; 22]>> {
-    let sieve = Sieve::covering(n).filter(|_| n >= 1)?;
-    let mut factors = SmallVec::new();
-    while n > 1 {
-        let prime = Some(u64::from(sieve.least[n as usize])).filter(|&least| least != 0).unwrap_or(n);
-        factors.push(prime as u32);
-        n /= prime;
-    }
-    Some(factors)
+pub(super) fn factor_small(n: u64) -> Option<SmallVec<[u32; 22]>> {
+    Some(Sieve::covering(n).filter(|_| n >= 1)?.factors(n))
 }
 
 /// The prime factors of `n` ≥ 1, ascending and with repeats.
@@ -253,6 +300,20 @@ mod tests {
         // Every composite Mersenne number of prime exponent passes the test to base 2.
         let mersenne = (64..530).filter(|&e| is_prime(&(Int::small(2).pow(e) - 1), &meter).unwrap());
         assert_eq!(mersenne.collect::<Vec<_>>(), [89, 107, 127, 521]);
+    }
+
+    #[test]
+    fn a_sieve_that_grows_changes_no_value() {
+        let (meter, mut rng, mut sieve) =
+            (Budget::new().start(), fastrand::Rng::with_seed(2), GrowingSieve::default());
+        for (round, op) in
+            [Unary::PrimePi, Unary::BigOmega, Unary::LeastPrime].into_iter().cycle().take(3000).enumerate()
+        {
+            let n = Int::from(rng.u64(SIEVED[1] - 9..SIEVED[1] + 999 * round as u64));
+            let plain = || crate::eval::unary(op, &n, &meter);
+            assert_eq!(sieve.apply(op, &n, &meter, plain).unwrap(), plain().unwrap(), "{op:?} of {n}");
+        }
+        assert!(sieve.sieve.is_some());
     }
 
     #[test]

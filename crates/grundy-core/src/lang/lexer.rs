@@ -19,6 +19,9 @@ const SYMBOLS: [&str; 39] = [
     ".",
 ];
 
+/// A character, and the bytes of the text that spell it.
+pub(super) type Typed = (char, Span);
+
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Kind {
     Number(Int),
@@ -26,7 +29,7 @@ pub(super) enum Kind {
     /// A keyword or a symbol.
     Word(&'static str),
     /// What stands between quotes, with its escapes as typed.
-    Quoted(String),
+    Quoted(Vec<Typed>),
     /// What follows `octal`.
     Code(String),
     /// The end of a statement.
@@ -69,24 +72,54 @@ fn plain(c: char) -> impl Iterator<Item = char> {
 }
 
 struct Lexer<'t> {
-    text: &'t str,
-    /// Each plain character, with the offset of the one that was typed.
+    typed: &'t [Typed],
+    /// Each plain character, with the index of the one that was typed.
     chars: Vec<(char, usize)>,
     at: usize,
 }
 
-/// Splits `text` into tokens, the last of which is an end. Line breaks end statements only if `by_lines`.
-pub(super) fn tokens(text: &str, by_lines: bool) -> Result<Vec<Token>> {
+pub(super) fn typed(text: &str) -> Result<Vec<Typed>> {
     if text.len() > MAX_TEXT {
         return Err(Error::input(format!("the text has {} bytes, and the limit is 1 MiB", text.len())));
     }
-    let chars = text.char_indices().flat_map(|(offset, c)| plain(c).map(move |c| (c, offset))).collect();
-    let mut lexer = Lexer { text, chars, at: 0 };
+    Ok(text.char_indices().map(|(offset, c)| (c, Span::new(offset, offset + c.len_utf8()))).collect())
+}
+
+/// The first character of a quoted text, which may be spelt with an escape, and the rest.
+pub(super) fn unescape(quoted: &[Typed]) -> Result<Option<(Typed, &[Typed])>> {
+    Ok(match quoted {
+        [] => None,
+        [('\\', start), (c @ ('"' | '\\' | 'n'), end), rest @ ..] => {
+            Some(((if *c == 'n' { '\n' } else { *c }, start.to(*end)), rest))
+        }
+        [('\\', span), rest @ ..] => {
+            let error =
+                Error::input("this is no escape").at(rest.first().map_or(*span, |next| span.to(next.1)));
+            return Err(error.with_help("the escapes are `\\\"`, `\\\\` and `\\n`"));
+        }
+        [first, rest @ ..] => Some((*first, rest)),
+    })
+}
+
+/// What a quoted text stands for.
+pub(super) fn unquote(mut quoted: &[Typed]) -> Result<String> {
+    let mut text = String::new();
+    while let Some(((c, _), rest)) = unescape(quoted)? {
+        text.push(c);
+        quoted = rest;
+    }
+    Ok(text)
+}
+
+/// Splits a text into tokens, the last of which is an end. Line breaks end statements only if `by_lines`.
+pub(super) fn tokens(typed: &[Typed], by_lines: bool) -> Result<Vec<Token>> {
+    let chars = typed.iter().enumerate().flat_map(|(index, c)| plain(c.0).map(move |c| (c, index))).collect();
+    let mut lexer = Lexer { typed, chars, at: 0 };
     let mut tokens: Vec<Token> = Vec::new();
     let mut open: Vec<Token> = Vec::new();
     let mut line_broke = false;
     let end_after = |tokens: &[Token]| {
-        let end = tokens.last().map_or(0, |token| token.span.end);
+        let end = tokens.last().map_or(typed.first().map_or(0, |c| c.1.start), |token| token.span.end);
         Token { kind: Kind::End, span: Span { start: end, end } }
     };
     loop {
@@ -133,8 +166,9 @@ impl Lexer<'_> {
         self.chars.get(self.at + ahead).map(|&(c, _)| c)
     }
 
-    fn offset(&self) -> usize {
-        self.chars.get(self.at).map_or(self.text.len(), |&(_, offset)| offset)
+    /// The index of the typed character that comes next.
+    fn index(&self) -> usize {
+        self.chars.get(self.at).map_or(self.typed.len(), |&(_, index)| index)
     }
 
     fn take_while(&mut self, test: impl Fn(char) -> bool) -> String {
@@ -155,10 +189,9 @@ impl Lexer<'_> {
 
     fn token(&mut self, after_octal: bool) -> Result<Option<Token>> {
         let Some(first) = self.peek(0) else { return Ok(None) };
-        let start = self.offset();
+        let start = self.typed[self.index()].1;
         let kind = self.kind(first, after_octal);
-        // `→` is two plain characters at one offset, and a symbol may end between them.
-        let span = Span::new(start, self.offset().max(self.text.ceil_char_boundary(start + 1)));
+        let span = start.to(self.typed[self.chars[self.at - 1].1].1);
         Ok(Some(Token { kind: kind.map_err(|error| error.at(span))?, span }))
     }
 
@@ -199,14 +232,14 @@ impl Lexer<'_> {
     }
 
     fn quoted(&mut self) -> Result<Kind> {
-        let typed = |lexer: &Self| lexer.text[lexer.offset()..].chars().next();
+        let typed = |lexer: &Self| lexer.typed.get(lexer.index()).map(|typed| typed.0);
         // Between plain quotes, typographic ones are text.
         let is_plain = typed(self) == Some('"');
         self.at += 1;
-        let start = self.offset();
+        let start = self.index();
         while let Some(c) = self.peek(0).filter(|&c| c != '\n') {
             if c == '"' && (!is_plain || typed(self) == Some('"')) {
-                let text = self.text[start..self.offset()].to_owned();
+                let text = self.typed[start..self.index()].to_vec();
                 self.at += 1;
                 return Ok(Kind::Quoted(text));
             }

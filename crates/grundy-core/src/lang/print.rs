@@ -1,7 +1,8 @@
 //! Expressions back to text that parses to the same meaning.
 
 use super::operator::level;
-use super::{Binary, Expr, List, Node, Set, Unary, Var};
+use super::{Binary, Clause, Comprehension, Expr, Function, List, Node, Set, Unary, Var};
+use crate::{Collection, Datum};
 
 /// What the variables are called.
 #[derive(Clone, Debug, Default)]
@@ -79,7 +80,45 @@ impl Names {
             }
             Node::Len(param) => atom(format!("len({})", self.var(Var::Param(*param)))),
             Node::Recur(arguments) => atom(format!("g({})", self.list(arguments))),
+            Node::Datum(datum) => atom(literal(datum)),
+            Node::Set(set) => atom(format!("({})", self.set(set))),
+            Node::Comprehension(list) => atom(format!("[{}]", self.comprehension(list))),
+            Node::Call(function, arguments) => self.call(*function, arguments),
         }
+    }
+
+    fn comprehension(&self, Comprehension { head, clauses, names }: &Comprehension) -> String {
+        let mut inner = self.clone();
+        for (local, name) in clauses.iter().filter_map(Clause::local).zip(names.iter()) {
+            inner.locals.resize(inner.locals.len().max(local + 1), String::new());
+            inner.locals[local] = name.replace('\'', "_");
+        }
+        let clause = |clause: &Clause| match clause {
+            Clause::If(condition) => format!(" if {}", inner.condition(condition, level::OR)),
+            Clause::Let(local, value) => format!(" let {} = {}", inner.locals[*local], inner.show(value)),
+            Clause::For(local, set) | Clause::Take(local, set) => {
+                format!(" for {} in {}", inner.locals[*local], inner.set(set))
+            }
+        };
+        inner.show(head) + &clauses.iter().map(clause).collect::<String>()
+    }
+
+    fn call(&self, function: Function, arguments: &[Expr]) -> (String, u8) {
+        let operand = |index: usize| self.at_level(&arguments[index], level::ATOM);
+        let infix = |name: &str, level| (format!("{} {name} {}", operand(0), operand(1)), level);
+        let text = match function {
+            Function::Concat => return infix("+", level::SUM),
+            Function::Repeat => return infix("*", level::PRODUCT),
+            Function::Union => return infix("|", level::BIT_OR),
+            Function::Intersection => return infix("&", level::BIT_OR),
+            Function::Compare(op) => return infix(op.name(), level::COMPARE),
+            Function::Contains => return infix("in", level::COMPARE),
+            Function::List => format!("[{}]", self.list(arguments)),
+            Function::Set => format!("{{x for x in {}}}", operand(0)),
+            Function::Entry | Function::Slice => format!("{}[{}]", operand(0), self.show(&arguments[1])),
+            _ => format!("{}({})", function.name().unwrap_or_default(), self.list(arguments)),
+        };
+        (text, level::ATOM)
     }
 
     fn operand(&self, op: Binary, operand: &Expr, is_left: bool) -> String {
@@ -114,6 +153,7 @@ impl Names {
                 format!("{{{}}}", members.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "))
             }
             Set::Param(param) => self.var(Var::Param(*param)),
+            Set::Of(x) => self.at_level(x, level::ATOM),
             Set::Named(named) => named.name().to_owned(),
             Set::Powers(x) => format!("powers({})", self.show(x)),
             Set::Divisors(x) => format!("divisors({})", self.show(x)),
@@ -121,6 +161,18 @@ impl Names {
             Set::Upto(set, limit) => format!("{} upto {}", self.set(set), bound(limit)),
             Set::Except(set, excluded) => format!("{} except {}", self.set(set), self.set(excluded)),
         }
+    }
+}
+
+fn literal(datum: &Datum) -> String {
+    match datum.as_several() {
+        Some(list) if list.kind == Collection::List => {
+            format!("[{}]", list.items.iter().map(literal).collect::<Vec<_>>().join(", "))
+        }
+        Some(text) if text.kind == Collection::Text && !datum.to_string().starts_with('"') => {
+            format!("\"{}\"", datum.to_string().replace('\\', "\\\\"))
+        }
+        _ => datum.to_string(),
     }
 }
 

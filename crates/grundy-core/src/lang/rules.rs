@@ -2,71 +2,94 @@
 
 use std::sync::Arc;
 
-use super::{Expr, Layout, Names, Node, Set, Template, Var};
+use super::{Expr, Layout, Names, Output, PartRule, Rule, Type};
 use crate::error::{Diagnostic, Span};
 
 #[derive(Clone, Debug)]
 pub struct Rules {
     pub text: Arc<str>,
-    /// The names of the position's numbers.
+    /// The names and the types of the position's entries.
     pub names: Vec<String>,
+    pub types: Vec<Type>,
     pub params: Vec<Param>,
+    /// What a position needs to have a value: that it is legal, and that it has no option `win`.
     pub requires: Vec<Expr>,
     pub rules: Vec<Rule>,
+    pub wins: Option<Wins>,
     pub misere: bool,
-    pub input: Option<Layout>,
-    /// The texts for a first-player win and for a loss.
-    pub output: Option<[Template; 2]>,
+    pub start: Option<Vec<Expr>>,
+    /// Bound rules have none.
+    pub contest: Option<Arc<Contest>>,
     pub warnings: Vec<Diagnostic>,
+}
+
+/// The option `win`. A position that has it is hot, and to leave one loses as surely as to have no move. So hot
+/// positions count as illegal, and every method for normal play applies to the rest unchanged.
+#[derive(Clone, Debug)]
+pub struct Wins {
+    /// They leave no parts.
+    pub rules: Vec<Rule>,
+    /// Whether a legal position is hot.
+    pub is_hot: Expr,
+    /// The requirements that the rules state.
+    pub requires: Vec<Expr>,
+}
+
+/// How a judge reads and answers, as stated or else by default.
+#[derive(Clone, Debug)]
+pub struct Contest {
+    pub layout: Layout,
+    pub output: Output,
+    pub formats: Formats,
+}
+
+/// What stands in for the `input` and `output` statements of the rules.
+#[derive(Clone, Debug, Default)]
+pub struct Formats {
+    pub input: Option<String>,
+    /// The texts for a win and for a loss, without their quotes.
+    pub output: Option<[String; 2]>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Param {
     pub name: String,
-    pub kind: ParamKind,
-    /// One expression for an integer, and the members otherwise. They may use earlier parameters.
-    pub default: Option<Vec<Expr>>,
+    pub of_type: Type,
+    /// It may use earlier parameters.
+    pub default: Option<Expr>,
     pub span: Span,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ParamKind {
-    Integer,
-    Set,
-    List,
-}
-
-/// One option for each turn of the clauses. A statement with several options gives a rule for each.
-#[derive(Clone, Debug)]
-pub struct Rule {
-    pub clauses: Vec<Clause>,
-    pub parts: Vec<PartRule>,
-    /// The name of each [`Var::Local`]. The amount of a `take` has a name that no user can type.
-    pub locals: Arc<[String]>,
-    /// Where the option is written.
-    pub span: Span,
-}
-
-#[derive(Clone, Debug)]
-pub enum Clause {
-    For(usize, Set),
-    /// Like `for … in SET upto n`, but a member below 1 is an error.
-    Take(usize, Set),
-    If(Expr),
-    Let(usize, Expr),
-}
-
-/// `[POSITION CLAUSES] * COPIES`: that many copies of a position, for each turn of the clauses.
-#[derive(Clone, Debug)]
-pub struct PartRule {
-    pub position: Vec<Expr>,
-    pub clauses: Vec<Clause>,
-    pub copies: Option<Expr>,
 }
 
 impl Rules {
     pub fn arity(&self) -> usize {
         self.names.len()
+    }
+
+    /// Whether every entry of a position is a number, so that positions can be tabled.
+    pub fn has_tuples(&self) -> bool {
+        self.types.iter().all(Type::is_number)
+    }
+
+    /// Whether the positions and every expression are [numeric](Expr::is_numeric). Kernels and theorems take no others.
+    pub fn is_numeric(&self) -> bool {
+        let mut is_numeric = self.has_tuples();
+        self.for_each_expr(&mut |expr| is_numeric &= expr.is_numeric());
+        is_numeric
+    }
+
+    /// What a position needs to be legal.
+    pub fn stated_requires(&self) -> &[Expr] {
+        self.wins.as_ref().map_or(&self.requires, |wins| &wins.requires)
+    }
+
+    /// The same rules with every legal move, those that leave a hot position included.
+    pub fn with_hot(&self) -> Rules {
+        Rules { requires: self.stated_requires().to_vec(), ..self.clone() }
+    }
+
+    /// The rules that leave parts, and then those of the option `win`.
+    pub fn all_rules(&self) -> impl Iterator<Item = &Rule> {
+        self.rules.iter().chain(self.wins.iter().flat_map(|wins| &wins.rules))
     }
 
     /// The names with which expressions in the position and the parameters are printed.
@@ -84,89 +107,5 @@ impl Rules {
     pub fn for_each_expr(&self, visit: &mut dyn FnMut(&Expr)) {
         self.requires.iter().for_each(&mut *visit);
         self.rules.iter().for_each(|rule| rule.for_each_expr(visit));
-    }
-}
-
-impl Rule {
-    pub fn for_each_expr(&self, visit: &mut dyn FnMut(&Expr)) {
-        self.clauses.iter().for_each(|clause| clause.for_each_expr(visit));
-        for part in &self.parts {
-            part.clauses.iter().for_each(|clause| clause.for_each_expr(visit));
-            part.position.iter().chain(&part.copies).for_each(&mut *visit);
-        }
-    }
-
-    /// The same rule over changed expressions and sets.
-    pub fn map(&self, expr: &dyn Fn(&Expr) -> Expr, set: &dyn Fn(&Set) -> Set) -> Rule {
-        let clauses = |clauses: &[Clause]| {
-            let change = |clause: &Clause| match clause {
-                Clause::For(local, members) => Clause::For(*local, set(members)),
-                Clause::Take(local, members) => Clause::Take(*local, set(members)),
-                Clause::If(condition) => Clause::If(expr(condition)),
-                Clause::Let(local, value) => Clause::Let(*local, expr(value)),
-            };
-            clauses.iter().map(change).collect()
-        };
-        let part = |part: &PartRule| PartRule {
-            position: part.position.iter().map(expr).collect(),
-            clauses: clauses(&part.clauses),
-            copies: part.copies.as_ref().map(expr),
-        };
-        let parts = self.parts.iter().map(part).collect();
-        Rule { clauses: clauses(&self.clauses), parts, locals: self.locals.clone(), span: self.span }
-    }
-
-    /// The rules of an octal or hexadecimal code: bit j of digit k takes k and leaves j non-empty heaps.
-    pub(super) fn of_code(digits: &[u32], span: Span) -> Vec<Rule> {
-        let locals: Arc<[String]> = ["a".to_owned(), "b".to_owned()].into();
-        let (n, a, b) = (Expr::position(0), Expr::from(Var::Local(0)), Expr::from(Var::Local(1)));
-        let mut rules = Vec::new();
-        for (digit, k) in digits.iter().zip(0i64..) {
-            let rest = if k == 0 { n.clone() } else { &n - k };
-            for heaps in (0..4).filter(|heaps| digit >> heaps & 1 == 1) {
-                let (clauses, parts) = match heaps {
-                    0 => (vec![Clause::If(n.clone().binary(super::Binary::Eq, k))], vec![]),
-                    1 => (vec![Clause::If(n.clone().binary(super::Binary::Gt, k))], vec![rest.clone()]),
-                    2 => (vec![Clause::For(0, Set::range(1, &rest / 2))], vec![a.clone(), &rest - &a]),
-                    _ => (
-                        vec![
-                            Clause::For(0, Set::range(1, &rest / 3)),
-                            Clause::For(1, Set::range(&a, (&rest - &a) / 2)),
-                        ],
-                        vec![a.clone(), b.clone(), &rest - &a - &b],
-                    ),
-                };
-                let parts = parts.into_iter().map(|heap| PartRule::plain(vec![heap])).collect();
-                rules.push(Rule { clauses, parts, locals: locals.clone(), span });
-            }
-        }
-        rules
-    }
-
-    /// The rule of `take SET CLAUSES`, where `amount` is a spare local.
-    pub(super) fn take(set: Set, outer: &[Clause], amount: usize, locals: Arc<[String]>, span: Span) -> Rule {
-        let clauses = outer.iter().cloned().chain([Clause::Take(amount, set)]).collect();
-        let rest = Expr::position(0) - Expr::from(Node::Var(Var::Local(amount)));
-        Rule { clauses, parts: vec![PartRule::plain(vec![rest])], locals, span }
-    }
-}
-
-impl Clause {
-    pub fn for_each_expr(&self, visit: &mut dyn FnMut(&Expr)) {
-        match self {
-            Clause::For(_, set) | Clause::Take(_, set) => set.for_each_expr(visit),
-            Clause::If(expr) | Clause::Let(_, expr) => visit(expr),
-        }
-    }
-}
-
-impl PartRule {
-    pub fn plain(position: Vec<Expr>) -> PartRule {
-        PartRule { position, clauses: Vec::new(), copies: None }
-    }
-
-    /// Whether it is exactly one position.
-    pub fn is_plain(&self) -> bool {
-        self.clauses.is_empty() && self.copies.is_none()
     }
 }

@@ -39,7 +39,7 @@ pub(super) fn by_bisection<F: Form + ?Sized>(
     }
     let scales = sets.iter().filter_map(|set| scope.members(set).ok()).collect();
     let goal = HasValue { law, arguments: scope.arguments, calls: RefCell::default(), wanted, scales };
-    find_options(rules, scope.position, &goal, scope.meter, visit)
+    find_options(rules, scope.position, &goal, scope.meter, &mut |_, _, parts| visit(parts))
 }
 
 /// The formula on intervals.

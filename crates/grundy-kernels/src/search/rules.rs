@@ -2,54 +2,92 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
-
+use super::keys::Keys;
 use super::memo::{CLAIM_STEP, Memo, Sink, Space, spell_cycle};
+use super::outcomes::Outcomes;
 use grundy_core::analysis;
 use grundy_core::error::Span;
-use grundy_core::{Error, GO_ON, Int, Meter, Mover, Position, Result, Rules, STOP};
-
-/// The top bit marks the number of a position that is too large to be packed into the rest.
-const LISTED: u64 = 1 << 63;
+use grundy_core::{Entries, Error, GO_ON, Int, Meter, Mover, Position, Result, Rules, STOP};
 
 /// Values that are known from elsewhere, and need no search.
 pub(crate) type Known<'k> = &'k dyn Fn(&[Int]) -> Option<u32>;
 
 /// A search that keeps what it learns from one question to the next.
 pub struct RuleSearch {
-    numbering: Numbering,
-    memo: Memo,
-}
-
-struct Numbering {
     rules: Arc<Rules>,
-    listed: IndexSet<Position, FxBuildHasher>,
-    listed_bytes: u64,
+    is_numeric: bool,
+    fits_words: bool,
+    keys: Keys,
+    memo: Memo,
+    outcomes: Outcomes,
 }
 
 struct RuleSpace<'s> {
-    numbering: &'s mut Numbering,
+    rules: &'s Rules,
+    keys: &'s mut Keys,
     known: Known<'s>,
+    /// Only rules with lists keep these, since for those it takes far longer to list the options again.
+    listed: Option<Listed>,
+    fits_words: bool,
+}
+
+/// The options of the positions that wait for some of theirs.
+#[derive(Default)]
+struct Listed {
+    /// Each position, with where its parts begin.
+    open: Vec<(u64, usize)>,
+    /// Each part and whether it counts, with `None` at the end of an option.
+    parts: Vec<Option<(u64, bool)>>,
 }
 
 impl RuleSearch {
     /// The parameters of `rules` must be bound.
     pub fn new(rules: Arc<Rules>, meter: &Meter) -> Result<Self> {
-        let numbering = Numbering { rules, listed: IndexSet::default(), listed_bytes: 0 };
-        Ok(RuleSearch { numbering, memo: Memo::new(meter)? })
+        Ok(RuleSearch {
+            keys: Keys::new(rules.arity()),
+            is_numeric: rules.is_numeric(),
+            fits_words: rules.fits_words(),
+            rules,
+            memo: Memo::new(meter)?,
+            outcomes: Outcomes::new(meter)?,
+        })
     }
 
     /// The value of a legal position.
-    pub fn value(&mut self, position: &[Int], meter: &Meter) -> Result<u32> {
-        let key = self.numbering.key(position);
-        self.memo.value(&mut RuleSpace { numbering: &mut self.numbering, known: &|_| None }, key, true, meter)
+    pub fn value(&mut self, position: &(impl Entries + ?Sized), meter: &Meter) -> Result<u32> {
+        let (key, listed) = (self.keys.key(position), (!self.is_numeric).then(Listed::default));
+        let (rules, keys, fits_words) = (&self.rules, &mut self.keys, self.fits_words);
+        self.memo.value(
+            &mut RuleSpace { rules, keys, known: &|_| None, listed, fits_words },
+            key,
+            true,
+            meter,
+        )
     }
 
-    /// The value of a legal position for a caller that keeps it, and gives such values back as `known`.
-    pub fn next_value(&mut self, position: &[Int], known: Known, meter: &Meter) -> Result<u32> {
-        let key = self.numbering.key(position);
-        self.memo.value(&mut RuleSpace { numbering: &mut self.numbering, known }, key, false, meter)
+    /// The value of a legal position for a caller that keeps it, and gives such values back as `known`. It takes no
+    /// short cut, since every kernel is tested against it.
+    pub fn next_value(&mut self, position: &Position, known: Known, meter: &Meter) -> Result<u32> {
+        let (key, rules, keys) = (self.keys.key(position), &self.rules, &mut self.keys);
+        self.memo.value(
+            &mut RuleSpace { rules, keys, known, listed: None, fits_words: false },
+            key,
+            false,
+            meter,
+        )
+    }
+
+    /// Whether the player to move wins a legal position. Where no move splits, that takes less than its value.
+    pub fn wins(&mut self, position: &Position, meter: &Meter) -> Result<bool> {
+        let key = self.keys.key(position);
+        let pruned =
+            (!self.rules.splits()).then(|| self.outcomes.wins(&self.rules, &mut self.keys, key, meter));
+        pruned.transpose()?.flatten().map_or_else(|| Ok(self.value(position, meter)? != 0), Ok)
+    }
+
+    /// Who wins, if a search for that alone has been there.
+    pub fn outcome(&self, position: &Position) -> Option<bool> {
+        self.outcomes.get(self.keys.get(position)?)
     }
 
     /// After a search was stopped: about how many times its work was still waiting, at the least.
@@ -58,72 +96,83 @@ impl RuleSearch {
     }
 
     /// The value, if the search has been there.
-    pub fn get(&self, position: &[Int]) -> Option<u32> {
-        let listed = || {
-            self.numbering
-                .listed
-                .get_index_of(&Position::from_iter(position))
-                .map(|index| LISTED | index as u64)
-        };
-        self.memo.get(pack(position).or_else(listed)?)
+    pub fn get(&self, position: &(impl Entries + ?Sized)) -> Option<u32> {
+        self.memo.get(self.keys.get(position)?)
     }
 }
 
-#[inline]
-fn pack(position: &[Int]) -> Option<u64> {
-    let bits = 63 / position.len();
-    position.iter().try_fold(0, |key, number| Some(key << bits | number.to_u64().filter(|n| n >> bits == 0)?))
-}
-
-impl Numbering {
-    #[inline]
-    fn key(&mut self, position: &[Int]) -> u64 {
-        pack(position).unwrap_or_else(|| {
-            let (index, is_new) = self.listed.insert_full(position.iter().collect());
-            let heap = |number: &Int| if number.bits() < 64 { 24 } else { 96 + number.bits() / 8 };
-            self.listed_bytes += u64::from(is_new) * (120 + position.iter().map(heap).sum::<u64>());
-            LISTED | index as u64
-        })
-    }
-
-    fn position(&self, key: u64) -> Position {
-        if key & LISTED != 0 {
-            return self.listed[(key ^ LISTED) as usize].clone();
-        }
-        let (arity, bits) = (self.rules.arity(), 63 / self.rules.arity());
-        (0..arity).rev().map(|place| (key >> (place * bits) & ((1 << bits) - 1)) as i64).collect()
+impl RuleSpace<'_> {
+    /// Says whether it has told `sink` all the options. It does no harm to tell it some twice.
+    fn options_on_words(&mut self, key: u64, sink: &mut Sink, meter: &Meter) -> Result<bool> {
+        let Some(position) = self.keys.words(key) else { return Ok(false) };
+        let (mut checked, listed_before) = (0, self.keys.bytes);
+        let walk = Mover::new(self.rules, meter).for_each_word(&position, &mut |parts| {
+            for part in parts.chunks(position.len() + 1) {
+                sink.part(self.keys.key_of_words(&part[..position.len()]), part[position.len()] == 1);
+            }
+            sink.end_option();
+            let held = sink.waiting_bytes() + self.keys.bytes - listed_before;
+            if held > checked + CLAIM_STEP {
+                checked = meter.lease(held).map(|_| held)?;
+            }
+            Ok(GO_ON)
+        });
+        walk.map(|flow| flow.is_some())
     }
 }
 
 impl Space for RuleSpace<'_> {
     fn options(&mut self, key: u64, sink: &mut Sink, meter: &Meter) -> Result<()> {
-        let (rules, position) = (self.numbering.rules.clone(), self.numbering.position(key));
-        let (mut checked, listed_before) = (0, self.numbering.listed_bytes);
-        let walk = Mover::new(&rules, meter).for_each(&position, &mut |parts| {
+        if let Some(Listed { open, parts }) = &mut self.listed
+            && let Some((_, first)) = open.pop_if(|open| open.0 == key)
+        {
+            parts.drain(first..).for_each(|part| match part {
+                Some((key, counts)) => sink.part(key, counts),
+                None => sink.end_option(),
+            });
+            return Ok(());
+        }
+        if self.fits_words && self.options_on_words(key, sink, meter)? {
+            return Ok(());
+        }
+        let (rules, position) = (self.rules, self.keys.position(key));
+        let first = self.listed.as_ref().map_or(0, |listed| listed.parts.len());
+        let (mut checked, listed_before) = (0, self.bytes());
+        let walk = Mover::new(rules, meter).for_each(&position, &mut |parts| {
             for part in parts {
-                match (self.known)(&part.position) {
+                match Some(&part.position[..]).filter(|tuple| !tuple.is_empty()).and_then(self.known) {
                     Some(value) => sink.known_part(value, part.copies.is_odd()),
-                    None => sink.part(self.numbering.key(&part.position), part.copies.is_odd()),
+                    None => {
+                        let (key, counts) = (self.keys.key(&part.position), part.copies.is_odd());
+                        sink.part(key, counts);
+                        self.listed.iter_mut().for_each(|listed| listed.parts.push(Some((key, counts))));
+                    }
                 }
                 // One option may have millions of parts, and one part millions of digits.
-                let held = sink.waiting_bytes() + self.numbering.listed_bytes - listed_before;
+                let held = sink.waiting_bytes() + self.bytes() - listed_before;
                 if held > checked + CLAIM_STEP {
                     checked = meter.lease(held).map(|_| held)?;
                 }
-                meter.tick(10)?;
+                meter.tick(10 + part.position.heap_bytes() / 4)?;
             }
             sink.end_option();
+            self.listed.iter_mut().for_each(|listed| listed.parts.push(None));
             Ok(GO_ON)
         });
+        match &mut self.listed {
+            Some(listed) if sink.waiting_bytes() > 0 => listed.open.push((key, first)),
+            Some(listed) => listed.parts.truncate(first),
+            None => {}
+        }
         walk.map(drop)
     }
 
     fn cycle(&mut self, keys: &[u64], meter: &Meter) -> Error {
-        let (rules, position) = (&self.numbering.rules, |index: usize| self.numbering.position(keys[index]));
+        let (rules, position) = (self.rules, |index: usize| self.keys.position(keys[index]));
         let (first, last, mover) = (position(0), position(keys.len() - 1), Mover::new(rules, meter));
         let mut span = Span::NONE;
         // The search has just listed these options, and without the place the error is still of use.
-        let _ = mover.for_each_candidate(&last, &mut |rule, parts| {
+        let _ = mover.for_each_candidate(&last, &rules.rules, &mut |rule, _, parts| {
             let closes = parts.iter().any(|part| part.position == first) && mover.all_legal(parts)?;
             span = if closes { rule.span } else { span };
             Ok(if closes { STOP } else { GO_ON })
@@ -141,12 +190,13 @@ impl Space for RuleSpace<'_> {
             .with_help(help)
     }
 
+    #[inline]
     fn bytes(&self) -> u64 {
-        self.numbering.listed_bytes
+        self.keys.bytes + self.listed.as_ref().map_or(0, |listed| 2 * size_of_val(&listed.parts[..]) as u64)
     }
 
     fn check_ending(&mut self, key: u64, meter: &Meter) -> Result<()> {
-        let (rules, position) = (&self.numbering.rules, self.numbering.position(key));
+        let (rules, position) = (self.rules, self.keys.position(key));
         let Some(rule) = analysis::endless_rule(rules, &position, meter) else { return Ok(()) };
         let message = format!(
             "play never ends: from {}, this move can be made again and again",

@@ -57,6 +57,7 @@ impl Family {
         facts: &Facts,
         mut visit: impl FnMut(Family) -> Option<()>,
     ) -> Option<()> {
+        rules.is_numeric().then_some(())?;
         let (mut known, mut room, mut drafts) = (facts.clone(), MAX_FAMILIES, MAX_IDLE_DRAFTS);
         for require in &rules.requires {
             (require.size() <= MAX_SIZE && known.is_total(require)).then_some(())?;

@@ -38,7 +38,7 @@ impl Dense {
         Ok(table)
     }
 
-    /// Fills the first `len` cells. After an error, those that are filled are right, and a later call starts afresh.
+    /// Fills the first `len` cells. After an error, those that are filled are right, and a later call may start afresh.
     pub fn extend(&mut self, len: usize, meter: &Meter) -> Result<()> {
         if len <= self.values.len() {
             return Ok(());
@@ -55,7 +55,7 @@ impl Dense {
             }
         };
         let result = kernel.extend(&mut self.values, len, meter);
-        self.kernel = result.is_ok().then_some(kernel);
+        self.kernel = (result.is_ok() || kernel.recovers() && earlier.is_none()).then_some(kernel);
         if let Some(earlier) = earlier.filter(|earlier| earlier.len() > self.values.len()) {
             self.values = earlier;
         }

@@ -2,7 +2,7 @@
 
 use super::Grid;
 use grundy_core::eval::Members;
-use grundy_core::{Clause, GO_ON, Int, MILLISECOND, Meter, Result, Rule, Rules, STOP, Scope};
+use grundy_core::{Clause, Datum, GO_ON, Int, MILLISECOND, Meter, Result, Rule, Rules, STOP, Scope, Set};
 
 /// A loop that takes more work than this to count is taken to be as long as the heap.
 pub(super) const COUNTING_WORK: u64 = 5 * MILLISECOND;
@@ -32,25 +32,37 @@ pub fn options_at(rules: &Rules, position: &[Int], meter: &Meter) -> f64 {
 pub fn turns_of(rule: &Rule, position: &[Int], meter: &Meter) -> f64 {
     let clauses: Vec<&Clause> =
         rule.clauses.iter().chain(rule.parts.iter().flat_map(|part| &part.clauses)).collect();
-    let locals = &mut vec![Int::ZERO; rule.locals.len()];
-    match meter.within(COUNTING_WORK, |meter| turns(&clauses, position, locals, meter)) {
+    match meter.within(COUNTING_WORK, |meter| turns(&clauses, &Scope::new(position, &[], meter))) {
         Err(error) if error.is_inconclusive() => position[0].to_f64(),
         counted => counted.unwrap_or(1.0),
     }
 }
 
 /// Each loop is counted, and one turn from its middle stands for all.
-fn turns(clauses: &[&Clause], position: &[Int], locals: &mut [Int], meter: &Meter) -> Result<f64> {
+fn turns(clauses: &[&Clause], scope: &Scope) -> Result<f64> {
     let Some((clause, inner)) = clauses.split_first() else { return Ok(1.0) };
-    let scope = Scope::new(position, &[], meter).with_locals(locals);
-    let (local, (count, middle)) = match clause {
-        Clause::If(_) => return turns(inner, position, locals, meter),
-        Clause::Let(local, value) => (local, (1.0, scope.value(value)?)),
-        Clause::For(local, set) => (local, size(&scope.members(set)?, None, meter)?),
-        Clause::Take(local, set) => (local, size(&scope.members(set)?, Some(&position[0]), meter)?),
+    let (local, count, middle) = match clause {
+        Clause::If(_) => return turns(inner, scope),
+        Clause::Let(local, value) => (local, 1.0, scope.datum(value)?),
+        Clause::For(local, Set::Of(list)) => {
+            let (mut count, mut last) = (0.0, Datum::from(0));
+            let _ = scope.each(list, &mut |entry| {
+                (count, last) = (count + 1.0, entry);
+                Ok(GO_ON)
+            })?;
+            (local, count, last)
+        }
+        Clause::For(local, set) | Clause::Take(local, set) => {
+            let limit = matches!(clause, Clause::Take(..)).then(|| &scope.position[0]);
+            size(&scope.members(set)?, limit, scope.meter)
+                .map(|(count, middle)| (local, count, middle.into()))?
+        }
     };
-    locals[*local] = middle;
-    Ok(if count == 0.0 { 1.0 } else { count * turns(inner, position, locals, meter).unwrap_or(1.0) })
+    Ok(if count == 0.0 {
+        1.0
+    } else {
+        count * scope.with(*local, middle, |scope| turns(inner, scope)).unwrap_or(1.0)
+    })
 }
 
 /// About how many members there are up to `limit`, and one from their middle.

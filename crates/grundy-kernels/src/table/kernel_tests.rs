@@ -67,6 +67,23 @@ fn generated_rules_have_the_values_of_the_definition() {
 }
 
 #[test]
+fn reaches_that_jump_about_have_the_values_of_the_definition() {
+    let mut rng = Rng::with_seed(3);
+    let reaching = |_: &u32| {
+        let reach = pick(
+            &mut rng,
+            &["n * n % (n + 1# + 1)", "n % 70# + n / 3", "n - n % (# + 2) * 9", "(n xor 1#) - #"],
+        );
+        let form = pick(
+            &mut rng,
+            &["take 1..R", "n -> m for m in n - (R)..n - 1", "n -> n - k if n != 1# for k in 1..R"],
+        );
+        agrees(&form.replace('R', &reach), "last-occurrence", &[700])
+    };
+    assert!((0..40).filter(reaching).count() > 10);
+}
+
+#[test]
 fn a_code_is_recognised_in_any_spelling() {
     let cases = [
         ("n -> [a, n - 2 - a] for a in 0..n-2", "0.07"),

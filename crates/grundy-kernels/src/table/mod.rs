@@ -11,6 +11,7 @@ mod kernel_tests;
 mod naive;
 mod period;
 mod rays;
+mod reach;
 mod simd;
 mod subtraction;
 #[cfg(test)]
@@ -30,7 +31,8 @@ use simd::Simd;
 pub use values::{Cell, Cells, Values, with_cells};
 
 /// The kernels, the fastest first. The first that fits a game fills its table, and the general evaluator fits all.
-const KERNELS: &[fn(&Job) -> Offer] = &[subtraction::offer, window::offer, breaking::offer, rays::offer];
+const KERNELS: &[fn(&Job) -> Offer] =
+    &[subtraction::offer, window::offer, breaking::offer, rays::offer, reach::offer];
 
 /// A table to be filled.
 struct Job<'j> {
@@ -51,6 +53,11 @@ fn choose(rules: &Arc<Rules>, grid: &Grid, meter: &Meter) -> Result<(Box<dyn Ker
     let job = Job { rules, heap, grid, simd, meter };
     let (kernel, name, cause) = match KERNELS.iter().find_map(|offer| offer(&job).transpose()) {
         Some(offer) => offer?,
+        None if !rules.is_numeric() => (
+            Box::new(Naive::new(rules, grid, meter)?) as _,
+            "definition",
+            "the rules use lists, sets or texts".to_owned(),
+        ),
         // An analysis that the clock cut short finds no shape.
         None => {
             meter.check().and_then(|()| general::General::new(rules, grid, simd, meter)).map(|general| {
@@ -64,8 +71,13 @@ fn choose(rules: &Arc<Rules>, grid: &Grid, meter: &Meter) -> Result<(Box<dyn Ker
 /// A way to fill a table, in lexicographic order of the positions. It can be resumed.
 pub(crate) trait Kernel {
     /// Appends to `values`, which holds what this kernel gave before, until it has `len` of them.
-    /// After an error, what `values` holds is right, and the kernel is not used again.
+    /// After an error, what `values` holds is right.
     fn extend(&mut self, values: &mut Values, len: usize, meter: &Meter) -> Result<()>;
+
+    /// Whether it may go on after an error.
+    fn recovers(&self) -> bool {
+        false
+    }
 
     /// An estimate of the work, in the meter's units, of a table of `len` values.
     fn cost(&self, len: f64, meter: &Meter) -> f64;

@@ -42,6 +42,10 @@ impl Kernel for Naive {
         Ok(())
     }
 
+    fn recovers(&self) -> bool {
+        true
+    }
+
     fn cost(&self, len: f64, meter: &Meter) -> f64 {
         len * (60.0 + 45.0 * options_near(&self.rules, &self.grid, len, meter))
     }

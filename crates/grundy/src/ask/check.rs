@@ -82,6 +82,7 @@ impl Game {
 
     fn check_law(&self, law: Law, budget: &Budget) -> Result<Check> {
         self.need_normal_play("checking a formula")?;
+        self.rules.need_tuples("a formula")?;
         let meter = budget.start();
         let mut instance = Instance::new(self, &meter)?;
         let law = law.bind(&self.rules, &instance.arguments, &meter);
@@ -96,7 +97,7 @@ impl Game {
             Verdict::Proved(proof) => Finding::Proved(proof),
             Verdict::Stands { mut conjecture, doubt, .. } => {
                 conjecture.tests.extend(doubt.map(|why| format!("but {why}")));
-                let proved = instance.finding().and_then(|found| found.0.law().formula());
+                let proved = instance.finding().and_then(|found| found.law().formula());
                 if let Some(formula) = proved.filter(|formula| formula.expr.size() < SHOWN_NODES) {
                     conjecture.undecided += &format!(", though `{}` is proved", show(&formula.expr));
                 }

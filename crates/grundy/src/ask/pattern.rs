@@ -71,6 +71,7 @@ impl Game {
 
 impl Pattern {
     pub(crate) fn of(game: &Game, meter: &Meter) -> Result<Pattern> {
+        game.rules.need_tuples("a pattern")?;
         let mut instance = Instance::new(game, meter)?;
         let mut finding =
             schedule::law(&mut instance, &mut Knowledge::new(game.rules.clone(), false), meter)?;

@@ -7,7 +7,7 @@ use super::settings::SMALL;
 use super::trial::Finding;
 use crate::pattern::attack::{constants, largest_constant};
 use grundy_core::error::Span;
-use grundy_core::lang::{Param, ParamKind};
+use grundy_core::lang::{Param, Type};
 use grundy_core::{Argument, Arguments, Expr, Int, Meter, Node, Position, Result, Rules, Scope, Set, Var};
 
 /// The finders fit no more parameters than this.
@@ -45,7 +45,7 @@ fn lifted(rules: &Rules, queried: &[Position], meter: &Meter) -> Result<Option<F
     let arguments: Arguments = bases.iter().cloned().map(|base| Some(Argument::Integer(base))).collect();
     let param = |index: usize| {
         let name = if bases.len() == 1 { "C".to_owned() } else { format!("C{}", index + 1) };
-        Param { name, kind: ParamKind::Integer, default: None, span: Span::NONE }
+        Param { name, of_type: Type::Number, default: None, span: Span::NONE }
     };
     let (expr, set) = (|expr: &Expr| lift(expr, &bases), |set: &Set| lift_set(set, &bases));
     let lifted = Arc::new(Rules {

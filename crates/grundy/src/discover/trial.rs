@@ -220,6 +220,9 @@ pub(crate) fn spot_check(
     queried: &[Position],
     meter: &Meter,
 ) -> Result<bool> {
+    if queried.is_empty() {
+        return Ok(true);
+    }
     for position in queried {
         if !Scope::new(position, arguments, meter).all_hold(&conjecture.conditions)? {
             return Ok(false);

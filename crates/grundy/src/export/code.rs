@@ -55,6 +55,7 @@ pub(super) struct Code {
     pub(super) level: Level,
     pub(super) kind: Kind,
     /// Of the true value. It may go beyond the kind, if the code stops where the value would not fit.
+    /// For a list, it is that of the numbers in it.
     pub(super) range: Interval,
 }
 
@@ -144,6 +145,14 @@ pub(super) fn fill(template: &str, arguments: &[&Code]) -> Code {
 
 pub(super) fn between(low: impl Into<Int>, high: impl Into<Int>) -> Interval {
     Interval::new(Some(low.into()), Some(high.into()))
+}
+
+/// No list that fits in memory is longer.
+pub(super) const MAX_LENGTH: i64 = 1 << 40;
+
+/// Whatever a number of [`Kind::Long`] may be.
+pub(super) fn any_long() -> Interval {
+    around(Some(Int::small((1 << Kind::Long.bits()) - 1)))
 }
 
 pub(super) fn around(magnitude: Option<Int>) -> Interval {

@@ -4,8 +4,7 @@ use super::condition::here;
 use super::method::Method;
 use super::spelling::Spelling;
 use crate::game::Game;
-use grundy_core::lang::ParamKind;
-use grundy_core::{Arguments, Binary, Expr, Rules, Status};
+use grundy_core::{Arguments, Binary, Expr, Rules, Status, Type};
 
 const WIDTH: usize = 100;
 /// The most lines of the rules, and letters of a formula, in the comment.
@@ -13,6 +12,8 @@ const MAX_RULE_LINES: usize = 12;
 const MAX_SHOWN: usize = 400;
 const SEARCH: &str =
     "A search finds the values that it needs, and keeps them while the parameters stay the same.";
+const TAME: &str = "The values are those of normal play. This game is proved to be tame, so in misere play the winner \
+    differs only where no part has a value above 1.";
 
 /// Lines of a comment that cannot end it, join the next line to it or turn its text round.
 pub(super) fn comment(lang: &Spelling, paragraphs: &[String]) -> String {
@@ -77,6 +78,13 @@ pub(super) fn describe(game: &Game, arguments: &Arguments, method: &Method) -> V
         _ => {
             let how = match method {
                 Method::Search => SEARCH.to_owned(),
+                Method::Outcomes => {
+                    "Only who wins is needed, so a search stops at the first option of value 0.".to_owned()
+                }
+                Method::Listed { .. } if method.is_outcome() => {
+                    "The positions of value 0 were worked out beforehand.".to_owned()
+                }
+                Method::Listed { .. } => "The values were worked out beforehand.".to_owned(),
                 _ => format!(
                     "The table has it at [{}].",
                     rules.printer().show(&method.cell(&here(rules.arity())))
@@ -86,27 +94,39 @@ pub(super) fn describe(game: &Game, arguments: &Arguments, method: &Method) -> V
             lines.push("Status: computed.".to_owned());
         }
     }
+    lines.extend(
+        rules.wins.as_ref().map(|_| {
+            "A position that wins at once has no value, and a move to one counts as none.".to_owned()
+        }),
+    );
+    lines.extend(rules.misere.then(|| TAME.to_owned()));
     lines
 }
 
 pub(super) fn exact_range(rules: &Rules, free: &[usize], method: &Method) -> String {
     let parameter = |&index: &usize| {
         let name = &rules.params[index].name;
-        match rules.params[index].kind {
-            ParamKind::Integer => name.clone(),
-            ParamKind::Set => format!("the members of {name} (ascending, without repeats)"),
-            ParamKind::List => format!("the items of {name}"),
+        match rules.params[index].of_type {
+            Type::Number => name.clone(),
+            Type::Set => format!("the members of {name} (ascending, without repeats)"),
+            _ => format!("the numbers of {name}, or their negatives,"),
         }
     };
-    let (mut ranges, mut numbers, mut conditions) = (Vec::new(), Vec::new(), rules.requires.clone());
+    let (mut ranges, mut numbers, mut conditions) =
+        (Vec::new(), Vec::new(), rules.stated_requires().to_vec());
     match method {
-        Method::Table(corner) => {
+        Method::Table(corner) | Method::Listed { corner, .. } => {
             ranges.extend(rules.names.iter().zip(corner).map(|(name, side)| format!("{name} in 0..{side}")))
         }
-        _ => numbers.clone_from(&rules.names),
+        _ => numbers.extend(rules.names.iter().zip(&rules.types).map(|(name, held)| match held {
+            Type::Number => name.clone(),
+            _ => format!("the numbers of {name}, or their negatives,"),
+        })),
     }
     numbers.extend(free.iter().map(parameter));
-    ranges.extend((!numbers.is_empty()).then(|| format!("{} in 0..10^18", numbers.join(", "))));
+    ranges.extend(
+        (!numbers.is_empty()).then(|| format!("{} in 0..10^18", numbers.join(", ").replace(",,", ","))),
+    );
     let mut claim = "Exact";
     if let Method::Pattern(pattern) = method {
         conditions.extend(pattern.conditions.iter().cloned());
@@ -116,6 +136,6 @@ pub(super) fn exact_range(rules: &Rules, free: &[usize], method: &Method) -> Str
     }
     let condition = Expr::join(Binary::And, &conditions).map(|all| shortened(&rules.printer().show(&all)));
     let condition = condition.map(|condition| format!(", where {condition}")).unwrap_or_default();
-    let end = if matches!(method, Method::Search) { ", as far as time and memory last" } else { "" };
+    let end = if method.is_search() { ", as far as time and memory last" } else { "" };
     format!("{claim} for {}{condition}{end}.", ranges.join(" and "))
 }

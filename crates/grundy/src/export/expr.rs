@@ -1,7 +1,8 @@
 //! The one walk over expressions.
 
-use super::code::{Code, Kind, Level, MAX_INPUT, atom, between, call, fill, from, meet};
+use super::code::{Code, Kind, Level, MAX_INPUT, MAX_LENGTH, atom, between, call, fill, from, meet};
 use super::condition::{binary, negation};
+use super::data::is_list;
 use super::writer::Writer;
 use grundy_core::analysis::Interval;
 use grundy_core::lang::Binary::*;
@@ -11,8 +12,6 @@ use grundy_core::{Binary, Error, Expr, Int, List, Node, Unary, Var};
 const MAX_PROVED: usize = 60;
 /// Text, ranges and facts make a node this much dearer to translate than to evaluate.
 const WORK_OF_A_NODE: u64 = 1000;
-/// No list that fits in memory is longer.
-const MAX_LENGTH: i64 = 1 << 40;
 
 impl Writer<'_> {
     /// `expr` as a number.
@@ -41,17 +40,21 @@ impl Writer<'_> {
         }
     }
 
-    fn truth(&self, holds: bool) -> Code {
+    pub(super) fn truth(&self, holds: bool) -> Code {
         atom(self.lang.truths[usize::from(holds)]).of(Kind::Truth, Interval::point(i64::from(holds).into()))
     }
 
     pub(super) fn is_sure(&mut self, condition: &Expr) -> bool {
-        self.test(condition).range.holds() == Some(true)
+        condition.is_numeric() && self.test(condition).range.holds() == Some(true)
     }
 
-    fn code(&mut self, expr: &Expr) -> Code {
+    /// `expr` as whatever it is.
+    pub(super) fn code(&mut self, expr: &Expr) -> Code {
         if !self.affords(WORK_OF_A_NODE) {
             return atom(0);
+        }
+        if is_list(expr.of_type()) {
+            return self.data(expr);
         }
         let mut code = self.translate(expr);
         if code.kind == Kind::Truth {
@@ -86,12 +89,13 @@ impl Writer<'_> {
             Node::Binary(op, a, b) => self.binary(*op, a, b),
             Node::If(condition, then, otherwise) => self.select(condition, then, otherwise),
             Node::In(member, set) => self.membership(member, set),
+            Node::Least(_) | Node::Greatest(_) if !expr.is_numeric() => self.data(expr),
             Node::Least(set) => self.extreme(Min, set),
             Node::Greatest(set) => self.extreme(Max, set),
             Node::Index(List::Items(items), index) => self.look_up(items, index),
             Node::Index(List::Param(param), index) => {
                 let (list, index) = (self.variable_for(Var::Param(*param)), self.long(index));
-                fill(self.lang.item, &[&list, &index]).input()
+                fill(self.lang.lists.entry, &[&list, &index]).of(Kind::Long, list.range)
             }
             Node::Len(param) => {
                 let list = self.variable_for(Var::Param(*param));
@@ -101,6 +105,7 @@ impl Writer<'_> {
                 let position = self.reached(position);
                 self.call_on("grundy", &position, &[]).of(Kind::Long, self.scope.calls.clone())
             }
+            Node::Datum(_) | Node::Set(_) | Node::Comprehension(_) | Node::Call(..) => self.data(expr),
         }
     }
 
@@ -118,10 +123,14 @@ impl Writer<'_> {
     pub(super) fn reached(&mut self, position: &[Expr]) -> Vec<Code> {
         let mut numbers = Vec::new();
         for number in position {
+            if !number.of_type().is_number() {
+                numbers.push(self.owned(number));
+                continue;
+            }
             let code = self.long(number);
             let is_below = |axis| self.scope.facts.at_least(&(Expr::position(axis) - number), 0);
             let is_low = code.range.high.as_ref().is_some_and(|high| *high <= MAX_INPUT)
-                || (0..position.len()).any(is_below);
+                || (0..position.len()).any(|axis| position[axis].of_type().is_number() && is_below(axis));
             numbers.push(if is_low && code.range.at_least(0) { code } else { call("in_range", &[code]) });
         }
         numbers

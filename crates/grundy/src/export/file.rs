@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::code::{atom, fill};
+use super::code::{atom, commas, fill};
 use super::spelling::words;
 use super::writer::Writer;
 
@@ -20,7 +20,10 @@ pub(super) struct Source {
 impl Writer<'_> {
     /// `file` is the input's name, if it is not stdin.
     pub(super) fn finish(self, file: Option<&str>) -> Source {
-        let lang = self.lang;
+        let (lang, has_tuples) = (self.lang, self.rules.has_tuples());
+        let types = Vec::from_iter(self.rules.types.iter().map(|held| atom(self.type_name(held))));
+        let position =
+            fill(lang.lists.position[usize::from(!has_tuples)], &[&commas(&types), &atom(types.len())]);
         let (mut used, mut parts) = (FxHashSet::default(), Vec::new());
         let mut add = |used: &mut FxHashSet<String>, text: String| {
             used.extend(words(&text, lang.comment).into_iter().map(str::to_owned));
@@ -39,10 +42,19 @@ impl Writer<'_> {
             fill(lang.source[usize::from(file.is_some())], &[&atom(lang.quoted(file.unwrap_or_default()))]);
         for (name, text) in lang.definitions().into_iter().rev() {
             if used.contains(&name) {
-                let lines = text.lines().filter(|line| looks_ahead || !line.starts_with('?'));
-                let text = lines.map(|line| line.trim_start_matches('?')).collect::<Vec<_>>().join("\n");
+                let marks = [('?', looks_ahead), ('+', !has_tuples), ('-', has_tuples)];
+                let lines = text
+                    .lines()
+                    .filter(|line| marks.iter().all(|&(mark, holds)| holds || !line.starts_with(mark)));
                 let text =
-                    text.replace("else\n    if", "else if").replace("ARITY", &self.rules.arity().to_string());
+                    lines.map(|line| line.trim_start_matches(['?', '+', '-'])).collect::<Vec<_>>().join("\n");
+                let text = text.replace("else\n    if", "else if").replace("POSITION", &position.text);
+                let text = ["position", "self.at"].iter().fold(text, |text, name| {
+                    text.replace(
+                        &format!("KEY({name})"),
+                        &if has_tuples { (*name).to_owned() } else { format!("str({name})") },
+                    )
+                });
                 add(&mut used, text.replace("SOURCE", &source.text));
             }
         }

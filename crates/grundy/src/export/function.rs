@@ -2,12 +2,13 @@
 
 use std::mem::{replace, take};
 
-use super::code::{Code, Kind, MAX_INPUT, atom, between, call, commas, fill};
+use super::code::{Code, Kind, MAX_INPUT, any_long, atom, between, call, commas, fill};
 use super::method::Method;
 use super::scope::Scope;
 use super::writer::Writer;
-use grundy_core::Var;
-use grundy_core::lang::ParamKind;
+use grundy_core::analysis::Interval;
+use grundy_core::lang::Param;
+use grundy_core::{Type, Var};
 
 impl Writer<'_> {
     /// Writes a function, even in the middle of another. `write` names its parameters and writes its body.
@@ -24,7 +25,7 @@ impl Writer<'_> {
             replace(&mut self.scope, Scope::new(self.meter)),
         );
         let body = self.body(write);
-        let spell = |(name, of_type): &(Code, &str)| {
+        let spell = |(name, of_type): &(Code, String)| {
             let is_changed = body.iter().any(|line| line.changes.contains(&name.text));
             let role = if self.uses(&body, &name.text) { usize::from(is_changed) } else { 2 };
             fill(self.lang.parameter[role], &[name, &atom(of_type)])
@@ -36,9 +37,9 @@ impl Writer<'_> {
         (self.listed, self.parameters, self.scope) = outer;
     }
 
-    pub(super) fn parameter(&mut self, wish: &str, of_type: &'static str) -> Code {
+    pub(super) fn parameter(&mut self, wish: &str, of_type: &str) -> Code {
         let name = self.name(wish);
-        self.parameters.push((name.clone(), of_type));
+        self.parameters.push((name.clone(), of_type.to_owned()));
         name
     }
 
@@ -49,8 +50,9 @@ impl Writer<'_> {
         }
         let mut numbers = Vec::new();
         for (axis, wish) in self.rules.names.iter().enumerate() {
-            let range = between(0, self.method.corner().get(axis).copied().unwrap_or(MAX_INPUT));
-            numbers.push(self.parameter(wish, self.lang.integer(false)).of(Kind::Long, range));
+            let (held, side) = (&self.rules.types[axis], self.method.corner().get(axis).copied());
+            let range = if held.is_number() { between(0, side.unwrap_or(MAX_INPUT)) } else { any_long() };
+            numbers.push(self.parameter(wish, &self.type_name(held)).of(Kind::Long, range));
             self.scope.bind(Var::Position(axis), numbers[axis].clone());
         }
         self.take_free();
@@ -60,11 +62,10 @@ impl Writer<'_> {
     /// Gives the open function the parameters of the rules that have no value.
     pub(super) fn take_free(&mut self) {
         for &index in self.free {
-            let wish = &self.rules.params[index].name;
-            let name = match self.is_list(index) {
-                true => self.parameter(wish, self.lang.types.list.passed),
-                false => self.parameter(wish, self.lang.integer(false)).input(),
-            };
+            let param = &self.rules.params[index];
+            let name = self
+                .parameter(&param.name, &self.passed_type(&param.of_type))
+                .of(Kind::Long, self.param_range(index));
             self.scope.bind(Var::Param(index), name);
         }
     }
@@ -79,7 +80,16 @@ impl Writer<'_> {
     }
 
     pub(super) fn is_list(&self, param: usize) -> bool {
-        self.rules.params[param].kind != ParamKind::Integer
+        !self.rules.params[param].of_type.is_number()
+    }
+
+    /// The numbers that a parameter with no value may be or hold. Only a list from the input may hold negative ones.
+    pub(super) fn param_range(&self, param: usize) -> Interval {
+        match &self.rules.params[param] {
+            Param { default: Some(_), .. } => any_long(),
+            Param { of_type: Type::Number | Type::Set, .. } => between(0, MAX_INPUT),
+            _ => between(-MAX_INPUT, MAX_INPUT),
+        }
     }
 
     pub(super) fn borrowed(&self, list: &Code) -> Code {
@@ -89,9 +99,9 @@ impl Writer<'_> {
     /// Calls a function of the table or the search, a position, the free parameters, and perhaps more.
     pub(super) fn call_on(&self, name: &str, position: &[Code], more: &[Code]) -> Code {
         let store = match self.method {
-            Method::Pattern(_) => vec![],
+            Method::Pattern(_) | Method::Listed { .. } => vec![],
             Method::Table(_) => vec![self.borrowed(&self.store)],
-            Method::Search => vec![fill(self.lang.lend, &[&self.store])],
+            Method::Search | Method::Outcomes => vec![fill(self.lang.lend, &[&self.store])],
         };
         call(name, &[&store, position, &self.passed(), more].concat())
     }

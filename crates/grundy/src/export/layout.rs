@@ -2,90 +2,111 @@
 
 use std::collections::BTreeSet;
 
-use grundy_core::lang::{Count, Item, Layout};
+use grundy_core::lang::{Group, Item, Layout};
+use grundy_core::{Clause, Rule};
 
-/// A variable that the input gives.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Slot {
-    Count(usize),
-    Param(usize),
+/// The variable of exported code for a place in the frame. A parameter and what is read for it share one.
+pub(super) fn slot(layout: &Layout, place: usize) -> usize {
+    let variable = place.checked_sub(layout.first_variable).and_then(|index| layout.variables.get(index));
+    variable.and_then(|variable| variable.param).unwrap_or(place)
 }
 
-/// `items`, and all the items in them.
-pub(super) fn within(items: &[Item]) -> Vec<&Item> {
-    let inner = items.iter().flat_map(|item| match item {
-        Item::Repeat(_, item) | Item::Rest(item, _) => within(std::slice::from_ref(item)),
-        Item::Group(items) | Item::Case(items) => within(items),
-        _ => Vec::new(),
-    });
-    items.iter().chain(inner).collect()
+fn adds(item: &Item) -> bool {
+    matches!(item, Item::Number(..) | Item::Group(Group { origin: Some(_), .. }))
 }
 
-/// The count that says how often `item` reads.
-pub(super) fn count_of(item: &Item) -> Option<usize> {
-    match item {
-        Item::Repeat(Count::Named(count), _) | Item::Fill(Count::Named(count), _) => Some(*count),
-        _ => None,
-    }
+/// Whether a parameter is read in or after the first of `items` that reads a position's number or adds a component.
+pub(super) fn changes_late(layout: &Layout, items: &[Item]) -> bool {
+    let first = items.iter().position(|item| Item::all(std::slice::from_ref(item)).into_iter().any(adds));
+    let sets = Item::all(&items[first.unwrap_or(items.len())..]).into_iter().flat_map(Item::sets);
+    sets.into_iter().any(|place| slot(layout, place) != place)
 }
 
-pub(super) fn is_number(item: &Item) -> bool {
-    matches!(item, Item::Number(_))
+fn cases(layout: &Layout) -> impl Iterator<Item = &Group> {
+    Item::all(&layout.items)
+        .into_iter()
+        .filter_map(|item| if let Item::Case(case) = item { Some(case) } else { None })
 }
 
-/// Whether a parameter is read in or after the first of `items` that reads a position's number.
-pub(super) fn changes_late(items: &[Item]) -> bool {
-    let first = items.iter().position(|item| within(std::slice::from_ref(item)).into_iter().any(is_number));
-    within(&items[first.unwrap_or(items.len())..])
-        .iter()
-        .any(|item| matches!(item, Item::Param(_) | Item::Fill(..)))
+pub(super) fn has_one_case(layout: &Layout) -> bool {
+    cases(layout).count() == 1 && layout.items.iter().any(|item| matches!(item, Item::Case(_)))
 }
 
 /// Whether the components of one case may have different parameters.
 pub(super) fn mixes_parameters(layout: &Layout) -> bool {
-    let is_nested = |items| within(items).iter().any(|item| matches!(item, Item::Group(_)));
-    within(&layout.items)
-        .iter()
-        .any(|item| matches!(item, Item::Case(items) if changes_late(items) && is_nested(items)))
+    let is_nested = |items| {
+        Item::all(items).iter().any(|item| matches!(item, Item::Group(Group { origin: Some(_), .. })))
+    };
+    cases(layout).any(|case| changes_late(layout, &case.items) && is_nested(&case.items))
+}
+
+/// Whether no case has more than one component.
+pub(super) fn has_lone_components(layout: &Layout) -> bool {
+    /// At most how many components there are, where 2 stands for any more.
+    fn count(Group { items, arrow, .. }: &Group) -> usize {
+        let of_item = |item: &Item| match item {
+            Item::Number(axis, ..) => usize::from(*axis == 0),
+            Item::Group(group) => count(group),
+            _ => 2 * usize::from(Item::all(item.children()).into_iter().any(adds)),
+        };
+        let of_rule = |rule: &Rule| {
+            let is_plain = rule.parts.iter().all(|part| part.is_plain());
+            if is_plain && !rule.clauses.iter().any(|clause| matches!(clause, Clause::For(..))) {
+                rule.parts.len()
+            } else {
+                2
+            }
+        };
+        items.iter().map(of_item).chain(arrow.iter().map(of_rule)).sum()
+    }
+    cases(layout).all(|case| count(case) <= 1)
 }
 
 /// The number that an item reads directly, however often, if it reads one.
 pub(super) fn axis_of(item: &Item) -> Option<usize> {
     match item {
-        Item::Number(axis) => Some(*axis),
-        Item::Repeat(_, item) | Item::Rest(item, _) => axis_of(item),
+        Item::Number(axis, ..) => Some(*axis),
+        Item::Repeat(repeat) => axis_of(&repeat.item),
         _ => None,
     }
 }
 
-/// The slots that cannot be declared where they are read.
-pub(super) fn shared_slots(layout: &Layout) -> BTreeSet<Slot> {
-    let mut seen = <[BTreeSet<Slot>; 2]>::default();
-    share(&Item::Group(layout.items.clone()), layout, &mut Vec::new(), &mut seen);
-    let [_, shared] = seen;
-    shared
+/// The slots that cannot be declared where they are read, since they are read twice or used beyond that block.
+/// `uses` gives the places that an item reads once its own items are done.
+pub(super) fn shared_slots(layout: &Layout, uses: &dyn Fn(&Item) -> Vec<usize>) -> BTreeSet<usize> {
+    let mut sharing = Sharing { layout, uses, read: BTreeSet::new(), shared: BTreeSet::new() };
+    let mut visible = Vec::new();
+    layout.items.iter().for_each(|item| sharing.item(item, &mut visible));
+    sharing.shared.intersection(&sharing.read).copied().collect()
 }
 
-/// `seen` holds the slots that have been read, and those that are shared.
-fn share(item: &Item, layout: &Layout, visible: &mut Vec<Slot>, seen: &mut [BTreeSet<Slot>; 2]) {
-    seen[1].extend(count_of(item).map(Slot::Count).filter(|slot| !visible.contains(slot)));
-    let slot = match item {
-        Item::Count(count) => Slot::Count(*count),
-        Item::Param(param) | Item::Fill(_, param) => Slot::Param(*param),
-        Item::Repeat(_, item) | Item::Rest(item, _) => {
-            return share(item, layout, &mut visible.clone(), seen);
+struct Sharing<'s> {
+    layout: &'s Layout,
+    uses: &'s dyn Fn(&Item) -> Vec<usize>,
+    read: BTreeSet<usize>,
+    shared: BTreeSet<usize>,
+}
+
+impl Sharing<'_> {
+    fn note(&mut self, used: Vec<usize>, visible: &[usize]) {
+        self.shared.extend(
+            used.into_iter().map(|place| slot(self.layout, place)).filter(|slot| !visible.contains(slot)),
+        );
+    }
+
+    fn item(&mut self, item: &Item, visible: &mut Vec<usize>) {
+        if let Item::Repeat(repeat) = item {
+            self.note((self.uses)(item), visible);
+            let mut inner = visible.clone();
+            self.item(&repeat.item, &mut inner);
+            self.note(repeat.gathers.iter().map(|gather| gather.0).collect(), &inner);
+        } else {
+            item.children().iter().for_each(|child| self.item(child, visible));
+            self.note((self.uses)(item), visible);
         }
-        Item::Group(items) | Item::Case(items) => {
-            items.iter().for_each(|item| share(item, layout, visible, seen));
-            let has_numbers = items.iter().any(|item| axis_of(item).is_some());
-            let is_needed = has_numbers || (matches!(item, Item::Case(_)) && !changes_late(items));
-            let params = layout.params.iter().map(|param| Slot::Param(*param));
-            return seen[1].extend(params.filter(|slot| is_needed && !visible.contains(slot)));
+        for slot in item.sets().into_iter().map(|place| slot(self.layout, place)) {
+            visible.push(slot);
+            self.shared.extend((!self.read.insert(slot)).then_some(slot));
         }
-        Item::Number(_) | Item::Skip => return,
-    };
-    visible.push(slot);
-    if !seen[0].insert(slot) {
-        seen[1].insert(slot);
     }
 }

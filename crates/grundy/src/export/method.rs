@@ -3,21 +3,39 @@
 use super::spelling::{Holder, Spelling};
 use crate::ask::Pattern;
 use grundy_core::Expr;
+use grundy_core::law::Sense;
 
+#[derive(Clone)]
 pub(super) enum Method {
     Pattern(Box<Pattern>),
     /// A list with a cell for each position up to this corner.
     Table(Vec<i64>),
+    /// The same values, worked out beforehand and written out: a formula of lists, for the values or for who wins.
+    Listed {
+        corner: Vec<i64>,
+        formula: Expr,
+        sense: Sense,
+    },
     Search,
+    /// A search for who wins.
+    Outcomes,
 }
 
 impl Method {
     pub(super) fn is_outcome(&self) -> bool {
-        matches!(self, Method::Pattern(pattern) if pattern.law.is_outcome())
+        match self {
+            Method::Pattern(pattern) => pattern.law.is_outcome(),
+            Method::Listed { sense, .. } => *sense == Sense::Outcome,
+            _ => matches!(self, Method::Outcomes),
+        }
+    }
+
+    pub(super) fn is_search(&self) -> bool {
+        matches!(self, Method::Search | Method::Outcomes)
     }
 
     pub(super) fn corner(&self) -> &[i64] {
-        if let Method::Table(corner) = self { corner } else { &[] }
+        if let Method::Table(corner) | Method::Listed { corner, .. } = self { corner } else { &[] }
     }
 
     /// The place of a position in the table.
@@ -29,7 +47,8 @@ impl Method {
     /// The type of the variable that keeps the values, if there is one.
     pub(super) fn store(&self, lang: &'static Spelling) -> Option<&'static Holder> {
         match self {
-            Method::Pattern(_) => None,
+            Method::Pattern(_) | Method::Listed { .. } => None,
+            Method::Outcomes => Some(&lang.types.outcomes),
             Method::Table(_) => Some(&lang.types.table),
             Method::Search => Some(&lang.types.search),
         }

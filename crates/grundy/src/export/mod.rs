@@ -3,18 +3,23 @@
 //! One walk translates everything. `cpp`, `python` and `rust` supply only their spellings.
 
 mod arithmetic;
+mod case;
 mod code;
 mod comment;
 mod condition;
 mod cpp;
+mod data;
+mod embed;
 mod expr;
 mod file;
 mod formula;
 mod function;
+mod judging;
 mod layout;
 mod lists;
 mod maximum;
 mod method;
+mod moves;
 mod options;
 mod plan;
 mod program;
@@ -98,8 +103,8 @@ pub struct Exported {
 impl Game {
     /// Writes code that gives the game's values, for numbers up to 10^18.
     ///
-    /// With no pattern, and no [table](Export::table) asked for, the error is of kind
-    /// [`NoAnswer`](crate::ErrorKind::NoAnswer). As for [`Game::pattern`], give the budget a timeout.
+    /// With no pattern, and no [table](Export::table) asked for, a program searches, and for a function the error is
+    /// of kind [`NoAnswer`](crate::ErrorKind::NoAnswer). As for [`Game::pattern`], give the budget a timeout.
     ///
     /// ```
     /// use grundy::{Budget, Export, Game, Language};
@@ -109,7 +114,9 @@ impl Game {
     /// # Ok::<(), grundy::Error>(())
     /// ```
     pub fn export(&self, request: &Export, budget: &Budget) -> Result<Exported> {
-        self.need_normal_play("exported code")?;
+        if !request.program {
+            self.need_normal_play("an exported function")?;
+        }
         let lang = match request.language {
             Language::Cpp => &cpp::CPP,
             Language::Python => &python::PYTHON,

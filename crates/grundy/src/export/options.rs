@@ -8,28 +8,68 @@ use super::writer::Writer;
 use grundy_core::analysis::normal;
 use grundy_core::lang::Binary::*;
 use grundy_core::lang::PartRule;
-use grundy_core::{Clause, Expr, Node, Rule, Set, Var};
+use grundy_core::{Clause, Expr, Node, Rule, Rules, Set, Var};
 
-/// What is written for an option, given its value and, if they are wanted, the list of its parts.
-type Visit<'v, 'w> = &'v mut dyn FnMut(&mut Writer<'w>, &Code, Option<&Code>);
+/// What is written for an option, given the index of its rule, its value and, if they are wanted, its parts.
+type Visit<'v, 'w> = &'v mut dyn FnMut(&mut Writer<'w>, usize, &Code, Option<&Code>);
+
+/// The same rule with a name for each entry of its parts, unless it is plain already. An entry is needed twice, to
+/// test it and to look it up, and a list is too dear for that. No comprehension of `requires` has those names.
+fn with_named_entries(rule: &Rule, rules: &Rules) -> Rule {
+    let mut named = rule.clone();
+    if rules.is_numeric() {
+        return named;
+    }
+    let mut locals = rule.locals.to_vec();
+    for require in &rules.requires {
+        require.walk(&mut |part| {
+            if let Node::Comprehension(list) = part.node() {
+                let count = list.clauses.iter().filter_map(Clause::local).max().map_or(0, |last| last + 1);
+                locals.resize(locals.len().max(count), String::new());
+            }
+        });
+    }
+    for part in &mut named.parts {
+        let clauses = if part.is_plain() { &mut named.clauses } else { &mut part.clauses };
+        for (entry, name) in
+            part.position.iter_mut().zip(&rules.names).filter(|entry| entry.0.as_const().is_none())
+        {
+            clauses.push(Clause::Let(locals.len(), entry.clone()));
+            *entry = entry.with_node(Node::Var(Var::Local(locals.len())));
+            locals.push(format!("new_{name}"));
+        }
+    }
+    Rule { locals: locals.into(), ..named }
+}
 
 impl<'w> Writer<'w> {
     /// Writes `clauses`, which are some of `rule`'s, around what `turn` writes.
-    fn clauses(&mut self, rule: &Rule, clauses: &[Clause], turn: Turn<'_, 'w>) {
+    pub(super) fn clauses(&mut self, rule: &Rule, clauses: &[Clause], turn: Turn<'_, 'w>) {
+        let names =
+            Vec::from_iter(clauses.iter().filter_map(Clause::local).map(|local| rule.locals[local].clone()));
+        self.turns(clauses, &names, turn);
+    }
+
+    /// The same, given the names that the clauses bind.
+    pub(super) fn turns(&mut self, clauses: &[Clause], names: &[String], turn: Turn<'_, 'w>) {
         let Some((clause, inner)) = clauses.split_first() else { return turn(self) };
-        let mut rest = |writer: &mut Self| writer.clauses(rule, inner, turn);
+        let (wish, later) = names.split_at(usize::from(clause.local().is_some()));
+        let mut rest = |writer: &mut Self| writer.turns(inner, later, turn);
         match clause {
             Clause::If(condition) => self.when(condition, rest),
             Clause::Let(local, value) => self.scoped(|writer| {
-                let (var, code) = (Var::Local(*local), writer.number(value));
-                let name = writer.keep(&rule.locals[*local], code);
+                let (var, name) = (Var::Local(*local), writer.kept(&wish[0], value));
                 writer.scope.bind(var, name);
-                writer.given(&binary(var, Eq, value), rest);
+                if value.of_type().is_number() {
+                    writer.given(&binary(var, Eq, value), rest)
+                } else {
+                    rest(writer)
+                }
             }),
-            Clause::For(local, set) => self.each(Var::Local(*local), &rule.locals[*local], set, &mut rest),
+            Clause::For(local, set) => self.each(Var::Local(*local), &wish[0], set, &mut rest),
             Clause::Take(local, set) => {
                 let (var, set) = (Var::Local(*local), Set::Upto(Box::new(set.clone()), Expr::position(0)));
-                self.each(var, &rule.locals[*local], &set, &mut |writer| {
+                self.each(var, &wish[0], &set, &mut |writer| {
                     writer.demand(&binary(var, Ge, 1), "an amount to take is below 1");
                     writer.given(&binary(var, Ge, 1), &mut rest);
                 });
@@ -40,10 +80,11 @@ impl<'w> Writer<'w> {
     /// The condition for `position` to be legal, given that the parameters are.
     fn legality(&self, position: &[Expr]) -> Expr {
         let moved = |var| if let Var::Position(axis) = var { Some(position[axis].clone()) } else { None };
-        let natural = position.iter().map(|number| match number.node() {
-            Node::Binary(Sub, a, b) => binary(a, Ge, b),
-            _ => binary(number, Ge, 0),
-        });
+        let natural =
+            position.iter().filter(|entry| entry.of_type().is_number()).map(|number| match number.node() {
+                Node::Binary(Sub, a, b) => binary(a, Ge, b),
+                _ => binary(number, Ge, 0),
+            });
         let required = self.rules.requires.iter().filter(|require| !require.is_fixed());
         all(natural.chain(required.map(|require| require.substitute(&moved))))
     }
@@ -55,11 +96,7 @@ impl<'w> Writer<'w> {
             return fill(self.lang.item, &[&self.store, &index]);
         }
         let numbers = self.reached(position);
-        if let Method::Search = self.method {
-            self.look(&numbers)
-        } else {
-            self.call_on("grundy", &numbers, &[])
-        }
+        if self.method.is_search() { self.look(&numbers) } else { self.call_on("grundy", &numbers, &[]) }
     }
 
     /// What the search knows of a position.
@@ -67,19 +104,28 @@ impl<'w> Writer<'w> {
         call(&format!("{}.look", self.store), &[fill(self.lang.position, &[&commas(position)])])
     }
 
-    /// Writes `visit` for each legal option.
-    pub(super) fn options(&mut self, with_parts: bool, visit: Visit<'_, 'w>) {
-        for rule in &self.rules.rules {
+    /// Writes `visit` for each legal option of these rules.
+    pub(super) fn options(&mut self, rules: &[Rule], with_parts: bool, visit: Visit<'_, 'w>) {
+        for (index, rule) in rules.iter().enumerate() {
+            let rule = &with_named_entries(rule, self.rules);
             let plain = rule.parts.iter().filter(|part| part.is_plain());
             let legal = all(plain.map(|part| self.legality(&part.position)));
             self.clauses(rule, &rule.clauses, &mut |writer| {
+                let visit = &mut |writer: &mut Self, value: &Code, parts: Option<&Code>| {
+                    visit(writer, index, value, parts)
+                };
                 writer.when(&legal, |writer| writer.option(rule, with_parts, visit));
             });
         }
     }
 
     /// Writes `visit` for an option whose plain parts are legal.
-    fn option(&mut self, rule: &Rule, with_parts: bool, visit: Visit<'_, 'w>) {
+    fn option(
+        &mut self,
+        rule: &Rule,
+        with_parts: bool,
+        visit: &mut dyn FnMut(&mut Self, &Code, Option<&Code>),
+    ) {
         let (plain, others): (Vec<_>, Vec<_>) = rule.parts.iter().partition(|part| part.is_plain());
         let parts = with_parts.then(|| self.holder("parts", &self.lang.types.parts));
         let parts = parts.as_ref();
@@ -103,7 +149,7 @@ impl<'w> Writer<'w> {
 
     fn list_part(&mut self, parts: Option<&Code>, part: &PartRule) {
         if let Some(parts) = parts {
-            let numbers: Vec<Code> = part.position.iter().map(|number| self.long(number)).collect();
+            let numbers: Vec<Code> = part.position.iter().map(|entry| self.owned(entry)).collect();
             self.push(parts, &fill(self.lang.position, &[&commas(&numbers)]));
         }
     }

@@ -4,27 +4,25 @@ use std::sync::Arc;
 
 use super::code::MAX_INPUT;
 use super::comment::{comment, describe, exact_range};
-use super::layout::mixes_parameters;
+use super::embed;
+use super::judging::{Judging, opened_for_input};
 use super::method::Method;
-use super::program::{Counting, Program};
 use super::spelling::Spelling;
 use super::writer::Writer;
 use super::{Export, Exported};
 use crate::ask::Pattern;
 use crate::game::Game;
 use grundy_core::error::Diagnostic;
-use grundy_core::lang::{Layout, ParamKind, Piece, Template};
+use grundy_core::lang::Param;
 use grundy_core::law::Code;
 use grundy_core::{
-    Binary, Budget, Clause, Error, Expr, Int, MILLISECOND, Meter, Mover, Named, Position, Result, Rules, Set,
-    Setting, Status, attempt,
+    Binary, Budget, Error, ErrorKind, Expr, Int, MILLISECOND, Meter, Mover, Position, Result, Rules, Setting,
+    Status, attempt,
 };
 use grundy_kernels::search::RuleSearch;
 
-/// A common limit on the size of a submission.
-const MAX_SOURCE: usize = 64 * 1024;
-/// The longest range whose members are all tried, to count the winning moves of each component.
-const MAX_TRIED: i64 = 1000;
+/// A common limit on the characters of a submission.
+const MAX_SOURCE: usize = 64_000;
 /// A table of more cells takes over 4 GB.
 const MAX_CELLS: i64 = 1_000_000_000;
 /// The work allowed for writing the code. The search for a pattern may have used all the time.
@@ -42,32 +40,82 @@ pub(super) fn export(
     lang: &'static Spelling,
     budget: &Budget,
 ) -> Result<Exported> {
-    let layout = game.rules.input.clone().unwrap_or_else(|| Layout::standard(game.rules.arity()));
-    let (game, meter) = (&opened(game, request, &layout)?, budget.start());
-    let (arguments, _lease) = (game.arguments(&meter)?, game.lease(&meter)?);
+    let meter = budget.start();
+    let (game, contest) = match request.program {
+        true => opened_for_input(game, &meter).map(|(game, contest)| (game, Some(contest)))?,
+        false => (opened(game, request), None),
+    };
+    let (game, _lease, writing) = (&game, game.lease(&meter)?, meter.overtime(WRITING_WORK));
+    let mut arguments = game.arguments(&meter)?;
+    // A graph or a board is made once as the program starts, and not written out wherever it is used.
+    let is_bulky =
+        |param: &Param| request.program && !param.of_type.is_number() && !param.of_type.is_numbers();
+    arguments
+        .iter_mut()
+        .zip(&game.rules.params)
+        .filter(|(_, param)| is_bulky(param))
+        .for_each(|(value, _)| *value = None);
+    let rules = Arc::new(game.rules.bind(&arguments, &meter));
+    let judging =
+        contest.map(|contest| Judging::new(game, &contest, &arguments, &rules, &writing)).transpose()?;
     let is_free = |param: &usize| arguments[*param].is_none() && game.rules.params[*param].default.is_none();
-    let free: Vec<usize> = (0..arguments.len()).filter(is_free).collect();
-    let (rules, writing) = (Arc::new(game.rules.bind(&arguments, &meter)), meter.overtime(WRITING_WORK));
+    let free = judging
+        .as_ref()
+        .map_or_else(|| (0..arguments.len()).filter(is_free).collect(), |own| own.free.clone());
+    let mut warnings = Vec::new();
+    let search = if judging.as_ref().is_some_and(|own| own.suits_outcomes(&rules)) {
+        Method::Outcomes
+    } else {
+        Method::Search
+    };
     let method = match &request.corner {
         Some(given) => {
-            let corner = corner(&rules, given, &meter)?;
+            let corner = corner(&rules, given)?;
             if arguments.iter().all(Option::is_some) {
                 rehearse(&rules, &corner, &meter)?;
             }
+            let is_winner_enough = judging.as_ref().is_some_and(Judging::is_winner_enough);
+            let is_slow = free.is_empty() && embed::is_slow(&rules, &corner, &meter);
+            let listed = is_slow.then(|| embed::table(&rules, &corner, is_winner_enough, &meter));
+            if let Some(Ok(None)) = listed {
+                let message = "the code takes seconds or more for its table, which is too large to write out";
+                warnings
+                    .push(Diagnostic::new(message).with_help("give a smaller corner, if the problem allows"));
+            }
             let table = Method::Table(corner);
             let mut trial = Writer::new(lang, &rules, &free, &table, &writing);
-            let descends = trial.descends();
-            trial.check()?;
-            if descends { within_memory(table)? } else { Method::Search }
+            match listed.transpose()?.flatten() {
+                Some(listed) => listed,
+                None if rules.is_numeric() && trial.descends() => {
+                    trial.check().and_then(|()| within_memory(table.clone()))?
+                }
+                None => trial.check().map(|()| search)?,
+            }
         }
-        None => find_pattern(game, &free, request.certain, &meter)?,
+        None if !rules.has_tuples() || free.iter().any(|&param| !rules.params[param].of_type.is_number()) => {
+            search
+        }
+        None => match find_pattern(game, request.certain, &meter).and_then(|found| {
+            judging.as_ref().map_or(Ok(()), |own| own.accepts(&rules, &found)).map(|()| found)
+        }) {
+            Err(error)
+                if request.program && matches!(error.kind(), ErrorKind::NoAnswer | ErrorKind::Timeout) =>
+            {
+                let message =
+                    format!("the program searches, which is slow on large positions: {}", error.message());
+                warnings.push(Diagnostic::new(message).with_help(try_a_table()));
+                search
+            }
+            found => found?,
+        },
     };
-    let (mut conditions, mut warnings) = (rules.requires.clone(), Vec::new());
+    let mut conditions = rules.stated_requires().to_vec();
     let mut writer = Writer::new(lang, &rules, &free, &method, &writing);
     match &method {
         Method::Pattern(pattern) => {
             conditions.extend(pattern.conditions.iter().cloned());
-            let is_slow = write_pattern(&mut writer, pattern, &conditions);
+            let is_slow =
+                write_pattern(&mut writer, pattern, &[&rules.requires[..], &pattern.conditions].concat());
             let suggest =
                 |error: Error| if error.help().is_none() { error.with_help(try_a_table()) } else { error };
             writer.check().map_err(suggest)?;
@@ -77,34 +125,24 @@ pub(super) fn export(
                     Diagnostic::new(message).with_help(format!("{} refuses a conjecture", Setting::Certain)),
                 );
             }
+            if method.is_outcome() && judging.as_ref().is_some_and(|own| !own.is_winner_enough()) {
+                let message = "the pattern says only who wins, so the program stops at a case with two parts that are wins";
+                warnings.push(Diagnostic::new(message).with_help(try_a_table()));
+            }
             warnings.extend(is_slow.then(|| Diagnostic::new("the code may be slow on large positions")));
         }
-        Method::Table(corner) => {
-            conditions
-                .extend((0..).zip(corner).map(|(axis, side)| Expr::position(axis).binary(Binary::Le, *side)));
-            writer.table();
-        }
-        Method::Search => writer.search(),
+        Method::Table(_) => writer.table(),
+        Method::Listed { formula, sense, .. } => drop(writer.formula(formula, *sense, &[])),
+        Method::Search | Method::Outcomes => writer.search(),
     }
-    if request.program {
-        let texts = &game.rules.output.clone().unwrap_or_else(Template::defaults);
-        if method.is_outcome() && texts[0].0.iter().any(|piece| matches!(piece, Piece::Value | Piece::Moves))
-        {
-            let message = "the pattern says only who wins, so it cannot give `{value}` or `{moves}`";
-            return Err(Error::no_answer(message).with_help(try_a_table()));
-        }
-        let counting =
-            texts[0].0.contains(&Piece::Moves).then(|| counting(&rules, &method, &layout)).transpose()?;
-        if counting == Some(Counting::Options) {
-            writer.winning_moves();
-        }
-        writer.main(&Program {
-            layout: &layout,
-            texts,
-            file: request.file.as_deref(),
-            counting,
-            conditions: &conditions,
-        });
+    conditions.extend(
+        (0..).zip(method.corner()).map(|(axis, side)| Expr::position(axis).binary(Binary::Le, *side)),
+    );
+    if let Some(judging) = &judging {
+        let counting = judging
+            .counting(&rules, &method)
+            .map_err(|error| error.with_help(format!("{}, or use `judge`", try_a_table())))?;
+        writer.main(judging, &counting, &conditions, request.file.as_deref());
     }
     writer.check()?;
     let source = writer.finish(request.file.as_deref());
@@ -118,9 +156,9 @@ pub(super) fn export(
     }
     paragraphs.extend(source.needs.map(str::to_owned));
     let code = comment(lang, &paragraphs) + &source.text;
-    if code.len() > MAX_SOURCE {
+    if code.chars().count() > MAX_SOURCE {
         let message =
-            format!("the code is {} KB long, and many judges take at most 64 KB", code.len().div_ceil(1024));
+            format!("the code is {} KB long, and many judges take at most 64 KB", code.len().div_ceil(1000));
         warnings.push(
             Diagnostic::new(message)
                 .with_help(format!("with {}, the code computes its table as it runs", Setting::To.to("N"))),
@@ -130,28 +168,21 @@ pub(super) fn export(
     Ok(Exported { code, status, warnings })
 }
 
-/// The game without the defaults of the parameters that the code is to be given.
-fn opened(game: &Game, request: &Export, layout: &Layout) -> Result<Game> {
-    if request.program {
-        return game.reading(&layout.params);
-    }
+/// The game without the defaults of the parameters that a function is to be given.
+fn opened(game: &Game, request: &Export) -> Game {
     let mut rules = (*game.rules).clone();
-    // A set or a list cannot be declared without a default.
+    // A set or a list is mostly declared by its default.
     for param in
-        rules.params.iter_mut().filter(|param| request.corner.is_some() && param.kind != ParamKind::Integer)
+        rules.params.iter_mut().filter(|param| request.corner.is_some() && !param.of_type.is_number())
     {
         param.default = None;
     }
-    Ok(game.with_rules(rules))
+    game.with_rules(rules)
 }
 
-fn corner(rules: &Rules, given: &Position, meter: &Meter) -> Result<Vec<i64>> {
-    let corner: Position = if given.len() == 1 {
-        std::iter::repeat_n(&given[0], rules.arity()).collect()
-    } else {
-        given.clone()
-    };
-    Rules { requires: Vec::new(), ..rules.clone() }.check_position(&corner, &[], meter)?;
+fn corner(rules: &Rules, given: &Position) -> Result<Vec<i64>> {
+    rules.need_tuples("a table")?;
+    let corner = rules.corner(given.clone())?;
     let too_far =
         || Error::input("exported code takes numbers up to 10^18").with_help("give a smaller corner");
     corner.iter().map(|side| side.to_i64().filter(|side| *side <= MAX_INPUT).ok_or_else(too_far)).collect()
@@ -188,14 +219,7 @@ fn rehearse(rules: &Arc<Rules>, corner: &[i64], meter: &Meter) -> Result<()> {
     attempt(trial).map(drop)
 }
 
-fn find_pattern(game: &Game, free: &[usize], certain: bool, meter: &Meter) -> Result<Method> {
-    let rules = &game.rules;
-    if let Some(param) = free.iter().map(|&param| &rules.params[param]).find(|p| p.kind != ParamKind::Integer)
-    {
-        let message =
-            format!("the input gives the members of `{}`, and no pattern covers them all", param.name);
-        return Err(Error::no_answer(message).with_help(try_a_table()));
-    }
+fn find_pattern(game: &Game, certain: bool, meter: &Meter) -> Result<Method> {
     let suggest = |error: Error| match error.kind() {
         crate::ErrorKind::Input => error,
         _ => error.with_help(try_a_table()),
@@ -220,55 +244,5 @@ fn write_pattern(writer: &mut Writer, pattern: &Pattern, conditions: &[Expr]) ->
             writer.maximum_nim(game, conditions);
             false
         }
-    }
-}
-
-/// How `{moves}` is counted. It is an error if no way is both sound and quick.
-fn counting(rules: &Rules, method: &Method, layout: &Layout) -> Result<Counting> {
-    let refuse = |why: &str, help: &str| {
-        Err(Error::no_answer(format!("exported code cannot count `{{moves}}` here: {why}")).with_help(help))
-    };
-    let parts = || rules.rules.iter().flat_map(|rule| &rule.parts);
-    if mixes_parameters(layout) {
-        return refuse(
-            "the parameters change within a case",
-            "the judge can count them, without exported code",
-        );
-    }
-    if parts().any(|part| part.copies.is_some()) {
-        return refuse("a move leaves copies of a part", "the judge can count them, without exported code");
-    }
-    let Method::Pattern(pattern) = method else { return Ok(Counting::Options) };
-    let is_heap = pattern.law.formula().is_some_and(|formula| formula.expr == Expr::position(0));
-    if is_heap
-        && rules.arity() == 1
-        && !rules.splits()
-        && rules.rules.iter().all(|rule| rule.parts.len() == 1)
-    {
-        return Ok(Counting::Nim);
-    }
-    let clauses =
-        rules.rules.iter().flat_map(|rule| &rule.clauses).chain(parts().flat_map(|part| &part.clauses));
-    let mut sets = clauses.filter_map(|clause| match clause {
-        Clause::For(_, set) | Clause::Take(_, set) => Some(set),
-        _ => None,
-    });
-    // A law that is claimed only for some positions may not be for their options.
-    if sets.all(is_small) && pattern.conditions.iter().all(Expr::is_fixed) {
-        return Ok(Counting::Options);
-    }
-    refuse("a large position has too many options to try", &try_a_table())
-}
-
-/// Whether a set has few members up to 10^18.
-fn is_small(set: &Set) -> bool {
-    match set {
-        Set::Range { low, high: Some(high), .. } => {
-            low.as_const().zip(high.as_const()).is_some_and(|(low, high)| high - low <= MAX_TRIED)
-        }
-        Set::Upto(set, _) | Set::Except(set, _) => is_small(set),
-        Set::Named(named) => matches!(named, Named::Factorials | Named::Fibonacci),
-        Set::Range { .. } | Set::Divisors(_) => false,
-        Set::Items(_) | Set::Sorted(_) | Set::Param(_) | Set::Powers(_) | Set::Digits(_) => true,
     }
 }

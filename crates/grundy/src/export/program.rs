@@ -1,107 +1,139 @@
-//! `main`: a judge's layout as loops, and its output texts.
+//! `main`: a judge's layout as loops.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::code::{Code, Kind, Level, MAX_INPUT, atom, call, commas, fill};
-use super::condition::{all, here};
-use super::layout::{Slot, axis_of, changes_late, count_of, is_number, shared_slots, within};
+use super::code::{Code, Kind, Level, MAX_INPUT, atom, between, call, commas, fill};
+use super::condition::binary;
+use super::judging::{Counting, Judging};
+use super::layout::{axis_of, changes_late, shared_slots, slot};
 use super::method::Method;
 use super::spelling::Printed;
 use super::writer::Writer;
-use grundy_core::lang::{Count, Item, Layout, ParamKind, Piece, Template};
-use grundy_core::{Error, Expr, Var};
-
-/// How winning moves are counted.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Counting {
-    /// Each heap is its own value, so there is a move to each smaller value and no other.
-    Nim,
-    /// By the function `winning_moves`.
-    Options,
-}
-
-pub(super) struct Program<'p> {
-    pub(super) layout: &'p Layout,
-    pub(super) texts: &'p [Template; 2],
-    pub(super) file: Option<&'p str>,
-    pub(super) counting: Option<Counting>,
-    /// What must hold of a component for the code to be exact.
-    pub(super) conditions: &'p [Expr],
-}
+use grundy_core::analysis::Interval;
+use grundy_core::lang::{Field, Group, Item, Piece, Repeat, Template, Times};
+use grundy_core::{Binary, Error, Expr, Node, Type, Var};
 
 /// What becomes of the numbers that are read directly in the open brackets.
 enum Numbers {
-    /// Each is a component at once.
-    Added,
+    /// Each is a component at once, of the brackets with this index.
+    Added(usize),
     /// Each is read once, into the variable of this name.
     Kept(Vec<Code>),
     /// They wait in these lists.
     Listed(Vec<Code>),
 }
 
-struct Main<'m> {
-    program: &'m Program<'m>,
-    names: BTreeMap<Slot, Code>,
-    /// Those that are declared at the top, since they are read twice or used outside the loop that reads them.
-    shared: BTreeSet<Slot>,
-    /// The number of the case, if it is printed.
-    case: Option<Code>,
-    total: Code,
-    /// For each of the position's numbers, a list of it in each component of the case, if moves are counted.
-    components: Vec<Code>,
+pub(super) struct Main<'m> {
+    pub(super) judging: &'m Judging,
+    pub(super) counting: &'m Counting,
+    /// What must hold of a component for the code to be exact.
+    pub(super) conditions: &'m [Expr],
+    /// The slots that are declared at the top.
+    shared: BTreeSet<usize>,
+    /// The places that an expression reads, each time that it does, and those of them that are more than a count.
+    used: Vec<usize>,
+    computed_with: BTreeSet<usize>,
+    /// For each derived parameter, the variable that says whether it must be worked out again.
+    stale: BTreeMap<usize, Code>,
+    pub(super) case: Case,
+}
+
+/// The variables of the case in hand.
+#[derive(Default)]
+pub(super) struct Case {
+    pub(super) total: Option<Code>,
+    /// Whether a component wins at once, and whether none has a value above 1.
+    pub(super) is_hot: Option<Code>,
+    pub(super) is_fickle: Option<Code>,
+    /// If moves are wanted, a list for each entry of the components, and one for their copies if they have such.
+    pub(super) components: Vec<Code>,
+    pub(super) copies: Option<Code>,
+    /// By its name, a list of each variable that `winning(…)` takes from where a component was added.
+    pub(super) captured: BTreeMap<String, Code>,
 }
 
 impl Writer<'_> {
-    pub(super) fn main(&mut self, program: &Program) {
-        let (lang, layout, mut shared) = (self.lang, program.layout, shared_slots(program.layout));
-        if self.method.store(lang).is_some() {
-            shared.extend(layout.params.iter().map(|param| Slot::Param(*param)));
+    pub(super) fn main(
+        &mut self,
+        judging: &Judging,
+        counting: &Counting,
+        conditions: &[Expr],
+        file: Option<&str>,
+    ) {
+        let (lang, Judging { layout, texts, derived, .. }) = (self.lang, judging);
+        if judging.shows(Field::Moves) && !counting.is_nim {
+            self.winning_moves();
         }
-        let lenient = lang.lenient.filter(|_| !shared.is_empty());
-        self.function(lang.main, "", "", |writer| {
-            let path = atom(lang.quoted(program.file.unwrap_or_default()));
-            let opening = fill(lang.open[usize::from(program.file.is_some())], &[&path]);
-            opening.text.lines().for_each(|line| writer.line(line));
-            let pieces = || program.texts.iter().flat_map(|text| &text.0);
-            if pieces().any(|piece| matches!(piece, Piece::Text(text) if !text.is_ascii())) {
-                lang.unicode.into_iter().for_each(|line| writer.statement(line));
+        let (items, printed) =
+            (Item::all(&layout.items), Vec::from_iter(texts.iter().flat_map(Template::places)));
+        let is_count = |item: &Item| matches!(item, Item::Repeat(Repeat { times: Times::Count(count), .. }) if count.size() == 1);
+        let gathered = items
+            .iter()
+            .flat_map(|item| if let Item::Repeat(repeat) = item { &repeat.gathers[..] } else { &[] });
+        let others = printed.iter().copied().chain(gathered.map(|gather| gather.0));
+        let for_components = |origin: Option<usize>| {
+            origin
+                .map(|origin| [judging.free.clone(), texts[0].captured(origin)].concat())
+                .unwrap_or_default()
+        };
+        let printed_late =
+            if judging.tells_of_moves() { [&printed[..], &judging.free].concat() } else { printed.clone() };
+        let mut shared = shared_slots(layout, &|item| match item {
+            Item::Case(Group { origin, .. }) => {
+                [item.params(), printed_late.clone(), for_components(*origin)].concat()
             }
-            let names = writer.declare_shared(layout, &shared);
-            writer.store = match writer.method {
-                Method::Table(_) if writer.free.is_empty() => {
+            Item::Group(Group { origin, .. }) => [item.params(), for_components(*origin)].concat(),
+            _ => item.params(),
+        });
+        if self.method.store(lang).is_some() || !derived.is_empty() {
+            shared.extend(layout.params().into_iter().chain(derived.keys().copied()));
+        }
+        let mut main = Main {
+            judging,
+            counting,
+            conditions,
+            used: items.iter().flat_map(|item| item.params()).chain(others.clone()).collect(),
+            computed_with: items
+                .iter()
+                .filter(|item| !is_count(item))
+                .flat_map(|item| item.params())
+                .chain(others)
+                .collect(),
+            shared,
+            stale: BTreeMap::new(),
+            case: Case::default(),
+        };
+        let is_ascii = |piece: &Piece| {
+            matches!(piece, Piece::Text(text) if text.is_ascii())
+                || matches!(piece, Piece::Hole(expr) if expr.of_type().is_number())
+        };
+        let is_plain = texts.iter().flat_map(|text| &text.pieces).all(is_ascii)
+            && items.iter().all(|item| !matches!(item, Item::Print(text) if !text.is_ascii()));
+        self.function(lang.main, "", "", |writer| {
+            let path = atom(lang.quoted(file.unwrap_or_default()));
+            fill(lang.open[usize::from(file.is_some())], &[&path])
+                .text
+                .lines()
+                .for_each(|line| writer.line(line));
+            lang.unicode.into_iter().filter(|_| !is_plain).for_each(|line| writer.statement(line));
+            main.declare_shared(writer);
+            writer.store = match (writer.method, writer.method.store(lang)) {
+                (Method::Table(_), _) if writer.free.is_empty() => {
                     writer.variable("g", lang.types.table.owned, "grundy_table()")
                 }
-                Method::Table(_) => writer.holder("g", &lang.types.table),
-                Method::Search => writer.holder("search", &lang.types.search),
-                Method::Pattern(_) => atom(""),
+                (Method::Table(_), Some(holder)) => writer.holder("g", holder),
+                (_, holder) => holder.map_or(atom(""), |holder| writer.holder("search", holder)),
             };
-            let case = pieces().any(|piece| *piece == Piece::Case).then(|| writer.keep("cases", atom(0)));
-            let mut main = Main { program, names, shared, case, total: atom(0), components: Vec::new() };
-            main.items(writer, &layout.items, &Numbers::Added);
+            let case = writer.keep("case_number", atom(1)).input();
+            writer.scope.bind(Var::Param(layout.field(Field::Case)), case);
+            main.items(writer, &layout.items, &Numbers::Added(0));
         });
-        if let (Some(line), Some((_, main))) = (lenient, self.functions.last_mut()) {
-            main.insert_str(0, &format!("{line}\n"));
+        if let (Some(line), Some((_, text))) =
+            (lang.lenient.filter(|_| !main.shared.is_empty()), self.functions.last_mut())
+        {
+            text.insert_str(0, &format!("{line}\n"));
         }
         self.functions.extend(lang.after_main.map(|text| (String::new(), text.to_owned())));
-    }
-
-    /// Names the free parameters and the shared counts, and declares what is shared.
-    fn declare_shared(&mut self, layout: &Layout, shared: &BTreeSet<Slot>) -> BTreeMap<Slot, Code> {
-        // The input gives these, and no caller.
-        self.take_free();
-        let (lang, given) = (self.lang, self.parameters.drain(..).map(|(name, _)| name));
-        let mut names: BTreeMap<_, _> = self.free.iter().copied().map(Slot::Param).zip(given).collect();
-        for &slot in shared {
-            let (of_type, empty) = match slot {
-                Slot::Param(param) if self.is_list(param) => (lang.types.list.owned, lang.types.list.empty),
-                _ => (lang.integer(false), "0"),
-            };
-            if let Slot::Count(count) = slot {
-                names.insert(slot, self.name(&layout.counts[count]));
-            }
-            self.declare(&names[&slot], of_type, empty);
-        }
-        names
     }
 
     /// A call of a helper that reads.
@@ -109,51 +141,110 @@ impl Writer<'_> {
         call(helper, &self.lang.input.map(atom).into_iter().chain(argument).collect::<Vec<_>>()).input()
     }
 
-    /// A loop over the components whose numbers are in `lists`.
-    fn each_listed(&mut self, lists: &[Code], mut turn: impl FnMut(&mut Self, &[Code])) {
-        let (lang, length, index) = (self.lang, self.scope.spare(), Var::Local(0));
-        self.scope.bind(length, fill(lang.length, &[&lists[0]]).input());
-        let ends = [Expr::int(0), Expr::from(length) - 1, Expr::int(1)];
-        self.count_up(index, "i", ends.each_ref(), &mut |writer| {
-            let (index, named) = (writer.variable_for(index), lists.iter().zip(&writer.rules.names));
-            let numbers: Vec<Code> = named
-                .map(|(list, name)| writer.keep(name, fill(lang.item, &[list, &index]).input()))
-                .collect();
-            turn(writer, &numbers);
+    /// A loop over the indexes of a list.
+    pub(super) fn each_index(&mut self, list: &Code, mut turn: impl FnMut(&mut Self, &Code)) {
+        self.scoped(|writer| {
+            let length = writer.scope.spare();
+            writer.scope.bind(length, fill(writer.lang.length, &[list]).input());
+            let (index, ends) = (writer.scope.spare(), [Expr::int(0), Expr::from(length) - 1, Expr::int(1)]);
+            writer.count_up(index, "i", ends.each_ref(), &mut |writer| {
+                turn(writer, &writer.variable_for(index))
+            });
         });
     }
 
-    /// Runs `write` with `numbers` as the position.
-    fn at<T>(&mut self, numbers: &[Code], write: impl FnOnce(&mut Self) -> T) -> T {
-        self.scoped(|writer| {
-            (0..)
-                .zip(numbers)
-                .for_each(|(axis, number)| writer.scope.bind(Var::Position(axis), number.clone()));
-            write(writer)
-        })
+    pub(super) fn print(&mut self, pieces: &[Printed]) {
+        if pieces.iter().any(|piece| matches!(piece, Printed::Text(text) if text.contains('\0'))) {
+            self.refuse(Error::input("an output text has a NUL character"));
+        }
+        let nothing = [Printed::Text(String::new())];
+        self.statement((self.lang.print)(if pieces.is_empty() { &nothing } else { pieces }));
     }
 }
 
 impl Main<'_> {
+    /// The name, the type and the range of a slot. A number may be negative only if something is computed with it.
+    pub(super) fn about(&self, writer: &Writer, slot: usize) -> (String, Type, Interval) {
+        if let Some(param) = writer.rules.params.get(slot) {
+            let is_any = self.judging.derived.contains_key(&slot);
+            return (
+                param.name.clone(),
+                param.of_type.clone(),
+                if is_any { super::code::any_long() } else { writer.param_range(slot) },
+            );
+        }
+        let variable = self.judging.layout.variable(slot);
+        let is_position =
+            writer.rules.has_tuples() && writer.rules.names.contains(&variable.name) && !self.is_read(slot);
+        let in_set =
+            writer.rules.params.iter().any(|param| param.name == variable.name && param.of_type == Type::Set);
+        let is_signed =
+            !variable.of_type.is_number() || self.computed_with.contains(&slot) && !is_position && !in_set;
+        (
+            variable.name.clone(),
+            variable.of_type.clone(),
+            between(if is_signed { -MAX_INPUT } else { 0 }, MAX_INPUT),
+        )
+    }
+
+    /// Whether any expression reads this place.
+    pub(super) fn reads(&self, place: usize) -> bool {
+        self.used.contains(&place)
+    }
+
+    fn is_read(&self, slot: usize) -> bool {
+        Item::all(&self.judging.layout.items)
+            .into_iter()
+            .any(|item| matches!(item, Item::Read(place, _) if *place == slot))
+    }
+
+    fn declare_shared(&mut self, writer: &mut Writer) {
+        for &slot in &self.shared {
+            let (name, held, _) = self.about(writer, slot);
+            let empty = if held.is_number() { atom(0) } else { writer.listing(&[], &held) };
+            let variable = writer.variable(&name, &writer.type_name(&held), empty);
+            self.bind(writer, slot, variable);
+            if self.judging.derived.contains_key(&slot) {
+                self.stale
+                    .insert(slot, writer.variable(&format!("needs_{name}"), "bool", writer.truth(true)));
+            }
+        }
+    }
+
+    fn bind(&self, writer: &mut Writer, own: usize, name: Code) {
+        let (layout, name) = (&self.judging.layout, name.of(Kind::Long, self.about(writer, own).2));
+        let places =
+            (0..layout.first_variable + layout.variables.len()).filter(|&place| slot(layout, place) == own);
+        places.for_each(|place| writer.scope.bind(Var::Param(place), name.clone()));
+    }
+
+    /// Works out the derived parameters among `places`, if a parameter has changed since they last were.
+    pub(super) fn refresh(&self, writer: &mut Writer, places: &[usize]) {
+        for (param, default) in self.judging.derived.iter().filter(|derived| places.contains(derived.0)) {
+            writer.block(writer.lang.when, &self.stale[param], |writer| {
+                self.refresh(writer, &default.params());
+                let value = writer.owned(default);
+                writer.assign(&writer.variable_for(Var::Param(*param)), "", value);
+                writer.assign(&self.stale[param], "", writer.truth(false));
+            });
+        }
+    }
+
     fn items(&mut self, writer: &mut Writer, items: &[Item], numbers: &Numbers) {
         let mut rest = items;
         while let [item, later @ ..] = rest {
             rest = later;
             // A count that only the next item uses needs no name.
-            let uses = |count| {
-                within(&self.program.layout.items)
-                    .into_iter()
-                    .filter_map(count_of)
-                    .filter(|&c| c == count)
-                    .count()
-            };
-            if let (&Item::Count(count), [Item::Repeat(Count::Named(next), repeated), later @ ..]) =
-                (item, later)
-                && count == *next
-                && uses(count) == 1
-                && !self.shared.contains(&Slot::Count(count))
+            if let (
+                &Item::Read(place, _),
+                [Item::Repeat(repeat @ Repeat { times: Times::Count(count), .. }), later @ ..],
+            ) = (item, later)
+                && *count.node() == Node::Var(Var::Param(place))
+                && self.used.iter().filter(|&&used| used == place).count() == 1
+                && slot(&self.judging.layout, place) == place
+                && !self.shared.contains(&place)
             {
-                self.repeat(writer, writer.read("next_int", None), repeated, numbers);
+                self.repeat(writer, repeat, Some(writer.read("next_int", None)), numbers);
                 rest = later;
             } else {
                 self.item(writer, item, numbers);
@@ -161,124 +252,155 @@ impl Main<'_> {
         }
     }
 
-    fn count(&self, count: Count) -> Code {
-        match count {
-            Count::Literal(times) => atom(times.min(MAX_INPUT as u64)),
-            Count::Named(count) => self.names[&Slot::Count(count)].clone(),
-        }
-    }
-
-    fn repeat(&mut self, writer: &mut Writer, mut count: Code, item: &Item, numbers: &Numbers) {
-        let mut left = atom("");
-        let body = writer.body(|writer| {
-            left = writer.name(if matches!(item, Item::Case(_)) { "t" } else { "i" });
-            self.item(writer, item, numbers);
-        });
-        if count.text.parse::<i64>().is_ok_and(|times| times > i32::MAX.into()) {
-            count = writer.widened(Code { kind: Kind::Short, ..count }, Kind::Long);
-        }
-        writer.wrap(fill(writer.lang.times, &[&left, &count]), body);
-    }
-
     fn item(&mut self, writer: &mut Writer, item: &Item, numbers: &Numbers) {
-        let (lang, next) = (writer.lang, writer.read("next_int", None));
         match item {
-            Item::Number(axis) => match numbers {
-                Numbers::Added => {
-                    let is_used_once = self.program.conditions.is_empty() && self.components.is_empty();
-                    let number = if is_used_once { next } else { writer.keep(&writer.rules.names[0], next) };
-                    self.add(writer, &[number]);
+            &Item::Number(axis, place, _) => {
+                let mut number = writer.read("next_int", None);
+                if self.used.contains(&place) {
+                    self.set(writer, place, &number);
+                    number = writer.variable_for(Var::Param(place)).input();
                 }
-                Numbers::Kept(names) => writer.declare(&names[*axis], lang.integer(false), next),
-                Numbers::Listed(lists) => writer.push(&lists[*axis], &next),
-            },
-            Item::Param(param) => self.set(writer, Slot::Param(*param), lang.integer(false), &next),
-            Item::Count(count) => {
-                let slot = Slot::Count(*count);
-                if !self.shared.contains(&slot) {
-                    self.names.insert(slot, writer.name(&self.program.layout.counts[*count]));
+                match numbers {
+                    Numbers::Added(origin) => {
+                        let number = writer.keep(&writer.rules.names[0], number);
+                        self.add(writer, &[number], None, *origin);
+                    }
+                    Numbers::Kept(names) => writer.declare(&names[axis], writer.lang.integer(false), number),
+                    Numbers::Listed(lists) => writer.push(&lists[axis], &number),
                 }
-                self.set(writer, slot, lang.integer(false), &next);
             }
-            Item::Skip => writer.statement(writer.read("skip", None)),
-            Item::Repeat(count, item) => self.repeat(writer, self.count(*count), item, numbers),
-            Item::Fill(count, param) => {
-                let mut list = writer.read("next_ints", Some(self.count(*count)));
-                if writer.rules.params[*param].kind == ParamKind::Set {
-                    list = writer.sorted(&list);
-                }
-                self.set(writer, Slot::Param(*param), lang.types.list.owned, &list);
+            &Item::Read(place, _) => {
+                let helper = match self.about(writer, slot(&self.judging.layout, place)) {
+                    (_, held, _) if !held.is_number() => "next_word",
+                    (.., range) if range.at_least(0) => "next_int",
+                    _ => "next_signed",
+                };
+                self.set(writer, place, &writer.read(helper, None));
             }
-            Item::Rest(item, until) => {
+            Item::Skip(_) => writer.statement(writer.read("next_token", None)),
+            Item::Print(text) => writer.print(&[Printed::Text(text.clone())]),
+            Item::Repeat(repeat) => self.repeat(writer, repeat, None, numbers),
+            Item::Group(group) => self.brackets(writer, group),
+            Item::Case(group) => {
+                self.open_case(writer);
+                self.brackets(writer, group);
+                self.answer(writer);
+            }
+        }
+    }
+
+    /// `count` is the number of turns, if that is read on the spot.
+    fn repeat(&mut self, writer: &mut Writer, repeat: &Repeat, count: Option<Code>, numbers: &Numbers) {
+        let (lang, layout, mut left) = (writer.lang, &self.judging.layout, atom(""));
+        let count = match (&repeat.times, count) {
+            (Times::Count(count), None) => {
+                self.refresh(writer, &count.params());
+                let count = writer.long(count);
+                Some(if count.kind == Kind::Short { count } else { writer.widened(count, Kind::Long) })
+            }
+            (_, count) => count,
+        };
+        let list = |&(_, place): &(usize, usize)| {
+            let (name, held, _) = self.about(writer, slot(layout, place));
+            (
+                writer.variable(
+                    &format!("{name}_list"),
+                    &writer.type_name(&held),
+                    writer.listing(&[], &held),
+                ),
+                held,
+            )
+        };
+        let lists: Vec<(Code, Type)> = repeat.gathers.iter().map(list).collect();
+        let body = writer.body(|writer| {
+            left = writer.name(if matches!(*repeat.item, Item::Case(_)) { "t" } else { "i" });
+            if let (Times::Rest(_), Some(is_empty)) = (&repeat.times, reads_nothing(&repeat.item)) {
+                let is_empty = writer.test(&is_empty);
+                writer.fail_if(&is_empty, "a count of 0 leaves nothing to read");
+            }
+            self.item(writer, &repeat.item, numbers);
+            for ((list, _), &(place, _)) in lists.iter().zip(&repeat.gathers) {
+                let entry = writer.owned(&super::data::typed(
+                    Node::Var(Var::Param(place)),
+                    layout.variable(place).of_type.clone(),
+                ));
+                writer.push(list, &entry);
+            }
+        });
+        match (&repeat.times, count) {
+            (Times::Rest(until), _) => {
                 if until.iter().any(|number| number.to_i64().is_none()) {
                     writer.refuse(Error::no_answer("a number after `until` needs more than 64 bits"));
                 }
                 let last = fill(lang.list, &[&commas(&until.iter().map(atom).collect::<Vec<_>>())]);
-                writer.block(
-                    lang.repeat_while,
-                    &writer.read("more", Some(writer.borrowed(&last))),
-                    |writer| {
-                        if let Some(is_empty) = self.reads_nothing(writer, item) {
-                            writer.fail_if(&is_empty, "a count of 0 leaves nothing to read");
-                        }
-                        self.item(writer, item, numbers);
-                    },
+                writer.wrap(
+                    fill(lang.repeat_while, &[&writer.read("more", Some(writer.borrowed(&last)))]),
+                    body,
                 );
             }
-            Item::Group(items) => self.brackets(writer, items),
-            Item::Case(items) => self.case(writer, items),
+            // The count is read even if its turns do nothing.
+            (_, Some(count)) if body.is_empty() && count.text.starts_with("next_") => writer.statement(count),
+            (_, count) => writer.wrap(fill(lang.times, &[&left, &count.unwrap_or(atom(0))]), body),
+        }
+        for ((list, held), &(_, place)) in lists.into_iter().zip(&repeat.gathers) {
+            match held {
+                Type::Set => self.set(writer, place, &writer.sorted(&list)),
+                _ if self.shared.contains(&slot(layout, place)) => self.set(writer, place, &list),
+                _ => self.bind(writer, slot(layout, place), list),
+            }
         }
     }
 
-    /// The condition for `item` to read no number, if it may.
-    fn reads_nothing(&self, writer: &Writer, item: &Item) -> Option<Code> {
-        let is_zero =
-            count_of(item).map(|count| self.names[&Slot::Count(count)].infix("==", &atom(0), Level::Compare));
-        match item {
-            Item::Repeat(_, item) => {
-                let ways = is_zero.into_iter().chain(self.reads_nothing(writer, item));
-                ways.reduce(|a, b| a.infix(writer.lang.or, &b, Level::Or))
-            }
-            Item::Group(items) | Item::Case(items) => {
-                let all: Vec<Code> =
-                    items.iter().map(|item| self.reads_nothing(writer, item)).collect::<Option<_>>()?;
-                all.into_iter().reduce(|a, b| a.infix(writer.lang.and, &b, Level::And))
-            }
-            _ => is_zero,
+    /// Gives a variable its value. What was worked out for the parameters is forgotten when one of them changes.
+    fn set(&self, writer: &mut Writer, place: usize, value: &Code) {
+        let slot = slot(&self.judging.layout, place);
+        let (wish, held, _) = self.about(writer, slot);
+        if !self.shared.contains(&slot) {
+            let name = writer.variable(&wish, &writer.type_name(&held), value);
+            return self.bind(writer, slot, name);
         }
+        let (name, store) = (writer.variable_for(Var::Param(slot)), writer.method.store(writer.lang));
+        if slot == place || store.is_none() && self.stale.is_empty() {
+            return writer.assign(&name, "", value);
+        }
+        let is_named = value.text.chars().all(|c| c.is_alphanumeric() || c == '_');
+        let new = if is_named {
+            value.clone()
+        } else {
+            writer.variable(&format!("new_{wish}"), &writer.type_name(&held), value)
+        };
+        writer.block(writer.lang.when, &new.infix("!=", &name, Level::Compare), |writer| {
+            writer.assign(&name, "", &new);
+            store
+                .into_iter()
+                .filter(|_| !writer.free.is_empty())
+                .for_each(|holder| writer.assign(&writer.store.clone(), "", holder.empty));
+            self.stale.values().for_each(|stale| writer.assign(stale, "", writer.truth(true)));
+        });
     }
 
-    /// Gives a slot its value. The values of positions are forgotten when a parameter changes.
-    fn set(&self, writer: &mut Writer, slot: Slot, of_type: &str, value: &Code) {
-        let name = &self.names[&slot];
-        match (slot, writer.method.store(writer.lang)) {
-            _ if !self.shared.contains(&slot) => writer.declare(name, of_type, value),
-            (Slot::Param(_), Some(holder)) => {
-                let new = writer.variable(&format!("new_{name}"), of_type, value);
-                writer.block(writer.lang.when, &new.infix("!=", name, Level::Compare), |writer| {
-                    writer.assign(name, "", &new);
-                    writer.assign(&writer.store.clone(), "", holder.empty);
-                });
-            }
-            _ => writer.assign(name, "", value),
-        }
-    }
-
-    fn brackets(&mut self, writer: &mut Writer, items: &[Item]) {
-        let (names, axes) = (&writer.rules.names, items.iter().filter_map(axis_of).count());
-        let is_once = axes == names.len() && items.iter().filter(|item| is_number(item)).count() == axes;
-        let numbers = if axes == 0 || (names.len() == 1 && !is_once && !changes_late(items)) {
-            Numbers::Added
+    fn brackets(&mut self, writer: &mut Writer, Group { items, arrow, origin }: &Group) {
+        let (names, axes, origin) =
+            (&writer.rules.names, items.iter().filter_map(axis_of).count(), origin.unwrap_or(0));
+        let is_once = axes == names.len()
+            && items.iter().filter(|item| matches!(item, Item::Number(..))).count() == axes;
+        let waits = changes_late(&self.judging.layout, items) || !self.case.captured.is_empty();
+        let numbers = if axes == 0 || (names.len() == 1 && !is_once && !waits) {
+            Numbers::Added(origin)
         } else if is_once {
             Numbers::Kept(names.iter().map(|name| writer.name(name).input()).collect())
         } else {
-            let list = |name| writer.holder(&format!("{name}_list"), &writer.lang.types.list);
-            Numbers::Listed(names.iter().map(list).collect())
+            Numbers::Listed(
+                names
+                    .iter()
+                    .map(|name| writer.holder(&format!("{name}_list"), &writer.lang.types.list))
+                    .collect(),
+            )
         };
         self.items(writer, items, &numbers);
         match numbers {
-            Numbers::Added => {}
-            Numbers::Kept(names) => self.add(writer, &names),
+            Numbers::Added(_) => {}
+            Numbers::Kept(names) => self.add(writer, &names, None, origin),
             Numbers::Listed(lists) => {
                 for other in &lists[1..] {
                     let [a, b] = [&lists[0], other].map(|list| fill(writer.lang.length, &[list]));
@@ -287,92 +409,33 @@ impl Main<'_> {
                         "the numbers do not make whole positions",
                     );
                 }
-                writer.each_listed(&lists, |writer, numbers| self.add(writer, numbers));
+                writer.each_index(&lists[0], |writer, index| {
+                    let position = writer.position_at(&lists, index);
+                    self.add(writer, &position, None, origin);
+                });
             }
         }
+        arrow.iter().for_each(|rule| self.arrow(writer, rule, origin));
     }
+}
 
-    /// The value of a component, or whether it is a win.
-    fn value(&self, writer: &mut Writer, numbers: &[Code]) -> Code {
-        match writer.method {
-            Method::Table(_) => writer.at(numbers, |writer| {
-                writer.assume(&all(self.program.conditions));
-                writer.value_of(&here(numbers.len()))
-            }),
-            method if method.is_outcome() => {
-                fill(writer.lang.count_truth, &[&writer.call_on("wins", numbers, &[])])
-            }
-            _ => writer.call_on("grundy", numbers, &[]),
+/// The condition for `item` to read no word, if it may.
+fn reads_nothing(item: &Item) -> Option<Expr> {
+    match item {
+        Item::Repeat(Repeat { times, item, .. }) => {
+            let is_zero =
+                if let Times::Count(count) = times { Some(binary(count, Binary::Le, 0)) } else { None };
+            Expr::join(
+                Binary::Or,
+                &Vec::from_iter(
+                    is_zero.filter(|test| !test.params().is_empty()).into_iter().chain(reads_nothing(item)),
+                ),
+            )
         }
-    }
-
-    /// Adds a component to the case.
-    fn add(&self, writer: &mut Writer, numbers: &[Code]) {
-        let (lang, store) = (writer.lang, writer.store.clone());
-        let message = "the input is outside the range for which this code is exact";
-        writer.at(numbers, |writer| writer.demand(&all(self.program.conditions), message));
-        if matches!(writer.method, Method::Table(_)) && !writer.free.is_empty() {
-            let is_empty = fill(lang.length, &[&store]).infix("==", &atom(0), Level::Compare);
-            let table = call("grundy_table", &writer.passed());
-            writer.block(lang.when, &is_empty, |writer| writer.assign(&store, "", table));
+        Item::Group(group) | Item::Case(group) => {
+            Some(super::condition::all(group.items.iter().map(reads_nothing).collect::<Option<Vec<_>>>()?))
         }
-        let value = self.value(writer, numbers);
-        writer.assign(&self.total, if writer.method.is_outcome() { "+" } else { "^" }, value);
-        if let Method::Search = writer.method {
-            writer.changes(&store);
-        }
-        self.components.iter().zip(numbers).for_each(|(list, number)| writer.push(list, number));
-    }
-
-    fn case(&mut self, writer: &mut Writer, items: &[Item]) {
-        let (lang, program, is_outcome) = (writer.lang, self.program, writer.method.is_outcome());
-        self.total = writer.keep(if is_outcome { "winners" } else { "total" }, atom(0));
-        let lists = writer.rules.names.iter().filter(|_| program.counting.is_some());
-        self.components = lists.map(|name| writer.holder(&format!("all_{name}"), &lang.types.list)).collect();
-        self.brackets(writer, items);
-        if is_outcome {
-            let message = "two parts are wins, and the pattern gives no values to decide their sum";
-            writer.fail_if(&self.total.infix(">", &atom(1), Level::Compare), message);
-        }
-        self.case.iter().for_each(|case| writer.assign(case, "+", 1));
-        let first = writer.body(|writer| {
-            let moves = program.counting.map(|counting| self.count_moves(writer, counting));
-            self.print(writer, &program.texts[0], Some(&self.total), moves.as_ref());
-        });
-        let second = writer.body(|writer| self.print(writer, &program.texts[1], None, None));
-        writer.either(&self.total.infix("!=", &atom(0), Level::Compare), first, second);
-    }
-
-    /// Counts the winning moves of the case, in a new variable.
-    fn count_moves(&self, writer: &mut Writer, counting: Counting) -> Code {
-        let moves = writer.keep("moves", atom(0));
-        writer.each_listed(&self.components, |writer, numbers| {
-            let target = self.value(writer, numbers).infix("^", &self.total, Level::Bits);
-            let count = if counting == Counting::Nim {
-                fill(writer.lang.count_truth, &[&target.infix("<", &numbers[0], Level::Compare)])
-            } else {
-                let target = writer.keep("target", target);
-                writer.call_on("winning_moves", numbers, &[target])
-            };
-            writer.assign(&moves, "+", count);
-        });
-        moves
-    }
-
-    /// A field that has no variable is 0.
-    fn print(&self, writer: &mut Writer, text: &Template, value: Option<&Code>, moves: Option<&Code>) {
-        if text.0.iter().any(|piece| matches!(piece, Piece::Text(text) if text.contains('\0'))) {
-            writer.refuse(Error::input("an output text has a NUL character"));
-        }
-        let field = |name: Option<&Code>| {
-            name.map_or(Printed::Text("0".into()), |name| Printed::Variable(name.to_string()))
-        };
-        let spell = |piece: &Piece| match piece {
-            Piece::Text(text) => Printed::Text(text.clone()),
-            Piece::Case => field(self.case.as_ref()),
-            Piece::Value => field(value),
-            Piece::Moves => field(moves),
-        };
-        writer.statement((writer.lang.print)(&text.0.iter().map(spell).collect::<Vec<_>>()));
+        Item::Print(_) => Some(Expr::int(1)),
+        _ => None,
     }
 }

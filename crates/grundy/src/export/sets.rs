@@ -1,12 +1,14 @@
 //! Sets: loops over their members, tests for one, and their ends.
 
+use std::collections::BTreeSet;
+
 use super::code::{Code, Kind, MAX_INPUT, atom, between, call, commas, fill};
 use super::condition::{all, binary, is_in, negation};
 use super::writer::{Line, Writer};
 use grundy_core::analysis::{Interval, normal};
 use grundy_core::lang::Binary::*;
-use grundy_core::lang::ParamKind;
-use grundy_core::{Binary, Expr, Int, Named, Node, Set, Unary, Var};
+use grundy_core::lang::Function;
+use grundy_core::{Binary, Expr, Int, Named, Node, Set, Type, Unary, Var};
 
 /// Up to this many members are compared one by one.
 const FEW_MEMBERS: usize = 8;
@@ -20,6 +22,7 @@ fn flatten(set: &Set) -> (&Set, Vec<Expr>, Vec<&Set>) {
     let (inner, bound, other) = match set {
         Set::Upto(inner, bound) => (inner, Some(bound.clone()), None),
         Set::Except(inner, other) => (inner, None, Some(&**other)),
+        Set::Of(expr) if let Node::Set(set) = expr.node() => return flatten(set),
         Set::Range { high, .. } => return (set, Vec::from_iter(high.clone()), Vec::new()),
         _ => return (set, Vec::new(), Vec::new()),
     };
@@ -64,6 +67,9 @@ impl<'w> Writer<'w> {
             return self.count_up(var, wish, [low, &limit.unwrap_or(Expr::int(MAX_INPUT)), step], &mut visit);
         }
         let within = all(limit.iter().map(|limit| binary(limit, Ge, var)));
+        if let Set::Of(list) = simple {
+            return self.each_entry(var, wish, list, limit, &mut |writer| writer.when(&within, &mut visit));
+        }
         if let Some([only]) = written_out(simple).as_deref() {
             let code = self.number(only);
             let code = if only.size() == 1 { code } else { self.keep(wish, code) };
@@ -88,7 +94,7 @@ impl<'w> Writer<'w> {
     }
 
     /// The name of a loop's variable, and the lines that `write` writes with it.
-    fn loop_body(
+    pub(super) fn loop_body(
         &mut self,
         var: Var,
         wish: &str,
@@ -140,8 +146,8 @@ impl<'w> Writer<'w> {
             }
             Set::Param(param) => {
                 let list = self.variable_for(Var::Param(*param));
-                let is_set = self.rules.params[*param].kind == ParamKind::Set;
-                (if is_set { list } else { self.sorted(&list) }, between(0, MAX_INPUT))
+                let is_set = self.rules.params[*param].of_type == Type::Set;
+                (if is_set { list.clone() } else { self.sorted(&list) }, list.range)
             }
             Set::Divisors(x) => {
                 let x = [self.long(x)];
@@ -201,6 +207,17 @@ impl<'w> Writer<'w> {
             }
             Set::Upto(set, bound) => all([binary(member, Le, bound), is_in(member, set)]),
             Set::Except(set, excluded) => all([is_in(member, set), negation(&is_in(member, excluded))]),
+            Set::Of(expr) => match expr.node() {
+                Node::Set(set) => is_in(member, set),
+                Node::Call(function @ (Function::Union | Function::Intersection), sets) => {
+                    let [a, b] = [0, 1].map(|side| is_in(member, &Set::Of(sets[side].clone())));
+                    a.binary(if *function == Function::Union { Or } else { And }, b)
+                }
+                _ if *expr.of_type() == Type::Set => {
+                    return fill(self.lang.contains, &[&self.code(expr), &self.long(member)]).truth();
+                }
+                _ => return self.has_entry(expr, member),
+            },
             Set::Named(Named::Primes) => member.clone().unary(Unary::IsPrime),
             Set::Named(Named::Squares) => all([positive, is_square(member.clone())]),
             Set::Named(Named::Triangulars) => all([positive, is_square(member * 8 + 1)]),
@@ -222,21 +239,23 @@ impl<'w> Writer<'w> {
         // A place for the name, so that a function written on the way gets another.
         self.functions.push(Default::default());
         // The function sees the caller's variables under their own names.
-        let (mut parameters, mut arguments) = (Vec::<(Code, &str)>::new(), Vec::new());
+        let (mut parameters, mut arguments) = (Vec::<(Code, String)>::new(), Vec::new());
         Expr::from(Node::Least(Box::new(set.clone()))).walk(&mut |expr| {
             if let Node::Var(var) = expr.node()
                 && let Some(code) = self.scope.variables.get(var)
                 && code.range.as_point().is_none()
                 && parameters.iter().all(|known| known.0.text != code.text)
             {
-                parameters.push((code.clone(), lang.integer(code.kind == Kind::Wide)));
+                parameters.push((code.clone(), lang.integer(code.kind == Kind::Wide).to_owned()));
                 arguments.push(code.clone());
             }
         });
-        for index in self.free.iter().copied().filter(|&index| self.is_list(index)) {
+        let lists = BTreeSet::from_iter(Expr::from(Node::Least(Box::new(set.clone()))).params());
+        for index in lists.into_iter().filter(|&index| index < self.rules.params.len() && self.is_list(index))
+        {
             let list = self.variable_for(Var::Param(index));
             arguments.push(self.borrowed(&list));
-            parameters.push((list, lang.types.list.passed));
+            parameters.push((list, self.passed_type(&self.rules.params[index].of_type)));
         }
         let (scope, mut range) = (self.scope.clone(), None);
         self.function(lang.inner_function, &name, lang.integer(false), |writer| {

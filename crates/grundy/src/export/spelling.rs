@@ -3,8 +3,10 @@
 //! In a template, `$0` is the first argument as it stands. The other marks put it in brackets if it binds more
 //! loosely than `or` (`%0`), than a sum (`#0`), or than a name (`@0`). A language gives what differs from C++.
 
+use super::code::Code;
+
 /// The words before the name in a definition.
-const LEADS: &str = "noreturn void bool int ll i128 vector deque struct class def fn pub type derive Default";
+const LEADS: &str = "noreturn void bool int ll i128 vector deque string template T using struct class def fn pub type derive Default";
 
 type Template = &'static str;
 
@@ -17,8 +19,9 @@ pub(super) struct Spelling {
     /// Lines for the top of the file, each after the words that call for it. With no words it always stands.
     pub(super) imports: &'static [(&'static str, &'static str)],
     /// Definitions, with a blank line between them and each before its users. `INT` is an integer type and `_W`
-    /// the ending for it, `ARITY` the numbers in a position and `SOURCE` the input. A line that starts with `?`
-    /// stands only in a program that looks ahead in its input.
+    /// the ending for it, `POSITION` the type of a position, `KEY(…)` its key in a table, and `SOURCE` the input. A
+    /// line that starts with `?` stands only in a program that looks ahead in its input, one with `+` only if
+    /// positions hold lists, and one with `-` only if they do not.
     pub(super) helpers: &'static str,
     /// What separates two definitions.
     pub(super) gap: &'static str,
@@ -57,6 +60,8 @@ pub(super) struct Spelling {
     pub(super) lend: Template,
     pub(super) contains: Template,
 
+    pub(super) lists: Lists,
+
     /// These two get a name, the parameters and the type of the result.
     pub(super) function: Template,
     pub(super) inner_function: Template,
@@ -75,7 +80,7 @@ pub(super) struct Spelling {
     pub(super) times: Template,
     /// A name, both ends, the end plus one, and a step. The first is for a step of 1.
     pub(super) range: [Template; 2],
-    /// A name and a list. The second is for a name that is unused.
+    /// A name and a list of numbers. The second is for a name that is unused.
     pub(super) each: [Template; 2],
     /// What stands for a loop's variable that is unused, if its name will not do.
     pub(super) unused: Option<Template>,
@@ -109,10 +114,34 @@ pub(super) struct Widths {
     pub(super) narrow: Template,
 }
 
+/// Lists, sets and texts are all lists here: a set of its members in order, and a text of its characters as numbers.
+pub(super) struct Lists {
+    /// The type, given that of an entry: owned, and as a parameter.
+    pub(super) of_type: [Template; 2],
+    /// The entries and the type of one. The second is for no entries.
+    pub(super) literal: [Template; 2],
+    /// A copy that can be kept.
+    pub(super) own: Template,
+    /// What can be compared.
+    pub(super) whole: Template,
+    pub(super) entry: Template,
+    /// A name and a list whose entries are lists.
+    pub(super) each: Template,
+    /// A name and the type of the result, and what ends the definition.
+    pub(super) closure: [Template; 2],
+    /// The helpers that the language has a spelling for.
+    pub(super) built_in: &'static [(&'static str, Template)],
+    /// The type of a position, given its entries' types and their number: of numbers alone, and of others.
+    pub(super) position: [Template; 2],
+    /// An entry of the position that a search is at, given the search and the index.
+    pub(super) at: Template,
+}
+
 pub(super) struct Types {
     pub(super) list: Holder,
     pub(super) table: Holder,
     pub(super) search: Holder,
+    pub(super) outcomes: Holder,
     pub(super) parts: Holder,
     pub(super) moves: Holder,
 }
@@ -125,10 +154,10 @@ pub(super) struct Holder {
     pub(super) empty: &'static str,
 }
 
-/// A piece of a line of output.
+/// A piece of the output.
 pub(super) enum Printed {
     Text(String),
-    Variable(String),
+    Value(Code),
 }
 
 impl Spelling {
@@ -151,7 +180,7 @@ impl Spelling {
                 .find(|word| !LEADS.split(' ').any(|lead| lead == *word));
             (name.unwrap_or_default().to_owned(), text)
         };
-        self.helpers.split("\n\n").flat_map(widths).map(named).collect()
+        self.helpers.trim_end().split("\n\n").flat_map(widths).map(named).collect()
     }
 
     /// What stands between the quotes of a string.
@@ -173,12 +202,17 @@ pub(super) fn double_braces(text: &str) -> String {
     text.replace('{', "{{").replace('}', "}}")
 }
 
-/// The names in some code, outside its strings and comments.
+/// The names in some code, outside its strings and comments, and in the fields of its f-strings.
 pub(super) fn words<'c>(code: &'c str, comment: &str) -> Vec<&'c str> {
     let is_letter = |c: char| c.is_ascii_alphanumeric() || c == '_';
     let (mut found, mut rest, mut in_string) = (Vec::new(), code, false);
     while let Some(first) = rest.chars().next() {
         in_string ^= first == '"';
+        if in_string && first == '"' && code[..code.len() - rest.len()].ends_with("(f") {
+            let fields =
+                rest.lines().next().unwrap_or_default().split('{').filter_map(|field| field.split_once('}'));
+            found.extend(fields.flat_map(|(field, _)| field.split(|c| !is_letter(c))));
+        }
         let length = match first {
             // What is escaped is ASCII.
             '\\' if in_string => 2,

@@ -3,7 +3,7 @@
 use super::code::{Code, Level, atom, call, fill};
 use super::condition::{all, fixed, here};
 use super::writer::Writer;
-use grundy_core::{Expr, Var};
+use grundy_core::{Expr, Type, Var};
 
 impl Writer<'_> {
     /// Writes `grundy_table`.
@@ -43,7 +43,7 @@ impl Writer<'_> {
             if corner.len() > 1 {
                 stamp = writer.keep("cell", stamp);
             }
-            writer.options(false, &mut |writer, value, _| {
+            writer.options(&writer.rules.rules, false, &mut |writer, _, value, _| {
                 writer.assign(&fill(lang.item, &[seen, value]), "", &stamp);
             });
             let place = fill(lang.item, &[&table, &stamp]);
@@ -51,25 +51,44 @@ impl Writer<'_> {
         });
     }
 
-    /// Writes `grundy`, with a `Search` as its first parameter.
+    /// Writes `grundy` with a `Search` as its first parameter, or `wins` with an `Outcomes`.
     pub(super) fn search(&mut self) {
-        let lang = self.lang;
-        self.function(lang.function, "grundy", lang.integer(false), |writer| {
+        let (lang, is_outcome) = (self.lang, self.method.is_outcome());
+        let (name, result) = if is_outcome { ("wins", "bool") } else { ("grundy", lang.integer(false)) };
+        self.function(lang.function, name, result, |writer| {
             let (position, search) = (writer.take_position("search"), writer.store.clone());
-            let look = writer.look(&position);
+            let start = writer.copies(&position);
+            let look = writer.look(&start);
             writer.statement(&look);
             writer.block(lang.repeat_while, &atom(format!("{search}.pending()")), |writer| {
+                let lines = writer.draft(|writer| {
+                    let values = writer.holder("options", &lang.types.list);
+                    writer.assume(&all(&writer.rules.requires));
+                    writer.options(&writer.rules.rules, false, &mut |writer, _, value, _| {
+                        if is_outcome { writer.statement(value) } else { writer.push(&values, value) }
+                    });
+                    if !is_outcome {
+                        writer.statement(format!("{search}.settle({})", writer.borrowed(&values)));
+                    }
+                });
                 for (axis, name) in position.iter().enumerate() {
-                    writer.assign(name, "", format!("{search}.at[{axis}]"));
+                    if !is_outcome || writer.uses(&lines, &name.text) {
+                        writer.assign(name, "", fill(lang.lists.at, &[&search, &atom(axis)]));
+                    }
                 }
-                let values = writer.holder("options", &lang.types.list);
-                writer.assume(&all(&writer.rules.requires));
-                writer.options(false, &mut |writer, value, _| writer.push(&values, value));
-                writer.statement(format!("{search}.settle({})", writer.borrowed(&values)));
+                writer.lines.extend(lines);
             });
             // The last position to be settled is the first again.
-            writer.result(&look);
+            writer.result(&if is_outcome { atom(format!("{search}.has_won")) } else { look });
         });
+    }
+
+    /// The entries of a position in variables, to be passed on and still kept.
+    pub(super) fn copies(&self, position: &[Code]) -> Vec<Code> {
+        let copy = |(entry, held): (&Code, &Type)| {
+            if held.is_number() { entry.clone() } else { fill(self.lang.lists.own, &[entry]) }
+        };
+        position.iter().zip(&self.rules.types).map(copy).collect()
     }
 
     /// Writes `winning_moves`: the number of different options whose value is `target`.
@@ -80,7 +99,7 @@ impl Writer<'_> {
             let target = writer.parameter("target", lang.integer(false));
             let moves = writer.holder("moves", &lang.types.moves);
             writer.assume(&all(&writer.rules.requires));
-            writer.options(true, &mut |writer, value, parts| {
+            writer.options(&writer.rules.rules, true, &mut |writer, _, value, parts| {
                 writer.block(lang.when, &value.infix("==", &target, Level::Compare), |writer| {
                     writer.statement(fill(lang.add_move, &[&moves, parts.unwrap_or(&atom(""))]));
                     writer.changes(&moves);

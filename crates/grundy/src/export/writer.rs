@@ -11,15 +11,16 @@ use super::spelling::{Holder, Spelling, words};
 use grundy_core::{Error, Expr, Meter, Result, Rules, Set};
 
 /// The names of the functions that are written, and of the members of `Search`.
-const OWN_NAMES: &str = "main grundy wins grundy_table winning_moves limit regular look pending settle at";
+const OWN_NAMES: &str =
+    "main grundy wins grundy_table winning_moves limit regular look pending settle at has_won";
 /// A statement shares its header's line only if both are as short as this.
 const SHORT_LINE: usize = 92;
 
 #[derive(Clone, Default)]
 pub(super) struct Line {
     pub(super) text: String,
-    /// A variable that it declares, and the line for the case that the variable is changed later.
-    declares: Option<(String, String)>,
+    /// A variable that it declares, and the lines for the cases that it is changed later, and that it is never used.
+    declares: Option<(String, String, Option<String>)>,
     pub(super) changes: Vec<String>,
     /// Whether it is a header with its statement.
     is_block: bool,
@@ -37,7 +38,7 @@ pub(super) struct Writer<'w> {
     /// The open function's name for the table or the search.
     pub(super) store: Code,
     /// The open function's parameters, with their types.
-    pub(super) parameters: Vec<(Code, &'static str)>,
+    pub(super) parameters: Vec<(Code, String)>,
     /// The names and definitions of the constant lists.
     pub(super) lists: Vec<(String, String)>,
     /// The names and definitions of the finished functions, each before its users.
@@ -144,9 +145,31 @@ impl<'w> Writer<'w> {
 
     /// A declaration is dropped if nothing uses the variable.
     pub(super) fn declare(&mut self, name: &Code, of_type: &str, value: impl Display) {
-        let arguments = [name, &atom(of_type), &atom(value)];
+        let arguments = [name, &atom(of_type), &atom(&value)];
+        // A word of the input must be read all the same.
+        let unused = arguments[2].text.starts_with("next_").then(|| format!("{value}{}", self.lang.end));
         let [text, changed] = self.lang.variable.map(|template| fill(template, &arguments).text);
-        self.lines.push(Line { text, declares: Some((name.to_string(), changed)), ..Line::default() });
+        self.lines.push(Line {
+            text,
+            declares: Some((name.to_string(), changed, unused)),
+            ..Line::default()
+        });
+    }
+
+    /// Defines a function that sees the variables here, before the statement in hand, and gives a call of it.
+    /// So loops can stand in an expression, and still run only where that is evaluated.
+    pub(super) fn closure(&mut self, wish: &str, result: &str, write: impl FnOnce(&mut Self)) -> Code {
+        let (name, [header, end]) = (self.name(wish), self.lang.lists.closure);
+        let body = self.body(write);
+        let lines = self.draft(|writer| writer.braced(fill(header, &[&name, &atom(result)]), body));
+        let text = lines.into_iter().map(|line| line.text).collect::<Vec<_>>().join("\n") + end;
+        self.lines.push(Line {
+            text,
+            declares: Some((name.to_string(), String::new(), None)),
+            is_block: true,
+            ..Line::default()
+        });
+        atom(format!("{name}()"))
     }
 
     pub(super) fn variable(&mut self, wish: &str, of_type: &str, value: impl Display) -> Code {
@@ -205,11 +228,14 @@ impl<'w> Writer<'w> {
         let mut lines = self.draft(write);
         self.taken.truncate(names);
         for index in (0..lines.len()).rev() {
-            let Some((name, changed)) = lines[index].declares.take() else { continue };
-            if lines[index + 1..].iter().any(|line| line.changes.contains(&name)) {
+            let Some((name, changed, unused)) = lines[index].declares.take() else { continue };
+            if !changed.is_empty() && lines[index + 1..].iter().any(|line| line.changes.contains(&name)) {
                 lines[index].text = changed;
-            } else if !self.uses(&lines[index + 1..], &name) && !lines[index].text.contains("next_int") {
-                lines.remove(index);
+            } else if !self.uses(&lines[index + 1..], &name) {
+                match unused {
+                    Some(text) => lines[index].text = text,
+                    None => drop(lines.remove(index)),
+                }
             }
         }
         lines
@@ -232,7 +258,10 @@ impl<'w> Writer<'w> {
     pub(super) fn braced(&mut self, header: impl Display, body: Vec<Line>) {
         let [open, close] = self.lang.block;
         self.line(format!("{header}{open}"));
-        self.lines.extend(body.into_iter().map(|line| Line { text: format!("    {}", line.text), ..line }));
+        self.lines.extend(
+            body.into_iter()
+                .map(|line| Line { text: format!("    {}", line.text.replace('\n', "\n    ")), ..line }),
+        );
         if !close.is_empty() {
             self.line(close);
         }

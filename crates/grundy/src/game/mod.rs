@@ -1,6 +1,7 @@
 //! A game: its rules, and the values given to its parameters.
 
 mod catalogue;
+mod formats;
 #[cfg(test)]
 mod tests;
 mod warnings;
@@ -11,10 +12,10 @@ use std::sync::Arc;
 
 pub use catalogue::CatalogueEntry;
 
-use grundy_core::eval::numbers;
-use grundy_core::lang::ParamKind;
 use grundy_core::text::{excerpt, nearest};
-use grundy_core::{Argument, Arguments, Budget, Error, Int, Lease, Meter, Result, Rules};
+use grundy_core::{
+    Arguments, Budget, Collection, Datum, Error, Int, Lease, Meter, Position, Result, Rules, Scope, Type,
+};
 
 /// The most memory that a byte of the rules takes as a token and a node, and what a rule and a node take afterwards.
 const PARSING_BYTES: u64 = 48;
@@ -74,32 +75,67 @@ impl Game {
         parameter: &str,
         values: impl IntoIterator<Item = impl Into<Int>>,
     ) -> Result<Game> {
+        let values: Vec<Int> = values.into_iter().map(Into::into).collect();
+        self.with_argument(self.param(parameter)?, Datum::of(Collection::List, values))
+    }
+
+    /// The same game with a parameter's value as people type it: `10^9+7`, `1,3,4`, `{1,3,4}`, `1..20`, `[2,0,2]`,
+    /// `[{1},{0,2},{1}]`, or for a text any word.
+    pub fn with_text(&self, parameter: &str, value: &str) -> Result<Game> {
         let index = self.param(parameter)?;
-        let (kind, values) =
-            (self.rules.params[index].kind, values.into_iter().map(Into::into).collect::<Vec<_>>());
-        if kind == ParamKind::Integer && values.len() != 1 {
+        let held = &self.rules.params[index].of_type;
+        let value =
+            Datum::parse(value, &if held.is_number() { Type::list(Type::Number) } else { held.clone() });
+        self.with_argument(
+            index,
+            value.map_err(|error| error.reword(|cause| format!("for `{parameter}`, {cause}")))?,
+        )
+    }
+
+    /// A list of numbers stands for a set too, and one of a single number for that number.
+    fn with_argument(&self, index: usize, value: Datum) -> Result<Game> {
+        let (name, held) = (&self.rules.params[index].name, &self.rules.params[index].of_type);
+        let numbers = value.as_several().filter(|_| Type::list(Type::Number).admits(&value));
+        let value = match (held, numbers.map(|list| &list.items[..])) {
+            (Type::Number, Some([only])) => only.clone(),
+            (Type::Number, Some(items)) => {
+                let message =
+                    format!("the parameter `{name}` is one number, and it was given {}", items.len());
+                return Err(Error::input(message)
+                    .with_help(format!("to make it a set, declare `param {name} = {{1}}`")));
+            }
+            (Type::Set, Some(items)) => Datum::of(Collection::Set, items.iter().cloned()),
+            _ => value,
+        };
+        if !held.admits(&value) {
             let message =
-                format!("the parameter `{parameter}` is one number, and it was given {}", values.len());
-            return Err(Error::input(message)
-                .with_help(format!("to make it a set, declare `param {parameter} = {{1}}`")));
+                format!("the parameter `{name}` is {held}, and `{}` is not", excerpt(&value.to_string()));
+            let example = held.example();
+            let help = format!(
+                "write it like `{name}={example}`, or give the rules a default of the type that you mean"
+            );
+            return Err(Error::input(message).with_help(help));
         }
         let mut game = self.clone();
-        Arc::make_mut(&mut game.given)[index] = Some(Argument::of(kind, values));
+        Arc::make_mut(&mut game.given)[index] = Some(value);
         Ok(game)
     }
 
-    /// The same game with a parameter's value as people type it: `10^9+7`, `1,3,4`, `{1,3,4}` or `[2,0,2]`.
-    pub fn with_text(&self, parameter: &str, value: &str) -> Result<Game> {
-        self.param(parameter)?;
-        let inside = |open, close| value.trim().strip_prefix(open)?.strip_suffix(close);
-        let values = match inside('{', '}').or_else(|| inside('[', ']')) {
-            Some(inner) if inner.trim().is_empty() => Ok(Vec::new()),
-            inner => numbers(inner.unwrap_or(value)),
-        };
-        self.with_all(
-            parameter,
-            values.map_err(|error| error.reword(|cause| format!("for `{parameter}`, {cause}")))?,
-        )
+    /// The position that the rules name with `start`, if they do.
+    ///
+    /// ```
+    /// let game = grundy::Game::parse("param r = 2; start 0..r; S{} -> S except x for x in S")?;
+    /// assert_eq!(game.start(&grundy::Budget::new())?.unwrap().to_string(), "{0,1,2}");
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn start(&self, budget: &Budget) -> Result<Option<Position>> {
+        let (Some(start), meter) = (&self.rules.start, budget.start()) else { return Ok(None) };
+        let arguments = self.arguments(&meter)?;
+        self.rules.check_arguments(&arguments, true, &meter)?;
+        Scope::new(&[], &arguments, &meter)
+            .position_of(start)
+            .map(Some)
+            .map_err(|error| error.in_text(&self.rules.text))
     }
 
     fn param(&self, name: &str) -> Result<usize> {
@@ -120,7 +156,7 @@ impl Game {
         &self.rules.text
     }
 
-    /// What the rules call the numbers of a position.
+    /// What the rules call the entries of a position.
     pub fn position_names(&self) -> &[String] {
         &self.rules.names
     }
@@ -144,32 +180,17 @@ impl Game {
         Ok(Arc::new(self.rules.bind(&arguments, meter)))
     }
 
-    /// The game for an input that gives the parameters in `read`. It is an error unless each parameter has one source.
-    pub(crate) fn reading(&self, read: &[usize]) -> Result<Game> {
-        let mut rules = (*self.rules).clone();
-        for (index, param) in rules.params.iter_mut().enumerate() {
-            let name = &param.name;
-            match (read.contains(&index), self.given[index].is_some()) {
-                (true, true) => {
-                    let message =
-                        format!("`{name}` is read from the input, so it cannot be given a value too");
-                    return Err(
-                        Error::input(message).with_help("drop the value, or write `_` for it in the layout")
-                    );
-                }
-                (false, false) if param.default.is_none() => {
-                    let help = format!("give it one, such as `{name}=3`, or read it in the layout");
-                    return Err(Error::input(format!("the parameter `{name}` has no value")).with_help(help));
-                }
-                (true, false) => param.default = None,
-                _ => {}
-            }
-        }
-        Ok(self.with_rules(rules))
-    }
-
     pub(crate) fn with_rules(&self, rules: Rules) -> Game {
         Game { rules: Arc::new(rules), given: self.given.clone() }
+    }
+
+    /// Refuses the option `win`, if play is misère.
+    pub(crate) fn refuse_win(&self, is_misere: bool) -> Result<()> {
+        let Some(wins) = self.rules.wins.as_ref().filter(|_| is_misere) else { return Ok(()) };
+        let error = Error::input("`win` does not combine with misère play").at(wins.rules[0].span);
+        Err(error
+            .in_text(&self.rules.text)
+            .with_help("if reaching the goal loses, forbid those moves with a guard"))
     }
 
     /// Refuses a misère game, for a question that has no misère form.
@@ -177,8 +198,7 @@ impl Game {
         if !self.rules.misere {
             return Ok(());
         }
-        let help =
-            "misère games can be solved, tabled, judged and played; for anything else, remove `misere`";
+        let help = "misère games can be solved, tabled, judged, played and exported as programs; for anything else, remove `misere`";
         Err(Error::input(format!("{question} has no misère form")).with_help(help))
     }
 }

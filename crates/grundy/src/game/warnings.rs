@@ -2,7 +2,7 @@
 
 use super::Game;
 use grundy_core::error::Diagnostic;
-use grundy_core::{Argument, Budget, GO_ON, Int, MILLISECOND, Meter, Mover, Part, Result, Rules, STOP};
+use grundy_core::{Budget, GO_ON, MILLISECOND, Meter, Mover, Part, Result, Rules, STOP};
 use grundy_kernels::table::Grid;
 
 /// Warnings take no budget and come before every question, so the look for them must not be noticed.
@@ -18,13 +18,15 @@ impl Game {
     /// ```
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let mut warnings = self.rules.warnings.clone();
-        if self.rules.splits() {
+        if self.rules.splits() && self.rules.has_tuples() {
             let meter = Budget::new().start().slice(LOOKING);
             // Errors are for the question itself to report, and any small value will do for a symbolic parameter.
             let arguments = self.arguments(&meter).unwrap_or_else(|_| self.given.to_vec());
+            let small = self.rules.params.iter().map(|param| param.of_type.is_number().then(|| 3.into()));
             let arguments: Vec<_> =
-                arguments.into_iter().map(|given| given.or(Some(Argument::Integer(Int::small(3))))).collect();
-            warnings.extend(dropped_split(&self.rules.bind(&arguments, &meter), &meter).ok().flatten());
+                arguments.into_iter().zip(small).map(|(given, small)| given.or(small)).collect();
+            let rules = self.rules.bind(&arguments, &meter).with_hot();
+            warnings.extend(dropped_split(&rules, &meter).ok().flatten());
         }
         warnings
     }
@@ -38,7 +40,7 @@ fn dropped_split(rules: &Rules, meter: &Meter) -> Result<Option<Diagnostic>> {
         if !mover.is_legal(&position)? {
             continue;
         }
-        let walk = mover.for_each_candidate(&position, &mut |rule, parts| {
+        let walk = mover.for_each_candidate(&position, &rules.rules, &mut |rule, _, parts| {
             let legal = parts.iter().map(|part| mover.is_legal(&part.position)).collect::<Result<Vec<_>>>()?;
             let Some(illegal) = legal.iter().position(|legal| !legal).filter(|_| legal.contains(&true)) else {
                 return Ok(GO_ON);

@@ -12,6 +12,7 @@ mod lattice;
 mod periods;
 mod ratio;
 mod simplify;
+mod states;
 pub(crate) mod steps;
 pub(crate) mod stretches;
 mod table;
@@ -32,7 +33,8 @@ use grundy_core::{Binary, Expr, Law, MILLISECOND, Meter, Node, Result, attempt};
 type Finder = fn(&[Table], Aim, &Meter) -> Result<Vec<Expr>>;
 
 /// The finders that each know one form, and take time in proportion to the table.
-const FINDERS: &[Finder] = &[beatty::find, ratio::find, periods::of_outcomes, digits::find, lattice::find];
+const FINDERS: &[Finder] =
+    &[beatty::find, ratio::find, periods::of_outcomes, digits::find, lattice::find, states::find];
 
 /// The work of all [`FINDERS`] together: a few passes each over the longest table.
 const LINEAR_WORK: u64 = 400 * MILLISECOND;

@@ -39,7 +39,7 @@ pub(crate) struct Stairs {
 pub(crate) fn find(rules: &Rules, table: &Table, horizon: &Int, meter: &Meter) -> Result<Option<Stairs>> {
     let changes =
         (table.len() / 2..table.len()).filter(|&n| n > 0 && table.value(n) != table.value(n - 1)).count();
-    let mut is_monotone = true;
+    let mut is_monotone = rules.is_numeric();
     rules.for_each_expr(&mut |expr| is_monotone &= !expr.any(&may_oscillate));
     if table.arity() != 1 || changes > (table.len() / 16).min(FEW_STEPS) || !is_monotone {
         return Ok(None);

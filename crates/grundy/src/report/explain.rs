@@ -13,6 +13,12 @@ pub(super) fn write(sum: &Sum, solution: &Solution, page: &mut Page<'_>) -> io::
     for ((component, own), number) in sum.components().iter().zip(&solution.components).zip(1..) {
         options(&format!("{noun} {number} ({})", words::one(component)), own, solution.is_misere, page)?;
     }
+    if sum.components().iter().filter_map(|part| part.game()).any(|game| game.rules.wins.is_some()) {
+        writeln!(
+            page,
+            "\nA move that lets the other player win at once is as good as none, so it is left out."
+        )?;
+    }
     let values: Option<Vec<&Nimber>> = solution.components.iter().map(Evaluation::nimber).collect();
     let (Some(values), Some(total), false) = (values, &solution.value, solution.is_misere) else {
         return writeln!(page, "\n{}", why_without_xor(solution));
@@ -49,7 +55,10 @@ pub(super) fn write(sum: &Sum, solution: &Solution, page: &mut Page<'_>) -> io::
 }
 
 fn options(title: &str, own: &Evaluation, is_misere: bool, page: &mut Page<'_>) -> io::Result<()> {
-    let value = words::value(own.value.as_ref());
+    let value = words::value(own);
+    if own.wins_at_once {
+        return writeln!(page, "\n{title} has a move that wins at once, so it has no value.");
+    }
     if own.options.is_empty() && own.lists_all_options {
         return writeln!(page, "\n{title} has no move, so its value is {value}.");
     }
@@ -81,6 +90,9 @@ fn options(title: &str, own: &Evaluation, is_misere: bool, page: &mut Page<'_>) 
 fn why_without_xor(solution: &Solution) -> &'static str {
     let is_valued = solution.components.iter().all(|own| own.value.is_some());
     match solution.winner {
+        _ if solution.components.iter().any(|own| own.wins_at_once) => {
+            "That move ends the whole game, whatever the other parts are."
+        }
         Winner::First if solution.is_misere && solution.moves.is_empty() => {
             "In misère play the player with no move wins."
         }

@@ -6,16 +6,18 @@ use super::page::Column::Right;
 use super::page::width;
 use super::words::{joined, when};
 use super::{Page, Role, TableView};
-use crate::{Int, Nimber, Periodicity, Position, Table};
+use crate::{Int, Periodicity, Position, Table};
 
 /// Rows of ten or twenty heaps are easy to count along.
 const ROUND_ROW: usize = 10;
 /// A short period is repeated until a row has about this many heaps.
 const SHORT_ROW: usize = 12;
+const WIN: &str = "win";
 
 pub(super) fn write(table: &Table, names: &[String], view: TableView, page: &mut Page<'_>) -> io::Result<()> {
     let (from, to) = table.corners();
     let cell = table.iter().map(|(_, value)| value).max().map_or(1, |max| width(&max));
+    let cell = if table.rules.wins.is_some() { cell.max(WIN.len()) } else { cell };
     let [.., down, across] = names else { return heaps(table, cell, view, page) };
     let (title, y, x) = (format!("{down}\\{across} |"), names.len() - 2, names.len() - 1);
     let (label, cell) = (width(&title).max(width(&to[y]) + 2), cell.max(width(&to[x])));
@@ -36,8 +38,8 @@ pub(super) fn write(table: &Table, names: &[String], view: TableView, page: &mut
             for row in span(&from[y], &to[y]) {
                 page.end_row()?;
                 page.cell(&format!("{row} |"), Role::Label, Right(0), label)?;
-                let get = |column| table.get(lead.iter().chain([&row, &column]).collect::<Position>());
-                columns().try_for_each(|column| value(get(column), false, cell, page))?;
+                let get = |column| lead.iter().chain([&row, &column]).collect::<Position>();
+                columns().try_for_each(|column| value(table, get(column), false, cell, page))?;
             }
             page.end_row()?;
         }
@@ -57,8 +59,16 @@ fn span(from: &Int, to: &Int) -> impl Iterator<Item = Int> {
         .take_while(move |number| number <= to)
 }
 
-fn value(value: Option<Nimber>, is_exception: bool, cell: usize, page: &mut Page<'_>) -> io::Result<()> {
-    let Some(value) = value else { return page.cell(&".", Role::Label, Right(1), cell) };
+fn value(
+    table: &Table,
+    position: Position,
+    is_exception: bool,
+    cell: usize,
+    page: &mut Page<'_>,
+) -> io::Result<()> {
+    let Some(value) = table.get(&position) else {
+        return page.cell(&if table.wins_at_once(position) { WIN } else { "." }, Role::Label, Right(1), cell);
+    };
     let role = match (value.is_zero(), is_exception) {
         (false, false) => Role::Plain,
         (false, true) => Role::Exception,
@@ -97,7 +107,7 @@ fn heaps(table: &Table, cell: usize, view: TableView, page: &mut Page<'_>) -> io
             own.as_ref().zip(later).is_some_and(|(own, later)| own.as_int() + rise != *later.as_int())
         });
         has_exceptions |= is_exception;
-        value(own, is_exception, cell, page)?;
+        value(table, heap.into(), is_exception, cell, page)?;
     }
     page.end_row()?;
     let Some(Periodicity { preperiod, period, saltus, status, .. }) = periodicity else { return Ok(()) };

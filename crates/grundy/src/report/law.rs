@@ -58,6 +58,9 @@ fn verdict(
     explanation: Option<&Vec<String>>,
     page: &mut Page<'_>,
 ) -> io::Result<()> {
+    if game.rules.wins.is_some() {
+        writeln!(page, "except where a move wins at once: such a position is a win, and has no value")?;
+    }
     let positions = if let [name] = game.position_names() { name } else { "position" };
     let scope = when(status.is_certain(), format_args!(" for every {positions}"));
     let condition = condition.as_ref().map_or(String::new(), |condition| format!(" where {condition}"));

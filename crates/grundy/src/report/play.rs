@@ -56,8 +56,13 @@ impl Dialogue {
                 return self.turn(true, budget, say);
             }
             "undo" => say(&"You have made no move to take back."),
-            _ => match self.read_move(line.trim(), budget).map(|made| self.sum.after(&made)) {
-                Ok(next) => {
+            _ => match self.read_move(line.trim(), budget) {
+                Ok(made) if made.wins_at_once => {
+                    say(&"That ends the game. You win.");
+                    return Ok(false);
+                }
+                Ok(made) => {
+                    let next = self.sum.after(&made);
                     self.history.truncate(KEPT_MOVES.min(KEPT_COMPONENTS / self.sum.components().len()));
                     self.history.push_front(std::mem::replace(&mut self.sum, next));
                     return self.turn(false, budget, say);
@@ -89,6 +94,10 @@ impl Dialogue {
         }
         let made = self.sum.solve(budget)?.moves.into_iter().next().unwrap_or(any);
         say(&format_args!("I {}.", words::describe(&self.sum, words::nouns(&self.sum).0, &made)));
+        if made.wins_at_once {
+            say(&"I win.");
+            return Ok(false);
+        }
         self.sum = self.sum.after(&made);
         self.turn(true, budget, say)
     }
@@ -100,6 +109,9 @@ impl Dialogue {
             _ => "a part, `->` and what it leaves, as in `3,5 -> 1,2`",
         };
         say(&format!("Move with {moves}; `#2` stands for the second part."));
+        if self.sum.components().iter().filter_map(Component::game).any(|game| game.rules.wins.is_some()) {
+            say(&"Where a move wins at once, write `win` after the `->`.");
+        }
         say(&"Other words: hint, moves, undo, quit.");
     }
 
@@ -157,8 +169,10 @@ impl Dialogue {
             (_, ["take", amount, "from", from]) => (*from, Some(*amount), ""),
             _ => return Err(Error::input(unread)),
         };
-        let position = from.parse::<Position>().ok();
-        let is_there = |part: &Component| position.is_some() && part.position() == position.as_ref();
+        let is_there = |part: &Component| {
+            let typed = part.game().and_then(|game| Position::parse(from, &game.rules.types).ok());
+            typed.is_some() && part.position() == typed.as_ref()
+        };
         let is_meant = |&at: &usize| match from {
             "" => all.len() == 1,
             _ => words::one(&all[at]) == from || is_there(&all[at]),
@@ -181,7 +195,10 @@ impl Dialogue {
 }
 
 fn typed(from: &str, made: &Move) -> impl Display {
-    std::fmt::from_fn(move |f| write!(f, "{from} -> {}", words::parts(&made.to, " ")))
+    std::fmt::from_fn(move |f| match made.wins_at_once {
+        true => write!(f, "{from} -> win"),
+        false => write!(f, "{from} -> {}", words::parts(&made.to, " ")),
+    })
 }
 
 /// The parts that a typed move leaves, as [`Sum::find_move`] takes them.
@@ -195,6 +212,8 @@ fn left(component: &Component, taken: Option<&str>, to: &str) -> Result<Vec<Stri
     if words::is_token(component) {
         return Ok(vec![to.to_owned()]);
     }
+    // A space after a comma is inside a part, as in `[1, 2]`.
+    let to = to.split(',').map(str::trim_start).collect::<Vec<_>>().join(",");
     let (mut parts, mut words) = (Vec::new(), to.split_whitespace().peekable());
     while let Some(word) = words.find(|word| !matches!(*word, "+" | "nothing")) {
         parts.push(match words.next_if_eq(&"copies").and_then(|_| words.find(|word| *word != "of")) {

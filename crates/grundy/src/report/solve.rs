@@ -22,6 +22,7 @@ impl<'a> Report<'a> {
             components => list(parts.clone().map(move |(component, own)| object! {
                 position => Text(component),
                 value => own.value.as_ref().map(Text),
+                win if own.wins_at_once => true,
                 copies => Text(component.copies()),
                 status => Text(own.status),
                 reason => own.reason(),
@@ -30,7 +31,7 @@ impl<'a> Report<'a> {
                 })),
                 all_options if explain => own.lists_all_options,
             })),
-            moves => list(moves.iter().map(move |made| object! { component => made.component, to => to(made) })),
+            moves => list(moves.iter().map(move |made| object! { component => made.component, to => to(made), win if made.wins_at_once => true })),
             move_count if all_moves => solution.shortfall.is_none().then(|| count.to_string()),
         };
         let mut report = Report::new(json, move |page| {
@@ -68,13 +69,14 @@ fn headline(sum: &Sum, solution: &Solution, count: Option<Int>, page: &mut Page<
 
 fn values(sum: &Sum, solution: &Solution, page: &mut Page<'_>) -> io::Result<()> {
     let ((noun, place), evaluations) = (words::nouns(sum), &solution.components);
-    let unknown = if evaluations.iter().any(|own| own.value.is_none()) { "not 0" } else { "inf" };
-    let total = solution.value.as_ref().map_or(unknown.to_owned(), ToString::to_string);
+    let unvalued = evaluations.iter().filter(|own| own.value.is_none()).max_by_key(|own| own.wins_at_once);
+    let unknown = unvalued.map_or("inf".to_owned(), words::value);
+    let total = solution.value.as_ref().map_or(unknown, ToString::to_string);
     writeln!(page)?;
     page.table([Right(2), Right(2), Right(2), Left(2)], usize::MAX, |row| {
         row(&[&noun, &place, &"value"])?;
         for ((component, own), number) in sum.components().iter().zip(evaluations).zip(1..) {
-            row(&[&number, &words::shown(component), &words::value(own.value.as_ref())])?;
+            row(&[&number, &words::shown(component), &words::value(own)])?;
         }
         row(&[&"", &if solution.is_misere { "misère" } else { "xor" }, &total, &solution.status])
     })?;

@@ -5,7 +5,7 @@ use std::io::Write;
 use super::json::{Count, Text, list};
 use super::page::Column::Left;
 use super::{Report, Role, TableFormat, TableView, grid, words};
-use crate::{Budget, Error, Game, Result, Status, Summary, Table};
+use crate::{Budget, Error, Game, Nimber, Result, Status, Summary, Table};
 use grundy_core::Setting;
 
 /// How many counts of a histogram the text shows: about a line's worth.
@@ -38,15 +38,25 @@ impl<'a> Report<'a> {
     pub fn table(game: &'a Game, table: &'a Table, view: TableView, budget: &Budget) -> Result<Report<'a>> {
         view.check(Some(game), false)?;
         let dot = if view.format == TableFormat::Dot { table.dot(budget)? } else { String::new() };
-        let rows = move || table.iter().filter(move |(_, value)| !view.losing || value.is_zero());
-        let row = |(position, value)| object! { position => Text(position), value => Text(value) };
+        let rows = move || {
+            table.rows().filter(move |(_, value)| !view.losing || value.as_ref().is_some_and(Nimber::is_zero))
+        };
+        let row = |(position, value): (_, Option<_>)| object! { position => Text(position), win if value.is_none() => true, value => value.map(Text) };
+        let shown = |value: Option<Nimber>| {
+            std::fmt::from_fn(move |f| match &value {
+                Some(value) => std::fmt::Display::fmt(value, f),
+                None => f.write_str("win"),
+            })
+        };
         let json = object! { status => Text(table.status()), rows => list(rows().map(row)) };
         let report = Report::new(json, move |page| match view.format {
             TableFormat::Csv => {
                 writeln!(page, "{},value", game.position_names().join(","))?;
-                rows().try_for_each(|(position, value)| writeln!(page, "{position},{value}"))
+                rows().try_for_each(|(position, value)| writeln!(page, "{position},{}", shown(value)))
             }
-            TableFormat::Bfile => rows().try_for_each(|(heap, value)| writeln!(page, "{heap} {value}")),
+            TableFormat::Bfile => {
+                rows().try_for_each(|(heap, value)| writeln!(page, "{heap} {}", shown(value)))
+            }
             TableFormat::Sequence => {
                 rows().zip(1u64..).try_for_each(|(row, at)| writeln!(page, "{at} {}", row.0))
             }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use crate::{Component, Int, Move, Solution, Sum, Value, Winner};
+use crate::{Component, Evaluation, Int, Move, Solution, Sum, Winner};
 
 /// More copies than this cannot be counted at a glance, so their number is given.
 const FEW_COPIES: u64 = 3;
@@ -59,8 +59,10 @@ pub(super) fn parts(parts: &[Component], between: &'static str) -> impl Display 
     multiset(parts.iter().map(|part| (one(part), part.copies().clone())), between)
 }
 
-pub(super) fn value(value: Option<&Value>) -> String {
-    value.map_or_else(|| "not 0".to_owned(), ToString::to_string)
+pub(super) fn value(own: &Evaluation) -> String {
+    own.value
+        .as_ref()
+        .map_or_else(|| if own.wins_at_once { "win" } else { "not 0" }.to_owned(), ToString::to_string)
 }
 
 /// What a component is called, and what its place is called.
@@ -77,6 +79,7 @@ pub(super) fn describe(sum: &Sum, noun: &str, made: &Move) -> impl Display {
     let (component, which) = (&sum.components()[made.component], format!("{noun} {}", made.component + 1));
     let (from, to) = (one(component), parts(&made.to, " + "));
     fmt::from_fn(move |f| match &made.to[..] {
+        [] if made.wins_at_once => write!(f, "end the game in {which} ({from} → win)"),
         [] => write!(f, "remove {which} ({from} → {to})"),
         [left] if is_token(left) => write!(f, "move {which} from {from} to {to}"),
         [left] if *left.copies() == 1 => match heap(component).zip(heap(left)) {

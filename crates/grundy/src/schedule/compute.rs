@@ -4,7 +4,7 @@ use super::effort::{self, HOPELESS};
 use super::inquiry::Inquiry;
 use super::{CERTAINTY, MOMENT, SLACK};
 use crate::proof::{self, Proof};
-use grundy_core::{Error, ErrorKind, Int, MILLISECOND, Meter, Position, Result};
+use grundy_core::{Error, ErrorKind, Int, MILLISECOND, Meter, Position, Result, attempt, excuse};
 use grundy_kernels::search::RuleSearch;
 use grundy_kernels::table::{Dense, Grid};
 
@@ -15,6 +15,8 @@ const MENDABLE: f64 = 1e4;
 const TABLE_PREFERRED: (f64, f64) = (1e3, 1e10);
 /// What a hopeless search still gets, in case its estimate is wrong.
 const BENEFIT_OF_DOUBT: u64 = 200 * MILLISECOND;
+/// Questions in no order make a table grow about this often. More often, they are taken to be on their way up.
+const FEW_GROWTHS: u32 = 8;
 
 fn too_costly(estimate: f64) -> Error {
     Error::no_answer(format!("it would take about {:.1e} s", estimate / 1e9))
@@ -57,10 +59,33 @@ fn on_table<T>(
 }
 
 fn table_within(q: &mut Inquiry, most: f64, meter: &Meter) -> Result<()> {
-    on_table(q, q.positions(), meter, |table, cells| match table.cost(cells as f64, meter)? {
-        estimate if estimate > most => Err(too_costly(estimate)),
-        _ => table.extend(cells, meter),
-    })
+    let mut growths = q.instance.growths;
+    let result = on_table(q, q.positions(), meter, |table, cells| {
+        if growths.is_some_and(|growths| growths > FEW_GROWTHS) && !grow_ahead(table, cells, most, meter)? {
+            growths = None;
+        }
+        match table.cost(cells as f64, meter)? {
+            estimate if estimate > most => Err(too_costly(estimate)),
+            _ => table.extend(cells, meter),
+        }
+    });
+    q.instance.growths = growths.map(|growths| growths + u32::from(result.is_ok()));
+    result
+}
+
+/// Grows a table beyond `cells`, since questions that creep upwards would each pay for an estimate and a few cells.
+/// Says whether that may be done again: nobody asked for those cells, and the rules may fail or crawl there.
+fn grow_ahead(table: &mut Dense, cells: usize, most: f64, meter: &Meter) -> Result<bool> {
+    let len = table.values.len();
+    for ample in (0..usize::BITS).map(|halvings| len + (len >> halvings)).take_while(|&ample| ample > cells) {
+        let estimate = table.cost(ample as f64, meter)?;
+        if estimate <= most {
+            let grown =
+                meter.within(SLACK * estimate as u64 + MILLISECOND, |meter| table.extend(ample, meter));
+            return Ok(attempt(excuse(grown))?.flatten().is_some());
+        }
+    }
+    Ok(true)
 }
 
 pub(super) fn table(q: &mut Inquiry, meter: &Meter) -> Result<()> {
@@ -104,8 +129,11 @@ fn search_effort(q: &Inquiry, meter: &Meter) -> Result<f64> {
 }
 
 pub(super) fn search_anyway(q: &mut Inquiry, meter: &Meter) -> Result<()> {
-    let open: Vec<&Position> = q.open().collect();
-    let result = open.into_iter().try_for_each(|position| q.instance.search.value(position, meter).map(drop));
+    let (open, is_alone): (Vec<&Position>, _) = (q.open().collect(), q.is_alone());
+    let result = open.into_iter().try_for_each(|position| match is_alone {
+        true => q.instance.search.wins(position, meter).map(drop),
+        false => q.instance.search.value(position, meter).map(drop),
+    });
     if result.as_ref().is_err_and(|error| error.kind() == ErrorKind::Memory) {
         q.instance.search = RuleSearch::new(q.instance.rules.clone(), meter)?;
     }

@@ -18,6 +18,8 @@ pub(super) const FEW_SETTINGS: usize = 3;
 const KEPT_SETTINGS: usize = 1 << 12;
 /// What each question costs the ration besides its counted work, for recognising the rules and for estimates.
 const OVERHEAD: u64 = MILLISECOND / 20;
+/// What is left of the ration once an answer rests on a conjecture, since no computing makes the whole certain again.
+const AFTER_A_GUESS: u64 = 10 * MILLISECOND;
 
 #[derive(Clone, Copy)]
 pub(super) enum Goal<'g> {
@@ -52,7 +54,10 @@ pub(super) struct Inquiry<'q> {
 impl<'q> Inquiry<'q> {
     pub(super) fn new(instance: &'q mut Instance, knowledge: &'q mut Knowledge, goal: Goal<'q>) -> Self {
         if let Some(rules) = knowledge.rules.without_overruled_defaults(&instance.arguments) {
-            *knowledge = Knowledge { ration: knowledge.ration, ..Knowledge::new(Arc::new(rules), false) };
+            *knowledge = Knowledge {
+                ration: knowledge.ration,
+                ..Knowledge::new(Arc::new(rules), knowledge.is_shared)
+            };
         }
         let was_rationed = knowledge.ration.is_some_and(|left| left < CERTAINTY);
         knowledge.ration = knowledge.ration.map(|left| left.saturating_sub(OVERHEAD));
@@ -83,7 +88,25 @@ impl<'q> Inquiry<'q> {
 
     /// The positions that have no computed value.
     pub(super) fn open(&self) -> impl Iterator<Item = &'q Position> {
-        self.positions().iter().filter(|position| self.instance.computed(position).is_none())
+        let need = if let Goal::Values(_, need) = self.goal { need } else { Need::new(false, true) };
+        self.positions().iter().filter(move |position| !self.instance.is_computed(position, need))
+    }
+
+    pub(super) fn is_alone(&self) -> bool {
+        matches!(self.goal, Goal::Values(_, need) if need.is_alone)
+    }
+
+    pub(super) fn wants_winner(&self) -> bool {
+        self.is_alone() && self.has_no_law()
+    }
+
+    pub(super) fn is_shared(&self) -> bool {
+        self.knowledge.is_shared
+    }
+
+    /// Whether positions can be tabled, which every method but a search needs.
+    pub(super) fn has_tuples(&self) -> bool {
+        self.instance.rules.has_tuples()
     }
 
     /// The open positions, at which a law is tried.
@@ -98,7 +121,7 @@ impl<'q> Inquiry<'q> {
     }
 
     pub(super) fn found(&self) -> Option<&Finding> {
-        self.instance.finding.as_ref().map(|found| &found.0)
+        self.instance.finding()
     }
 
     /// Whether values or a law are wanted, and are not yet certain.
@@ -136,7 +159,12 @@ impl<'q> Inquiry<'q> {
     }
 
     pub(super) fn may_borrow(&self) -> bool {
-        self.has_no_law() && self.is_one_of_many()
+        self.has_no_law() && self.is_one_of_many() && !self.knowledge.has_guessed
+    }
+
+    /// Whether an earlier answer to the same input rests on a conjecture, so that a proof here would gain nothing.
+    pub(super) fn is_guessing(&self) -> bool {
+        self.has_no_law() && self.is_one_of_many() && self.knowledge.has_guessed
     }
 
     pub(super) fn is_heap(&self) -> bool {
@@ -144,7 +172,9 @@ impl<'q> Inquiry<'q> {
     }
 
     pub(super) fn is_one_of_many(&self) -> bool {
-        self.knowledge.searches >= FEW_SETTINGS + usize::from(self.is_searching)
+        let is_another =
+            self.knowledge.has_guessed && !self.knowledge.found.contains_key(&self.instance.arguments);
+        is_another || self.knowledge.searches >= FEW_SETTINGS + usize::from(self.is_searching)
     }
 
     /// This and the next few are about rules with no symbolic parameter, since only those have tables.
@@ -157,12 +187,13 @@ impl<'q> Inquiry<'q> {
     }
 
     pub(super) fn has_no_proof(&self) -> bool {
-        !self.is_symbolic && self.found().is_none_or(|found| !found.status().is_certain())
+        !self.is_symbolic
+            && self.found().is_none_or(|found| !found.status().is_certain() && !self.knowledge.has_guessed)
     }
 
     /// Only a line is cheap enough to search further when the winner is known.
     pub(super) fn may_find_more(&self) -> bool {
-        self.has_no_law() || self.has_no_values() && self.is_heap()
+        self.has_no_law() || self.has_no_values() && self.is_heap() && !self.is_alone()
     }
 
     pub(super) fn may_have_period(&self) -> bool {
@@ -213,10 +244,17 @@ impl<'q> Inquiry<'q> {
         let has_searched = self.is_searching || self.rounds.is_some();
         if has_searched && self.knowledge.found.len() < KEPT_SETTINGS {
             let found = self.found().cloned().ok_or_else(|| self.seen());
+            if self.is_alone() && self.found().is_some_and(|found| found.law().is_outcome()) {
+                self.knowledge.hasty.insert(self.instance.arguments.clone());
+            }
             self.knowledge.found.insert(self.instance.arguments.clone(), found);
         }
         if self.has_computed && !self.has_answer() {
             self.knowledge.ration = None;
+        }
+        if self.has_answer() && self.is_open() {
+            self.knowledge.has_guessed = self.knowledge.is_shared;
+            self.knowledge.ration = self.knowledge.ration.map(|left| left.min(AFTER_A_GUESS));
         }
     }
 

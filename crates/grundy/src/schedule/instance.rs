@@ -1,8 +1,9 @@
 //! What outlasts a question: the knowledge of a game, and of each setting of its parameters.
 
+use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::discover::{Families, Finding};
 use crate::game::Game;
@@ -12,12 +13,23 @@ use grundy_core::{Arguments, Error, ErrorKind, Int, Lease, Meter, Position, Resu
 use grundy_kernels::search::RuleSearch;
 use grundy_kernels::table::Dense;
 
+/// A formula that has taken this much work at one position is to blame if the time runs out.
+const SLOW_FORMULA: u64 = grundy_core::MILLISECOND;
+
 /// What an answer must be.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Need {
     pub(crate) certain: bool,
     /// The winner alone will not do.
     pub(crate) values: bool,
+    /// The position is the whole sum, and no move is wanted: nothing but its winner will ever be asked for.
+    pub(crate) is_alone: bool,
+}
+
+impl Need {
+    pub(crate) fn new(certain: bool, values: bool) -> Need {
+        Need { certain, values, is_alone: false }
+    }
 }
 
 /// What all settings of a game's parameters share.
@@ -29,17 +41,36 @@ pub(crate) struct Knowledge {
     pub(super) families: Families,
     /// For the first settings that were searched, the law, or else what was seen.
     pub(super) found: FxHashMap<Arguments, std::result::Result<Finding, Option<String>>>,
+    /// Those of the settings whose search stopped at a law for the winner, since no more was asked.
+    pub(super) hasty: FxHashSet<Arguments>,
+    /// Whether an answer rests on a conjecture.
+    pub(super) has_guessed: bool,
     /// How many searches for a law there have been.
     pub(super) searches: usize,
     /// What is left of the work that all settings share, for as long as the game has a law to fall back on.
     pub(super) ration: Option<u64>,
+    /// Whether more questions are to be expected, as in a judge's input.
+    pub(super) is_shared: bool,
+    /// The place among the computing methods of the one that last gave an answer.
+    pub(super) favourite: Option<usize>,
 }
 
 impl Knowledge {
     /// With `is_rationed`, all questions share the work that each would otherwise spend to avoid a conjecture.
     pub(crate) fn new(rules: Arc<Rules>, is_rationed: bool) -> Knowledge {
         let (families, ration) = (Families::new(rules.clone()), is_rationed.then_some(super::CERTAINTY));
-        Knowledge { rules, general: None, families, found: FxHashMap::default(), searches: 0, ration }
+        Knowledge {
+            rules,
+            general: None,
+            families,
+            found: FxHashMap::default(),
+            hasty: FxHashSet::default(),
+            has_guessed: false,
+            searches: 0,
+            ration,
+            is_shared: is_rationed,
+            favourite: None,
+        }
     }
 }
 
@@ -50,8 +81,13 @@ pub(crate) struct Instance {
     pub(crate) arguments: Arguments,
     pub(crate) table: Option<Dense>,
     pub(crate) search: RuleSearch,
-    /// The law and its evidence in words. It may mention parameters, to be evaluated with `arguments`.
-    pub(super) finding: Option<(Finding, Arc<str>)>,
+    /// The law. It may mention parameters, to be evaluated with `arguments`.
+    pub(super) finding: Option<Finding>,
+    /// Its evidence in words, once that has been asked for.
+    reason: OnceCell<Arc<str>>,
+    calls: RefCell<Calls>,
+    /// How often the table has grown for a question, unless it is not to grow ahead of them.
+    pub(super) growths: Option<u32>,
     /// A table has cells that the question may never reach, so its errors wait for the search's word.
     pub(super) table_error: Option<Error>,
     pub(super) has_tried_theorems: bool,
@@ -69,22 +105,30 @@ impl Instance {
             table: None,
             search,
             finding: None,
+            reason: OnceCell::new(),
+            calls: RefCell::default(),
+            growths: Some(0),
             table_error: None,
             has_tried_theorems: false,
             _lease,
         })
     }
 
-    pub(crate) fn finding(&self) -> Option<&(Finding, Arc<str>)> {
+    pub(crate) fn finding(&self) -> Option<&Finding> {
         self.finding.as_ref()
     }
 
     pub(super) fn adopt(&mut self, finding: Finding) {
-        let reason = match finding {
-            Finding::Conjectured(_) => format!("{}; {}", self.stated(&finding), finding.reason()),
-            _ => finding.reason(),
+        (self.finding, self.reason) = (Some(finding), OnceCell::new());
+    }
+
+    /// The evidence for its finding.
+    pub(crate) fn reason(&self, finding: &Finding) -> Arc<str> {
+        let words = || match finding {
+            Finding::Conjectured(_) => format!("{}; {}", self.stated(finding), finding.reason()).into(),
+            _ => finding.reason().into(),
         };
-        self.finding = Some((finding, reason.into()));
+        self.reason.get_or_init(words).clone()
     }
 
     /// A conjecture in a clause.
@@ -106,19 +150,23 @@ impl Instance {
 
     /// The value of a position that the table or the search has reached.
     #[inline]
-    pub(crate) fn computed(&self, position: &[Int]) -> Option<u32> {
+    pub(crate) fn computed(&self, position: &Position) -> Option<u32> {
         self.table.as_ref().and_then(|table| table.get(position)).or_else(|| self.search.get(position))
     }
 
     pub(super) fn has_law_for(&self, need: Need) -> bool {
-        self.finding.as_ref().is_some_and(|(finding, _)| {
+        self.finding.as_ref().is_some_and(|finding| {
             (finding.status().is_certain() || !need.certain) && (!finding.law().is_outcome() || !need.values)
         })
     }
 
     pub(super) fn is_certain_of(&self, positions: &[Position], need: Need) -> bool {
         self.has_law_for(Need { certain: true, ..need })
-            || positions.iter().all(|position| self.computed(position).is_some())
+            || positions.iter().all(|position| self.is_computed(position, need))
+    }
+
+    pub(super) fn is_computed(&self, position: &Position, need: Need) -> bool {
+        self.computed(position).is_some() || need.is_alone && self.search.outcome(position).is_some()
     }
 
     /// What the law gives for a legal position: its value, or `None` for a win of unknown value.
@@ -129,7 +177,10 @@ impl Instance {
             return Err(Error::no_answer("the pattern that was found does not reach this position"));
         }
         // The user wrote no formula, so a fault in one is no fault of the input.
-        match finding.law().value(scope, &mut Calls::default()) {
+        let calls = &mut self.calls.borrow_mut();
+        let before = meter.spent();
+        calls.forget();
+        match finding.law().value(scope, calls) {
             Ok(value) if value.is_negative() => {
                 Err(Error::no_answer("the pattern gives a negative value here, so it is wrong"))
             }
@@ -137,7 +188,7 @@ impl Instance {
             Err(error) if error.kind() == ErrorKind::Input => {
                 Err(Error::no_answer(format!("the pattern gives no value: {}", error.message())))
             }
-            Err(error) if error.kind() == ErrorKind::Timeout => {
+            Err(error) if error.kind() == ErrorKind::Timeout && meter.spent() - before > SLOW_FORMULA => {
                 Err(error
                     .reword(|cause| format!("{cause}; the formula is known, but takes too many steps here")))
             }

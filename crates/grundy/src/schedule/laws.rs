@@ -6,6 +6,9 @@ use crate::pattern::{Aim, Effort};
 use crate::proof::{self, Proof};
 use grundy_core::{Meter, Result, Scope};
 
+/// A law that was learnt from other settings is checked at so many new ones, and then at one in so many.
+const CHECKED: (usize, usize) = (256, 16);
+
 pub(super) fn theorem(q: &mut Inquiry, meter: &Meter) -> Result<Option<Proof>> {
     q.instance.has_tried_theorems = true;
     Ok(proof::by_shape(&q.instance.rules, meter))
@@ -23,8 +26,12 @@ pub(super) fn general_theorem(q: &mut Inquiry, meter: &Meter) -> Result<Option<P
 /// search begins if it fails or there was none.
 pub(super) fn earlier(q: &mut Inquiry, meter: &Meter) -> Result<Option<Finding>> {
     q.has_computed = true;
-    q.instance.finding.take_if(|found| !found.0.status().is_certain());
+    q.instance.finding.take_if(|found| !found.status().is_certain());
     let (rules, arguments) = (&q.knowledge.rules, &q.instance.arguments);
+    if matches!(q.goal, Goal::Values(_, need) if need.values) && q.knowledge.hasty.remove(arguments) {
+        q.instance.finding = None;
+        q.knowledge.found.remove(arguments);
+    }
     match q.knowledge.found.get(arguments).cloned() {
         Some(Ok(Finding::Conjectured(found)))
             if !spot_check(&found, rules, arguments, &q.queried(), meter)? => {}
@@ -61,7 +68,9 @@ pub(super) fn symbolic(q: &mut Inquiry, meter: &Meter) -> Result<Option<Finding>
 }
 
 pub(super) fn learnt(q: &mut Inquiry, meter: &Meter) -> Result<Option<Finding>> {
-    let queried = q.queried();
+    // Once a law has held for hundreds of settings, a sample of the others is check enough.
+    let is_checked = q.knowledge.searches < CHECKED.0 || q.knowledge.searches.is_multiple_of(CHECKED.1);
+    let queried = if is_checked { q.queried() } else { Vec::new() };
     let learnt = q.knowledge.families.quickly(&q.instance.arguments, &queried, meter)?;
     // Each of many settings must be cheap, so any law ends the search.
     q.is_searching = learnt.is_none();

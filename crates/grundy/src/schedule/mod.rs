@@ -55,7 +55,9 @@ const SLACK: u64 = 4;
 const ALL: u64 = u64::MAX;
 
 #[rustfmt::skip]
-const SCHEDULE: &[Stage] = &[
+static SCHEDULE: &[Stage] = &[
+    // Lists, sets and texts have no tables, and so no laws.
+    stage(|q| q.is_open() && !q.has_tuples(), &[method("a search", ALWAYS, ALL, Computed(compute::search_anyway))]),
     // Values from the definition are certain, so they come first, for as long as they are cheap.
     rationed(|q| q.is_open() && q.may_compute(), COMPUTING),
     // A judge's input asks about one game again and again.
@@ -65,22 +67,25 @@ const SCHEDULE: &[Stage] = &[
     ]),
     // Without one, the search for a law begins: theorems before finders.
     stage(|q| q.is_searching, &[
+        method(LEARNT,                        |q| q.is_guessing(),   ALL,  Found(laws::learnt)),
         THEOREM,
         method("a plainer formula",           |q| q.is_clumsy(),     LONG, Proved(laws::plainer)),
         method("a formula in the parameters", |q| q.needs_family(),  ALL,  Found(laws::symbolic)),
-        method("a formula of other settings", |q| q.may_borrow(),    ALL,  Found(laws::learnt)),
+        method(LEARNT,                        |q| q.may_borrow(),    ALL,  Found(laws::learnt)),
         method(PERIOD,                        |q| q.has_no_law(),    BRIEF, Proved(laws::period)),
     ]),
-    // The finders on the game's own tables: values before winners, and small tables before large ones.
+    // The finders on the game's own tables: values before winners, unless only those are wanted, and small tables before large ones.
     stage(|q| q.is_searching && q.fits_tables(), &[
         SHORT_VALUES,
         method(PERIOD,                          |q| q.has_no_law(),     SECOND_TRY, Proved(laws::period)),
         method("periods and recurrences",       |q| q.has_no_law(),     ROUND, Round(Values, Linear, Medium)),
+        method(SHORT_WINNERS.name,              |q| q.wants_winner(),   ROUND, Round(Outcomes, Quick, Small)),
+        method("long formulas for the winner",  |q| q.wants_winner(),   ROUND, Round(Outcomes, Deep, Medium)),
         method("long formulas for the values",  |q| q.has_no_law(),     ROUND, Round(Values, Deep, Medium)),
         SHORT_WINNERS,
         method(PERIOD,                          |q| q.may_find_more(),  THIRD_TRY, Proved(laws::period)),
         method("long periods of the values",    |q| q.may_find_more(),  ROUND, Round(Values, Linear, Large)),
-        method("long formulas for the winner",  |q| q.has_no_law(),     ROUND, Round(Outcomes, Deep, Medium)),
+        method("long formulas for the winner",  |q| q.has_no_law() && !q.is_alone(), ROUND, Round(Outcomes, Deep, Medium)),
         method("long periods of the winner",    |q| q.has_no_law(),     ROUND, Round(Outcomes, Linear, Large)),
         STRIP,
     ]),
@@ -115,14 +120,16 @@ const SCHEDULE: &[Stage] = &[
 
 /// A search suits sparse games and a table dense ones, so each gets a turn before the other gets a longer one.
 #[rustfmt::skip]
-const COMPUTING: &[Method] = &[
+static COMPUTING: &[Method] = &[
     method("a small table",   ALWAYS,            SLACK * INSTANT,   Computed(compute::table)),
     THEOREM,
     // It runs whatever its estimate, since it also finds most faults in the rules.
     method("a short search",  ALWAYS,            2 * INSTANT,       Computed(compute::search_anyway)),
     method(PERIOD,            |q| q.is_heap(),   SHORT,             Proved(compute::period)),
+    // What a case of an input reaches is mostly a small part of a table, and its favourite spares it a second try.
+    method("a search",        |q| q.is_shared(), BRIEF,             Computed(compute::search)),
     method("a table",         ALWAYS,            SLACK * BLINK,     Computed(compute::table)),
-    method("a search",        ALWAYS,            BRIEF,             Computed(compute::search)),
+    method("a search",        |q| !q.is_shared(), BRIEF,             Computed(compute::search)),
     method("a table's start", |q| q.may_spend(), CERTAINTY,         Computed(compute::start_table)),
     method("a large table",   ALWAYS,            SLACK * CERTAINTY, Computed(compute::table)),
     method("a long search",   ALWAYS,            MOMENT,            Computed(compute::search)),
@@ -136,6 +143,7 @@ const SHORT_WINNERS: Method =
     method("short formulas for the winner", |q| q.has_no_law(), ROUND, Round(Outcomes, Quick, Small));
 const STRIP: Method =
     method("formulas for a narrow strip", |q| q.has_no_law() && !q.is_heap(), ROUND, Found(laws::in_strip));
+const LEARNT: &str = "a formula of other settings";
 const PERIOD: &str = "a periodicity theorem";
 const ALWAYS: Condition = |_| true;
 
@@ -182,8 +190,14 @@ const fn rationed(when: Condition, methods: &'static [Method]) -> Stage {
 
 /// The one loop.
 fn run(inquiry: &mut Inquiry, meter: &Meter) -> Result<()> {
-    for stage in SCHEDULE {
-        for method in stage.methods {
+    for stage in &SCHEDULE[..if inquiry.has_tuples() { SCHEDULE.len() } else { 1 }] {
+        // The cases of one input are alike, so what answered the last is tried first.
+        let is_computing = std::ptr::eq(stage.methods, COMPUTING);
+        let favourite = inquiry.knowledge.favourite.filter(|_| is_computing);
+        for index in
+            favourite.into_iter().chain((0..stage.methods.len()).filter(|&index| Some(index) != favourite))
+        {
+            let method = &stage.methods[index];
             if !(stage.when)(inquiry) {
                 break;
             }
@@ -195,6 +209,9 @@ fn run(inquiry: &mut Inquiry, meter: &Meter) -> Result<()> {
                     outcome.as_ref().copied().unwrap_or_else(|error| error.message()).to_owned()
                 });
                 inquiry.note(outcome.err(), spent, !matches!(method.gives, Computed(_)))?;
+                if is_computing && inquiry.is_shared() && !inquiry.is_open() {
+                    inquiry.knowledge.favourite = Some(index);
+                }
             }
         }
     }

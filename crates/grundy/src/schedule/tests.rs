@@ -18,8 +18,8 @@ fn game(text: &str, values: &[i64]) -> Game {
 fn find(game: &Game, knowledge: &mut Knowledge, meter: &Meter) -> (Law, Arguments) {
     let (mut instance, far) = (Instance::new(game, meter).unwrap(), [10i64.pow(18).into()]);
     knowledge.ration = Some(0);
-    values(&mut instance, knowledge, &far, Need { certain: false, values: true }, meter).unwrap();
-    (instance.finding().unwrap().0.law().clone(), instance.arguments)
+    values(&mut instance, knowledge, &far, Need::new(false, true), meter).unwrap();
+    (instance.finding().unwrap().law().clone(), instance.arguments)
 }
 
 fn knowledge(game: &Game) -> Knowledge {

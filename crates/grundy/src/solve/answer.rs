@@ -39,8 +39,10 @@ pub(crate) struct Question {
 pub struct Evaluation {
     /// Who wins it.
     pub winner: Winner,
-    /// Its Grundy value, or its misère value in misère play. `None` if only the winner is known.
+    /// Its Grundy value, or its misère value in misère play. `None` if only the winner is known, or it has none.
     pub value: Option<Value>,
+    /// Whether it has the option `win`, and so no value.
+    pub wins_at_once: bool,
     /// How certain that is.
     pub status: Status,
     pub(crate) reason: Arc<str>,
@@ -61,6 +63,7 @@ impl Evaluation {
             value,
             status,
             reason,
+            wins_at_once: false,
             method: None,
             options: Vec::new(),
             lists_all_options: false,
@@ -91,6 +94,14 @@ pub struct Move {
     pub component: usize,
     /// What it leaves, in ascending order, with equal parts merged.
     pub to: Vec<Component>,
+    /// Whether it is the option `win`, which ends the whole game.
+    pub wins_at_once: bool,
+}
+
+impl Move {
+    pub(super) fn win(component: usize) -> Move {
+        Move { component, to: Vec::new(), wins_at_once: true }
+    }
 }
 
 /// The answer for a sum.
@@ -99,7 +110,7 @@ pub struct Move {
 pub struct Solution {
     /// Who wins with best play.
     pub winner: Winner,
-    /// The value of the sum, unless it is infinite or only the winner is known.
+    /// The value of the sum, unless it is infinite, a move wins at once, or only the winner is known.
     pub value: Option<Nimber>,
     /// The weakest status among the components.
     pub status: Status,

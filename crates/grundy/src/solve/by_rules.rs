@@ -7,13 +7,13 @@ use std::sync::Arc;
 use super::answer::Evaluation;
 use super::engine::{Engine, Visit, computed, listed_with};
 use crate::game::Game;
-use crate::outcome::Value;
+use crate::outcome::{Value, Winner};
 use crate::proof;
 use crate::schedule::{self, Instance, Knowledge, Need};
 use grundy_core::analysis::{Goal, find_options};
 use grundy_core::eval::Flow;
 use grundy_core::law::Query;
-use grundy_core::{Error, Int, Meter, Mover, Nimber, Part, Position, Result, Rules, Scope, Status};
+use grundy_core::{Error, Int, Meter, Mover, Nimber, Part, Position, Result, Rules, Scope, Status, attempt};
 
 pub(super) struct ByRules {
     rules: Arc<Rules>,
@@ -41,6 +41,10 @@ impl Engine for ByRules {
         self.rules.check_position(position, &[], meter)
     }
 
+    fn rules(&self) -> Option<&Rules> {
+        Some(&self.rules)
+    }
+
     fn for_each_option(&self, position: &Position, meter: &Meter, visit: Visit) -> Result<Flow> {
         Mover::new(&self.rules, meter).for_each(position, visit)
     }
@@ -52,7 +56,10 @@ impl Engine for ByRules {
         meter: &Meter,
         visit: Visit,
     ) -> Result<Flow> {
-        find_options(&self.rules, position, goal, meter, visit)
+        let with_hot = self.rules.wins.is_some().then(|| self.rules.with_hot());
+        find_options(with_hot.as_ref().unwrap_or(&self.rules), position, goal, meter, &mut |_, _, parts| {
+            visit(parts)
+        })
     }
 
     fn prepare(&self, positions: &[Position], need: Need, meter: &Meter) -> Result<()> {
@@ -76,21 +83,40 @@ impl Engine for ByRules {
                 );
                 Ok(Evaluation { method: Some(method), ..computed(value.into()) })
             }
-            (None, Some((finding, reason))) => Ok(Evaluation::finite(
+            (None, Some(finding)) => Ok(Evaluation::finite(
                 instance.value(finding, position, meter)?,
                 finding.status(),
-                reason.clone(),
+                instance.reason(finding),
             )),
             (None, None) => Err(Error::no_answer("the position has not been solved")),
         }
     }
 
-    fn recall(&self, position: &Position, meter: &Meter) -> Result<Option<(Int, Status)>> {
+    fn winner(&self, position: &Position, certain: bool, meter: &Meter) -> Result<Evaluation> {
+        self.prepare(
+            std::slice::from_ref(position),
+            Need { is_alone: true, ..Need::new(certain, false) },
+            meter,
+        )?;
+        let outcome = self.instance.borrow().search.outcome(position);
+        match outcome {
+            Some(true) => Ok(Evaluation { winner: Winner::First, value: None, ..computed(Int::ZERO) }),
+            Some(false) => Ok(computed(Int::ZERO)),
+            None => self.evaluate(position, meter),
+        }
+    }
+
+    fn recall(
+        &self,
+        position: &Position,
+        is_trusting: bool,
+        meter: &Meter,
+    ) -> Result<Option<(Option<Int>, Status)>> {
         let instance = self.instance.borrow();
         Ok(match (instance.computed(position), instance.finding()) {
-            (Some(value), _) => Some((value.into(), Status::Computed)),
-            (None, Some((finding, _))) if finding.status().is_certain() => {
-                instance.value(finding, position, meter)?.map(|value| (value, Status::Proved))
+            (Some(value), _) => Some((Some(value.into()), Status::Computed)),
+            (None, Some(finding)) if is_trusting || finding.status().is_certain() => {
+                attempt(instance.value(finding, position, meter))?.map(|value| (value, finding.status()))
             }
             _ => None,
         })
@@ -99,7 +125,7 @@ impl Engine for ByRules {
     /// By the means that gave the value of `from`.
     fn option_value(&self, from: &Position, parts: &[Part], meter: &Meter) -> Result<Option<Value>> {
         let (instance, mut sum) = (&mut *self.instance.borrow_mut(), Int::ZERO);
-        if let (None, Some((finding, _))) = (instance.computed(from), instance.finding()) {
+        if let (None, Some(finding)) = (instance.computed(from), instance.finding()) {
             for part in Part::canonical(parts).iter().filter(|part| part.copies.is_odd()) {
                 let Some(value) = instance.value(finding, &part.position, meter)? else { return Ok(None) };
                 sum = sum ^ value;
@@ -119,7 +145,7 @@ impl Engine for ByRules {
 
     fn options_with(&self, position: &Position, wanted: &Int, meter: &Meter, visit: Visit) -> Result<Flow> {
         let instance = self.instance.borrow();
-        if let (None, Some((finding, _))) = (instance.computed(position), instance.finding()) {
+        if let (None, Some(finding)) = (instance.computed(position), instance.finding()) {
             let scope = Scope::new(position, &instance.arguments, meter);
             return finding.law().options_with(Query { rules: &self.rules, scope, wanted }, visit);
         }

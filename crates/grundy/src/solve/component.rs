@@ -74,13 +74,15 @@ impl Component {
         Component { board, position: position.into(), copies: Int::ONE }
     }
 
-    /// A position as people type it, where `7:3` is three copies of 7.
+    /// A position as people type it, such as `7`, `3,5`, `[3,1,2]`, `4,{1,2}` or a word. `7:3` is three copies of 7.
     pub fn parse(game: &Game, text: &str) -> Result<Component> {
-        let Some((position, copies)) = text.split_once(':') else {
-            return Ok(Component::new(game, text.parse::<Position>()?));
+        let types = &game.rules.types;
+        let Some((position, copies)) = text.rsplit_once(':').filter(|(_, copies)| !copies.contains('"'))
+        else {
+            return Ok(Component::new(game, Position::parse(text, types)?));
         };
         let within = |error: Error| error.reword(|cause| format!("in `{}`, {cause}", excerpt(text)));
-        Component::new(game, position.parse::<Position>().map_err(within)?)
+        Component::new(game, Position::parse(position, types).map_err(within)?)
             .times(copies.parse::<Int>().map_err(within)?)
     }
 
@@ -124,7 +126,7 @@ impl Component {
         Component { board: self.board.clone(), position: part.position.clone(), copies: part.copies.clone() }
     }
 
-    pub(super) fn as_part(&self) -> Part {
+    pub(crate) fn as_part(&self) -> Part {
         Part { position: self.position.clone(), copies: self.copies.clone() }
     }
 }

@@ -13,7 +13,7 @@ use crate::outcome::Value;
 use crate::schedule::Need;
 use grundy_core::analysis::Goal;
 use grundy_core::eval::Flow;
-use grundy_core::{GO_ON, Int, Meter, Nimber, Part, Position, Result, STOP, Status};
+use grundy_core::{GO_ON, Int, Meter, Mover, Nimber, Part, Position, Result, Rules, STOP, Status};
 
 pub(super) type Visit<'v> = &'v mut dyn FnMut(&[Part]) -> Result<Flow>;
 
@@ -24,10 +24,20 @@ pub(crate) trait Engine {
         Ok(())
     }
 
-    /// Visits the parts of each option, until `visit` stops the walk. An option can come twice.
+    /// The bound rules, if it has such.
+    fn rules(&self) -> Option<&Rules> {
+        None
+    }
+
+    /// Whether a legal position has the option `win`. The methods about values are only for those that do not.
+    fn is_hot(&self, position: &Position, meter: &Meter) -> Result<bool> {
+        self.rules().map_or(Ok(false), |rules| Mover::new(rules, meter).is_hot(position))
+    }
+
+    /// Visits the parts of each option that leaves nothing hot, until `visit` stops the walk. One can come twice.
     fn for_each_option(&self, position: &Position, meter: &Meter, visit: Visit) -> Result<Flow>;
 
-    /// The same for the options that meet a goal.
+    /// The same for the options that meet a goal, whatever they leave.
     fn find_options(
         &self,
         position: &Position,
@@ -47,8 +57,19 @@ pub(crate) trait Engine {
 
     fn evaluate(&self, position: &Position, meter: &Meter) -> Result<Evaluation>;
 
-    /// The value of a legal position, if it is certain and takes no more work to find.
-    fn recall(&self, _position: &Position, _meter: &Meter) -> Result<Option<(Int, Status)>> {
+    /// Who wins a legal position that is played alone. Its value comes only if that costs no more.
+    fn winner(&self, position: &Position, _certain: bool, meter: &Meter) -> Result<Evaluation> {
+        self.evaluate(position, meter)
+    }
+
+    /// What is known of a legal position with no more work: its value, or `None` for a win. A conjecture counts
+    /// only if it is trusted.
+    fn recall(
+        &self,
+        _position: &Position,
+        _is_trusting: bool,
+        _meter: &Meter,
+    ) -> Result<Option<(Option<Int>, Status)>> {
         Ok(None)
     }
 

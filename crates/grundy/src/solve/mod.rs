@@ -17,6 +17,8 @@ pub use answer::{Evaluation, Move, Solution};
 pub use component::Component;
 pub use custom::Custom;
 pub(crate) use engine::Engine;
+pub(crate) use moves::Leaves;
+pub(crate) use normal::LOOKING;
 pub(crate) use solver::Solver;
 pub use sum::Sum;
 pub(crate) use {answer::Moves, answer::Question, misere::Genus};

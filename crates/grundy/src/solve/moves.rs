@@ -60,6 +60,7 @@ impl Collector {
             self.moves.push(Move {
                 component: seat.index,
                 to: key.1.iter().map(|part| seat.component.beside(part)).collect(),
+                wins_at_once: false,
             });
             self.seen.insert(key);
         }
@@ -103,7 +104,7 @@ pub(super) fn explain(
 ) -> Result<()> {
     // One collector holds the claim on the memory of all.
     let mut collector = Collector::new(EXPLAINED_OPTIONS + 1, meter)?;
-    for (seat, evaluation) in seats.iter().zip(evaluations) {
+    for (seat, evaluation) in seats.iter().zip(evaluations).filter(|(_, own)| !own.wins_at_once) {
         let walk = meter.within(EXPLAINING, |meter| collector.add_listed(seat, meter, |_| Ok(true)));
         evaluation.lists_all_options = matches!(walk, Ok(GO_ON));
         collector.tolerate(walk)?;
@@ -117,42 +118,63 @@ pub(super) fn explain(
 
 pub(super) fn first(seat: &Seat, most: usize, meter: &Meter) -> Result<Vec<Move>> {
     let mut collector = Collector::new(most, meter)?;
+    if most > 0 && seat.engine.is_hot(&seat.component.position, meter)? {
+        collector.moves.push(Move::win(seat.index));
+    }
     // A guard may leave the only moves at the far end of a huge range, so they are not just listed.
     let add = &mut |parts: &[Part]| collector.add(seat, parts);
-    seat.engine.find_options(&seat.component.position, &Leaves(None), meter, add).map(|_| collector.moves)
+    seat.engine.find_options(&seat.component.position, &Leaves::Anything, meter, add).map(|_| collector.moves)
 }
 
-/// The goal of leaving these parts, apart from empty heaps; or of leaving anything.
-struct Leaves(Option<Vec<Part>>);
+/// The goal of leaving some parts.
+pub(crate) enum Leaves<'l> {
+    Anything,
+    /// These, apart from empty heaps.
+    Like(&'l [Part]),
+    /// Exactly those of one of these options.
+    OneOf(&'l FxHashSet<Vec<Part>>),
+}
 
 fn without_empty(parts: &[Part]) -> Vec<Part> {
     let mut parts = Part::canonical(parts);
-    parts.retain(|part| !part.position.iter().all(Int::is_zero));
+    parts.retain(|part| !part.position.is_blank());
     parts
 }
 
-impl Goal for Leaves {
+impl Goal for Leaves<'_> {
     fn is_met(&self, parts: &[Part], _meter: &Meter) -> Result<bool> {
-        Ok(self.0.as_ref().is_none_or(|wanted| *wanted == without_empty(parts)))
+        Ok(match self {
+            Leaves::Anything => true,
+            Leaves::Like(wanted) => *wanted == without_empty(parts),
+            Leaves::OneOf(options) => options.contains(&Part::canonical(parts)),
+        })
     }
 
     fn may_be_met(
         &self,
         parts: &[(Vec<Interval>, Interval)],
         _modulus: &Cell<Option<i64>>,
-        _meter: &Meter,
+        meter: &Meter,
     ) -> Result<bool> {
-        let Some(wanted) = &self.0 else { return Ok(true) };
         let can_be = |ranges: &[Interval], part: &Part| {
             ranges.iter().zip(part.position.iter()).all(|(range, number)| range.contains(number))
         };
         let can_vanish = |ranges: &[Interval], copies: &Interval| {
             copies.contains(&Int::ZERO) || ranges.iter().all(|range| range.contains(&Int::ZERO))
         };
-        Ok(wanted.iter().all(|part| parts.iter().any(|(ranges, _)| can_be(ranges, part)))
-            && parts.iter().all(|(ranges, copies)| {
-                can_vanish(ranges, copies) || wanted.iter().any(|part| can_be(ranges, part))
-            }))
+        let may_leave = |wanted: &[Part]| {
+            wanted.iter().all(|part| parts.iter().any(|(ranges, _)| can_be(ranges, part)))
+                && parts.iter().all(|(ranges, copies)| {
+                    can_vanish(ranges, copies) || wanted.iter().any(|part| can_be(ranges, part))
+                })
+        };
+        match self {
+            Leaves::Anything => Ok(true),
+            Leaves::Like(wanted) => Ok(may_leave(wanted)),
+            Leaves::OneOf(options) => {
+                meter.tick(20 * options.len() as u64).map(|()| options.iter().any(|wanted| may_leave(wanted)))
+            }
+        }
     }
 }
 
@@ -168,6 +190,10 @@ pub(super) fn find(seat: &Seat, to: &[&str], meter: &Meter) -> Result<Move> {
         (Board::Graph(_), _) => "a token moves to exactly one vertex".to_owned(),
         _ => format!("no rule turns {from} into {left}"),
     };
+    if to == ["win"] && engine.rules().is_some_and(|rules| rules.wins.is_some()) {
+        let refusal = || Error::input(format!("{from} has no move that wins at once"));
+        return engine.is_hot(&component.position, meter)?.then(|| Move::win(seat.index)).ok_or_else(refusal);
+    }
     if let Board::Rules(game) = &component.board {
         let parts =
             to.iter().map(|text| Ok(Component::parse(game, text)?.as_part())).collect::<Result<Vec<_>>>()?;
@@ -175,7 +201,7 @@ pub(super) fn find(seat: &Seat, to: &[&str], meter: &Meter) -> Result<Move> {
         wanted.iter().try_for_each(|part| engine.check(&part.position, meter))?;
         // Where an empty heap is a game of its own, the move that was spelt out must win over its look-alikes.
         let mut alike = None;
-        let walk = engine.find_options(&component.position, &Leaves(Some(wanted)), meter, &mut |parts| {
+        let walk = engine.find_options(&component.position, &Leaves::Like(&wanted), meter, &mut |parts| {
             alike.get_or_insert_with(|| parts.to_vec());
             if Part::canonical(parts) == exact { collector.add(seat, parts) } else { Ok(GO_ON) }
         });

@@ -1,6 +1,6 @@
 //! Sums in normal play: the Sprague–Grundy theorem.
 
-use super::answer::{Evaluation, Moves, Question, Solution};
+use super::answer::{Evaluation, Move, Moves, Question, Solution};
 use super::engine::{Seat, evaluate_all};
 use super::moves::{self, Collector};
 use crate::graph::{Token, Verdict, solve_tokens};
@@ -9,13 +9,18 @@ use crate::schedule::Need;
 use grundy_core::{GO_ON, Int, MILLISECOND, Meter, Nimber, Part, Result, Status, attempt};
 
 /// The work of looking for moves that may not exist: all of them, or those of a conjecture or of a draw.
-const LOOKING: u64 = 1000 * MILLISECOND;
+pub(crate) const LOOKING: u64 = 1000 * MILLISECOND;
 /// The same for all the moves that raise a value, when one that lowers a value will do and is sure to exist.
 const GLANCE: u64 = 2 * MILLISECOND;
 /// The work of valuing one option for an explanation.
 const EXPLAINING: u64 = 100 * MILLISECOND;
 
 pub(super) fn solve(seats: &[Seat], question: Question, meter: &Meter) -> Result<Solution> {
+    let is_hot = seats.iter().map(|seat| seat.engine.is_hot(&seat.component.position, meter));
+    let is_hot = is_hot.collect::<Result<Vec<bool>>>()?;
+    if is_hot.contains(&true) {
+        return won_at_once(seats, &is_hot, question, meter);
+    }
     let mut evaluations = evaluate(seats, question, meter)?;
     // Only tokens can go round for ever, so they are added apart from the others.
     let (mut tokens, mut token_seats, mut others) = (Vec::new(), Vec::new(), Nimber::default());
@@ -51,12 +56,7 @@ pub(super) fn solve(seats: &[Seat], question: Question, meter: &Meter) -> Result
         add_moves(seats, &evaluations, (&verdict, &token_seats, &others), &mut collector, meter)?;
     }
     if question.explain {
-        moves::explain(seats, &mut evaluations, meter, |Seat { component, engine, .. }, parts| {
-            Ok(attempt(
-                meter.within(EXPLAINING, |meter| engine.option_value(&component.position, parts, meter)),
-            )?
-            .flatten())
-        })?;
+        explain(seats, &mut evaluations, meter)?;
     }
     let (winner, value) =
         if unvalued.is_some() { (Winner::First, None) } else { (verdict.winner, verdict.value) };
@@ -78,13 +78,45 @@ pub(super) fn solve(seats: &[Seat], question: Question, meter: &Meter) -> Result
     })
 }
 
+fn explain(seats: &[Seat], evaluations: &mut [Evaluation], meter: &Meter) -> Result<()> {
+    moves::explain(seats, evaluations, meter, |Seat { component, engine, .. }, parts| {
+        Ok(attempt(meter.within(EXPLAINING, |meter| engine.option_value(&component.position, parts, meter)))?
+            .flatten())
+    })
+}
+
+/// A sum with a hot part. Only the moves that win at once are given.
+fn won_at_once(seats: &[Seat], is_hot: &[bool], question: Question, meter: &Meter) -> Result<Solution> {
+    let hot = || Evaluation {
+        wins_at_once: true,
+        ..Evaluation::finite(None, Status::Computed, "it has a move that wins at once".into())
+    };
+    let others = evaluate_all(seats, |seat| !is_hot[seat.index], Need::new(question.certain, false), meter)?;
+    let mut components: Vec<Evaluation> = others.into_iter().map(|own| own.unwrap_or_else(hot)).collect();
+    if question.explain {
+        explain(seats, &mut components, meter)?;
+    }
+    let moves =
+        (0..seats.len()).filter(|&index| is_hot[index]).map(Move::win).take(question.moves.most()).collect();
+    let status = weakest(&components);
+    Ok(Solution {
+        winner: Winner::First,
+        value: None,
+        status,
+        components,
+        moves,
+        shortfall: None,
+        is_misere: false,
+    })
+}
+
 pub(super) fn weakest(evaluations: &[Evaluation]) -> Status {
     evaluations.iter().map(|evaluation| evaluation.status).min().unwrap_or(Status::Computed)
 }
 
 /// A value is missing only if that component is the one part of the sum that the first player wins.
 fn evaluate(seats: &[Seat], question: Question, meter: &Meter) -> Result<Vec<Evaluation>> {
-    let need = Need { certain: question.certain, values: question.needs_value };
+    let need = Need::new(question.certain, question.needs_value);
     let mut evaluations: Vec<Evaluation> =
         evaluate_all(seats, |_| true, need, meter)?.into_iter().flatten().collect();
     let live = seats.iter().zip(&evaluations).filter(|(_, evaluation)| evaluation.winner != Winner::Second);

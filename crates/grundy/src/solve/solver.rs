@@ -19,6 +19,8 @@ use grundy_core::{Int, Meter, Result, Rules};
 
 /// The engines of this many boards are kept between sums. A judge seldom comes back to one setting of more.
 const KEPT_ENGINES: usize = 1024;
+/// Beyond this many, they are kept only within these bytes, which is a quarter of what most judges allow.
+const FEW_ENGINES: (usize, u64) = (8, 64 << 20);
 
 #[derive(Default)]
 pub(crate) struct Solver {
@@ -40,6 +42,11 @@ impl Solver {
         if let Some(engine) = self.engines.get(&component.board) {
             return Ok(engine.clone());
         }
+        let most = if meter.leased() > FEW_ENGINES.1 { FEW_ENGINES.0 } else { KEPT_ENGINES };
+        if self.is_rationed && self.engines.len() > if meter.is_memory_tight() { 1 } else { most } {
+            self.engines.clear();
+            self.misere = None;
+        }
         let engine: Rc<dyn Engine> = match &component.board {
             Board::Rules(game) => Rc::new(ByRules::new(game, self.knowledge(game), meter)?),
             Board::Graph(graph) => Rc::new(graph.clone()),
@@ -57,10 +64,6 @@ impl Solver {
 
     /// Each component beside its engine. Bad input is reported here, before any long work starts.
     pub(super) fn seat<'c>(&mut self, components: &'c [Component], meter: &Meter) -> Result<Vec<Seat<'c>>> {
-        if self.engines.len() > if meter.is_memory_tight() { 1 } else { KEPT_ENGINES } {
-            self.engines.clear();
-            self.misere = None;
-        }
         let seat = |(index, component): (usize, &'c Component)| {
             let engine = self.engine(component, meter)?;
             meter.tick(100).and_then(|()| engine.check(&component.position, meter))?;
@@ -83,6 +86,16 @@ impl Solver {
             need,
             meter,
         )
+    }
+
+    /// Who wins one copy of a legal component, played alone.
+    pub(crate) fn winner(
+        &mut self,
+        component: &Component,
+        certain: bool,
+        meter: &Meter,
+    ) -> Result<Evaluation> {
+        self.engine(component, meter)?.winner(&component.position, certain, meter)
     }
 
     /// The misère value of one copy of a component, by search.

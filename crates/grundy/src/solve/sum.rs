@@ -73,6 +73,10 @@ impl Sum {
             return Err(Error::input("only some games of this sum say `misere`").with_help(help));
         }
         let question = Question { misere: self.question.misere || some, ..self.question };
+        self.components
+            .iter()
+            .filter_map(Component::game)
+            .try_for_each(|game| game.refuse_win(question.misere))?;
         Solver::default().solve(&self.components, question, &budget.start())
     }
 
@@ -83,7 +87,7 @@ impl Sum {
     }
 
     /// The move in a component that leaves `to`, which is spelt as a [`Component`] displays. Empty heaps may be
-    /// left out. If there is no such move, the error says why.
+    /// left out, and `["win"]` is that option. If there is no such move, the error says why.
     pub fn find_move(&self, component: usize, to: &[&str], budget: &Budget) -> Result<Move> {
         let meter = budget.start();
         moves::find(&self.seat(component, &meter)?, to, &meter)
@@ -95,11 +99,11 @@ impl Sum {
         Ok(Seat { index, ..Solver::default().seat(component, meter)?.swap_remove(0) })
     }
 
-    /// The sum that a move of this one leaves. The parts take the component's place.
+    /// The sum that a move of this one leaves. The parts take the component's place. After `win`, nothing is left.
     #[must_use]
     pub fn after(&self, made: &Move) -> Sum {
         let mut components = Vec::new();
-        for (index, component) in self.components.iter().enumerate() {
+        for (index, component) in self.components.iter().enumerate().filter(|_| !made.wins_at_once) {
             if index == made.component {
                 components.extend(
                     component

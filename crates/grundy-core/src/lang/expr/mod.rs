@@ -1,29 +1,31 @@
 //! Expressions: the tree, and ways to build, walk and rewrite it.
 
+mod clause;
 pub(super) mod set;
 
+pub use clause::{Clause, Comprehension};
 pub use set::{Named, Set};
 
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::{Binary, Unary};
-use crate::Int;
+use super::{Binary, Function, Type, Unary};
 use crate::error::Span;
+use crate::{Datum, Int};
 
 /// What a name stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Var {
-    /// One of the position's numbers.
+    /// One of the position's entries.
     Position(usize),
-    /// An integer parameter, by its index in [`Rules::params`](super::Rules::params).
+    /// A parameter, by its index in [`Rules::params`](super::Rules::params), or a later place in a layout's frame.
     Param(usize),
     /// A name bound by a clause, by its index in [`Rule::locals`](super::Rule::locals).
     Local(usize),
 }
 
-/// Something that can be indexed.
+/// Numbers that can be indexed.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum List {
     Items(Vec<Expr>),
@@ -47,6 +49,12 @@ pub enum Node {
     Len(usize),
     /// `g(…)`, in a formula.
     Recur(Vec<Expr>),
+    /// A constant that is no number. This and the nodes after it are not [numeric](Expr::is_numeric).
+    Datum(Datum),
+    /// A set form as a value.
+    Set(Box<Set>),
+    Comprehension(Box<Comprehension>),
+    Call(Function, Vec<Expr>),
 }
 
 /// An expression. It is cheap to clone, and compares by structure, wherever it was typed.
@@ -58,12 +66,15 @@ struct Tree {
     span: Span,
     size: u32,
     depth: u32,
+    reads: u32,
+    of_type: Type,
+    is_numeric: bool,
 }
 
 impl Node {
     fn for_each_child(&self, visit: &mut dyn FnMut(&Expr)) {
         match self {
-            Node::Const(_) | Node::Var(_) | Node::Len(_) => {}
+            Node::Const(_) | Node::Var(_) | Node::Len(_) | Node::Datum(_) => {}
             Node::Unary(_, a) | Node::Index(List::Param(_), a) => visit(a),
             Node::Binary(_, a, b) => [a, b].into_iter().for_each(visit),
             Node::If(a, b, c) => [a, b, c].into_iter().for_each(visit),
@@ -71,26 +82,65 @@ impl Node {
                 visit(a);
                 set.for_each_expr(visit);
             }
-            Node::Least(set) | Node::Greatest(set) => set.for_each_expr(visit),
+            Node::Least(set) | Node::Greatest(set) | Node::Set(set) => set.for_each_expr(visit),
             Node::Index(List::Items(items), index) => items.iter().chain([index]).for_each(visit),
-            Node::Recur(arguments) => arguments.iter().for_each(visit),
+            Node::Recur(arguments) | Node::Call(_, arguments) => arguments.iter().for_each(visit),
+            Node::Comprehension(list) => {
+                list.clauses.iter().for_each(|clause| clause.for_each_expr(visit));
+                visit(&list.head);
+            }
         }
     }
 }
 
 impl Expr {
+    /// A number, or an expression whose type is still to be checked.
     pub fn new(node: Node, span: Span) -> Expr {
-        let (mut size, mut depth) = (1u32, 0);
+        Expr::typed(node, span, Type::Number)
+    }
+
+    pub fn typed(node: Node, span: Span, of_type: Type) -> Expr {
+        let (mut size, mut depth, mut reads, mut longest) = (1u32, 0, 1u32, 0);
+        let mut is_numeric = of_type.is_number()
+            && !matches!(node, Node::Datum(_) | Node::Set(_) | Node::Comprehension(_) | Node::Call(..));
         node.for_each_child(&mut |child| {
             size = size.saturating_add(child.0.size);
             depth = depth.max(child.0.depth);
+            (reads, longest) = (reads.saturating_add(child.0.reads), longest.max(child.0.reads));
+            is_numeric &= child.0.is_numeric;
         });
-        Expr(Arc::new(Tree { node, span, size, depth: depth + 1 }))
+        if let Node::Index(List::Items(_), index) = &node {
+            reads = reads.min(index.0.reads.saturating_add(longest).saturating_add(1));
+        }
+        // Each clause is evaluated inside those before it.
+        depth += if let Node::Comprehension(list) = &node { list.clauses.len() as u32 } else { 0 };
+        Expr(Arc::new(Tree { node, span, size, depth: depth + 1, reads, of_type, is_numeric }))
+    }
+
+    /// Another node in the same place, and of the same type.
+    pub fn with_node(&self, node: Node) -> Expr {
+        Expr::typed(node, self.span(), self.of_type().clone())
+    }
+
+    #[inline]
+    pub fn of_type(&self) -> &Type {
+        &self.0.of_type
+    }
+
+    /// Whether everything in it is a number, and nothing in it binds a name. Only such expressions are analysed.
+    #[inline]
+    pub fn is_numeric(&self) -> bool {
+        self.0.is_numeric
     }
 
     #[inline]
     pub fn node(&self) -> &Node {
         &self.0.node
+    }
+
+    /// What its clones share, and no other expression that lives.
+    pub(super) fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
     }
 
     pub fn span(&self) -> Span {
@@ -102,6 +152,13 @@ impl Expr {
         self.0.size as usize
     }
 
+    /// The same, with one item for each list that is indexed.
+    #[inline]
+    pub fn reads(&self) -> usize {
+        self.0.reads as usize
+    }
+
+    #[inline]
     pub fn depth(&self) -> usize {
         self.0.depth as usize
     }
@@ -179,6 +236,24 @@ impl Expr {
         self.any(&|node| *node == Node::Var(var))
     }
 
+    /// The parameters that it reads, of any type, some of them twice.
+    pub fn params(&self) -> Vec<usize> {
+        let mut params = Vec::new();
+        self.walk(&mut |part| match part.node() {
+            Node::Var(Var::Param(param)) | Node::Len(param) | Node::Index(List::Param(param), _) => {
+                params.push(*param)
+            }
+            Node::In(_, set) | Node::Least(set) | Node::Greatest(set) | Node::Set(set) => {
+                params.extend(set.params())
+            }
+            Node::Comprehension(list) => {
+                params.extend(list.clauses.iter().filter_map(Clause::set).flat_map(Set::params))
+            }
+            _ => {}
+        });
+        params
+    }
+
     /// Whether the value is settled by the parameters alone.
     pub fn is_fixed(&self) -> bool {
         !self.any(&|node| matches!(node, Node::Var(Var::Position(_) | Var::Local(_)) | Node::Recur(_)))
@@ -193,7 +268,7 @@ impl Expr {
             changed
         };
         let node = match self.node() {
-            Node::Const(_) | Node::Var(_) | Node::Len(_) => return self.clone(),
+            Node::Const(_) | Node::Var(_) | Node::Len(_) | Node::Datum(_) => return self.clone(),
             Node::Unary(op, a) => Node::Unary(*op, change(a)),
             Node::Binary(op, a, b) => Node::Binary(*op, change(a), change(b)),
             Node::If(a, b, c) => Node::If(change(a), change(b), change(c)),
@@ -205,8 +280,15 @@ impl Expr {
             }
             Node::Index(list, index) => Node::Index(list.clone(), change(index)),
             Node::Recur(arguments) => Node::Recur(arguments.iter().map(change).collect()),
+            Node::Set(set) => Node::Set(Box::new(set.map(change))),
+            Node::Comprehension(list) => Node::Comprehension(Box::new(Comprehension {
+                clauses: list.clauses.iter().map(|clause| clause.map_exprs(change)).collect(),
+                head: change(&list.head),
+                names: list.names.clone(),
+            })),
+            Node::Call(function, arguments) => Node::Call(*function, arguments.iter().map(change).collect()),
         };
-        if is_same { self.clone() } else { Expr::new(node, self.span()) }
+        if is_same { self.clone() } else { self.with_node(node) }
     }
 
     /// Replaces, all at once, each variable for which `replacement` has an expression.

@@ -41,7 +41,10 @@ pub enum Set {
     Items(Vec<Expr>),
     /// Constants, ascending and without repeats.
     Sorted(Arc<[Int]>),
+    /// A parameter that is a set, or a list of numbers whose order and repeats do not matter.
     Param(usize),
+    /// The entries of a list, set or text. A loop takes those of a list in their order, with their repeats.
+    Of(Expr),
     Named(Named),
     Powers(Expr),
     Divisors(Expr),
@@ -60,6 +63,15 @@ impl Set {
             }
             _ => visit(self),
         }
+    }
+
+    /// The parameters that it names as sets. Those in its expressions are not among them.
+    pub fn params(&self) -> Vec<usize> {
+        let mut params = Vec::new();
+        self.for_each_simple(&mut |set| {
+            params.extend(if let Set::Param(param) = set { Some(*param) } else { None })
+        });
+        params
     }
 
     /// Whether its members are the same at every position, and grow at least geometrically.
@@ -98,7 +110,7 @@ impl Set {
             Set::Range { low, high, step } => [low].into_iter().chain(high).chain([step]).for_each(visit),
             Set::Items(items) => items.iter().for_each(visit),
             Set::Sorted(_) | Set::Param(_) | Set::Named(_) => {}
-            Set::Powers(x) | Set::Divisors(x) | Set::Digits(x) => visit(x),
+            Set::Powers(x) | Set::Divisors(x) | Set::Digits(x) | Set::Of(x) => visit(x),
             Set::Upto(set, bound) => {
                 set.for_each_expr(visit);
                 visit(bound);
@@ -122,6 +134,7 @@ impl Set {
             }
             Set::Items(items) => Set::Items(items.iter().map(change).collect()),
             Set::Sorted(_) | Set::Param(_) | Set::Named(_) => self.clone(),
+            Set::Of(x) => Set::Of(change(x)),
             Set::Powers(x) => Set::Powers(change(x)),
             Set::Divisors(x) => Set::Divisors(change(x)),
             Set::Digits(x) => Set::Digits(change(x)),

@@ -1,19 +1,28 @@
 //! The parser, which also resolves names.
 //!
 //! ```text
-//! statement = PATTERN "->" option,… clause… | "take" set,… clause… | "octal" CODE | "misere"
-//!           | "param" (NAME ["=" default]),… | "require" expr | "input" item… | "output" TEXT "else" TEXT
-//! option    = position | parts ("+" parts)…
+//! statement = PATTERN "->" option,… clause… | "take" set,… clause… | "octal" CODE | "misere" | "start" position
+//!           | "param" (NAME ["=" value]),… | "require" expr | "input" item… | "output" TEXT "else" TEXT ["end" TEXT]
+//! option    = position | parts ("+" parts)… | "win"
 //! parts     = "[" (position,… | position clause…) "]" ["*" signed]
-//! clause    = "for" NAME "in" set | "if" expr | "let" NAME "=" expr
+//! clause    = "for" names "in" set | "if" expr | "let" names "=" value
+//! value     = expr | set
 //! set       = simple ("upto" bits | "except" simple)…
-//! simple    = "{" expr,… "}" | NAME ["(" expr ")"] | bits [(".." | "..=") [bits] ["step" bits]]
-//! expr      = "if" expr "then" expr "else" expr | operators, in the levels of `operator::level`
-//! item      = NAME | "_" | COUNT "*" item | "*" item ["until" NUMBER…] | ["case"] "(" item… ")"
+//! simple    = bits [(".." | "..=") [bits] ["step" bits]]
+//! expr      = "if" expr "then" value "else" expr | operators, in the levels of `operator::level`
+//! atom      = (NUMBER | TEXT | NAME | NAME "(" values ")" | "(" value ")" | "[" values "]" | "{" values "}") ("[" value "]")…
+//! values    = value,… | value clause…
+//! item      = NAME | "_" | "word(" NAME ")" | TEXT | (COUNT | "{" expr "}") "*" item | "*" item ["until" NUMBER…]
+//!           | ["case"] "(" item… ["->" option,… clause…] ")"
 //! ```
+//!
+//! It knows no types: `+` may join lists, and `Set::Of` may hold a number. `check` settles those.
 
+mod atom;
+mod clause;
 mod expr;
 mod layout;
+mod output;
 mod rule;
 mod set;
 mod slips;
@@ -24,7 +33,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::lexer::{self, Kind, Token};
-use super::{Expr, Formula, Layout, MAX_NESTING, Node, ParamKind, Rules, Var};
+use super::{Expr, Formats, Formula, MAX_NESTING, Node, Rules, Type, Var, check};
 use crate::error::{Diagnostic, Span};
 use crate::text::excerpt;
 use crate::{Error, Result};
@@ -32,89 +41,89 @@ use crate::{Error, Result};
 /// Chained comparisons and shared clauses are copied, so a short text can make a large tree.
 const MAX_NODES: usize = 4_000_000;
 
-/// What a user's name stands for.
-#[derive(Clone, Copy, PartialEq)]
-enum Meaning {
-    Number(Var),
-    Collection(usize, ParamKind),
-}
-
+#[derive(Default)]
 struct Parser {
     text: Arc<str>,
     tokens: Vec<Token>,
     at: usize,
     nesting: usize,
-    scope: FxHashMap<String, Meaning>,
-    /// The names of the position's numbers.
+    scope: FxHashMap<String, Var>,
+    /// The names of the position's entries, and the types that their marks allow.
     names: Vec<String>,
+    marks: Vec<Type>,
+    params: Vec<String>,
+    /// The parameters whose default is plainly a list or a set.
+    collections: Vec<usize>,
     /// The locals of the statement in hand, in scope or not.
     locals: Vec<String>,
+    /// The names of the open clauses, with what each meant before.
+    hidden: Vec<(String, Option<Var>)>,
+    /// Whether a clause may take a name that has a meaning already, as in a comprehension or a layout.
+    may_hide: bool,
     in_formula: bool,
+    holes: Option<output::Holes>,
     warnings: Vec<Diagnostic>,
 }
 
 impl Rules {
     pub fn parse(text: &str) -> Result<Rules> {
-        Parser::run(text, true, Parser::rules)
+        Rules::parse_with(text, Formats::default())
+    }
+
+    /// The rules with other formats. These are read together with them, since a layout can decide a parameter's type.
+    pub fn parse_with(text: &str, formats: Formats) -> Result<Rules> {
+        check::rules(&Parser::default().on_text(text, true, |parser| parser.rules(formats))?)
     }
 }
 
 impl Formula {
     /// Parses a formula in the names of `rules`. A leading `g(…) =` may rename the position's numbers.
     pub fn parse(text: &str, rules: &Rules) -> Result<Formula> {
-        Parser::run(text, false, |parser| {
-            parser.in_formula = true;
-            parser.enter(rules);
-            parser.formula_head(rules.arity())?;
-            let expr = parser.expr()?;
-            parser.expect_last()?;
-            Ok(Formula { expr, text: parser.text.clone() })
-        })
-    }
-}
-
-impl Layout {
-    pub fn parse(text: &str, rules: &Rules) -> Result<Layout> {
-        Parser::run(text, false, |parser| {
-            parser.enter(rules);
-            parser.eat("input");
-            let layout = parser.layout()?;
-            parser.expect_last()?;
-            Ok(layout)
-        })
+        let position = rules.names.iter().zip(0..).map(|(name, axis)| (name.clone(), Var::Position(axis)));
+        let params =
+            rules.params.iter().zip(0..).map(|(param, index)| (param.name.clone(), Var::Param(index)));
+        let scope = position.chain(params).collect();
+        Parser { scope, names: rules.names.clone(), in_formula: true, ..Parser::default() }.on_text(
+            text,
+            false,
+            |parser| {
+                parser.formula_head(rules.arity())?;
+                let expr = parser.expr()?;
+                parser.expect_last()?;
+                Ok(Formula { expr: check::formula(&expr, &parser.text, rules)?, text: parser.text.clone() })
+            },
+        )
     }
 }
 
 impl Parser {
-    fn run<T>(text: &str, by_lines: bool, parse: impl FnOnce(&mut Parser) -> Result<T>) -> Result<T> {
-        let text: Arc<str> = text.into();
-        let parsed = lexer::tokens(&text, by_lines).and_then(|tokens| {
-            parse(&mut Parser {
-                text: text.clone(),
-                tokens,
-                at: 0,
-                nesting: 0,
-                scope: FxHashMap::default(),
-                names: Vec::new(),
-                locals: Vec::new(),
-                in_formula: false,
-                warnings: Vec::new(),
-            })
-        });
+    /// Reads another text, with the names that are in scope.
+    fn on_text<T>(
+        &mut self,
+        text: &str,
+        by_lines: bool,
+        parse: impl FnOnce(&mut Parser) -> Result<T>,
+    ) -> Result<T> {
+        let outer = std::mem::replace(&mut self.text, text.into());
+        let tokens = lexer::typed(text).and_then(|typed| lexer::tokens(&typed, by_lines));
+        let parsed = tokens.and_then(|tokens| self.on_tokens(tokens, parse));
+        let text = std::mem::replace(&mut self.text, outer);
         parsed.map_err(|error| error.in_text(&text))
     }
 
-    /// Brings the position's numbers and the parameters into scope.
-    fn enter(&mut self, rules: &Rules) {
-        self.names.clone_from(&rules.names);
-        let numbers =
-            rules.names.iter().enumerate().map(|(i, name)| (name.clone(), Meaning::Number(Var::Position(i))));
-        let params = rules
-            .params
-            .iter()
-            .enumerate()
-            .map(|(i, param)| (param.name.clone(), Meaning::param(i, param.kind)));
-        self.scope = numbers.chain(params).collect();
+    fn on_tokens<T>(
+        &mut self,
+        tokens: Vec<Token>,
+        parse: impl FnOnce(&mut Parser) -> Result<T>,
+    ) -> Result<T> {
+        let outer = (std::mem::replace(&mut self.tokens, tokens), std::mem::take(&mut self.at));
+        let parsed = parse(self);
+        (self.tokens, self.at) = outer;
+        parsed
+    }
+
+    fn has_tuples(&self) -> bool {
+        self.marks.iter().all(Type::is_number)
     }
 
     fn formula_head(&mut self, arity: usize) -> Result<()> {
@@ -123,7 +132,7 @@ impl Parser {
             return Ok(());
         }
         self.at += 1;
-        self.scope.retain(|_, meaning| !matches!(meaning, Meaning::Number(Var::Position(_))));
+        self.scope.retain(|_, var| !matches!(var, Var::Position(_)));
         let names = self.pattern()?;
         self.declare_position(names)?;
         self.expect("=").map(drop)
@@ -210,12 +219,12 @@ impl Parser {
         checked(Expr::new(node, self.since(start)))
     }
 
-    fn declare(&mut self, name: &str, span: Span, meaning: Meaning) -> Result<()> {
-        let taken = match self.scope.insert(name.to_owned(), meaning) {
+    fn declare(&mut self, name: &str, span: Span, var: Var) -> Result<()> {
+        let taken = match self.scope.insert(name.to_owned(), var) {
             None => return Ok(()),
-            Some(Meaning::Number(Var::Position(_))) => "one of the position's numbers",
-            Some(Meaning::Number(Var::Local(_))) => "bound by an earlier clause",
-            Some(_) => "a parameter",
+            Some(Var::Position(_)) => "the position's",
+            Some(Var::Local(_)) => "bound by an earlier clause",
+            Some(Var::Param(_)) => "a parameter",
         };
         Err(Error::input(format!("`{}` is already {taken}", excerpt(name)))
             .at(span)
@@ -225,16 +234,6 @@ impl Parser {
     fn warn(&mut self, span: Span, message: impl Into<String>, help: String) {
         if self.warnings.len() < 10 {
             self.warnings.push(Diagnostic::new(message).with_help(help).pointing(span, &self.text));
-        }
-    }
-}
-
-impl Meaning {
-    fn param(index: usize, kind: ParamKind) -> Meaning {
-        if kind == ParamKind::Integer {
-            Meaning::Number(Var::Param(index))
-        } else {
-            Meaning::Collection(index, kind)
         }
     }
 }

@@ -1,8 +1,9 @@
-//! Sets.
+//! Sets, and the values that may be sets.
 
-use super::{Meaning, Parser, too_deep};
+use super::{Parser, too_deep};
+use crate::error::Span;
 use crate::lang::expr::set::NAMED;
-use crate::lang::{Expr, MAX_NESTING, Set};
+use crate::lang::{Expr, MAX_NESTING, Node, Set};
 use crate::{Error, Result};
 
 type Constructor = fn(Expr) -> Set;
@@ -15,13 +16,29 @@ pub(super) fn built_in_sets() -> impl Iterator<Item = &'static str> {
 }
 
 impl Parser {
+    /// An expression, or a set form that needs no brackets here.
+    pub(super) fn value(&mut self) -> Result<Expr> {
+        let (start, first) = (self.span(), self.expr()?);
+        if !matches!(self.word(), ".." | "..=" | "upto" | "except") {
+            return Ok(first);
+        }
+        let set = self.set_from(first)?;
+        self.node(Node::Set(Box::new(set)), start)
+    }
+
     pub(super) fn set(&mut self) -> Result<Set> {
-        let mut set = self.simple_set()?;
+        let first = self.bits()?;
+        self.set_from(first)
+    }
+
+    fn set_from(&mut self, first: Expr) -> Result<Set> {
+        let mut set = self.simple_set(first)?;
         for _ in 0..MAX_NESTING {
             if self.eat("upto") {
                 set = Set::Upto(Box::new(set), self.bits()?);
             } else if self.eat("except") {
-                set = Set::Except(Box::new(set), Box::new(self.simple_set()?));
+                let first = self.bits()?;
+                set = Set::Except(Box::new(set), Box::new(self.simple_set(first)?));
             } else {
                 return Ok(set);
             }
@@ -29,26 +46,13 @@ impl Parser {
         Err(too_deep(self.span()))
     }
 
-    /// Whether a set starts here that does not start like an expression.
-    pub(super) fn at_set_form(&self) -> bool {
-        self.word() == "{"
-            || self.name().is_some_and(|name| match self.scope.get(name) {
-                Some(Meaning::Collection(..)) => self.ahead(1).word() != "[",
-                Some(Meaning::Number(_)) => false,
-                None => built_in_sets().any(|set| set == name),
-            })
-    }
-
-    fn simple_set(&mut self) -> Result<Set> {
-        if self.eat("{") {
-            return self.listed("}", Self::expr).map(Set::Items);
-        }
-        if self.at_set_form() {
-            return self.named_set();
-        }
-        let low = self.bits()?;
+    fn simple_set(&mut self, low: Expr) -> Result<Set> {
         if !self.eat("..") && !self.eat("..=") {
-            return Ok(Set::Items(vec![low]));
+            return Ok(match low.node() {
+                // Brackets can nest `upto` and `except` without end, and only an expression knows its depth.
+                Node::Set(set) if !matches!(**set, Set::Upto(..) | Set::Except(..)) => (**set).clone(),
+                _ => Set::Of(low),
+            });
         }
         let closers =
             ["step", "upto", "except", "for", "if", "let", "and", "or", "then", "else", ",", ")", "]", "}"];
@@ -57,11 +61,8 @@ impl Parser {
         Ok(Set::Range { low, high, step })
     }
 
-    fn named_set(&mut self) -> Result<Set> {
-        let (name, span) = self.expect_name()?;
-        if let Some(&Meaning::Collection(param, _)) = self.scope.get(&name) {
-            return Ok(Set::Param(param));
-        }
+    /// What follows the name of a built-in set.
+    pub(super) fn named_set(&mut self, name: &str, span: Span) -> Result<Set> {
         let arguments = if self.eat("(") { Some(self.listed(")", Self::expr)?) } else { None };
         let named = NAMED.iter().find(|named| named.1 == name);
         let with_argument = WITH_ARGUMENT.iter().find(|set| set.0 == name);

@@ -1,17 +1,17 @@
 //! What newcomers type by habit, and the fix for each.
 
-use super::expr::{functions, is_function};
+use super::Parser;
+use super::atom::{functions, is_function};
 use super::set::built_in_sets;
-use super::{Meaning, Parser};
 use crate::error::Span;
 use crate::lang::lexer::{KEYWORDS, Kind};
 use crate::lang::operator::level;
-use crate::lang::{Binary, Expr, Node, Set};
+use crate::lang::{Binary, Expr, Function, Node, Set, Var};
 use crate::text::{excerpt, nearest};
 use crate::{Error, Result};
 
 /// Names from other languages and from textbooks.
-const FOREIGN_NAMES: [(&[&str], &str); 13] = [
+const FOREIGN_NAMES: [(&[&str], &str); 17] = [
     (&["sqrt"], "write `isqrt(x)`, which rounds down"),
     (&["cbrt"], "write `iroot(x, 3)`"),
     (&["log", "log2", "log10", "lg", "ln"], "write `ilog(x, base)`, which rounds down"),
@@ -20,6 +20,13 @@ const FOREIGN_NAMES: [(&[&str], &str); 13] = [
     (&["ceil"], "write `(a + b - 1) / b` to round up"),
     (&["range"], "write `a..b`, which includes both ends"),
     (&["true", "True", "false", "False"], "write 1 for true and 0 for false"),
+    (&["size", "length", "count"], "write `len(A)`, or `sum(x > 0 for x in A)` to count"),
+    (&["sort", "reverse"], "write `sorted(A)` or `reversed(A)`"),
+    (&["set", "list"], "write `{x for x in A}` for a set, or `[x for x in S]` for a list"),
+    (
+        &["win"],
+        "`win` is an option by itself, as in `n -> win if n == 1`, unless a clause anywhere binds that name",
+    ),
     (&["lowbit"], "write `x & -x`"),
     (&["__builtin_popcount", "__builtin_popcountll", "bit_count"], "write `popcount(x)`"),
     (&["__gcd"], "write `gcd(a, b)`"),
@@ -78,18 +85,17 @@ impl Parser {
             "=" if wanted == "`in`" => "write `for k in 1..n`",
             "=" => "write `==` to compare",
             "=>" => "write `->` in a rule, or `>=` to compare",
+            ":" if wanted == "`]`" => "write a slice as `A[2..4]`, which includes both ends",
             "?" | ":" => "write `if c then x else y`",
             "..." | "." => "write a range as `1..9`, or `1..9 step 2`",
             "..<" => "write `a..b - 1`: a range includes both ends",
-            ".." | "..=" if follows_operand => "a range is a set: write `n -> m for m in a..b`",
+            ".." | "..=" if follows_operand => "put the range in brackets",
+            "," if wanted == "`)`" => "several values go in square brackets, as a list",
             ".." => "a range needs its start, as in `1..9`",
             "or" | "and" if wanted.starts_with("`,`") => "separate the choices with commas",
             "if" if wanted == "a number or a name" => "put the `if … then … else …` in brackets",
             "else" if wanted != "a statement" => "write `if c then x else y`; a guard has no `else`",
             "step" => "`step` follows a range, as in `1..9 step 2`",
-            "{" if wanted == "a number or a name" => {
-                "a set is not a number: loop over it, with `for k in {…}`"
-            }
             "take" | "param" | "require" | "octal" | "input" | "output" => {
                 "separate statements with `;` or a line break"
             }
@@ -118,10 +124,6 @@ impl Parser {
                 .at(span)
                 .with_help(format!("write `{name}(…)`"));
         }
-        if built_in_sets().any(|set| set == name) {
-            let error = Error::input(format!("`{name}` is a set, and a number is needed here")).at(span);
-            return error.with_help("use it after `take` or `in`, as in `take 2*k for k in squares upto n`");
-        }
         let mut own: Vec<&str> = self.scope.keys().map(String::as_str).collect();
         own.sort_unstable();
         let known = own
@@ -140,6 +142,12 @@ impl Parser {
             format!("the functions are {}", functions().collect::<Vec<_>>().join(", "))
         } else if self.in_formula {
             format!("a formula can use `{}`", own.join("`, `"))
+        } else if self.scope.contains_key("case") {
+            let known =
+                own.iter().filter(|name| !name.contains('\'')).copied().collect::<Vec<_>>().join("`, `");
+            let moves =
+                if self.holes.is_some() { "; a move's variables are seen in `winning(…)`" } else { "" };
+            format!("the names here are `{known}`{moves}")
         } else {
             let position = self.names.join(", ");
             format!(
@@ -250,28 +258,26 @@ impl Parser {
         if self.tokens[comma].word() != "," {
             return Ok(());
         }
-        let error = Error::input("a position is one number here").at(self.span().to(self.tokens[comma].span));
+        let error = Error::input("a position is one entry here").at(self.span().to(self.tokens[comma].span));
         Err(error.with_help("a split into parts goes in square brackets: `[a, n - a]`"))
     }
 
     /// `take 1 | 2`, `take 1.. except 3, 6` and `take 1, 3..9`
     pub(super) fn check_amounts(&mut self, sets: &[(Set, Span)]) -> Result<()> {
-        let single = |set: &Set, span: Span| match set {
-            Set::Items(items) if items.len() == 1 && items[0].span().end == span.end => {
-                Some(items[0].clone())
-            }
+        let single = |parser: &Self, set: &Set| match set {
+            Set::Of(amount) if !parser.is_several(amount) => Some(amount.clone()),
             _ => None,
         };
         for (i, (set, span)) in sets.iter().enumerate() {
-            let following = || sets[i + 1..].iter().map_while(|(set, span)| single(set, *span));
+            let following = || sets[i + 1..].iter().map_while(|(set, _)| single(self, set));
             if let Set::Except(_, excluded) = set
-                && let (Some(first), Some(last)) = (single(excluded, *span), following().last())
+                && let (Some(first), Some(last)) = (single(self, excluded), following().last())
             {
                 let span = first.span().to(last.span());
                 let help = format!("write `except {{{}}}`", self.typed(span));
                 return Err(Error::input("several exceptions need braces").at(span).with_help(help));
             }
-            let Some(amount) = single(set, *span) else { continue };
+            let Some(amount) = single(self, set) else { continue };
             if unbracketed(&amount, Binary::BitOr).is_some() && amount.is_fixed() {
                 let typed: Vec<_> =
                     amount.operands(Binary::BitOr).iter().map(|a| self.typed(a.span())).collect();
@@ -299,8 +305,13 @@ impl Parser {
         Ok(())
     }
 
-    /// Whether `name` is an integer parameter or one of the position's numbers.
-    pub(super) fn is_number(&self, name: &str) -> bool {
-        matches!(self.scope.get(name), Some(Meaning::Number(_)))
+    /// Whether `expr` is plainly no number, before its type is checked.
+    pub(super) fn is_several(&self, expr: &Expr) -> bool {
+        match expr.node() {
+            Node::Var(Var::Param(param)) => self.collections.contains(param),
+            Node::Set(_) | Node::Comprehension(_) | Node::Call(Function::List | Function::Set, _) => true,
+            Node::Binary(Binary::BitOr | Binary::BitAnd, a, b) => self.is_several(a) || self.is_several(b),
+            _ => false,
+        }
     }
 }

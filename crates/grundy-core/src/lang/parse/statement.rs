@@ -1,37 +1,48 @@
 //! Statements, and the game that they make together.
 
-use super::{MAX_NODES, Meaning, Parser, too_large};
+use std::sync::Arc;
+
+use super::{MAX_NODES, Parser, too_large};
 use crate::error::Span;
-use crate::lang::lexer::{KEYWORDS, Kind};
-use crate::lang::{MAX_ARITY, Param, ParamKind, Rule, Rules, Template, Var};
+use crate::lang::lexer::{self, KEYWORDS, Kind};
+use crate::lang::{
+    Contest, Expr, Formats, MAX_ARITY, Node, Output, Param, Rule, Rules, Template, Type, Var, Wins,
+};
 use crate::text::nearest;
 use crate::{Error, Result};
 
-type Pattern = Vec<(String, Span)>;
+/// Each name, with the type that its mark allows.
+type Pattern = Vec<(String, Span, Type)>;
 
 impl Parser {
-    /// Statements come in any order, so the pattern and the parameters are read first.
-    pub(super) fn rules(&mut self) -> Result<Rules> {
+    /// Statements come in any order, so the pattern and the parameters are read first, and the formats last.
+    pub(super) fn rules(&mut self, formats: Formats) -> Result<Rules> {
         let is_end = |at: usize| self.tokens[at].kind == Kind::End;
-        let starts: Vec<usize> =
+        let mut starts: Vec<usize> =
             (0..self.tokens.len()).filter(|&at| !is_end(at) && (at == 0 || is_end(at - 1))).collect();
         self.declare_pattern(&starts)?;
         let mut game = Rules {
             text: self.text.clone(),
             names: self.names.clone(),
+            types: self.marks.clone(),
             params: Vec::new(),
             requires: Vec::new(),
             rules: Vec::new(),
+            wins: None,
             misere: false,
-            input: None,
-            output: None,
+            start: None,
+            contest: None,
             warnings: Vec::new(),
         };
-        let (params, others): (Vec<_>, Vec<_>) =
-            starts.iter().partition(|&&at| self.tokens[at].word() == "param");
+        let [input, output] = ["input", "output"].map(|keyword| {
+            let found: Vec<usize> = starts.extract_if(.., |at| self.tokens[*at].word() == keyword).collect();
+            found.get(1).map_or(Ok(found.first().copied()), |&at| Err(twice(keyword, self.tokens[at].span)))
+        });
+        starts.sort_by_key(|&at| self.tokens[at].word() != "param");
         let mut nodes = 0;
-        for start in params.into_iter().chain(others) {
+        for start in starts {
             self.at = start;
+            self.locals.clear();
             let first_rule = game.rules.len();
             self.statement(&mut game)?;
             self.expect_end()?;
@@ -42,8 +53,58 @@ impl Parser {
                 }
             }
         }
+        if let (true, Some(wins)) = (game.misere, &game.wins) {
+            let help = "drop `misere`; if reaching the goal loses, forbid those moves with a guard";
+            return Err(Error::input("`win` does not combine with `misere`")
+                .at(wins.rules[0].span)
+                .with_help(help));
+        }
+        game.contest = Some(Arc::new(self.contest(&game, [input?, output?], formats)?));
         game.warnings = std::mem::take(&mut self.warnings);
         Ok(game)
+    }
+
+    /// `statements` says where `input` and `output` stand, if they do.
+    fn contest(&mut self, game: &Rules, statements: [Option<usize>; 2], formats: Formats) -> Result<Contest> {
+        let mut layout = match (&formats.input, statements[0]) {
+            (Some(text), _) => self.on_text(text, false, |parser| {
+                parser.eat("input");
+                let layout = parser.layout(game.start.as_deref())?;
+                parser.expect_last().map(|()| layout)
+            })?,
+            (None, Some(at)) => self.after_keyword(at, |parser| parser.layout(game.start.as_deref()))?,
+            (None, None) => self.empty_layout(),
+        };
+        self.enter_output(game, &layout);
+        let output = match (&formats.output, statements[1]) {
+            (None, Some(at)) => self.after_keyword(at, Self::output)?,
+            (texts, _) => {
+                let texts =
+                    texts.as_ref().map_or(["First", "Second"], |texts| texts.each_ref().map(String::as_str));
+                let [first, second] = texts.map(|text| {
+                    let outer = std::mem::replace(&mut self.text, text.into());
+                    let template =
+                        lexer::typed(text).and_then(|typed| self.template(&[&typed, &[('\n', Span::NONE)]]));
+                    let text = std::mem::replace(&mut self.text, outer);
+                    template.map_err(|error| error.in_text(&text))
+                });
+                Output { texts: [first?, second?] }
+            }
+        };
+        self.settle_uses(&mut layout, output.texts.iter().flat_map(Template::places).collect())?;
+        Ok(Contest { layout, output, formats })
+    }
+
+    fn after_keyword<T>(&mut self, at: usize, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.at = at + 1;
+        let parsed = parse(self)?;
+        self.expect_end().map(|()| parsed)
+    }
+
+    /// Whether the statement here gives the start, and is no rule for a position of that name.
+    fn at_start(&self) -> bool {
+        let arrow = self.find_outside_brackets(|parser, at| matches!(parser.tokens[at].word(), "->" | "=>"));
+        self.name() == Some("start") && self.tokens[arrow].kind == Kind::End
     }
 
     fn declare_pattern(&mut self, starts: &[usize]) -> Result<()> {
@@ -53,16 +114,22 @@ impl Parser {
             let span = self.span();
             let pattern = match self.word() {
                 "param" | "require" | "misere" | "input" | "output" => continue,
-                "take" | "octal" => vec![("n".to_owned(), span)],
+                "take" | "octal" => vec![("n".to_owned(), span, Type::Number)],
+                _ if self.at_start() => continue,
                 _ => self.rule_head()?,
             };
-            let spelt =
-                |pattern: &Pattern| pattern.iter().map(|name| name.0.as_str()).collect::<Vec<_>>().join(", ");
+            let marked = |(name, _, mark): &(String, Span, Type)| match mark {
+                Type::Number => name.clone(),
+                Type::Set => format!("{name}{{}}"),
+                _ => format!("{name}[]"),
+            };
+            let spelt = |pattern: &Pattern| pattern.iter().map(marked).collect::<Vec<_>>().join(", ");
             let (expected, found) = (spelt(first.get_or_insert_with(|| pattern.clone())), spelt(&pattern));
             if expected != found {
                 let message =
                     format!("this rule calls the position `{found}`, and an earlier one `{expected}`");
-                let help = "use the same names in every rule; `take` and `octal` call the position `n`";
+                let help =
+                    "use the same names and marks in every rule; `take` and `octal` call the position `n`";
                 return Err(Error::input(message).at(span.to(pattern[pattern.len() - 1].1)).with_help(help));
             }
         }
@@ -73,14 +140,16 @@ impl Parser {
     }
 
     pub(super) fn declare_position(&mut self, pattern: Pattern) -> Result<()> {
-        self.names = pattern.iter().map(|name| name.0.clone()).collect();
-        let mut numbers = pattern.iter().enumerate();
-        numbers.try_for_each(|(i, (name, span))| self.declare(name, *span, Meaning::Number(Var::Position(i))))
+        (self.names, self.marks) = pattern.iter().map(|(name, _, mark)| (name.clone(), mark.clone())).unzip();
+        pattern
+            .iter()
+            .zip(0..)
+            .try_for_each(|((name, span, _), axis)| self.declare(name, *span, Var::Position(axis)))
     }
 
     /// `PATTERN ->`
     fn rule_head(&mut self) -> Result<Pattern> {
-        let starts_rule = self.word() == "(" || matches!(self.ahead(1).word(), "->" | "=>" | ",");
+        let starts_rule = self.word() == "(" || matches!(self.ahead(1).word(), "->" | "=>" | "," | "[" | "{");
         if !starts_rule {
             let error = self.unexpected("a statement");
             let keyword = self.name().and_then(|name| nearest(name, KEYWORDS[..7].iter().copied(), 1).pop());
@@ -104,20 +173,45 @@ impl Parser {
     pub(super) fn pattern(&mut self) -> Result<Pattern> {
         let start = self.span();
         let names =
-            if self.eat("(") { self.listed(")", Self::expect_name)? } else { vec![self.expect_name()?] };
+            if self.eat("(") { self.listed(")", Self::marked_name)? } else { vec![self.marked_name()?] };
         if !(1..=MAX_ARITY).contains(&names.len()) {
             let message =
-                format!("a position has from 1 to {MAX_ARITY} numbers, and this has {}", names.len());
-            return Err(Error::input(message).at(self.since(start)));
+                format!("a position has from 1 to {MAX_ARITY} entries, and this has {}", names.len());
+            return Err(Error::input(message).at(self.since(start)).with_help("make it a list: `A[] -> …`"));
         }
         Ok(names)
     }
 
+    fn marked_name(&mut self) -> Result<(String, Span, Type)> {
+        let (name, span) = self.expect_name()?;
+        let (mark, closer) = match self.word() {
+            "[" => (Type::Sequence(Type::Any.into()), "]"),
+            "{" => (Type::Set, "}"),
+            _ => return Ok((name, span, Type::Number)),
+        };
+        self.at += 1;
+        let help = format!(
+            "`{name}[]` marks a list or a text, and `{name}{{}}` a set, with nothing in the brackets"
+        );
+        self.expect(closer).map(|()| (name, span, mark)).map_err(|error| error.with_help(help))
+    }
+
     fn statement(&mut self, game: &mut Rules) -> Result<()> {
         let (keyword, span) = (self.word(), self.span());
+        if self.at_start() {
+            self.at += 1;
+            let start = self.position()?;
+            start.iter().try_for_each(|entry| refuse_position(entry, "the start"))?;
+            return game.start.replace(start).map_or(Ok(()), |_| Err(twice("start", span)));
+        }
         if matches!(keyword, "" | "(") {
             self.rule_head()?;
-            game.rules.extend(self.options()?);
+            let (rules, wins) = self.moves()?;
+            game.rules.extend(rules);
+            for rule in wins {
+                let blank = || Wins { rules: Vec::new(), is_hot: Expr::int(0), requires: Vec::new() };
+                game.wins.get_or_insert_with(blank).rules.push(rule);
+            }
             return Ok(());
         }
         self.at += 1;
@@ -126,18 +220,7 @@ impl Parser {
             "require" => game.requires.push(self.condition()?),
             "take" => game.rules.extend(self.take()?),
             "octal" => game.rules.extend(self.octal()?),
-            "misere" => game.misere = true,
-            "input" if game.input.is_none() => game.input = Some(self.layout()?),
-            "output" if game.output.is_none() => {
-                let first = self.template()?;
-                self.expect("else")?;
-                game.output = Some([first, self.template()?]);
-            }
-            _ => {
-                return Err(Error::input(format!("there is already an `{keyword}`"))
-                    .at(span)
-                    .with_help("keep one"));
-            }
+            _ => game.misere = true,
         }
         Ok(())
     }
@@ -145,18 +228,17 @@ impl Parser {
     fn params(&mut self, params: &mut Vec<Param>) -> Result<()> {
         loop {
             let (name, span) = self.expect_name()?;
-            let (kind, default) = match self.eat("=") {
-                false => (ParamKind::Integer, None),
-                true if self.eat("{") => (ParamKind::Set, Some(self.listed("}", Self::expr)?)),
-                true if self.eat("[") => (ParamKind::List, Some(self.listed("]", Self::expr)?)),
-                true => (ParamKind::Integer, Some(vec![self.expr()?])),
-            };
-            if let Some(varying) = default.iter().flatten().find(|expr| !expr.is_fixed()) {
-                let error = Error::input("a default cannot depend on the position").at(varying.span());
-                return Err(error.with_help("name the value in the rule, with `let`"));
+            if matches!(self.word(), "[" | "{") {
+                let help = format!("write `{name} = []` for a list, or `{name} = {{}}` for a set");
+                return Err(self.unexpected("`=` or `,`").with_help(help));
             }
-            self.declare(&name, span, Meaning::param(params.len(), kind))?;
-            params.push(Param { name, kind, default, span });
+            let default = self.eat("=").then(|| self.value()).transpose()?;
+            default.iter().try_for_each(|default| refuse_position(default, "a default"))?;
+            self.collections
+                .extend(default.as_ref().filter(|own| self.is_several(own)).map(|_| params.len()));
+            self.declare(&name, span, Var::Param(params.len()))?;
+            self.params.push(name.clone());
+            params.push(Param { name, of_type: Type::Any, default, span });
             if !self.eat(",") {
                 return Ok(());
             }
@@ -185,15 +267,16 @@ impl Parser {
         self.at += 1;
         Ok(Rule::of_code(&digits, span))
     }
+}
 
-    fn template(&mut self) -> Result<Template> {
-        let Kind::Quoted(text) = &self.ahead(0).kind else {
-            return Err(self
-                .unexpected("a text in quotes")
-                .with_help("write `output \"Alice\" else \"Bob\"`"));
-        };
-        let template = Template::parse(text).map_err(|error| error.at(self.span()))?;
-        self.at += 1;
-        Ok(template)
+fn twice(keyword: &str, span: Span) -> Error {
+    Error::input(format!("this is a second `{keyword}`")).at(span).with_help("keep one")
+}
+
+fn refuse_position(expr: &Expr, what: &str) -> Result<()> {
+    if !expr.any(&|node| matches!(node, Node::Var(Var::Position(_)))) {
+        return Ok(());
     }
+    let error = Error::input(format!("{what} cannot depend on the position")).at(expr.span());
+    Err(error.with_help("use only numbers and parameters; in a rule, `let` names a value"))
 }

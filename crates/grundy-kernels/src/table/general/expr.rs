@@ -80,7 +80,7 @@ impl Builder {
             }
             Node::Least(set) | Node::Greatest(set) => Some(self.extreme(expr, set, names)),
             Node::Index(List::Items(items), index) => self.index(items, index, names),
-            Node::Index(..) | Node::Len(_) | Node::Recur(_) => None,
+            _ => None,
         };
         known.unwrap_or_else(|| self.defined(expr, (-LIMIT, LIMIT), names))
     }

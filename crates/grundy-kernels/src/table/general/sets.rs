@@ -62,7 +62,7 @@ impl Builder {
                 Source::Listed(Listed::Powers, self.at_least(ONE, base, names))
             }
             Set::Sorted(_) | Set::Named(_) | Set::Powers(_) => Source::Constant(set.clone()),
-            Set::Param(_) => Source::Items(vec![(self.give_up(), ONE)]),
+            Set::Param(_) | Set::Of(_) => Source::Items(vec![(self.give_up(), ONE)]),
             Set::Divisors(x) => {
                 let x = self.at_least(ONE, x, names);
                 limit = Some(x);

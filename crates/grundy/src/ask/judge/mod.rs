@@ -1,16 +1,19 @@
 //! Reads a contest's input and writes its output.
 
+mod answer;
 mod cases;
-mod numbers;
+mod frame;
 mod reader;
+mod shortcut;
 #[cfg(test)]
 mod tests;
+mod winning;
+mod words;
 
 use std::io::{self, Read, Write};
 
 use crate::game::Game;
-use grundy_core::lang::{Layout, Template};
-use grundy_core::{Budget, Error, Result, Rules, Status};
+use grundy_core::{Budget, Error, Result, Status};
 
 /// What a run of [`Game::judge`] came to.
 #[derive(Clone, Debug)]
@@ -25,24 +28,6 @@ pub struct Judgement {
 }
 
 impl Game {
-    /// The same game with another `input` statement, such as `T T*case(N N*n)`.
-    pub fn with_input(&self, layout: &str) -> Result<Game> {
-        let input = Some(Layout::parse(layout, &self.rules)?);
-        Ok(self.with_rules(Rules { input, ..(*self.rules).clone() }))
-    }
-
-    /// The same game with another `output` statement: the texts for a first-player win and for a loss.
-    pub fn with_output(&self, first: &str, second: &str) -> Result<Game> {
-        let output = Some([Template::parse(first)?, Template::parse(second)?]);
-        Ok(self.with_rules(Rules { output, ..(*self.rules).clone() }))
-    }
-
-    /// The same game in misère play, as if its rules said `misere`.
-    #[must_use]
-    pub fn misere(&self) -> Game {
-        self.with_rules(Rules { misere: true, ..(*self.rules).clone() })
-    }
-
     /// Answers a contest's input, case by case as it comes, in the formats of the game's `input` and `output`.
     /// With `certain`, no answer rests on a conjecture. The outer error is a failure to write.
     ///

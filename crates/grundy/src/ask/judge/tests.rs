@@ -59,7 +59,7 @@ fn bad_input_names_its_line() {
         ("", "empty"),
         ("2\n1 5\n3\n1 2", "after line 4, where case 2 still needs `n`"),
         ("1\r\n2\r\n4 nine", "line 3: `nine` is not an integer"),
-        ("1\r1\r4\r\r7", "line 5: numbers are left over"),
+        ("1\r1\r4\r\r7", "line 5: words are left over"),
         ("1\n2\n4\n-9", "line 4, case 1: `-9` is not a legal position"),
         ("-1", "line 1: `T` is a count"),
         ("1 2 4,9", "white space"),

@@ -48,6 +48,8 @@ pub struct Table {
     cells: usize,
     /// A bit for each cell, set if it is legal. Empty if all are.
     legal: Vec<u64>,
+    /// The same for the cells that have the option `win`, which do not count as legal. Empty if none can.
+    hot: Vec<u64>,
     store: Store,
     status: Status,
     method: String,
@@ -73,9 +75,11 @@ impl Game {
         to: impl Into<Position>,
         budget: &Budget,
     ) -> Result<Table> {
+        self.rules.need_tuples("a table")?;
+        self.refuse_win(self.rules.misere)?;
         let meter = budget.start();
         let (_lease, rules) = (self.lease(&meter)?, self.bound(&meter)?);
-        let (from, to) = (corner(&rules, from.into(), &meter)?, corner(&rules, to.into(), &meter)?);
+        let (from, to) = (rules.corner(from.into())?, rules.corner(to.into())?);
         let sides: Vec<Int> = to.iter().zip(from.iter()).map(|(to, from)| to - from).collect();
         if sides.iter().any(Int::is_negative) {
             return Err(Error::input(format!("the table would start at {from}, beyond its end at {to}")));
@@ -89,6 +93,7 @@ impl Game {
             grid,
             cells,
             legal: Vec::new(),
+            hot: Vec::new(),
             store: Store::Listed(Vec::new()),
             status: Status::Computed,
             method: String::new(),
@@ -96,12 +101,6 @@ impl Game {
         table.fill(self, &meter)?;
         Ok(table)
     }
-}
-
-fn corner(rules: &Rules, given: Position, meter: &Meter) -> Result<Position> {
-    let corner =
-        if given.len() == 1 { std::iter::repeat_n(&given[0], rules.arity()).collect() } else { given };
-    Rules { requires: Vec::new(), ..rules.clone() }.check_position(&corner, &[], meter).map(|()| corner)
 }
 
 impl Table {
@@ -137,8 +136,7 @@ impl Table {
         } else {
             let components =
                 Vec::from_iter(positions.into_iter().map(|position| Component::new(game, position)));
-            let evaluations =
-                solver.evaluate(&components, Need { certain: false, values: true }, false, meter)?;
+            let evaluations = solver.evaluate(&components, Need::new(false, true), false, meter)?;
             let evaluations = Vec::from_iter(evaluations.into_iter().flatten());
             for (cell, value) in
                 cells.iter().zip(evaluations.iter().filter_map(|evaluation| evaluation.nimber()))
@@ -178,6 +176,15 @@ impl Table {
                 legal[cell / 64] |= u64::from(mover.is_legal(&self.position(cell))?) << (cell % 64);
             }
             self.legal = legal;
+        }
+        if self.rules.wins.is_some() {
+            let (rules, mut hot) = (self.rules.with_hot(), vec![0; self.cells.div_ceil(64)]);
+            for cell in (0..self.cells).filter(|&cell| !self.is_legal(cell)) {
+                meter.tick(CELL_WORK)?;
+                hot[cell / 64] |=
+                    u64::from(Mover::new(&rules, meter).is_legal(&self.position(cell))?) << (cell % 64);
+            }
+            self.hot = hot;
         }
         Ok(())
     }
@@ -222,18 +229,34 @@ impl Table {
         (&self.from, &self.to)
     }
 
-    /// The value of a position, if it is legal and in the box.
-    pub fn get(&self, position: impl Into<Position>) -> Option<Nimber> {
-        let position = Some(position.into()).filter(|position| position.len() == self.from.len())?;
+    fn cell(&self, position: Position) -> Option<usize> {
+        (position.len() == self.from.len()).then_some(())?;
         let offset: Position =
             position.iter().zip(self.from.iter()).map(|(number, from)| number - from).collect();
-        self.grid
-            .index(&offset)
-            .filter(|&cell| cell < self.cells && self.is_legal(cell))
-            .map(|cell| Nimber(self.value(cell)))
+        self.grid.index(&offset).filter(|&cell| cell < self.cells)
     }
 
-    /// The legal positions in lexicographic order, with their values.
+    fn is_hot(&self, cell: usize) -> bool {
+        self.hot.get(cell / 64).is_some_and(|word| word >> (cell % 64) & 1 == 1)
+    }
+
+    /// The value of a position, if it is legal, is in the box, and has one.
+    pub fn get(&self, position: impl Into<Position>) -> Option<Nimber> {
+        self.cell(position.into()).filter(|&cell| self.is_legal(cell)).map(|cell| Nimber(self.value(cell)))
+    }
+
+    /// Whether a position in the box has the option `win`, and so no value.
+    pub fn wins_at_once(&self, position: impl Into<Position>) -> bool {
+        self.cell(position.into()).is_some_and(|cell| self.is_hot(cell))
+    }
+
+    /// Like [`Table::iter`], with `None` for the positions that have the option `win`.
+    pub(crate) fn rows(&self) -> impl Iterator<Item = (Position, Option<Nimber>)> + Clone + '_ {
+        let cells = (0..self.cells).filter(|&cell| self.is_legal(cell) || self.is_hot(cell));
+        cells.map(|cell| (self.position(cell), self.is_legal(cell).then(|| Nimber(self.value(cell)))))
+    }
+
+    /// The positions that have values, in lexicographic order, with those.
     pub fn iter(&self) -> impl Iterator<Item = (Position, Nimber)> + '_ {
         self.legal_cells().map(|cell| (self.position(cell), Nimber(self.value(cell))))
     }

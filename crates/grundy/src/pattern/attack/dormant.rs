@@ -158,7 +158,6 @@ impl Watch<'_> {
     /// What it shows in the table, as far as a little work goes, until it has both held and failed.
     fn near(&self, rules: &Rules, table: &Table, meter: &Meter) -> Result<Seen> {
         let (mut seen, clauses) = (Seen::default(), self.clauses());
-        let locals = &mut vec![Int::ZERO; self.rule.locals.len()];
         // The first cells, then cells from all over the box.
         let spread = (0..table.len()).map(|turn| turn * STRIDE % table.len());
         let cells =
@@ -167,12 +166,12 @@ impl Watch<'_> {
             for (turn, index) in cells.enumerate() {
                 let (position, mover) = (table.position(index), Mover::new(rules, meter));
                 let scope = Scope::new(&position, &[], meter);
-                let note = &mut |locals: &mut [Int]| self.note(scope.with_locals(locals), &mut seen);
+                let note = &mut |scope: &Scope| self.note(*scope, &mut seen);
                 if turn < WHOLE_CELLS {
-                    excuse(mover.turns(self.rule, clauses, &position, locals, note))?;
+                    excuse(mover.turns(self.rule, clauses, &scope, note))?;
                 } else {
                     let rng = &mut fastrand::Rng::with_seed(turn as u64);
-                    excuse(sample(clauses, scope, locals, 12, rng, &mut |locals| note(locals).map(drop)))?;
+                    excuse(sample(clauses, &scope, 12, rng, note))?;
                 }
                 if seen.truths == BOTH {
                     break;
@@ -186,14 +185,12 @@ impl Watch<'_> {
 
     fn far(&self, probes: &[Position], meter: &Meter) -> Result<Seen> {
         let (mut seen, clauses) = (Seen::default(), self.clauses());
-        let (locals, rng) = (&mut vec![Int::ZERO; self.rule.locals.len()], &mut fastrand::Rng::with_seed(3));
+        let rng = &mut fastrand::Rng::with_seed(3);
         let look = |meter: &Meter| {
             for position in probes {
                 attempt(meter.within(FAR / 40, |meter| {
                     let scope = Scope::new(position, &[], meter);
-                    excuse(sample(clauses, scope, locals, 6, rng, &mut |locals| {
-                        self.note(scope.with_locals(locals), &mut seen).map(drop)
-                    }))
+                    excuse(sample(clauses, &scope, 6, rng, &mut |scope| self.note(*scope, &mut seen)))
                 }))?;
                 meter.tick(100)?;
             }

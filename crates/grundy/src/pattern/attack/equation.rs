@@ -73,15 +73,14 @@ pub(super) fn read(attack: &Attack, scope: Scope, most: f64, rng: &mut fastrand:
     meter.tick(3000)?;
     let (mut parts, mut is_listed) = (Parts::default(), true);
     for rule in &rules.rules {
-        let locals = &mut vec![Int::ZERO; rule.locals.len()];
-        let turn = &mut |locals: &mut [Int]| {
-            mover.parts(rule, position, locals, &mut parts)?;
+        let turn = &mut |scope: &Scope| {
+            mover.parts(rule, scope, &mut parts)?;
             if mover.all_legal(&parts)? { visit(&parts) } else { Ok(GO_ON) }
         };
         if turns_of(rule, position, meter) > most {
             is_listed = false;
-            sample(&rule.clauses, scope, locals, SAMPLED, rng, &mut |locals| turn(locals).map(drop))?;
-        } else if mover.turns(rule, &rule.clauses, position, locals, turn)?.is_break() {
+            sample(&rule.clauses, &scope, SAMPLED, rng, turn)?;
+        } else if mover.turns(rule, &rule.clauses, &scope, turn)?.is_break() {
             break;
         }
     }

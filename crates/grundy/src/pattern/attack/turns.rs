@@ -1,39 +1,36 @@
 //! A sample of the turns of a rule, where there are too many to list.
 
 use super::probes::random_below;
-use grundy_core::eval::Members;
-use grundy_core::{Clause, GO_ON, Int, Meter, Result, STOP, Scope};
+use grundy_core::eval::{Flow, Members};
+use grundy_core::{Clause, GO_ON, Int, Meter, Result, STOP, Scope, Set};
 
-/// Calls `turn` with the locals of up to about `count` turns of `clauses`: those at the ends of each loop,
-/// and some between.
+/// Calls `turn` with the scope of up to about `count` turns of `clauses`: those at the ends of each loop over
+/// numbers, and some between. Of a list it takes the first entries.
 pub(super) fn sample(
     clauses: &[Clause],
-    scope: Scope,
-    locals: &mut [Int],
+    scope: &Scope,
     count: usize,
     rng: &mut fastrand::Rng,
-    turn: &mut dyn FnMut(&mut [Int]) -> Result<()>,
+    turn: &mut dyn FnMut(&Scope) -> Result<Flow>,
 ) -> Result<()> {
-    let Some((clause, inner)) = clauses.split_first() else { return turn(locals) };
-    let here = scope.with_locals(locals);
-    match clause {
-        Clause::If(condition) if !here.holds(condition)? => return Ok(()),
-        Clause::If(_) => {}
-        Clause::Let(local, value) => locals[*local] = here.value(value)?,
-        Clause::For(local, set) | Clause::Take(local, set) => {
-            let loops =
-                clauses.iter().filter(|clause| matches!(clause, Clause::For(..) | Clause::Take(..))).count();
-            let share = ((count as f64).powf(1.0 / loops as f64) as usize).max(3);
-            let limit = matches!(clause, Clause::Take(..)).then(|| &scope.position[0]);
-            let members = some_members(&here.members(set)?, limit, share, rng, scope.meter)?;
-            for member in members.iter().filter(|member| limit.is_none() || member.is_positive()) {
-                locals[*local] = member.clone();
-                sample(inner, scope, locals, count / members.len(), rng, turn)?;
-            }
-            return Ok(());
-        }
-    }
-    sample(inner, scope, locals, count, rng, turn)
+    let Some((clause, inner)) = clauses.split_first() else { return turn(scope).map(drop) };
+    let loops = clauses.iter().filter_map(Clause::set).count();
+    let share = ((count as f64).powf(1.0 / loops as f64) as usize).max(3);
+    let (Some(local), Some(set)) = (clause.local(), clause.set().filter(|set| !matches!(set, Set::Of(_))))
+    else {
+        let (mut taken, count) = (0, if clause.set().is_some() { count / share } else { count });
+        let walk = scope.turns(&clauses[..1], &mut |scope| {
+            taken += 1;
+            sample(inner, scope, count, rng, turn).map(|()| if taken < share { GO_ON } else { STOP })
+        });
+        return walk.map(drop);
+    };
+    let limit = matches!(clause, Clause::Take(..)).then(|| &scope.position[0]);
+    let members = some_members(&scope.members(set)?, limit, share, rng, scope.meter)?;
+    let mut chosen = members.iter().filter(|member| limit.is_none() || member.is_positive());
+    chosen.try_for_each(|member| {
+        scope.with(local, member.into(), |scope| sample(inner, scope, count / members.len(), rng, turn))
+    })
 }
 
 fn some_members(

@@ -19,6 +19,9 @@ impl<'a> Claim<'a> {
         if law.period().is_some() && rules.arity() != 1 {
             return Err(Error::no_answer("a period is about positions of one number"));
         }
+        if !rules.is_numeric() {
+            return Err(Error::no_answer("automata cannot express lists, sets, texts or comprehensions"));
+        }
         let formula = law.definition();
         let is_read = |&param: &usize| {
             let mut is_read = formula.expr.mentions(Var::Param(param));

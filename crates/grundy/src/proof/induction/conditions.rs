@@ -100,7 +100,12 @@ impl Translator<'_> {
             Set::Except(set, excluded) => {
                 Some(self.membership(x, set)?.and_not(&self.membership(x, excluded)?, meter)?)
             }
-            Set::Divisors(_) | Set::Digits(_) | Set::Powers(_) | Set::Named(_) | Set::Param(_) => None,
+            Set::Divisors(_)
+            | Set::Digits(_)
+            | Set::Powers(_)
+            | Set::Named(_)
+            | Set::Param(_)
+            | Set::Of(_) => None,
         };
         found.ok_or_else(|| self.outside(&self.names.set(set)))
     }

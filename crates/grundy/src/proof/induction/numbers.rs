@@ -57,7 +57,7 @@ impl Translator<'_> {
             Node::Greatest(set) => self.extreme(set, true)?,
             Node::Index(List::Items(items), index) => return self.item(items, index),
             Node::Recur(arguments) => self.call(arguments)?,
-            Node::In(..) | Node::Index(List::Param(_), _) | Node::Len(_) => return Ok(None),
+            _ => return Ok(None),
         }))
     }
 

@@ -144,7 +144,7 @@ impl Translator<'_> {
             let end = end.ok_or_else(|| Error::no_answer("no small automaton adds up a run of heaps"))?;
             for heap in sums.len() - 1..end {
                 let position = [Int::from(heap)];
-                let is_legal = mover.is_legal(&position)?;
+                let is_legal = mover.is_legal(&position[..])?;
                 let value = if is_legal { excuse(evaluator.value(&position, meter))? } else { None };
                 sums.push(&sums[heap] ^ value.filter(|value| !value.is_negative()).unwrap_or_default());
             }

@@ -106,7 +106,7 @@ fn a_symbolic_parameter_is_one_more_track() {
     let Decision::Refuted(failure) = decision("param k; take 1; take 2 if k == 10**9", "n % 2") else {
         panic!()
     };
-    assert_eq!(format!("{} {:?}", failure.position, failure.arguments), "2 [Some(Integer(1000000000))]");
+    assert_eq!(format!("{} {:?}", failure.position, failure.arguments), "2 [Some(1000000000)]");
 }
 
 #[test]

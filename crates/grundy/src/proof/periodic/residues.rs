@@ -54,6 +54,10 @@ fn mark_late(set: &Members, from: &Int, marks: &mut [bool], meter: &Meter) -> Re
             })?;
             "a finite set is listed in full"
         }
+        Members::Held(_) | Members::Union(..) | Members::Both(..) => {
+            (0..p).for_each(mark);
+            "every remainder is allowed for"
+        }
         Members::Powers(base) if *base == 1 => return Ok(None),
         Members::Powers(base) => {
             let first =

@@ -57,12 +57,8 @@ pub(super) fn solve(
     question: Question,
     meter: &Meter,
 ) -> Result<Solution> {
-    let normal = evaluate_all(
-        seats,
-        |seat| seat.engine.is_tame(meter),
-        Need { certain: question.certain, values: true },
-        meter,
-    )?;
+    let normal =
+        evaluate_all(seats, |seat| seat.engine.is_tame(meter), Need::new(question.certain, true), meter)?;
     let (mut genera, mut evaluations) = (Vec::new(), Vec::new());
     for (seat, normal) in seats.iter().zip(&normal) {
         if let Some((normal, value)) = normal.as_ref().and_then(|normal| Some((normal, normal.nimber()?))) {

@@ -45,7 +45,15 @@ fn every_form_of_data() {
             "sorted(A)",
             "reversed(A)",
         ]),
-        printing(&["any(x > 6 for x in A)", "all(A)", "k in A", "\"x\" in W", "put(A, 0, k)", "reversed(W)"]),
+        printing(&[
+            "any(x > 6 for x in A)",
+            "all(A)",
+            "k in A",
+            "\"x\" in W",
+            "put(A, 0, k)",
+            "put(W, 0, \"y\")",
+            "reversed(W)",
+        ]),
         printing(&["{x % 3 for x in A} | {k}", "{x for x in A} & (0..3)", "{x for x in A} except 3 upto 5"]),
         printing(&["[x * y for x in A if x > 0 for y in 1..k]", "[s + l for (s, l) in runs(A)]"]),
         printing(&[
@@ -94,6 +102,11 @@ fn answers_that_name_the_move() {
         |rules: &str, text: &str| format!("{rules}\ninput *case(N N*n)\noutput \"{text}\" else \"none\"");
     agree(&[
         problem(&file("n -> n - k for k in 1..n", "{winning([part + 1, k])[0]} {moves}"), rows),
+        problem(
+            "A[] -> win if len(A) == 2\ninput *case(L L*A)\noutput \"{winning(A)}\" else \"-\"",
+            "1 1  2 3 4",
+        ),
+        problem(&file("n -> n - k for k in 1..min(n, 3)", "{winning(k)}"), "2 1000000000000 5"),
         problem(&file("n -> n - k for k in 1..n", "{max(winning(k))}"), "2 1000000000000 5"),
         problem(&file("n -> n - k for k in {1, 3, 4} if k <= n", "{winning(k)} {winning(n)} {value}"), rows),
         problem(&file("n -> [a, n - 2 - a] for a in 0..n-2", "{winning(a)} {moves}"), rows),

@@ -14,6 +14,7 @@ mod members;
 mod numbers;
 mod operator;
 mod options;
+mod pieces;
 pub mod primes;
 mod quick;
 mod spelt;

@@ -42,10 +42,22 @@ impl Keys {
         self.pack(position).unwrap_or_else(|| {
             let mut bytes = Bytes::new();
             spell(position, &mut bytes);
-            self.find(&bytes).unwrap_or_else(|| {
-                self.bytes += LISTED_BYTES + bytes.len() as u64;
-                LISTED | self.listed.insert_full(bytes[..].into()).0 as u64
-            })
+            self.intern(&bytes)
+        })
+    }
+
+    /// The same for a position that is one list or text.
+    pub(super) fn key_of_items(&mut self, kind: Collection, items: &[Datum]) -> u64 {
+        let mut bytes = Bytes::new();
+        write_items(kind, items, &mut bytes);
+        self.intern(&bytes)
+    }
+
+    #[inline]
+    fn intern(&mut self, bytes: &[u8]) -> u64 {
+        self.find(bytes).unwrap_or_else(|| {
+            self.bytes += LISTED_BYTES + bytes.len() as u64;
+            LISTED | self.listed.insert_full(bytes.into()).0 as u64
         })
     }
 
@@ -127,13 +139,15 @@ fn write_number(number: &Int, bytes: &mut Bytes) {
 }
 
 fn write(datum: &Datum, bytes: &mut Bytes) {
-    let several = match datum {
-        Datum::Integer(number) => return write_number(number, bytes),
-        Datum::Several(several) => several,
-    };
+    match datum {
+        Datum::Integer(number) => write_number(number, bytes),
+        Datum::Several(several) => write_items(several.kind, &several.items, bytes),
+    }
+}
+
+fn write_items(kind: Collection, items: &[Datum], bytes: &mut Bytes) {
     let word = |item: &Datum| item.as_integer().and_then(Int::to_i64).unwrap_or(-1) as u64;
-    let (items, start) =
-        (&several.items[..], |width: usize| (several.items.len() * 3 + width) * 3 + several.kind as usize);
+    let start = |width: usize| (items.len() * 3 + width) * 3 + kind as usize;
     let mut fixed = |width: usize| {
         write_word(start(width) as u64, SEVERAL, bytes);
         let first = bytes.len();

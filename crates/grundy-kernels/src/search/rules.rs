@@ -7,7 +7,10 @@ use super::memo::{CLAIM_STEP, Memo, Sink, Space, spell_cycle};
 use super::outcomes::Outcomes;
 use grundy_core::analysis;
 use grundy_core::error::Span;
-use grundy_core::{Entries, Error, GO_ON, Int, Meter, Mover, Position, Result, Rules, STOP};
+use grundy_core::{Datum, Entries, Error, GO_ON, Int, Meter, Mover, Position, Result, Rules, STOP};
+
+/// One option mostly has the pieces of the one before, so the keys of so many are kept, by where they start.
+const RECENT_PIECES: usize = 64;
 
 /// Values that are known from elsewhere, and need no search.
 pub(crate) type Known<'k> = &'k dyn Fn(&[Int]) -> Option<u32>;
@@ -16,7 +19,7 @@ pub(crate) type Known<'k> = &'k dyn Fn(&[Int]) -> Option<u32>;
 pub struct RuleSearch {
     rules: Arc<Rules>,
     is_numeric: bool,
-    fits_words: bool,
+    quick: Option<Quick>,
     keys: Keys,
     memo: Memo,
     outcomes: Outcomes,
@@ -28,7 +31,14 @@ struct RuleSpace<'s> {
     known: Known<'s>,
     /// Only rules with lists keep these, since for those it takes far longer to list the options again.
     listed: Option<Listed>,
-    fits_words: bool,
+    quick: Option<Quick>,
+}
+
+/// A faster way to list the options than the definition.
+#[derive(Clone, Copy, PartialEq)]
+enum Quick {
+    Words,
+    Cuts,
 }
 
 /// The options of the positions that wait for some of theirs.
@@ -46,7 +56,7 @@ impl RuleSearch {
         Ok(RuleSearch {
             keys: Keys::new(rules.arity()),
             is_numeric: rules.is_numeric(),
-            fits_words: rules.fits_words(),
+            quick: rules.fits_words().then_some(Quick::Words).or(rules.only_cuts().then_some(Quick::Cuts)),
             rules,
             memo: Memo::new(meter)?,
             outcomes: Outcomes::new(meter)?,
@@ -56,25 +66,15 @@ impl RuleSearch {
     /// The value of a legal position.
     pub fn value(&mut self, position: &(impl Entries + ?Sized), meter: &Meter) -> Result<u32> {
         let (key, listed) = (self.keys.key(position), (!self.is_numeric).then(Listed::default));
-        let (rules, keys, fits_words) = (&self.rules, &mut self.keys, self.fits_words);
-        self.memo.value(
-            &mut RuleSpace { rules, keys, known: &|_| None, listed, fits_words },
-            key,
-            true,
-            meter,
-        )
+        let (rules, keys, quick) = (&self.rules, &mut self.keys, self.quick);
+        self.memo.value(&mut RuleSpace { rules, keys, known: &|_| None, listed, quick }, key, true, meter)
     }
 
     /// The value of a legal position for a caller that keeps it, and gives such values back as `known`. It takes no
     /// short cut, since every kernel is tested against it.
     pub fn next_value(&mut self, position: &Position, known: Known, meter: &Meter) -> Result<u32> {
         let (key, rules, keys) = (self.keys.key(position), &self.rules, &mut self.keys);
-        self.memo.value(
-            &mut RuleSpace { rules, keys, known, listed: None, fits_words: false },
-            key,
-            false,
-            meter,
-        )
+        self.memo.value(&mut RuleSpace { rules, keys, known, listed: None, quick: None }, key, false, meter)
     }
 
     /// Whether the player to move wins a legal position. Where no move splits, that takes less than its value.
@@ -119,26 +119,37 @@ impl RuleSpace<'_> {
         });
         walk.map(|flow| flow.is_some())
     }
-}
 
-impl Space for RuleSpace<'_> {
-    fn options(&mut self, key: u64, sink: &mut Sink, meter: &Meter) -> Result<()> {
-        if let Some(Listed { open, parts }) = &mut self.listed
-            && let Some((_, first)) = open.pop_if(|open| open.0 == key)
-        {
-            parts.drain(first..).for_each(|part| match part {
-                Some((key, counts)) => sink.part(key, counts),
-                None => sink.end_option(),
-            });
-            return Ok(());
-        }
-        if self.fits_words && self.options_on_words(key, sink, meter)? {
-            return Ok(());
-        }
-        let (rules, position) = (self.rules, self.keys.position(key));
-        let first = self.listed.as_ref().map_or(0, |listed| listed.parts.len());
+    /// The same for a list that is cut into pieces.
+    fn options_by_cuts(&mut self, position: &Position, sink: &mut Sink, meter: &Meter) -> Result<bool> {
+        let (_, [Datum::Several(list)]) = position.entries() else { return Ok(false) };
+        let (mut checked, listed_before, mut recent) = (0, self.bytes(), [const { None }; RECENT_PIECES]);
+        Mover::new(self.rules, meter).for_each_cut(position, list.items.len(), &mut |pieces| {
+            for piece in pieces {
+                let key = match &mut recent[piece.start % RECENT_PIECES] {
+                    Some((known, key)) if known == piece => *key,
+                    slot => {
+                        let items = &list.items[piece.clone()];
+                        meter.tick(50 + items.iter().map(Datum::bytes).sum::<u64>() / 4)?;
+                        slot.insert((piece.clone(), self.keys.key_of_items(list.kind, items))).1
+                    }
+                };
+                sink.part(key, true);
+                self.listed.iter_mut().for_each(|listed| listed.parts.push(Some((key, true))));
+                let held = sink.waiting_bytes() + self.bytes() - listed_before;
+                if held > checked + CLAIM_STEP {
+                    checked = meter.lease(held).map(|_| held)?;
+                }
+            }
+            sink.end_option();
+            self.listed.iter_mut().for_each(|listed| listed.parts.push(None));
+            Ok(())
+        })
+    }
+
+    fn options_by_definition(&mut self, position: &Position, sink: &mut Sink, meter: &Meter) -> Result<()> {
         let (mut checked, listed_before) = (0, self.bytes());
-        let walk = Mover::new(rules, meter).for_each(&position, &mut |parts| {
+        let walk = Mover::new(self.rules, meter).for_each(position, &mut |parts| {
             for part in parts {
                 match Some(&part.position[..]).filter(|tuple| !tuple.is_empty()).and_then(self.known) {
                     Some(value) => sink.known_part(value, part.copies.is_odd()),
@@ -159,12 +170,41 @@ impl Space for RuleSpace<'_> {
             self.listed.iter_mut().for_each(|listed| listed.parts.push(None));
             Ok(GO_ON)
         });
+        walk.map(drop)
+    }
+}
+
+impl Space for RuleSpace<'_> {
+    fn options(&mut self, key: u64, sink: &mut Sink, meter: &Meter) -> Result<()> {
+        if let Some(Listed { open, parts }) = &mut self.listed
+            && let Some((_, first)) = open.pop_if(|open| open.0 == key)
+        {
+            parts.drain(first..).for_each(|part| match part {
+                Some((key, counts)) => sink.part(key, counts),
+                None => sink.end_option(),
+            });
+            return Ok(());
+        }
+        if self.quick == Some(Quick::Words) && self.options_on_words(key, sink, meter)? {
+            return Ok(());
+        }
+        let position = self.keys.position(key);
+        let first = self.listed.as_ref().map_or(0, |listed| listed.parts.len());
+        let is_cut = if self.quick == Some(Quick::Cuts) {
+            self.options_by_cuts(&position, sink, meter)
+        } else {
+            Ok(false)
+        };
+        let walk =
+            is_cut.and_then(
+                |is_cut| if is_cut { Ok(()) } else { self.options_by_definition(&position, sink, meter) },
+            );
         match &mut self.listed {
             Some(listed) if sink.waiting_bytes() > 0 => listed.open.push((key, first)),
             Some(listed) => listed.parts.truncate(first),
             None => {}
         }
-        walk.map(drop)
+        walk
     }
 
     fn cycle(&mut self, keys: &[u64], meter: &Meter) -> Error {

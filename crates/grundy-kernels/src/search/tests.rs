@@ -41,3 +41,23 @@ fn deep_play_and_numbers_past_a_word_change_nothing() {
     let growing = "(a, b) -> (a - 1, b * k) for k in {1, 2**31}; (a, b) -> (a - 2, b) if b % 3 == 1";
     assert!(agrees(growing, (0..12).map(|a| Position::from([a, 1]))));
 }
+
+#[test]
+fn lists_that_are_cut_have_the_values_of_the_definition() {
+    let mut rng = Rng::with_seed(6);
+    let forms = [
+        "[A[a..a+m-1] for (a, m) in runs([x < w for x in A])] for w in {x for x in A}",
+        "[A[0..i-1], A[i+1+#..]] for i in 0..len(A)-1 if A[i] > #",
+        "A[#+1..10**30] if len(A) > 0",
+        "A[-#..len(A)-2] if len(A) > #",
+        "[A[i..i] for i in 0..1100 + #] if len(A) > 68",
+        "A[1.. step 2] if len(A) > #",
+    ];
+    for _ in 0..60 {
+        let text = format!("A[] -> {}; A[] -> {}", pick(&mut rng, &forms), pick(&mut rng, &forms[..4]));
+        assert!(try_rules(&text).unwrap().only_cuts(), "{text}");
+        let len = rng.choice([3, 12, 12, 70]).unwrap();
+        let list = Position::list((0..len).map(|_| rng.i64(-1..9)));
+        assert!(agrees(&text, [list].into_iter()), "{text}");
+    }
+}

@@ -88,6 +88,7 @@ pub(super) static CPP: Spelling = Spelling {
         entry: "@0.at($1)",
         each: "for (const auto& $0 : $1)",
         closure: ["auto $0 = [&]() -> $1", ";"],
+        fold: |_| None,
         built_in: &[],
         position: ["array<ll, $1>", "tuple<$0>"],
         at: "get<$1>($0.at)",

@@ -10,7 +10,7 @@ use crate::game::Game;
 use crate::proof;
 use grundy_core::analysis::Linear;
 use grundy_core::lang::{Contest, Field, Item, Layout, Piece, Repeat, Template, Times};
-use grundy_core::{Argument, Clause, Error, Expr, Meter, Named, Node, Result, Rule, Rules, Set, Var};
+use grundy_core::{Argument, Binary, Clause, Error, Expr, Meter, Named, Node, Result, Rule, Rules, Set, Var};
 
 /// The longest range whose members are all tried, to find the winning moves of each component.
 const MAX_TRIED: i64 = 1000;
@@ -216,6 +216,11 @@ fn aimed(rule: &Rule) -> Option<Rule> {
 /// Whether a set has few members up to 10^18.
 fn is_small(set: &Set) -> bool {
     match set {
+        Set::Range { low, high: Some(high), step } if let Node::Binary(Binary::Min, a, b) = high.node() => {
+            [a, b].into_iter().any(|high| {
+                is_small(&Set::Range { low: low.clone(), high: Some(high.clone()), step: step.clone() })
+            })
+        }
         Set::Range { low, high: Some(high), .. } => {
             low.as_const().zip(high.as_const()).is_some_and(|(low, high)| high - low <= MAX_TRIED)
         }

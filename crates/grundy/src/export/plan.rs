@@ -141,7 +141,7 @@ pub(super) fn export(
     if let Some(judging) = &judging {
         let counting = judging
             .counting(&rules, &method)
-            .map_err(|error| error.with_help(format!("{}, or use `judge`", try_a_table())))?;
+            .map_err(|error| error.with_help("`judge` can still answer it"))?;
         writer.main(judging, &counting, &conditions, request.file.as_deref());
     }
     writer.check()?;

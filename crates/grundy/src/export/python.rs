@@ -59,6 +59,7 @@ pub(super) static PYTHON: Spelling = Spelling {
         entry: "@0[$1]",
         each: "for $0 in $1",
         closure: ["def $0() -> $1", ""],
+        fold: comprehension,
         built_in: &[
             ("appended", "@0 + @1"),
             ("repeat", "@0 * @1"),
@@ -124,3 +125,34 @@ pub(super) static PYTHON: Spelling = Spelling {
     },
     ..CPP
 };
+
+/// Nested loops and tests that only fill a list, or only look for one entry, as a comprehension.
+fn comprehension(body: &[&str]) -> Option<String> {
+    let clauses = |headers: &[&str]| {
+        let clause = |(header, depth): (&&str, usize)| {
+            let clause = header.strip_prefix(&"    ".repeat(depth))?.strip_suffix(':')?;
+            let is_clause = clause.starts_with("for ") || depth > 0 && clause.starts_with("if ");
+            (is_clause && !clause.contains('\n') && !clause.contains(" else ")).then(|| clause.to_owned())
+        };
+        headers.iter().zip(0..).map(clause).collect::<Option<Vec<_>>>().filter(|all| !all.is_empty())
+    };
+    match body {
+        [first, headers @ .., last, _] if let Some(list) = first.strip_suffix(" = []") => {
+            let append = format!("{}{list}.append(", "    ".repeat(headers.len()));
+            Some(format!(
+                "[{} {}]",
+                last.strip_prefix(&append)?.strip_suffix(')')?,
+                clauses(headers)?.join(" ")
+            ))
+        }
+        [headers @ .., last, otherwise @ ("return False" | "return True")]
+            if last.trim().starts_with("return ") =>
+        {
+            let mut clauses = clauses(headers)?;
+            let test = clauses.pop()?;
+            let found = format!("any({} {})", test.strip_prefix("if ")?, clauses.join(" "));
+            Some(if *otherwise == "return False" { found } else { format!("(not {found})") })
+        }
+        _ => None,
+    }
+}

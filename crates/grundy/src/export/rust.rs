@@ -62,6 +62,7 @@ pub(super) static RUST: Spelling = Spelling {
         entry: "@0[@1 as usize]",
         each: "for $0 in @1.iter()",
         closure: ["let $0 = || -> $1", ";"],
+        fold: |_| None,
         built_in: &[],
         position: ["($0,)"; 2],
         at: "$0.at.$1.clone()",

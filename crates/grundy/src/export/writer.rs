@@ -161,6 +161,9 @@ impl<'w> Writer<'w> {
     pub(super) fn closure(&mut self, wish: &str, result: &str, write: impl FnOnce(&mut Self)) -> Code {
         let (name, [header, end]) = (self.name(wish), self.lang.lists.closure);
         let body = self.body(write);
+        if let Some(short) = (self.lang.lists.fold)(&Vec::from_iter(body.iter().map(|line| &*line.text))) {
+            return atom(short);
+        }
         let lines = self.draft(|writer| writer.braced(fill(header, &[&name, &atom(result)]), body));
         let text = lines.into_iter().map(|line| line.text).collect::<Vec<_>>().join("\n") + end;
         self.lines.push(Line {
@@ -267,10 +270,13 @@ impl<'w> Writer<'w> {
         }
     }
 
-    /// Writes `if … else …`. Only the first body may be empty.
+    /// Writes `if … else …`, without a branch that is empty.
     pub(super) fn either(&mut self, test: &Code, then: Vec<Line>, otherwise: Vec<Line>) {
         if then.is_empty() {
             return self.wrap(fill(self.lang.when, &[&fill(self.lang.not, &[test])]), otherwise);
+        }
+        if otherwise.is_empty() {
+            return self.wrap(fill(self.lang.when, &[test]), then);
         }
         self.braced(fill(self.lang.when, &[test]), then);
         let close = self.lang.block[1];

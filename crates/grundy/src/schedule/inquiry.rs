@@ -20,6 +20,8 @@ const KEPT_SETTINGS: usize = 1 << 12;
 const OVERHEAD: u64 = MILLISECOND / 20;
 /// What is left of the ration once an answer rests on a conjecture, since no computing makes the whole certain again.
 const AFTER_A_GUESS: u64 = 10 * MILLISECOND;
+/// What is left once a conjecture is in hand. One case was hard enough to call for it, and a later one will be harder.
+const BESIDE_A_GUESS: u64 = 50 * MILLISECOND;
 
 #[derive(Clone, Copy)]
 pub(super) enum Goal<'g> {
@@ -255,6 +257,8 @@ impl<'q> Inquiry<'q> {
         if self.has_answer() && self.is_open() {
             self.knowledge.has_guessed = self.knowledge.is_shared;
             self.knowledge.ration = self.knowledge.ration.map(|left| left.min(AFTER_A_GUESS));
+        } else if self.found().is_some_and(|found| !found.status().is_certain()) {
+            self.knowledge.ration = self.knowledge.ration.map(|left| left.min(BESIDE_A_GUESS));
         }
     }
 

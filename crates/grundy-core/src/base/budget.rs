@@ -329,6 +329,12 @@ impl GrowingLease {
         self.lease.get_or_insert(Box::new(meter.lease(0)?)).resize(self.bytes.saturating_add(Self::STEP))
     }
 
+    /// What it has asked of the budget, if anything.
+    #[inline]
+    pub(crate) fn into_claim(self) -> Option<Box<Lease>> {
+        self.lease
+    }
+
     /// Starts again from nothing, within what is claimed already.
     #[inline]
     pub fn reuse(&mut self) {

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::fmt::{self, Write};
 use std::hash::{BuildHasher, Hash, Hasher};
-use std::panic::AssertUnwindSafe;
+use std::panic::{AssertUnwindSafe, RefUnwindSafe, UnwindSafe};
 use std::sync::{Arc, LazyLock};
 
 use rustc_hash::FxBuildHasher;
@@ -34,7 +34,8 @@ pub struct Several {
     /// That of a long one is kept, since a parameter with a million items is looked up again and again.
     hash: Option<u64>,
     bytes: u64,
-    _lease: AssertUnwindSafe<GrowingLease>,
+    /// Only ever dropped. Its type is hidden so that a position counts as immutable, and may be a key.
+    _lease: Option<Box<dyn Send + Sync + RefUnwindSafe + UnwindSafe>>,
 }
 
 /// Most lists of up to these bytes are made, read once and dropped, and never hashed.
@@ -59,7 +60,13 @@ impl Several {
         let bytes =
             items.iter().fold(size_of::<Several>() as u64, |sum, item| sum.saturating_add(item.bytes()));
         let hash = (bytes > LONG).then(|| FxBuildHasher.hash_one(&items));
-        Several { kind, items, hash, bytes, _lease: AssertUnwindSafe(lease) }
+        Several {
+            kind,
+            items,
+            hash,
+            bytes,
+            _lease: lease.into_claim().map(|claim| Box::new(AssertUnwindSafe(claim)) as _),
+        }
     }
 
     /// An item as the language sees it: that of a text is a text of one character.

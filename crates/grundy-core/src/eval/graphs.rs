@@ -32,7 +32,7 @@ pub(super) fn grid(rows: &Int, columns: &Int, meter: &Meter) -> Result<Datum> {
     let (cells, width) = (count(&(rows * columns), meter)?, columns.to_usize().unwrap_or(1));
     let around = |cell: usize| {
         let (left, right) =
-            ((cell % width > 0).then(|| cell - 1), (cell % width + 1 < width).then_some(cell + 1));
+            ((!cell.is_multiple_of(width)).then(|| cell - 1), (cell % width + 1 < width).then_some(cell + 1));
         [cell.checked_sub(width), left, right, Some(cell + width).filter(|&below| below < cells)]
             .into_iter()
             .flatten()

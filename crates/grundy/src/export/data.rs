@@ -176,10 +176,17 @@ impl<'w> Writer<'w> {
         }
     }
 
+    /// A new list that is about to be filled.
+    fn entries(&mut self, held: &Type) -> Code {
+        let entries = self.variable("entries", &self.type_name(held), self.listing(&[], held));
+        self.lang.lists.reserve.into_iter().for_each(|reserve| self.statement(fill(reserve, &[&entries])));
+        entries
+    }
+
     fn comprehension(&mut self, Comprehension { head, clauses, names }: &Comprehension, held: &Type) -> Code {
         let (mut range, of_type) = (None::<Interval>, self.type_name(held));
         let list = self.closure("list", &of_type, |writer| {
-            let entries = writer.variable("entries", &of_type, writer.listing(&[], held));
+            let entries = writer.entries(held);
             writer.turns(clauses, names, &mut |writer| {
                 let entry = writer.owned(head);
                 range = Some(meet(&entry.range, &any_long()));
@@ -218,7 +225,7 @@ impl<'w> Writer<'w> {
                         writer.scope.spare(),
                         Expr::from(Node::Call(Function::Len, vec![whole.clone()])) - 1,
                     );
-                    let entries = writer.variable("entries", &of_type, writer.listing(&[], held));
+                    let entries = writer.entries(held);
                     writer.each(
                         i,
                         "i",

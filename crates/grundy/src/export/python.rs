@@ -60,6 +60,7 @@ pub(super) static PYTHON: Spelling = Spelling {
         each: "for $0 in $1",
         closure: ["def $0() -> $1", ""],
         fold: comprehension,
+        reserve: None,
         built_in: &[
             ("appended", "@0 + @1"),
             ("repeat", "@0 * @1"),

@@ -63,6 +63,7 @@ pub(super) static RUST: Spelling = Spelling {
         each: "for $0 in @1.iter()",
         closure: ["let $0 = || -> $1", ";"],
         fold: |_| None,
+        reserve: None,
         built_in: &[],
         position: ["($0,)"; 2],
         at: "$0.at.$1.clone()",

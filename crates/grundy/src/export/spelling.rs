@@ -131,6 +131,8 @@ pub(super) struct Lists {
     pub(super) closure: [Template; 2],
     /// The body of a closure as one expression, if the language has a way to say it.
     pub(super) fold: fn(&[&str]) -> Option<String>,
+    /// Makes room in a new list, where growing from one entry takes most of a search's time.
+    pub(super) reserve: Option<Template>,
     /// The helpers that the language has a spelling for.
     pub(super) built_in: &'static [(&'static str, Template)],
     /// The type of a position, given its entries' types and their number: of numbers alone, and of others.

@@ -34,9 +34,7 @@ impl Checker {
             {
                 format!("in the rules' pattern, `{typed}[]` marks a list or a text, and `{typed}{{}}` a set")
             }
-            (Type::Number, _, Node::Var(Var::Param(place))) if *place >= self.params => format!(
-                "a name becomes a list after a repeat that adds no component, as in `N*x`; a position's numbers never do"
-            ),
+            (Type::Number, _, Node::Var(Var::Param(place))) if *place >= self.params => "a name becomes a list after a repeat that adds no component, as in `N*x`; a position's numbers never do".to_owned(),
             (Type::Number, Type::Set, _) => format!("write `{{{typed}}}` for the set of it"),
             (Type::Number, ..) => format!("write `[{typed}]` for the list of it"),
             (Type::Set, Type::List(_) | Type::Sequence(_), _) => {

@@ -31,6 +31,9 @@ struct Reading<'r> {
     cases: usize,
 }
 
+/// Each place that a repeat gathers, with the place of its list.
+type Gathers = Vec<(usize, usize)>;
+
 impl Reading<'_> {
     /// The place of the variable with this name and type, which is the same wherever it is read.
     fn place(&mut self, name: &str, of_type: Type, span: Span) -> usize {
@@ -280,7 +283,7 @@ impl Parser {
     }
 
     /// The item of a repeat, and what the repeat gathers.
-    fn repeated(&mut self, reading: &mut Reading) -> Result<(Box<Item>, Vec<(usize, usize)>)> {
+    fn repeated(&mut self, reading: &mut Reading) -> Result<(Box<Item>, Gathers)> {
         let (start, exposed) = (self.span(), reading.exposed.len());
         let (made, outer) = ((reading.components, reading.number_items), reading.is_before_arrow);
         reading.is_before_arrow = false;

@@ -307,3 +307,26 @@ fn mangled_problems_never_panic() {
     }
     assert!(accepted > 500, "{accepted}");
 }
+
+/// With `{value}` in the output, `judge` takes the search of whole sums.
+#[test]
+fn the_winner_of_one_part_in_misere_play_agrees_with_its_value() {
+    let mut rng = Rng::with_seed(8);
+    let forms = [
+        "n -> n - 1 - #",
+        "n -> n / (2 + #) if n > #",
+        "n -> [] if n % 5 == #",
+        "take squares except 1 + #",
+        "n -> n - k for k in [2, 5 + #] if sum([n, k]) % 4 != #",
+        "require n != 4# + 1",
+    ];
+    let input: String = (0..40).map(|n| format!("{} ", n * 7 % 40)).collect();
+    for _ in 0..100 {
+        let [first, second] = [&forms[..5], &forms].map(|forms| pick(&mut rng, forms));
+        let rules = format!("misere; {first}; {second}; input *case(n)");
+        let values = judge(&format!("{rules}; output \"{{value}}\" else \"0\""), &input);
+        let winners =
+            Vec::from_iter(values.split('|').map(|value| if value == "0" { "Second" } else { "First" }));
+        assert_eq!(judge(&rules, &input), winners.join("|"), "{rules}");
+    }
+}

@@ -21,7 +21,7 @@ pub struct Template {
 #[derive(Clone, Debug)]
 pub enum Piece {
     Text(String),
-    /// An expression in the [frame](super::layout).
+    /// An expression in the frame of the layout.
     Hole(Expr),
 }
 

@@ -21,6 +21,7 @@ const MAX_DESCENTS: usize = 1 << 12;
 
 pub(super) struct Outcomes {
     known: Pages,
+    is_misere: bool,
     lease: Lease,
     claimed: u64,
 }
@@ -38,8 +39,8 @@ struct Descent<'d> {
 }
 
 impl Outcomes {
-    pub(super) fn new(meter: &Meter) -> Result<Outcomes> {
-        Ok(Outcomes { known: Pages::default(), lease: meter.lease(0)?, claimed: 0 })
+    pub(super) fn new(is_misere: bool, meter: &Meter) -> Result<Outcomes> {
+        Ok(Outcomes { known: Pages::default(), is_misere, lease: meter.lease(0)?, claimed: 0 })
     }
 
     pub(super) fn get(&self, key: u64) -> Option<bool> {
@@ -87,7 +88,7 @@ impl Descent<'_> {
     }
 
     fn open(&mut self, key: u64) -> Result<Option<u32>> {
-        let Outcomes { known, lease, claimed } = &mut *self.outcomes;
+        let Outcomes { known, lease, claimed, .. } = &mut *self.outcomes;
         let bytes = self.keys.bytes + known.bytes() as u64;
         if bytes > *claimed {
             lease.resize(bytes + bytes / 8)?;
@@ -106,27 +107,30 @@ impl Descent<'_> {
         walk.map(|_| outcome)
     }
 
-    /// Stops at the first option that loses. One that leaves nothing does.
+    /// Stops if the player to move wins, at the first option that loses, or where it is blocked.
     fn options(&mut self, key: u64) -> Result<Flow> {
-        let mover = self.mover;
+        let (mover, mut is_terminal) = (self.mover, true);
+        // What it comes to that the next player has no move.
+        let [after_last, at_end] = if self.outcomes.is_misere { [GO_ON, STOP] } else { [STOP, GO_ON] };
         self.meter.tick(PER_POSITION)?;
         if let Some(position) = self.keys.words(key).filter(|_| self.fits_words) {
-            let walk = mover.for_each_word(&position, &mut |parts| match parts.split_last() {
-                Some((_, numbers)) => {
-                    let key = self.keys.key_of_words(numbers);
-                    self.option(key)
-                }
-                None => Ok(STOP),
+            let walk = mover.for_each_word(&position, &mut |parts| {
+                is_terminal = false;
+                let Some((_, numbers)) = parts.split_last() else { return Ok(after_last) };
+                let key = self.keys.key_of_words(numbers);
+                self.option(key)
             })?;
             if let Some(flow) = walk {
-                return Ok(flow);
+                return Ok(if is_terminal { at_end } else { flow });
             }
         }
-        mover.for_each(&self.keys.position(key), &mut |parts| {
-            let [part] = parts else { return Ok(STOP) };
+        let flow = mover.for_each(&self.keys.position(key), &mut |parts| {
+            is_terminal = false;
+            let [part] = parts else { return Ok(after_last) };
             self.meter.tick(part.position.heap_bytes() / 2)?;
             let key = self.keys.key(&part.position);
             self.option(key)
-        })
+        })?;
+        Ok(if is_terminal { at_end } else { flow })
     }
 }

@@ -23,6 +23,7 @@ pub struct RuleSearch {
     keys: Keys,
     memo: Memo,
     outcomes: Outcomes,
+    misere_outcomes: Outcomes,
 }
 
 struct RuleSpace<'s> {
@@ -59,7 +60,8 @@ impl RuleSearch {
             quick: rules.fits_words().then_some(Quick::Words).or(rules.only_cuts().then_some(Quick::Cuts)),
             rules,
             memo: Memo::new(meter)?,
-            outcomes: Outcomes::new(meter)?,
+            outcomes: Outcomes::new(false, meter)?,
+            misere_outcomes: Outcomes::new(true, meter)?,
         })
     }
 
@@ -83,6 +85,15 @@ impl RuleSearch {
         let pruned =
             (!self.rules.splits()).then(|| self.outcomes.wins(&self.rules, &mut self.keys, key, meter));
         pruned.transpose()?.flatten().map_or_else(|| Ok(self.value(position, meter)? != 0), Ok)
+    }
+
+    /// The same in misère play, for a position that is played alone. `None` if a move splits, or play may not end.
+    pub fn wins_misere(&mut self, position: &Position, meter: &Meter) -> Result<Option<bool>> {
+        if self.rules.splits() {
+            return Ok(None);
+        }
+        let key = self.keys.key(position);
+        self.misere_outcomes.wins(&self.rules, &mut self.keys, key, meter)
     }
 
     /// Who wins, if a search for that alone has been there.

@@ -106,6 +106,13 @@ impl Engine for ByRules {
         }
     }
 
+    fn wins_misere(&self, position: &Position, meter: &Meter) -> Result<Option<bool>> {
+        if self.is_tame(meter) || schedule::is_hopeless(&self.rules, position, meter)? {
+            return Ok(None);
+        }
+        self.instance.borrow_mut().search.wins_misere(position, meter)
+    }
+
     fn recall(
         &self,
         position: &Position,

@@ -62,6 +62,12 @@ pub(crate) trait Engine {
         self.evaluate(position, meter)
     }
 
+    /// Whether the player to move wins a legal position that is played alone in misère play, if a search for just
+    /// that is the way to find out.
+    fn wins_misere(&self, _position: &Position, _meter: &Meter) -> Result<Option<bool>> {
+        Ok(None)
+    }
+
     /// What is known of a legal position with no more work: its value, or `None` for a win. A conjecture counts
     /// only if it is trusted.
     fn recall(

@@ -217,9 +217,15 @@ impl<'m> Cases<'m> {
         let (question, meter) = (Question { needs_value, ..self.question }, self.meter);
         // The solver may drop it.
         self.engine = None;
-        let is_outcome_enough =
-            others.is_zero() && !needs_value && !question.misere && question.moves == Moves::None;
-        let value = if let ([only], true) = (components, is_outcome_enough) {
+        let is_outcome_enough = others.is_zero() && !needs_value && question.moves == Moves::None;
+        if let ([only], true) = (components, is_outcome_enough && question.misere)
+            && only.copies == 1
+            && let Some(position) = only.position()
+            && let Some(wins) = self.solver.engine(only, meter)?.wins_misere(position, meter)?
+        {
+            return Ok(if wins { Worth::Win } else { Worth::Value(Int::ZERO) });
+        }
+        let value = if let ([only], true) = (components, is_outcome_enough && !question.misere) {
             let evaluation = self.solver.winner(only, question.certain, meter)?;
             self.rely_on(&evaluation);
             evaluation.nimber().cloned()

@@ -87,7 +87,7 @@ fn first_tries_get_their_fix() {
         ("take 1; input T T*case(_)", "case(_)", "`n`"),
         ("param k; take k; input case(N N*(n) k)", "k", "innermost brackets"),
         ("param k; take 1..k; input case(N N*k N*n)", "k", "`k[i]`"),
-        ("take 1; output \"{winner}\" else \"\"", "\"{winner}\"", "{value}"),
+        ("take 1; output \"{winner}\" else \"\"", "winner", "`value`"),
     ];
     for (text, place, fix) in cases {
         let error = Rules::parse(text).err().unwrap_or_else(|| panic!("{text} was accepted"));

@@ -7,6 +7,8 @@ use crate::{Clause, Entries, Error, ErrorKind, Int, Meter, Part, Position, Resul
 
 /// How many times over the parts of an option are held: the list doubles as it grows, and is copied to be sorted.
 const HELD: u64 = 3;
+/// So many parts take less than the process itself, and must fit however small the budget is.
+const UNCLAIMED: usize = 1 << 12;
 
 /// What one option leaves. One of these serves option after option.
 #[derive(Default)]
@@ -19,7 +21,8 @@ impl Parts {
     #[inline]
     fn push(&mut self, part: Part, meter: &Meter) -> Result<()> {
         let many = |cause: &str| format!("a move leaves over {} parts: {cause}", self.parts.len());
-        let bytes = HELD * (size_of::<Part>() as u64 + part.position.heap_bytes());
+        let own = if self.parts.len() < UNCLAIMED { 0 } else { size_of::<Part>() as u64 };
+        let bytes = HELD * (own + part.position.heap_bytes());
         self.lease.grow(bytes, meter).map_err(|error| error.reword(many))?;
         self.parts.push(part);
         Ok(())

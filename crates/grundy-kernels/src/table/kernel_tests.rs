@@ -78,7 +78,8 @@ fn reaches_that_jump_about_have_the_values_of_the_definition() {
             &mut rng,
             &["take 1..R", "n -> m for m in n - (R)..n - 1", "n -> n - k if n != 1# for k in 1..R"],
         );
-        agrees(&form.replace('R', &reach), "last-occurrence", &[700])
+        // The sliding window takes the bounds that are plain arithmetic.
+        agrees(&form.replace('R', &format!("sum([{reach}])")), "last-occurrence", &[700])
     };
     assert!((0..40).filter(reaching).count() > 10);
 }

@@ -361,7 +361,7 @@ fn lists_that_the_budget_cannot_hold_are_left_to_the_definition() {
             assert!(values.iter().eq(crate::testing::naive(&rules, &[last])), "{text}");
             kernel.work.1
         };
-        assert!(doubted(200_000) > 10 * doubted(1 << 30), "{text}");
+        assert!(doubted(150_000) > 10 * doubted(1 << 30), "{text}");
     }
 }
 

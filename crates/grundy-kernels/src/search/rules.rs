@@ -112,6 +112,15 @@ impl RuleSearch {
     }
 }
 
+/// Asks whether the budget has room for `held` bytes, once they are a step beyond those last `checked`.
+#[inline]
+fn check_room(held: u64, checked: &mut u64, meter: &Meter) -> Result<()> {
+    if held > *checked + CLAIM_STEP {
+        *checked = meter.lease(held).map(|_| held)?;
+    }
+    Ok(())
+}
+
 impl RuleSpace<'_> {
     /// Says whether it has told `sink` all the options. It does no harm to tell it some twice.
     fn options_on_words(&mut self, key: u64, sink: &mut Sink, meter: &Meter) -> Result<bool> {
@@ -122,10 +131,7 @@ impl RuleSpace<'_> {
                 sink.part(self.keys.key_of_words(&part[..position.len()]), part[position.len()] == 1);
             }
             sink.end_option();
-            let held = sink.waiting_bytes() + self.keys.bytes - listed_before;
-            if held > checked + CLAIM_STEP {
-                checked = meter.lease(held).map(|_| held)?;
-            }
+            check_room(sink.waiting_bytes() + self.keys.bytes - listed_before, &mut checked, meter)?;
             Ok(GO_ON)
         });
         walk.map(|flow| flow.is_some())
@@ -147,10 +153,7 @@ impl RuleSpace<'_> {
                 };
                 sink.part(key, true);
                 self.listed.iter_mut().for_each(|listed| listed.parts.push(Some((key, true))));
-                let held = sink.waiting_bytes() + self.bytes() - listed_before;
-                if held > checked + CLAIM_STEP {
-                    checked = meter.lease(held).map(|_| held)?;
-                }
+                check_room(sink.waiting_bytes() + self.bytes() - listed_before, &mut checked, meter)?;
             }
             sink.end_option();
             self.listed.iter_mut().for_each(|listed| listed.parts.push(None));
@@ -171,10 +174,7 @@ impl RuleSpace<'_> {
                     }
                 }
                 // One option may have millions of parts, and one part millions of digits.
-                let held = sink.waiting_bytes() + self.bytes() - listed_before;
-                if held > checked + CLAIM_STEP {
-                    checked = meter.lease(held).map(|_| held)?;
-                }
+                check_room(sink.waiting_bytes() + self.bytes() - listed_before, &mut checked, meter)?;
                 meter.tick(10 + part.position.heap_bytes() / 4)?;
             }
             sink.end_option();

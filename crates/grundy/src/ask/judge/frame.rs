@@ -2,7 +2,7 @@
 
 use crate::game::Game;
 use grundy_core::lang::{Contest, Field, Item, Layout};
-use grundy_core::{Arguments, Datum, Meter, Result, Rules, Scope};
+use grundy_core::{Arguments, Datum, Expr, Meter, Result, Rules, Scope};
 
 pub(super) struct Frame<'f> {
     rules: &'f Rules,
@@ -26,12 +26,8 @@ impl<'f> Frame<'f> {
         let mut needed: Vec<usize> = Item::all(&layout.items).into_iter().flat_map(Item::params).collect();
         needed.extend(output.texts.iter().flat_map(|text| text.places()));
         let mut is_stale = vec![None; game.given.len()];
-        // A default uses only earlier parameters.
-        for (index, param) in game.rules.params.iter().enumerate().rev() {
-            if let (Some(default), None, true) = (&param.default, &values[index], needed.contains(&index)) {
-                needed.extend(default.params());
-                is_stale[index] = Some(true);
-            }
+        for (index, _) in defaults(&game.rules, needed, |index| values[index].is_none()) {
+            is_stale[index] = Some(true);
         }
         Frame { rules: &game.rules, layout, values, is_stale, meter }
     }
@@ -57,17 +53,8 @@ impl<'f> Frame<'f> {
     #[inline]
     pub(super) fn scope(&mut self, reads: impl FnOnce() -> Vec<usize>) -> Result<Scope<'_>> {
         if self.is_stale.contains(&Some(true)) {
-            let mut needed = reads();
-            let mut due = Vec::new();
-            for (index, param) in self.rules.params.iter().enumerate().rev() {
-                if let (Some(default), Some(true), true) =
-                    (&param.default, self.is_stale[index], needed.contains(&index))
-                {
-                    needed.extend(default.params());
-                    due.push((index, default));
-                }
-            }
-            for (index, default) in due.into_iter().rev() {
+            for (index, default) in defaults(self.rules, reads(), |index| self.is_stale[index] == Some(true))
+            {
                 let value = Scope::new(&[], &self.values, self.meter).datum(default);
                 self.values[index] = Some(value.map_err(|error| error.in_text(&self.rules.text))?);
                 self.is_stale[index] = Some(false);
@@ -75,4 +62,23 @@ impl<'f> Frame<'f> {
         }
         Ok(Scope::new(&[], &self.values, self.meter))
     }
+}
+
+/// The defaults that the `needed` places rest on, in order, among the parameters that lack a value.
+fn defaults(
+    rules: &Rules,
+    mut needed: Vec<usize>,
+    is_lacking: impl Fn(usize) -> bool,
+) -> Vec<(usize, &Expr)> {
+    let mut due = Vec::new();
+    // A default uses only earlier parameters.
+    for (index, param) in rules.params.iter().enumerate().rev() {
+        if let Some(default) = param.default.as_ref().filter(|_| is_lacking(index) && needed.contains(&index))
+        {
+            needed.extend(default.params());
+            due.push((index, default));
+        }
+    }
+    due.reverse();
+    due
 }

@@ -8,11 +8,24 @@ use crate::budget::Meter;
 /// The least work that repays starting a thread.
 const WORTH_A_THREAD: u64 = 100_000;
 
+/// A wait of more spins than this suggests that the other thread needs this one's core.
+const PATIENCE: u64 = 256;
+
 /// How many threads to put on `work` units: at least one, and within the budget.
 pub fn worth(work: u64, meter: &Meter) -> usize {
     match usize::try_from(work / WORTH_A_THREAD).unwrap_or(usize::MAX) {
         0 | 1 => 1,
         useful => useful.min(meter.threads()),
+    }
+}
+
+/// Waits for a step of another thread that is only moments away. A job of [`share`] may wait for an earlier one.
+#[inline]
+pub fn wait_until(mut is_ready: impl FnMut() -> bool) {
+    let mut spins = 0;
+    while !is_ready() {
+        spins += 1;
+        if spins < PATIENCE { std::hint::spin_loop() } else { thread::yield_now() }
     }
 }
 

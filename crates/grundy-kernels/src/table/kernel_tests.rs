@@ -85,6 +85,35 @@ fn reaches_that_jump_about_have_the_values_of_the_definition() {
 }
 
 #[test]
+fn a_fresh_kernel_goes_on_from_any_start_of_its_table() {
+    let cases = [
+        ("take squares", "subtraction", 30_000),
+        ("take primes", "subtraction", 30_000),
+        ("take 2, 5, 7", "subtraction", 30_000),
+        ("take 3, 700, 2901, 5000", "subtraction", 30_000),
+        ("take n/7+1..n/2", "window", 30_000),
+        ("take 3..60, 200..210", "window", 5000),
+        ("take 1..sum([n * n % 701 + n / 3])", "last-occurrence", 5000),
+        ("octal 0.77", "take-and-break", 5000),
+        ("octal 0.007", "take-and-break", 8000),
+        ("octal 0.104", "take-and-break", 50_000),
+        ("octal 0.161", "take-and-break", 50_000),
+        ("octal 0.F6", "take-and-break", 1500),
+    ];
+    let mut rng = Rng::with_seed(4);
+    for (text, kernel, len) in cases {
+        let whole = Dense::up_to(&rules(text), &[(len - 1).into()], &meter()).unwrap();
+        assert!(whole.method.contains(kernel), "{text}");
+        for start in [1, rng.usize(..len / 20), rng.usize(..len), len - 1] {
+            let mut table = Dense::new(&whole.rules, whole.grid.clone(), &meter()).unwrap();
+            table.values.append(&Vec::from_iter(whole.values.iter().take(start))).unwrap();
+            [start.midpoint(len), len].into_iter().for_each(|len| table.extend(len, &meter()).unwrap());
+            assert!(table.values.iter().eq(whole.values.iter()), "{text} from {start}");
+        }
+    }
+}
+
+#[test]
 fn a_code_is_recognised_in_any_spelling() {
     let cases = [
         ("n -> [a, n - 2 - a] for a in 0..n-2", "0.07"),

@@ -71,6 +71,7 @@ fn choose(rules: &Arc<Rules>, grid: &Grid, meter: &Meter) -> Result<(Box<dyn Ker
 /// A way to fill a table, in lexicographic order of the positions. It can be resumed.
 pub(crate) trait Kernel {
     /// Appends to `values`, which holds what this kernel gave before, until it has `len` of them.
+    /// A fresh kernel for one heap may instead be given any right start of its table, and catches up with it.
     /// After an error, what `values` holds is right.
     fn extend(&mut self, values: &mut Values, len: usize, meter: &Meter) -> Result<()>;
 

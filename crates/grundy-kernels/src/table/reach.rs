@@ -74,18 +74,24 @@ impl Reach {
     fn mex(&mut self, first: u32) -> Result<usize> {
         let leaves = self.tree.len() / 2;
         if self.tree[1] > first {
-            self.lease.resize(6 * leaves as u64 * size_of::<u32>() as u64)?;
-            let mut tree = vec![0; 4 * leaves];
-            tree[2 * leaves..3 * leaves].copy_from_slice(&self.tree[leaves..]);
-            (1..2 * leaves).rev().for_each(|node| tree[node] = tree[2 * node].min(tree[2 * node + 1]));
-            self.tree = tree;
-            return Ok(leaves);
+            return self.widen(2 * leaves, []).map(|()| leaves);
         }
         let mut node = 1;
         while node < leaves {
             node = 2 * node + usize::from(self.tree[2 * node] > first);
         }
         Ok(node - leaves)
+    }
+
+    /// Makes the tree anew with this many leaves, and with the values of `heaps`, which start from 0.
+    fn widen(&mut self, leaves: usize, heaps: impl IntoIterator<Item = u32>) -> Result<()> {
+        self.lease.resize(3 * leaves as u64 * size_of::<u32>() as u64)?;
+        let (mut tree, old) = (vec![0; 2 * leaves], &self.tree[self.tree.len() / 2..]);
+        tree[leaves..][..old.len()].copy_from_slice(old);
+        heaps.into_iter().zip(1..).for_each(|(value, after)| tree[leaves + value as usize] = after);
+        (1..leaves).rev().for_each(|node| tree[node] = tree[2 * node].min(tree[2 * node + 1]));
+        self.tree = tree;
+        Ok(())
     }
 
     fn note(&mut self, value: usize, heap: u32) {
@@ -102,6 +108,11 @@ impl Kernel for Reach {
     fn extend(&mut self, values: &mut Values, len: usize, meter: &Meter) -> Result<()> {
         let (rules, mut reported) = (self.rules.clone(), meter.spent());
         let (rule, mover) = (&rules.rules[0], Mover::new(&rules, meter));
+        // Only a fresh kernel has not seen the value 0, which is that of the heap 0.
+        if self.tree[self.tree.len() / 2] == 0 {
+            let most = values.iter().max().unwrap_or(0) as usize;
+            self.widen((most + 1).next_power_of_two(), values.iter().take(u32::MAX as usize - 1))?;
+        }
         while values.len() < len {
             let too_long = |_| grundy_core::Error::no_answer("this kernel stops at 2^32 heaps");
             let (heap, position) =

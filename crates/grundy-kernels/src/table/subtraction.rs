@@ -95,6 +95,18 @@ impl Subtraction {
         Ok(())
     }
 
+    /// Lists the heaps within reach whose values came from elsewhere.
+    fn catch_up(&mut self, values: &Values, meter: &Meter) -> Result<()> {
+        let oldest = self.largest.map_or(0, |largest| values.len().saturating_sub(largest));
+        for heap in self.done.max(oldest)..values.len() {
+            let value = values.get(heap) as usize;
+            self.heaps.resize_with(self.heaps.len().max(value + 1), Vec::new);
+            self.heaps[value].push(heap as u32);
+            meter.tick(4)?;
+        }
+        Ok(())
+    }
+
     /// The values of the heaps of `stretch`.
     #[inline(always)]
     fn fill(&mut self, stretch: Range<usize>, meter: &Meter) -> Result<Vec<u32>> {
@@ -222,6 +234,7 @@ impl Kernel for Subtraction {
             let blocks = (MILLISECOND + 32 * self.known.min(start) as u64) / self.each / BLOCK as u64;
             let end = len.min(start + BLOCK * (blocks as usize).clamp(1, 1 + start / BLOCK / 2));
             self.prepare(start, end, len, meter)?;
+            self.catch_up(values, meter)?;
             let (simd, spent) = (self.simd, meter.spent());
             values.append(&simd.run(
                 #[inline(always)]

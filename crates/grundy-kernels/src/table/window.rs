@@ -94,6 +94,10 @@ pub(super) fn offer(Job { rules, heap, meter, .. }: &Job) -> Offer {
 
 impl Kernel for Windows {
     fn extend(&mut self, values: &mut Values, len: usize, meter: &Meter) -> Result<()> {
+        if self.tally.counts.is_empty() {
+            // The views are empty, and their first move brings in whatever the table holds.
+            self.tally.grow(values.iter().max().unwrap_or(0) as usize)?;
+        }
         let windows = self.views.len();
         let batch = (BATCH / windows.max(1)).clamp(1, len.max(1));
         let (mut lows, mut highs, mut views) = (vec![0; batch], vec![0; batch], vec![0..0; batch * windows]);
@@ -287,7 +291,7 @@ impl Tally {
             return Ok(self.floor as u32 * 64 + word.trailing_zeros());
         }
         if self.absent.last().is_none_or(|top| top[0] == 0) {
-            self.grow()?;
+            self.grow(self.counts.len() * 9 / 8)?;
         }
         let mex = self
             .absent
@@ -298,10 +302,10 @@ impl Tally {
         Ok(mex as u32)
     }
 
-    /// Makes room for more values, when all that there is room for are in view.
+    /// Makes room for the values up to `most`, when all that there is room for are in view.
     #[cold]
-    fn grow(&mut self) -> Result<()> {
-        let (old, new) = (self.counts.len(), (self.counts.len() * 9 / 8 + 1).next_multiple_of(64));
+    fn grow(&mut self, most: usize) -> Result<()> {
+        let (old, new) = (self.counts.len(), (most + 1).next_multiple_of(64));
         self.claim(new, self.spills.len())?;
         self.counts.reserve_exact(new - old);
         self.counts.resize(new, 0);

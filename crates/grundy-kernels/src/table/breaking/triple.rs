@@ -56,15 +56,17 @@ impl Triple {
     }
 
     pub(super) fn extend(&mut self, values: &mut Values, len: usize, meter: &Meter) -> Result<()> {
-        for n in values.len()..len {
+        for n in self.pairs[0].columns.first().map_or(0, Vec::len)..len {
             // Half as much again, for the room that growing vectors keep.
             self.lease.resize((self.pairs.len() * (n + 1)) as u64 * (self.bound as u64 / 8) * 3 / 2)?;
             let (value, work) = with_cells!(&values.cells, g => vectorised!(self.simd, {
-                self.add_pairs(g);
-                self.mex(g)
+                self.add_pairs(&g[..n]);
+                g.get(n).map_or_else(|| self.mex(g), |value| (value.index() as u32, 0))
             }));
             self.bound = self.bound.max((value as usize + 1).next_power_of_two());
-            values.push(value)?;
+            if n == values.len() {
+                values.push(value)?;
+            }
             self.latest = (n, work + self.pairs.len() * (n + self.bound) / 4);
             meter.tick(self.latest.1 as u64)?;
         }

@@ -1,5 +1,6 @@
 //! The `grundy` command: arguments in, a report out.
 
+mod checkpoint_arg;
 mod commands;
 mod failure;
 mod game_arg;

@@ -9,6 +9,8 @@ use tempfile::{Builder, NamedTempFile};
 use crate::failure::{Failure, Result};
 use crate::watcher;
 
+pub(crate) type Contents<'c> = dyn FnMut(&mut dyn Write) -> io::Result<()> + 'c;
+
 /// A path that was found writable before the work started.
 pub(crate) struct OutputFile {
     path: PathBuf,
@@ -26,7 +28,12 @@ impl OutputFile {
 
     /// Replaces the file. After a failure, it is as it was.
     pub(crate) fn write(&self, bytes: &[u8]) -> Result<()> {
-        watcher::whole(|| self.replace(bytes)).map_err(|error| unwritable(&self.path, &error))
+        self.write_with(&mut |file| file.write_all(bytes)).map_err(|error| unwritable(&self.path, &error))
+    }
+
+    /// The same, for contents that are too long to hold a second time.
+    pub(crate) fn write_with(&self, contents: &mut Contents) -> io::Result<()> {
+        watcher::whole(|| self.replace(contents))
     }
 
     fn probe(path: &Path) -> io::Result<OutputFile> {
@@ -45,9 +52,9 @@ impl OutputFile {
         }
     }
 
-    fn replace(&self, bytes: &[u8]) -> io::Result<()> {
+    fn replace(&self, contents: &mut Contents) -> io::Result<()> {
         let mut file = self.temporary()?;
-        file.as_file_mut().write_all(bytes)?;
+        contents(file.as_file_mut())?;
         if let Ok(existing) = fs::metadata(&self.path) {
             file.as_file().set_permissions(existing.permissions())?;
         }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use grundy::{Budget, Game, GraphValues, Position, Table};
 
+use crate::checkpoint_arg::CheckpointFile;
 use crate::failure::Result;
 use crate::game_arg::{self, GAME_HELP};
 use crate::graph_file::{self, GraphArgs};
@@ -51,9 +52,13 @@ impl TableArgs {
         Ok(if self.misere { game.misere() } else { game })
     }
 
-    pub(crate) fn table(&self, game: &Game) -> Result<Table> {
+    pub(crate) fn table(&self, game: &Game, checkpoint: Option<CheckpointFile>) -> Result<Table> {
         let corner = |text: &Option<String>| text.as_deref().unwrap_or("0").parse::<Position>();
-        self.run(|budget| game.table_between(corner(&self.from)?, corner(&self.to)?, budget))
+        let (from, to) = (corner(&self.from)?, corner(&self.to)?);
+        self.run(|budget| match checkpoint {
+            Some(file) => game.table_with_checkpoint(from, to, file, budget),
+            None => game.table_between(from, to, budget),
+        })
     }
 
     /// Gives `show` the values of the graph, and the vertices that are named.

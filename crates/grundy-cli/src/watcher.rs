@@ -25,10 +25,14 @@ pub(crate) fn allow(timeout: Option<Duration>) {
     *lock(&CLOCK) = timeout.map(|timeout| (Instant::now(), timeout));
 }
 
-/// Does a short task that a timeout must not cut in two.
+/// Does a task that a timeout must not cut in two. If the time runs out meanwhile, the grace starts when it ends.
 pub(crate) fn whole<T>(task: impl FnOnce() -> T) -> T {
-    let _clock = lock(&CLOCK);
-    task()
+    let mut clock = lock(&CLOCK);
+    let result = task();
+    if let Some((start, time)) = &mut *clock {
+        *start += start.elapsed().saturating_sub(*time);
+    }
+    result
 }
 
 pub(crate) fn watch(work: fn() -> ExitCode) -> ExitCode {

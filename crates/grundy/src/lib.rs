@@ -19,6 +19,7 @@
 //! opens a file. The feature `plot`, which is on by default, adds pictures.
 
 mod ask;
+mod checkpoint;
 mod discover;
 mod encoding;
 mod export;
@@ -34,6 +35,7 @@ mod schedule;
 mod solve;
 
 pub use ask::{Check, Counterexample, Judgement, Pattern, Summary, Table};
+pub use checkpoint::Checkpoint;
 pub use encoding::decode;
 pub use export::{Export, Exported, Language};
 pub use game::{CatalogueEntry, Game};

@@ -9,10 +9,13 @@ const LAYERS: [(&str, &str); 5] = [
     ("grundy-core", "base lang eval analysis law"),
     ("grundy-automata", "table atoms logic witness learn"),
     ("grundy-kernels", "shape search table"),
-    ("grundy", "encoding outcome game graph proof pattern discover schedule solve ask export plot report"),
+    (
+        "grundy",
+        "encoding outcome game checkpoint graph proof pattern discover schedule solve ask export plot report",
+    ),
     (
         "grundy-cli",
-        "progress failure output watcher output_file limits game_arg graph_file sum_args table_args commands",
+        "progress failure output watcher output_file checkpoint_arg limits game_arg graph_file sum_args table_args commands",
     ),
 ];
 

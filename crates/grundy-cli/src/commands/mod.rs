@@ -12,11 +12,13 @@ mod solve;
 mod table;
 
 use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{ArgMatches, Args, Parser, Subcommand, ValueEnum};
 use grundy::report::Report;
 
+use crate::checkpoint_arg::{CHECKPOINT_HELP, CheckpointFile};
 use crate::failure::{Failure, Result};
 use crate::game_arg::{self, GAME_HELP};
 use crate::limits::{DefaultTimeout, Limits};

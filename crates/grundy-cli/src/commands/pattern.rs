@@ -8,7 +8,8 @@ use super::*;
 Examples:
   grundy pattern 'take 1..n/2'
   grundy pattern 'param k; take 1, 2, k'
-  grundy pattern 0.16 --timeout 120")]
+  grundy pattern 0.16 --timeout 120
+  grundy pattern 0.6 --timeout 86400 --checkpoint officers.table")]
 pub(crate) struct Pattern {
     #[arg(help = GAME_HELP)]
     game: String,
@@ -18,6 +19,8 @@ pub(crate) struct Pattern {
     /// Show the argument of the proof, or the tests made and why there is no proof
     #[arg(long)]
     explain: bool,
+    #[arg(long, value_name = "FILE", help = CHECKPOINT_HELP)]
+    checkpoint: Option<PathBuf>,
     #[command(flatten)]
     limits: Limits,
 }
@@ -25,7 +28,11 @@ pub(crate) struct Pattern {
 impl Pattern {
     pub(crate) fn run(self) -> Result {
         let game = game_arg::load_with(&self.game, &self.parameters, &self.limits)?;
-        let pattern = self.limits.run(DefaultTimeout::TenSeconds, |budget| game.pattern(budget))?;
+        let checkpoint = self.checkpoint.as_deref().map(CheckpointFile::check).transpose()?;
+        let pattern = self.limits.run(DefaultTimeout::TenSeconds, |budget| match checkpoint {
+            Some(file) => game.pattern_with_checkpoint(file, budget),
+            None => game.pattern(budget),
+        })?;
         self.limits.print(Report::pattern(&game, &pattern, self.explain))
     }
 }

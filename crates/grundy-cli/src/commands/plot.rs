@@ -65,7 +65,7 @@ impl Plot {
             return Err(Failure::usage(message, "`grundy table` shows it a slice at a time"));
         }
         let title: Vec<&str> = args.words().into_iter().flat_map(str::split_whitespace).collect();
-        let table = args.table(&game)?;
+        let table = args.table(&game, None)?;
         show(table.plot()?, Some(title.join(" ")), Some(&table))
     }
 }

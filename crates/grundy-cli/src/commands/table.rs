@@ -25,6 +25,7 @@ Examples:
   grundy table 'take 1..n/2' --to 40
   grundy table wythoff --to 10 --format csv
   grundy table 0.6 --to 1e6 --summary
+  grundy table 0.6 --to 1e9 --summary --checkpoint officers.table
   grundy table --graph moves.txt --format dot")]
 pub(crate) struct Table {
     /// How to write the values
@@ -39,6 +40,8 @@ pub(crate) struct Table {
     /// Print only the count, the largest value, a checksum and a histogram
     #[arg(long)]
     summary: bool,
+    #[arg(long, value_name = "FILE", help = CHECKPOINT_HELP, conflicts_with = "graph")]
+    checkpoint: Option<PathBuf>,
     #[command(flatten)]
     args: TableArgs,
 }
@@ -64,7 +67,7 @@ impl Table {
         }
         let game = args.game()?;
         view.check(Some(&game), false)?;
-        let table = args.table(&game)?;
+        let table = args.table(&game, self.checkpoint.as_deref().map(CheckpointFile::check).transpose()?)?;
         match self.summary {
             true => args.limits.print(args.run(|budget| Report::summary(&table, args.limits.json, budget))?),
             false => args.limits.print(args.run(|budget| Report::table(&game, &table, view, budget))?),

@@ -4,7 +4,9 @@ use std::cell::Cell;
 use std::fmt;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::error::{Error, ErrorKind, Result};
 
@@ -130,6 +132,7 @@ impl Budget {
             allowance: u64::MAX,
             spent: Cell::new(0),
             next_check: Cell::new(BETWEEN_CHECKS),
+            goal: 0,
         }
     }
 }
@@ -162,6 +165,21 @@ pub struct Meter {
     allowance: u64,
     spent: Cell<u64>,
     next_check: Cell<u64>,
+    /// The least total that is reported: see [`Meter::toward`].
+    goal: u64,
+}
+
+/// The time since it was started. It may decide when work is saved, but never which work is done.
+pub struct Stopwatch(Instant);
+
+impl Stopwatch {
+    pub fn start() -> Stopwatch {
+        Stopwatch(Instant::now())
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.0.elapsed()
+    }
 }
 
 impl Meter {
@@ -182,6 +200,7 @@ impl Meter {
             allowance: work,
             spent: Cell::new(0),
             next_check,
+            goal: self.goal,
         }
     }
 
@@ -195,6 +214,14 @@ impl Meter {
         let slice = self.slice(work);
         let result = task(&slice);
         self.spent.set(self.spent().saturating_add(slice.spent().min(slice.allowance)));
+        result
+    }
+
+    /// Runs one step of a count to `goal`, which the observer is told in place of the step's own end.
+    pub fn toward<T>(&self, goal: u64, step: impl FnOnce(&Meter) -> Result<T>) -> Result<T> {
+        let own = Meter { goal, ..self.slice(u64::MAX) };
+        let result = step(&own);
+        self.spent.set(self.spent().saturating_add(own.spent()));
         result
     }
 
@@ -237,7 +264,7 @@ impl Meter {
     /// Tells the observer how far the work has come. Call it about once a millisecond at most.
     pub fn report(&self, unit: &'static str, done: u64, total: Option<u64>) {
         if let Some(observer) = &self.shared.budget.on_progress {
-            observer(Progress { unit, done, total });
+            observer(Progress { unit, done, total: total.map(|total| total.max(self.goal)) });
         }
     }
 

@@ -43,6 +43,7 @@ pub enum Setting {
     GraphFormat,
     Header,
     EdgeColumns,
+    Checkpoint,
 }
 
 const SETTING: &str = "the setting `";
@@ -62,6 +63,7 @@ impl Setting {
             Setting::GraphFormat => "graph_format",
             Setting::Header => "header",
             Setting::EdgeColumns => "edge_columns",
+            Setting::Checkpoint => "checkpoint",
         }
     }
 }

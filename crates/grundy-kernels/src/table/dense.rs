@@ -5,6 +5,8 @@ use std::sync::Arc;
 use super::{Grid, Kernel, Values, choose};
 use grundy_core::{ErrorKind, Int, Meter, Mover, Result, Rules};
 
+type Pacer = Box<dyn FnMut(&mut Dense, usize, &Meter) -> Result<()>>;
+
 pub struct Dense {
     pub rules: Arc<Rules>,
     pub grid: Grid,
@@ -14,6 +16,8 @@ pub struct Dense {
     pub method: Arc<str>,
     /// `None` once an error has left it unfit to go on.
     kernel: Option<Box<dyn Kernel>>,
+    /// It is called in place of [`Dense::extend`], and calls that for each step of the way.
+    pub pacer: Option<Pacer>,
 }
 
 impl Dense {
@@ -26,6 +30,7 @@ impl Dense {
             values: Values::new(meter)?,
             method: method.into(),
             kernel: Some(kernel),
+            pacer: None,
         })
     }
 
@@ -38,16 +43,27 @@ impl Dense {
         Ok(table)
     }
 
+    /// Claims the memory of `len` cells.
+    pub fn reserve(&mut self, len: usize) -> Result<()> {
+        self.values.reserve(len).map_err(|error| {
+            error.reword(|cause| format!("a table of {len} positions is too large: {cause}"))
+        })
+    }
+
     /// Fills the first `len` cells. After an error, those that are filled are right, and a later call may start afresh.
     pub fn extend(&mut self, len: usize, meter: &Meter) -> Result<()> {
         if len <= self.values.len() {
             return Ok(());
         }
-        self.values.reserve(len).map_err(|error| {
-            error.reword(|cause| format!("a table of {len} positions is too large: {cause}"))
-        })?;
+        self.reserve(len)?;
+        if let Some(mut pacer) = self.pacer.take() {
+            let result = pacer(self, len, meter);
+            self.pacer = Some(pacer);
+            return result;
+        }
         let (mut kernel, earlier) = match self.kernel.take() {
             Some(kernel) => (kernel, None),
+            None if self.grid.sides.is_empty() => (choose(&self.rules, &self.grid, meter)?.0, None),
             None => {
                 let mut fresh = Values::new(meter)?;
                 fresh.reserve(len)?;

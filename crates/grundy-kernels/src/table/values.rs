@@ -94,7 +94,7 @@ impl Values {
     }
 
     /// Makes room for `len` values in all, at the present width.
-    pub(crate) fn reserve(&mut self, len: usize) -> Result<()> {
+    pub fn reserve(&mut self, len: usize) -> Result<()> {
         if len > self.capacity() {
             self.lease.resize((len as u64).saturating_mul(self.width() as u64))?;
             with_cells!(&mut self.cells, vec => grow(vec, len))?;

@@ -1,5 +1,6 @@
 //! The law that a game's values follow.
 
+use crate::checkpoint::{Checkpoint, Keeper};
 use crate::discover::Finding;
 use crate::game::Game;
 use crate::pattern::{shorten, simplify};
@@ -67,15 +68,37 @@ impl Game {
         self.need_normal_play("a pattern")?;
         Pattern::of(self, &budget.start())
     }
+
+    /// Like [`Game::pattern`] for a game of one heap, with a table that goes on from `checkpoint` and is saved there.
+    /// Every parameter needs a value.
+    pub fn pattern_with_checkpoint(
+        &self,
+        checkpoint: impl Checkpoint + 'static,
+        budget: &Budget,
+    ) -> Result<Pattern> {
+        self.need_normal_play("a pattern")?;
+        self.need_one_heap()?;
+        let meter = &budget.start();
+        let (keeper, table) = Keeper::open(Box::new(checkpoint), self, usize::MAX, meter)?;
+        let mut instance = Instance::new(self, meter)?;
+        instance.table = Some(table);
+        let pattern = Pattern::on(self, &mut instance, meter);
+        match &instance.table {
+            Some(table) => keeper.close(&table.values, pattern, meter),
+            None => pattern,
+        }
+    }
 }
 
 impl Pattern {
     pub(crate) fn of(game: &Game, meter: &Meter) -> Result<Pattern> {
         game.rules.need_tuples("a pattern")?;
-        let mut instance = Instance::new(game, meter)?;
-        let mut finding =
-            schedule::law(&mut instance, &mut Knowledge::new(game.rules.clone(), false), meter)?;
-        let (Instance { rules, arguments, .. }, meter) = (&instance, &meter.overtime(WORDING));
+        Pattern::on(game, &mut Instance::new(game, meter)?, meter)
+    }
+
+    fn on(game: &Game, instance: &mut Instance, meter: &Meter) -> Result<Pattern> {
+        let mut finding = schedule::law(instance, &mut Knowledge::new(game.rules.clone(), false), meter)?;
+        let (Instance { rules, arguments, .. }, meter) = (&*instance, &meter.overtime(WORDING));
         let law = finding.law().bind(&game.rules, arguments, meter);
         let readable: Option<Formula> = match law.period() {
             Some(period) => attempt(shorten(period, meter))?.flatten().map(Into::into),

@@ -12,6 +12,7 @@ use grundy_core::{
     Binary, Claim, Error, ErrorKind, Expr, Int, Law, MILLISECOND, Meter, Position, Result, Rules, attempt,
     excuse,
 };
+use grundy_kernels::table::Dense;
 
 /// Which of a game's ever larger tables.
 #[derive(Clone, Copy)]
@@ -77,6 +78,11 @@ impl Rounds {
     pub(crate) fn new(rules: Arc<Rules>, queried: Vec<Position>, meter: &Meter) -> Self {
         let (tables, prover) = (Tables::new(rules.clone(), meter), Prover::new(PROVER_WORK));
         Rounds { rules, queried, tables, strip: Vec::new(), prover, fallen: Vec::new(), dropped: None }
+    }
+
+    /// The table that the finders and the periodicity theorems share, once there is one.
+    pub(crate) fn dense(&mut self) -> &mut Option<Dense> {
+        &mut self.tables.tabulator.dense
     }
 
     /// A period that a theorem proves from as long a table as the meter allows.

@@ -14,7 +14,8 @@ pub use catalogue::CatalogueEntry;
 
 use grundy_core::text::{excerpt, nearest};
 use grundy_core::{
-    Arguments, Budget, Collection, Datum, Error, Int, Lease, Meter, Position, Result, Rules, Scope, Type,
+    Arguments, Budget, Collection, Datum, Error, Int, Lease, Meter, Position, Result, Rules, Scope, Setting,
+    Type,
 };
 
 /// The most memory that a byte of the rules takes as a token and a node, and what a rule and a node take afterwards.
@@ -46,6 +47,10 @@ impl Game {
 
     /// Like [`Game::parse`], but refuses rules that are too long to read within the budget's memory.
     pub fn parse_within(rules: &str, budget: &Budget) -> Result<Game> {
+        Game::parse_on(rules, &budget.start())
+    }
+
+    pub(crate) fn parse_on(rules: &str, meter: &Meter) -> Result<Game> {
         let too_long = |error: Error| error.reword(|cause| format!("the rules are too long: {cause}"));
         // A rule ends at each of these outside brackets: `take 1, 3, 4` is three.
         let (mut depth, mut bytes) = (0i64, 0);
@@ -53,7 +58,7 @@ impl Game {
             depth += i64::from(b"([{".contains(&byte)) - i64::from(b")]}".contains(&byte));
             bytes += if depth <= 0 && b",;".contains(&byte) { RULE_BYTES } else { PARSING_BYTES };
         }
-        let _lease = budget.start().lease(bytes).map_err(too_long)?;
+        let _lease = meter.lease(bytes).map_err(too_long)?;
         Game::parse(rules)
     }
 
@@ -191,6 +196,18 @@ impl Game {
         Err(error
             .in_text(&self.rules.text)
             .with_help("if reaching the goal loses, forbid those moves with a guard"))
+    }
+
+    /// Refuses a game whose position is not one number, for a checkpoint.
+    pub(crate) fn need_one_heap(&self) -> Result<()> {
+        let position = match self.rules.arity() {
+            _ if !self.rules.has_tuples() => "a list, a set or a text".to_owned(),
+            1 => return Ok(()),
+            count => format!("{count} numbers"),
+        };
+        let message =
+            format!("a checkpoint is for games of one heap, and this game's position has {position}");
+        Err(Error::input(message).with_help(format!("leave out {}", Setting::Checkpoint)))
     }
 
     /// Refuses a misère game, for a question that has no misère form.

@@ -31,7 +31,8 @@ pub(crate) struct Tabulator {
     arguments: Arguments,
     /// How many values each number has, if it is a small state.
     states: Vec<Option<usize>>,
-    dense: Option<Dense>,
+    /// It outlasts every error, since it may be days of work.
+    pub(crate) dense: Option<Dense>,
     /// The cells and the work of the last table, if it took far more than its estimate.
     overrun: Option<(f64, f64)>,
 }
@@ -88,10 +89,8 @@ impl Tabulator {
             let sides = self.sides(cells);
             let (len, is_least) = (sides.iter().product::<usize>(), cells < MIN_CELLS as f64);
             let grid = Grid { sides: sides[1..].to_vec() };
-            let mut dense = match self.dense.take() {
-                Some(dense) if dense.grid == grid => dense,
-                _ => Dense::new(&self.rules, grid, meter)?,
-            };
+            let dense = self.dense.take().filter(|dense| dense.grid == grid);
+            let dense = self.dense.insert(dense.map_or_else(|| Dense::new(&self.rules, grid, meter), Ok)?);
             let excess = dense.cost(len as f64, meter)? / work as f64;
             let tried = excess <= 1.0 || is_least;
             if tried {
@@ -104,14 +103,13 @@ impl Tabulator {
             }
             // An estimate can be far too low, above all where moves raise numbers. A line is of use as far as it came.
             let reached = dense.values.len().min(len);
-            let table = match reached {
-                _ if reached == len => Some(self.copy(&dense, sides, meter)?),
-                MIN_CELLS.. if tried && sides.len() == 1 => Some(self.copy(&dense, vec![reached], meter)?),
+            let sides = match reached {
+                _ if reached == len => Some(sides),
+                MIN_CELLS.. if tried && sides.len() == 1 => Some(vec![reached]),
                 _ => None,
             };
-            self.dense = Some(dense);
-            match table {
-                Some(table) => return Ok(table),
+            match sides.zip(self.dense.as_ref()) {
+                Some((sides, dense)) => return self.copy(dense, sides, meter),
                 None if is_least => return Err(Error::no_answer("even a small table takes too much work")),
                 None if tried => cells /= SHRINKING[1],
                 None => cells /= excess.cbrt().clamp(SHRINKING[0], SHRINKING[1]),

@@ -7,6 +7,7 @@ use super::{CERTAINTY, SLACK};
 use crate::discover::{Finding, Rounds, SMALL, Verdict};
 use crate::pattern::attack::largest_constant;
 use grundy_core::{Error, ErrorKind, Int, Law, MILLISECOND, Meter, Position, Result};
+use grundy_kernels::table::Dense;
 
 /// A game of one number can have its own tables even with numbers up to this.
 const LONG: i64 = 5000;
@@ -117,9 +118,18 @@ impl<'q> Inquiry<'q> {
     }
 
     pub(super) fn rounds(&mut self, meter: &Meter) -> &mut Rounds {
-        let rounds = self.rounds.take();
-        self.rounds
-            .insert(rounds.unwrap_or_else(|| Rounds::new(self.instance.rules.clone(), self.queried(), meter)))
+        let rounds = self.rounds.take().unwrap_or_else(|| {
+            let mut rounds = Rounds::new(self.instance.rules.clone(), self.queried(), meter);
+            // No method computes values for a law, so the finders can borrow the table.
+            *rounds.dense() = self.instance.table.take_if(|_| matches!(self.goal, Goal::Law));
+            rounds
+        });
+        self.rounds.insert(rounds)
+    }
+
+    /// Takes the table that the finders have made or borrowed.
+    pub(super) fn finders_table(&mut self) -> Option<Dense> {
+        self.rounds.as_mut()?.dense().take()
     }
 
     pub(super) fn found(&self) -> Option<&Finding> {

@@ -267,10 +267,15 @@ pub(crate) fn values(
         .map_err(|error| inquiry.explain(error))
 }
 
-/// The best law of a game. With none, the error says what was tried.
+/// The best law of a game. With none, the error says what was tried. A table that `instance` has is used, and grows.
 pub(crate) fn law(instance: &mut Instance, knowledge: &mut Knowledge, meter: &Meter) -> Result<Finding> {
+    let has_table = instance.table.is_some();
     let mut inquiry = Inquiry::new(instance, knowledge, Goal::Law);
-    run(&mut inquiry, meter).map_err(|error| inquiry.explain(error))?;
+    let result = run(&mut inquiry, meter);
+    if has_table && let Some(table) = inquiry.finders_table() {
+        inquiry.instance.table = Some(table);
+    }
+    result.map_err(|error| inquiry.explain(error))?;
     inquiry.found().cloned().ok_or_else(|| {
         let help = "look at the values in a table or a plot, and check a formula of your own";
         Error::no_answer(format!("no pattern found: {}", inquiry.seen().unwrap_or_default())).with_help(help)

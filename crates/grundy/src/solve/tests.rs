@@ -118,8 +118,9 @@ fn a_game_of_ones_own_joins_a_sum() {
 #[test]
 fn parts_and_moves_answer_to_the_memory_limit() {
     let budget = Budget::new().memory(1 << 20);
+    // A set has no table, whose kernels need not hold the parts.
     let error =
-        sum("n -> [0 for i in 1..100000] if n == 5", &["5"]).certain(true).solve(&budget).unwrap_err();
+        sum("S{} -> [{} for i in 1..100000] if 5 in S", &["{5}"]).certain(true).solve(&budget).unwrap_err();
     assert!(error.kind() == ErrorKind::Memory && error.message().contains("parts"), "{error}");
     let many =
         sum("n -> [a, a] for a in 0..n-1 if n == 20000", &["20000"]).all_moves(true).solve(&budget).unwrap();

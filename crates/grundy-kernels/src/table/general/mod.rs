@@ -84,6 +84,9 @@ impl General {
 impl Kernel for General {
     fn extend(&mut self, values: &mut Values, len: usize, meter: &Meter) -> Result<()> {
         values.reserve(len)?;
+        if self.work.0 == 0 {
+            self.batches.allow(values.iter().max().unwrap_or(0))?;
+        }
         let (mut reported, mut has_turned) = (meter.spent(), false);
         while values.len() < len.min(MAX_CELLS) {
             let start = values.len();

@@ -8,13 +8,15 @@ use std::sync::Arc;
 
 pub use summary::Summary;
 
+use crate::checkpoint::{Checkpoint, Keeper};
 use crate::game::Game;
 use crate::proof;
 use crate::schedule::Need;
 use crate::solve::{Component, Solver};
 use grundy_core::law::{Periodicity, repeats};
 use grundy_core::{
-    Budget, Error, Int, MILLISECOND, Meter, Mover, Nimber, Period, Position, Result, Rules, Status, attempt,
+    Budget, Error, Int, MILLISECOND, Meter, Mover, Nimber, Period, Position, Result, Rules, Setting, Status,
+    attempt,
 };
 use grundy_kernels::table::{Dense, Grid};
 
@@ -75,11 +77,34 @@ impl Game {
         to: impl Into<Position>,
         budget: &Budget,
     ) -> Result<Table> {
+        self.tabulate(from.into(), to.into(), None, budget)
+    }
+
+    /// Like [`Game::table_between`] for a game of one heap, with a table from 0 that goes on from `checkpoint` and is
+    /// saved there.
+    pub fn table_with_checkpoint(
+        &self,
+        from: impl Into<Position>,
+        to: impl Into<Position>,
+        checkpoint: impl Checkpoint + 'static,
+        budget: &Budget,
+    ) -> Result<Table> {
+        self.need_one_heap()?;
+        self.tabulate(from.into(), to.into(), Some(Box::new(checkpoint)), budget)
+    }
+
+    fn tabulate(
+        &self,
+        from: Position,
+        to: Position,
+        checkpoint: Option<Box<dyn Checkpoint>>,
+        budget: &Budget,
+    ) -> Result<Table> {
         self.rules.need_tuples("a table")?;
         self.refuse_win(self.rules.misere)?;
         let meter = budget.start();
         let (_lease, rules) = (self.lease(&meter)?, self.bound(&meter)?);
-        let (from, to) = (rules.corner(from.into())?, rules.corner(to.into())?);
+        let (from, to) = (rules.corner(from)?, rules.corner(to)?);
         let sides: Vec<Int> = to.iter().zip(from.iter()).map(|(to, from)| to - from).collect();
         if sides.iter().any(Int::is_negative) {
             return Err(Error::input(format!("the table would start at {from}, beyond its end at {to}")));
@@ -98,18 +123,27 @@ impl Game {
             status: Status::Computed,
             method: String::new(),
         };
-        table.fill(self, &meter)?;
+        table.fill(self, checkpoint, &meter)?;
         Ok(table)
     }
 }
 
 impl Table {
-    fn fill(&mut self, game: &Game, meter: &Meter) -> Result<()> {
+    fn fill(&mut self, game: &Game, checkpoint: Option<Box<dyn Checkpoint>>, meter: &Meter) -> Result<()> {
         let swapped = self.is_misere && proof::swaps_in_misere_play(&self.rules, meter);
         let (needs_search, mut solver) = (self.is_misere && !swapped, Solver::default());
-        if !needs_search && let Some(dense) = self.dense(meter)? {
-            (self.method, self.store) =
-                (dense.method.to_string(), Store::Dense { values: dense.values, grid: dense.grid, swapped });
+        let dense = match (checkpoint, needs_search) {
+            (Some(checkpoint), false) => Some(self.resumed(game, checkpoint, meter)?),
+            (Some(_), true) => {
+                let message =
+                    "the misère values of this game are searched, and a checkpoint cannot hold a search";
+                return Err(Error::input(message).with_help(format!("leave out {}", Setting::Checkpoint)));
+            }
+            (None, false) => self.dense(meter)?,
+            (None, true) => None,
+        };
+        if let Some(Dense { values, grid, .. }) = dense {
+            self.store = Store::Dense { values, grid, swapped };
             return self.mark_legal(meter);
         }
         // A cell has its position, and twice a value that may be as long.
@@ -152,19 +186,32 @@ impl Table {
     }
 
     /// The table from the origin, unless the box is a small part of one that would take long.
-    fn dense(&self, meter: &Meter) -> Result<Option<Dense>> {
+    fn dense(&mut self, meter: &Meter) -> Result<Option<Dense>> {
         let is_small_part = |cells: usize| self.cells < cells / 16;
         let Some((grid, cells)) = attempt(Grid::up_to(&self.to))? else { return Ok(None) };
         let mut dense = Dense::new(&self.rules, grid, meter)?;
         if is_small_part(cells) && dense.cost(cells as f64, meter)? > QUICK_TABLE as f64 {
             return Ok(None);
         }
+        self.grow(&mut dense, cells, meter).map(|()| Some(dense))
+    }
+
+    /// The table from the origin, of which `checkpoint` has a start.
+    fn resumed(&mut self, game: &Game, checkpoint: Box<dyn Checkpoint>, meter: &Meter) -> Result<Dense> {
+        let (_, cells) = Grid::up_to(&self.to)?;
+        let (keeper, mut dense) = Keeper::open(checkpoint, game, cells, meter)?;
+        let grown = self.grow(&mut dense, cells, meter);
+        keeper.close(&dense.values, grown, meter).map(|()| dense)
+    }
+
+    fn grow(&mut self, dense: &mut Dense, cells: usize, meter: &Meter) -> Result<()> {
         let (before, filled) = (meter.spent(), dense.extend(cells, meter));
         let outcome = |ending: &str| format!("{}; {ending}", dense.method);
         meter.attempted("a table", meter.spent() - before, || {
             outcome(filled.as_ref().map_or_else(|error| error.message(), |()| "it gives the values"))
         });
-        filled.map(|()| Some(dense))
+        self.method = dense.method.to_string();
+        filled
     }
 
     fn mark_legal(&mut self, meter: &Meter) -> Result<()> {

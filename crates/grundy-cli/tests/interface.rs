@@ -42,6 +42,14 @@ fn a_move_is_a_multiset_and_a_count_of_moves_counts_copies() {
 }
 
 #[test]
+fn a_table_from_a_law_gives_its_status_and_reason() {
+    let (long, short) =
+        (answer("table 'take 3..7' --to 5e7 --summary"), answer("table 'take 3..7' --to 50 --summary"));
+    assert_eq!([&long["status"], &long["losing"], &short["status"]], ["proved", "15000001", "computed"]);
+    assert!(long["reason"].as_str().unwrap().contains("the range 3..7") && short.get("reason").is_none());
+}
+
+#[test]
 fn tables_come_in_every_format() {
     let summary = answer("table 0.6 --to 300 --summary");
     let fields = ["count", "max", "argmax", "losing", "checksum"].map(|field| &summary[field]);

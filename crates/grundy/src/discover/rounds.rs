@@ -105,10 +105,7 @@ impl Rounds {
         size: Size,
         meter: &Meter,
     ) -> Result<Option<Finding>> {
-        let mut table = self.tables.setting(size, meter)?.table;
-        if effort == Effort::Deep {
-            table = table.cropped(DEEP_CELLS);
-        }
+        let table = self.table(effort, size, meter)?;
         if aim == Aim::Values {
             if effort == Effort::Quick
                 && let Some(finding) = self.steps(&table, meter)?
@@ -122,6 +119,29 @@ impl Rounds {
             }
         }
         self.propose(&table, aim, effort, meter)
+    }
+
+    /// A law of the values that the finders offer and the prover confirms. No conjecture is wanted, so none is tested.
+    pub(crate) fn proof(&mut self, effort: Effort, size: Size, meter: &Meter) -> Result<Option<Proof>> {
+        let table = self.table(effort, size, meter)?;
+        if let Some(proof) = self.first_proved(pattern::period(&table, meter)?, meter)? {
+            return Ok(Some(proof));
+        }
+        self.first_proved(pattern::propose(std::slice::from_ref(&table), Aim::Values, effort, meter)?, meter)
+    }
+
+    fn first_proved(&mut self, laws: impl IntoIterator<Item = Law>, meter: &Meter) -> Result<Option<Proof>> {
+        for law in laws {
+            if let Decision::Proved(proof) = self.prover.decide(&self.rules, &law, meter)? {
+                return Ok(Some(proof));
+            }
+        }
+        Ok(None)
+    }
+
+    fn table(&mut self, effort: Effort, size: Size, meter: &Meter) -> Result<Table> {
+        let table = self.tables.setting(size, meter)?.table;
+        Ok(if effort == Effort::Deep { table.cropped(DEEP_CELLS) } else { table })
     }
 
     fn steps(&mut self, table: &Table, meter: &Meter) -> Result<Option<Finding>> {

@@ -11,6 +11,10 @@ use grundy_core::Setting;
 /// How many counts of a histogram the text shows: about a line's worth.
 const COUNTS_SHOWN: usize = 32;
 
+fn is_computed(table: &Table) -> bool {
+    table.status() == Status::Computed
+}
+
 impl TableView {
     /// Refuses a view that does not suit the game, or with `None` a graph, before any work is spent on it.
     /// `picks` says whether some vertices are named.
@@ -48,7 +52,7 @@ impl<'a> Report<'a> {
                 None => f.write_str("win"),
             })
         };
-        let json = object! { status => Text(table.status()), rows => list(rows().map(row)) };
+        let json = object! { status => Text(table.status()), reason if !is_computed(table) => table.method(), rows => list(rows().map(row)) };
         let report = Report::new(json, move |page| match view.format {
             TableFormat::Csv => {
                 writeln!(page, "{},value", game.position_names().join(","))?;
@@ -86,6 +90,7 @@ impl<'a> Report<'a> {
             losing => Text(losing),
             checksum => format!("{checksum:08X}"),
             status => Text(table.status()),
+            reason if !is_computed(table) => table.method().to_owned(),
             histogram => list(histogram.into_iter().map(Count)),
         };
         let report = Report::new(json, move |page| {
@@ -109,7 +114,7 @@ impl<'a> Report<'a> {
 
     /// Most formats have no place for a status, so values that are not computed get a note.
     pub(super) fn of_table(mut self, table: &Table) -> Report<'a> {
-        let place = if table.status() == Status::Computed { &mut self.methods } else { &mut self.notes };
+        let place = if is_computed(table) { &mut self.methods } else { &mut self.notes };
         place.push(format!("the values are {}: {}", table.status(), table.method()));
         self
     }

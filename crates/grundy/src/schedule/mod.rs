@@ -2,7 +2,7 @@
 //!
 //! There are three questions, or [`Goal`]s. `solve`, `judge` and far tables ask for the values of some positions,
 //! `pattern` and `export` ask for a law, and `check` brings one. All go down [`SCHEDULE`], and run each method whose
-//! stage and whose own condition hold.
+//! stage and whose own condition hold. A long table, which only hopes for a law, has its few methods in [`long_table`].
 //!
 //! Work is counted, in units of about a nanosecond, so that the clock never decides which method answers. A method
 //! that runs out of work or memory is passed over. Only the clock, cancelling or a fault in the input ends the question.
@@ -12,11 +12,13 @@ mod effort;
 mod inquiry;
 mod instance;
 mod laws;
+mod long_table;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use effort::is_hopeless;
 pub(crate) use instance::{Instance, Knowledge, Need};
+pub(crate) use long_table::law_to_fill;
 
 use crate::discover::Size::{self, Large, Medium, Small};
 use crate::discover::{Finding, Verdict};

@@ -1,6 +1,7 @@
 //! Tables as callers see them.
 
 mod dot;
+mod from_law;
 mod summary;
 
 use std::fmt;
@@ -11,7 +12,7 @@ pub use summary::Summary;
 use crate::checkpoint::{Checkpoint, Keeper};
 use crate::game::Game;
 use crate::proof;
-use crate::schedule::Need;
+use crate::schedule::{self, Need};
 use crate::solve::{Component, Solver};
 use grundy_core::law::{Periodicity, repeats};
 use grundy_core::{
@@ -66,6 +67,7 @@ enum Store {
 
 impl Game {
     /// The values from the origin to `corner`, inclusive. One number stands for a square: `10` for `10,10`.
+    /// A long table may be filled from a proved law: see [`Table::status`].
     pub fn table(&self, corner: impl Into<Position>, budget: &Budget) -> Result<Table> {
         self.table_between(0, corner, budget)
     }
@@ -81,7 +83,7 @@ impl Game {
     }
 
     /// Like [`Game::table_between`] for a game of one heap, with a table from 0 that goes on from `checkpoint` and is
-    /// saved there.
+    /// saved there. It is always computed, and never filled from a law.
     pub fn table_with_checkpoint(
         &self,
         from: impl Into<Position>,
@@ -193,7 +195,27 @@ impl Table {
         if is_small_part(cells) && dense.cost(cells as f64, meter)? > QUICK_TABLE as f64 {
             return Ok(None);
         }
-        self.grow(&mut dense, cells, meter).map(|()| Some(dense))
+        dense.reserve(cells)?;
+        if !self.follow_law(&mut dense, cells, meter)? {
+            self.grow(&mut dense, cells, meter)?;
+        }
+        Ok(Some(dense))
+    }
+
+    /// Fills the table from a proved law, if one is found soon and is quicker than the kernel.
+    fn follow_law(&mut self, dense: &mut Dense, cells: usize, meter: &Meter) -> Result<bool> {
+        let Some(proof) = schedule::law_to_fill(dense, cells, meter)? else { return Ok(false) };
+        let before = meter.spent();
+        let is_filled = from_law::is_quicker(proof.law(), dense, cells, meter)?
+            && from_law::fill(&proof, dense, cells, meter)?;
+        meter.attempted("a table from the law", meter.spent() - before, || {
+            if is_filled { "it gives the values" } else { "it is left to the kernel" }.to_owned()
+        });
+        if is_filled {
+            (self.status, self.method) =
+                (Status::Proved, format!("filled from their law: {}", proof.reason()));
+        }
+        Ok(is_filled)
     }
 
     /// The table from the origin, of which `checkpoint` has a start.
@@ -308,7 +330,7 @@ impl Table {
         self.legal_cells().map(|cell| (self.position(cell), Nimber(self.value(cell))))
     }
 
-    /// How certain the values are. A table from the origin is always computed.
+    /// How certain the values are. A table from the origin always is: computed, or proved if a law filled it.
     pub fn status(&self) -> Status {
         self.status
     }

@@ -275,11 +275,12 @@ impl Meter {
         }
     }
 
+    /// How many threads may work. WebAssembly cannot start any.
     pub fn threads(&self) -> usize {
         // Asking the system reads files.
         static CORES: LazyLock<usize> =
             LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
-        self.shared.budget.threads.unwrap_or_else(|| *CORES)
+        if cfg!(target_family = "wasm") { 1 } else { self.shared.budget.threads.unwrap_or_else(|| *CORES) }
     }
 
     /// Whether more than a quarter of the memory is leased.

@@ -151,7 +151,7 @@ impl Builder {
         };
         let value =
             Value { operand: Operand { register, slope: 0 }, low, high, depth: self.blocks.len() - 1 };
-        self.program.is_wide |= !is_uniform && value.size() > i32::MAX.into();
+        self.program.is_wide |= !is_uniform && value.size() > i64::from(i32::MAX);
         value
     }
 
@@ -194,7 +194,7 @@ impl Builder {
 
     /// The number in a vector register.
     fn vector(&mut self, value: Value) -> Value {
-        self.program.is_wide |= value.size() > i32::MAX.into();
+        self.program.is_wide |= value.size() > i64::from(i32::MAX);
         if value.base().is_none() {
             return value;
         }
@@ -253,7 +253,7 @@ impl Builder {
         let (a, b) = (self.unsloped(a), self.unsloped(b));
         let (depth, x, y) = (a.depth.max(b.depth), a.register(), b.register());
         let result = Value { operand: self.share(Key::Vector(op, x, y), depth), low, high, depth };
-        self.program.is_wide |= a.size().max(b.size()).max(result.size()) > i32::MAX.into();
+        self.program.is_wide |= a.size().max(b.size()).max(result.size()) > i64::from(i32::MAX);
         result
     }
 

@@ -149,7 +149,7 @@ impl Target<'_> {
                 (builder.within(number, (0, side - 1)), builder.with(Op::Mul, index, side));
             index = builder.op(Op::Add, scaled, number);
         }
-        builder.program.is_wide |= index.size() > i32::MAX.into();
+        builder.program.is_wide |= index.size() > i64::from(i32::MAX);
         let odd = counts.and_then(|counts| builder.as_mask(counts));
         builder.push(Step::Part { index: index.operand, mask, odd });
     }

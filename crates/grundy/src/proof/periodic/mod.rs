@@ -12,7 +12,7 @@ use grundy_core::{Meter, Result, Rules};
 use grundy_kernels::table::{Dense, Values};
 
 /// No table could reach a larger amount, and sums of such amounts cannot overflow.
-const MAX_AMOUNT: usize = 1 << 40;
+const MAX_AMOUNT: usize = 1 << if usize::BITS > 32 { 40 } else { 28 };
 /// The first table, which takes no longer than setting it up.
 const FIRST_TABLE: usize = 64;
 /// A table doubles up to this length, and then grows by quarters.

@@ -2,6 +2,7 @@
 // Usage: tables GAME N. Prints the checksum of `grundy table --summary`.
 #include <cstdio>
 #include <cstdlib>
+#include <numeric>
 #include <string>
 #include <vector>
 using namespace std;
@@ -70,6 +71,66 @@ int main(int argc, char** argv) {
             int w = n / side, h = n % side;
             for (int a = 1; a <= w / 2; a++) seen[g[a * side + h] ^ g[(w - a) * side + h]] = n;
             for (int a = 2; a <= h / 2; a++) seen[g[w * side + a] ^ g[w * side + h - a]] = n;
+        });
+    } else if (game == "euclid") {
+        fill(side * side, [&](int n) {
+            int a = n / side, b = n % side;
+            if (!a || !b) return;
+            for (int left = a - b; left >= 0; left -= b) seen[g[left * side + b]] = n;
+            for (int left = b - a; left >= 0; left -= a) seen[g[a * side + left]] = n;
+        });
+    } else if (game == "coprime") {
+        fill(side, [](int n) {
+            for (int k = 1; k <= n; k++)
+                if (gcd(n, k) == 1) seen[g[n - k]] = n;
+        });
+    } else if (game == "shares") {
+        fill(side, [](int n) {
+            for (int m = 2; m <= n; m++) {
+                int size = n / m, larger = n % m;
+                seen[((m - larger) % 2 ? g[size] : 0) ^ (larger % 2 ? g[size + 1] : 0)] = n;
+            }
+        });
+    } else if (game == "cuboid") {
+        fill(side * side * side, [&](int n) {
+            int x = n / side / side, y = n / side % side, z = n % side;
+            for (int i = 0; i < x; i++)
+                for (int j = 0; j < y; j++)
+                    for (int k = 0; k < z; k++) {
+                        int sum = 0;
+                        for (int a : {i, x - 1 - i})
+                            for (int b : {j, y - 1 - j})
+                                for (int c : {k, z - 1 - k}) sum ^= g[(a * side + b) * side + c];
+                        seen[sum] = n;
+                    }
+        });
+    } else if (game == "colours") {
+        vector<int> colours = {3, 1, 4, 1, 5, 9, 2};
+        fill(side, [&](int n) {
+            for (int k = 1, own = colours[n % 7]; k <= n / 2; k++)
+                if (colours[k % 7] != own) seen[g[n - k]] = n;
+        });
+    } else if (game == "digits") {
+        fill(side, [](int n) {
+            for (int rest = n; rest; rest /= 10)
+                if (rest % 10) seen[g[n - rest % 10]] = n;
+        });
+    } else if (game == "factors") {
+        fill(side, [](int n) {
+            if (n) seen[g[n - 1]] = n;
+            for (int d = 2; d * d <= n; d++)
+                if (n % d == 0) seen[g[d] ^ g[n - n / d]] = n;
+        });
+    } else if (game == "thirds") {
+        fill(side, [](int n) {
+            for (int a = 1; a <= n / 4; a++)
+                for (int b = a; b <= n / 2 - a; b++) seen[g[a] ^ g[b] ^ g[n - 2 * a - b]] = n;
+        });
+    } else if (game == "tolls") {
+        fill(side * side, [&](int n) {
+            int a = n / side, b = n % side;
+            for (int k = 1; k <= a && k <= 3 * b; k++) seen[g[n - k * side - k / 3]] = n;
+            for (int k = 1; k * k <= b; k++) seen[g[n - k * k]] = n;
         });
     } else {
         return 2;

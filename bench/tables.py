@@ -1,7 +1,8 @@
 """Times `grundy table` beside ogsolve and beside C++ loops (tables.cpp), and compares checksums.
 
-Usage: python3 bench/tables.py [octal | kernels | general | NAME ...]
-It prints the figures on tables in docs/performance.md, and takes about three minutes in all.
+Usage: python3 bench/tables.py [octal | kernels | general | shapes | NAME ...]
+It prints the figures on tables in docs/performance.md. All of them take up to half an hour, most of it for
+the tables of ten times the size.
 """
 
 import json
@@ -16,13 +17,16 @@ from pathlib import Path
 
 from harness import Command, Run, compile_peer, grundy, in_turn, need, run
 
+GROWTH = 10
+"""How many times the positions the larger table has."""
+
 
 @dataclass(frozen=True)
 class Case:
     name: str
     game: str
     last: int
-    """The last heap, or the last of each number of a pair."""
+    """The last heap, or the last of each number of a tuple."""
     arity: int = 1
     method: str = ""
     """ogsolve's fastest method for this game. Without one, the peer is the C++ loop."""
@@ -37,6 +41,11 @@ def octal(code: str, last: int, method: str) -> Case:
 
 
 CUTTING = "(w, h) -> [(a, h), (w - a, h)] for a in 1..w/2; (w, h) -> [(w, a), (w, h - a)] for a in 2..h/2"
+CUBOID = """(x, y, z) -> [
+    (if p & 1 then i else x-1-i, if p & 2 then j else y-1-j, if p & 4 then k else z-1-k) for p in 0..7
+] for i in 0..x-1 for j in 0..y-1 for k in 0..z-1"""
+COLOURS = "param A = [3, 1, 4, 1, 5, 9, 2]; take k for k in 1..n/2 if A[k % 7] != A[n % 7]"
+TOLLS = "(a, b) -> (a - k, b - k/3) for k in 1..min(a, 3*b); (a, b) -> (a, b - k*k) for k in 1..isqrt(b)"
 GROUPS = {
     # Every table stops short of a period that could be proved.
     "octal": [
@@ -60,6 +69,18 @@ GROUPS = {
         Case("guarded", "take k for k in 1..n if (n xor k) % 5 == 1", 50_000),
         Case("short", "n -> m for m in {n - 1, n/2, n*2/3} if n > 0", 100_000_000),
         Case("cutting", CUTTING, 1200, arity=2),
+        Case("euclid", "euclid", 4000, arity=2),
+        Case("coprime", "take k for k in 1..n if gcd(n, k) == 1", 8000),
+        Case("shares", "n -> [n / m] * (m - n % m) + [n / m + 1] * (n % m) for m in 2..n", 20_000),
+        Case("cuboid", CUBOID, 28, arity=3),
+    ],
+    # Each has something that those lack: a list, a set, a rare guard, nested loops, or a slanting line.
+    "shapes": [
+        Case("colours", COLOURS, 40_000),
+        Case("digits", "take d for d in digits(n) if d > 0", 20_000_000),
+        Case("factors", "take 1; n -> [d, n - n/d] for d in 2..isqrt(n) if n % d == 0", 500_000),
+        Case("thirds", "n -> [a, b, n - 2*a - b] for a in 1..n/4 for b in a..n/2-a", 2500),
+        Case("tolls", TOLLS, 1000, arity=2),
     ],
 }
 
@@ -77,7 +98,10 @@ def peer(case: Case, folder: Path) -> Command:
 
 
 def compare(case: Case, ours: Run, theirs: Run) -> None:
-    checksum = json.loads(ours.output)["checksum"]
+    summary = json.loads(ours.output)
+    if summary["status"] != "computed":
+        sys.exit(f"{case.name}: the table is filled from a law, so it times no kernel")
+    checksum = summary["checksum"]
     printed = re.search(r"(?:^|checksum: )([0-9A-F]+)\s", theirs.output)
     if not printed or int(printed[1], 16) != int(checksum, 16):
         sys.exit(f"{case.name}: the checksum {checksum} is not the peer's: {theirs.output}")
@@ -92,11 +116,9 @@ def times(ratio: float) -> str:
 
 
 def measure(group: str, cases: list[Case], folder: Path) -> None:
-    # Ten times the general rules' tables would take many minutes, so they grow from a tenth.
-    scale = 0.1 if group == "general" else 10
     name = "ogsolve" if group == "octal" else "C++"
-    growth = "time over that of a tenth" if scale < 1 else "time at 10× the size"
-    columns = ["game", "to", name, "grundy", "one thread", "all threads", "peak memory", growth]
+    columns = ["game", "to", name, "grundy", "one thread", "all threads", f"{name}'s memory", "peak memory"]
+    columns.append(f"at {GROWTH}× the size")
     row(*columns)
     row("---", *["---:"] * (len(columns) - 1))
     ratios = []
@@ -105,8 +127,7 @@ def measure(group: str, cases: list[Case], folder: Path) -> None:
         theirs, one, every = in_turn(commands)
         compare(case, one, theirs)
         compare(case, every, theirs)
-        other = run(table(case, case.scaled(scale)))
-        small, large = (other, every) if scale < 1 else (every, other)
+        large = run(table(case, case.scaled(GROWTH)))
         ratios.append([theirs.seconds / one.seconds, theirs.seconds / every.seconds])
         row(
             f"`{case.game}`" if len(case.game) < 50 else case.name,
@@ -114,12 +135,13 @@ def measure(group: str, cases: list[Case], folder: Path) -> None:
             f"{theirs.seconds:.2f} s",
             f"{every.seconds:.3f} s",
             *map(times, ratios[-1]),
+            f"{theirs.megabytes:.0f} MB",
             f"{every.megabytes:.0f} MB",
-            times(large.seconds / small.seconds) + (f", {large.megabytes:.0f} MB" if scale > 1 else ""),
+            f"{times(large.seconds / every.seconds)}, {large.megabytes:.0f} MB",
         )
     if group != "kernels" and len(cases) > 1:
         means = [times(statistics.geometric_mean(column)) for column in zip(*ratios, strict=True)]
-        row("geometric mean", "", "", "", *means, "", "")
+        row("geometric mean", "", "", "", *means, "", "", "")
     print()
 
 

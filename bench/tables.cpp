@@ -123,8 +123,8 @@ int main(int argc, char** argv) {
         });
     } else if (game == "thirds") {
         fill(side, [](int n) {
-            for (int a = 1; a <= n / 4; a++)
-                for (int b = a; b <= n / 2 - a; b++) seen[g[a] ^ g[b] ^ g[n - 2 * a - b]] = n;
+            for (int a = 1; a <= n / 3; a++)
+                for (int b = a; b <= (n - a) / 2; b++) seen[g[a] ^ g[b + 1] ^ g[n - a - 2 * b]] = n;
         });
     } else if (game == "tolls") {
         fill(side * side, [&](int n) {

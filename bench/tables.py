@@ -79,7 +79,7 @@ GROUPS = {
         Case("colours", COLOURS, 40_000),
         Case("digits", "take d for d in digits(n) if d > 0", 20_000_000),
         Case("factors", "take 1; n -> [d, n - n/d] for d in 2..isqrt(n) if n % d == 0", 500_000),
-        Case("thirds", "n -> [a, b, n - 2*a - b] for a in 1..n/4 for b in a..n/2-a", 2500),
+        Case("thirds", "n -> [a, b + 1, n - a - 2*b] for a in 1..n/3 for b in a..(n-a)/2", 2000),
         Case("tolls", TOLLS, 1000, arity=2),
     ],
 }
@@ -97,11 +97,15 @@ def peer(case: Case, folder: Path) -> Command:
     return [built if built.exists() else compile_peer("tables", folder), case.name, str(case.last)]
 
 
-def compare(case: Case, ours: Run, theirs: Run) -> None:
+def computed_checksum(case: Case, ours: Run) -> str:
     summary = json.loads(ours.output)
     if summary["status"] != "computed":
         sys.exit(f"{case.name}: the table is filled from a law, so it times no kernel")
-    checksum = summary["checksum"]
+    return str(summary["checksum"])
+
+
+def compare(case: Case, ours: Run, theirs: Run) -> None:
+    checksum = computed_checksum(case, ours)
     printed = re.search(r"(?:^|checksum: )([0-9A-F]+)\s", theirs.output)
     if not printed or int(printed[1], 16) != int(checksum, 16):
         sys.exit(f"{case.name}: the checksum {checksum} is not the peer's: {theirs.output}")
@@ -128,6 +132,7 @@ def measure(group: str, cases: list[Case], folder: Path) -> None:
         compare(case, one, theirs)
         compare(case, every, theirs)
         large = run(table(case, case.scaled(GROWTH)))
+        computed_checksum(case, large)
         ratios.append([theirs.seconds / one.seconds, theirs.seconds / every.seconds])
         row(
             f"`{case.game}`" if len(case.game) < 50 else case.name,

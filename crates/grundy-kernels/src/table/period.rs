@@ -4,6 +4,7 @@
 //! let n0 be at least every limit on sizes. If g(n + p) = g(n) for all n ≥ n0 with
 //! n + p < k (n0 + p) + t, then it holds for all n ≥ n0. The manual has the proof.
 
+use super::simd::{Simd, vectorised};
 use super::values::{Cell, Values, with_cells};
 use crate::shape::Reach;
 use grundy_core::{Meter, Result};
@@ -28,7 +29,7 @@ impl Reach {
         if start <= floor {
             return Ok(None);
         }
-        with_cells!(&values.cells, g => Ok(least_shift(g, start, start - floor, meter)?.map(|period| {
+        with_cells!(&values.cells, g => Ok(vectorised!(Simd::best(), least_shift(g, start, start - floor, meter))?.map(|period| {
             let preperiod = g.len() - period - agreement(g, period, g.len() - period);
             Period { preperiod, period, needs: parts * (preperiod.max(floor) + period) + taken }
         })))
@@ -36,15 +37,17 @@ impl Reach {
 }
 
 /// The least p up to `most` with `g[n] == g[n - p]` for all n from `start` on.
+#[inline(always)]
 fn least_shift<C: Cell>(g: &[C], start: usize, most: usize, meter: &Meter) -> Result<Option<usize>> {
-    const STEP: usize = 64;
+    const STEP: usize = 128;
+    const PROBES: usize = 8;
     let (tail, mut shift) = (g.len() - start, 1);
     if tail == 0 {
         return Ok(Some(1));
     }
     meter.tick(most as u64 / 8)?;
     // Where the latest shifts failed, the next is likely to fail too.
-    let mut probes = [g.len() - 1; 4];
+    let mut probes: [_; PROBES] = std::array::from_fn(|probe| g.len() - 1 - probe * tail / PROBES);
     while shift <= most {
         if shift + STEP <= most {
             let mut passes = [true; STEP];
@@ -63,7 +66,8 @@ fn least_shift<C: Cell>(g: &[C], start: usize, most: usize, meter: &Meter) -> Re
             return Ok(Some(shift));
         }
         meter.tick(10 + agreed as u64 / 16)?;
-        probes = [g.len() - 1 - agreed, probes[0], probes[1], probes[2]];
+        probes.rotate_right(1);
+        probes[0] = g.len() - 1 - agreed;
         // By Fine and Wilf's theorem, if a shift up to `agreed` held, then so would this one.
         shift = shift.max(agreed) + 1;
     }

@@ -21,15 +21,18 @@
 //! | | a count of 256 | `SPILL` | `WINDOWS` |
 //! | | `BATCH`; `MAX_FACTOR`; a step above 3, or back | glide, slide or jump | `WINDOWS` |
 //! | `subtraction` | amounts of 64 and `BLOCK`; each `BLOCK` | how a block is sifted | `SETS` |
+//! | | `FEW_HEAPS`; a stretch that is worth threads | sorted heaps; legs | `subtraction::tests` |
 //! | | `known`; `review_at` | more amounts; a period | `SETS` |
-//! | `rays` | values 64, 512; `SHORT_SHARE` | a word, a chunk; a ray is read again | `BOXES` |
+//! | `rays` | values 64, 256; `BATCH`; `SHORT_SHARE` | a word, a step; a batch; a ray is read again | `BOXES` |
 //! | | more rows than planned | a new sweep | `BOXES` |
-//! | `breaking/scan` | `FEW`; `FIRST_SHARED` | seeking or sieving; threads | `SPLITS`, `SHARED_SPLITS` |
-//! | | `PAGE`, `KEPT`, `MAX_KEPT_BOUND` | a page; a second look | `breaking::tests` |
+//! | `breaking/scan` | `SHORTEST_BLOCK` | blocks, and threads | `SHARED_SPLITS` |
+//! | `breaking/sieve` | `FEW`, and enough vectors for a stage | marking or filtering | `SPLITS` |
+//! | | `STAGE`, `MOST_ROUNDS`; values of 4080 | more stages; marking after all | `breaking::tests` |
 //! | `breaking/mod` | `review_at` | a period | `SPLITS` |
 //! | | `FIRST_SPARSE`; a new mask or bound | the sparse method | `breaking::tests` |
 //! | `breaking/sparse` | a wrong guess; `reach`; a spare thread | runs, bitmaps, guessing ahead | `breaking::tests` |
-//! | `breaking/triple` | `CHUNK` | a new column | `breaking::tests` |
+//! | `breaking/run` | `LEAST_SHARED`; 64 ranks; a rank beyond the pages | helpers; more words; more pages | `breaking::tests` |
+//! | `breaking/triple` | each 64 values; `FULLEST` | a new column; only small parts | `breaking::tests` |
 //! | `search` | 63 bits in all; `FIRST_ENDING_CHECK` | listed positions; a look for endless play | the test of the search |
 //!
 //! No test reaches `MAX_CELLS`, `MAX_LISTED` or `MAX_SPARSE_BOUND`. Past each, a plainer method takes over.

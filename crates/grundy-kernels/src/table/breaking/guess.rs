@@ -3,88 +3,67 @@
 //! Only a split into a rare and a common part has a common value. So each rare heap is a fixed
 //! distance to look back, and a fixed xor to apply to the rank that is found there.
 
+use super::lags::{Lag, PAGE, PAGES, Ranks};
 use super::mask::Mask;
+use super::near::Near;
 use crate::shape::TakeAndBreak;
-use crate::table::simd::{LANES, Lag, Simd, vectorised};
+use crate::table::simd::LANES;
 use crate::table::values::{Cell, Values, with_cells};
 
-/// Heaps that share a pass over the far lags, one in each lane.
-const BLOCK: usize = LANES;
+/// The work for one lag of one heap: for a page, for a word, and for all pages without vectors.
+const PAGE_COST: f64 = 0.02;
+const WORD_COST: f64 = 0.02;
+const SCALAR_COST: f64 = 1.5;
+/// The latest heaps, which stand for the next.
+const SAMPLE: usize = 256 * LANES;
 
-/// For each heap of a block, which of 32 ranks are taken.
-type Word = [u32; BLOCK];
-
-/// How the far lags are marked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Pass {
-    /// One lag of one heap at a time.
-    Scalar,
-    /// So many words of a block at first, and so many more each time that a heap has filled those.
-    Words(usize, usize),
+/// How many pages of ranks to mark at once, for heaps like the latest, and the work for one lag of one heap.
+/// Further pages are marked one by one, for the vectors of heaps that need them.
+pub(super) fn best_pages(mask: Mask, values: &Values) -> (usize, f64) {
+    let pages =
+        Vec::from_iter(values.iter().rev().take(SAMPLE).map(|value| mask.rank(value) as usize / PAGE + 1));
+    let needs = Vec::from_iter(pages.chunks(LANES).flat_map(|vector| vector.iter().max()));
+    let cost = |&&pages: &&usize| {
+        let further =
+            needs.iter().map(|need| need.saturating_sub(pages)).sum::<usize>() as f64 / needs.len() as f64;
+        let cost =
+            PAGE_COST * (pages as f64 + further) + WORD_COST * (pages.div_ceil(PAGES) as f64 + further);
+        (pages, cost.min(SCALAR_COST))
+    };
+    needs.iter().map(cost).min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((1, SCALAR_COST))
 }
 
-/// The most words that the registers hold.
-const MOST_WORDS: usize = 6;
-
-impl Pass {
-    /// The best pass for heaps like the latest, and its work for one lag of one heap.
-    pub(super) fn best(mask: Mask, values: &Values, vector_bytes: usize) -> (Pass, f64) {
-        let ranks: Vec<u32> = values.iter().rev().take(64 * BLOCK).map(|value| mask.rank(value)).collect();
-        let needs: Vec<_> =
-            ranks.chunks(BLOCK).flat_map(|block| block.iter().max()).map(|max| max / 32 + 1).collect();
-        let mut best = (Pass::Scalar, 0.5);
-        // Narrower vectors cannot shift each lane by its own count.
-        for first in (1..=MOST_WORDS).filter(|_| vector_bytes >= 32) {
-            for more in 1..=MOST_WORDS {
-                let steps = |&need: &u32| {
-                    first + 1 + (need as usize).saturating_sub(first).div_ceil(more) * (more + 1)
-                };
-                let steps = needs.iter().map(steps).sum::<usize>() as f64 / ranks.len() as f64;
-                let cost = steps * 18.0 / vector_bytes as f64;
-                if cost < best.1 {
-                    best = (Pass::Words(first, more), cost);
-                }
-            }
-        }
-        best
-    }
+/// Whether so many pages are marked sooner in vectors than one lag of one heap at a time.
+pub(super) fn suits_vectors(pages: usize) -> bool {
+    (PAGE_COST + WORD_COST / PAGES as f64) * (pages as f64) < SCALAR_COST
 }
 
+/// What is needed to guess the next heaps.
 pub(super) struct Guesser {
-    mask: Mask,
-    pass: Pass,
-    /// The number of ranks, a power of two. It stands in `ranks` for a rare heap.
-    count: u32,
-    /// The ranks of the heaps from `first` on, with a block of rare heaps before the heap 0.
-    ranks: Vec<u16>,
+    pub(super) mask: Mask,
+    /// How many ranks there are, a power of two.
+    pub(super) count: usize,
+    /// The ranks of the heaps from `first` on.
+    pub(super) ranks: Ranks,
     first: usize,
-    /// The lags shorter than a block, each as its place in the latest block of ranks.
+    /// The lags shorter than a vector, as distances and xors, and the others, the shortest first.
     near: Vec<(usize, u32)>,
-    far: Vec<Lag>,
-    longest: usize,
-    /// The first heap at which the lags are exactly the splits with a rare part.
+    pub(super) far: Vec<Lag>,
+    /// The first heap at which the lags are exactly the splits with a rare part, and a vector of heaps is known.
     ready: usize,
-    /// The value of each rank, at even and at odd heaps.
-    common: Vec<[u16; 2]>,
-    words: Vec<Word>,
 }
 
 impl Guesser {
-    /// `bound` is a power of two from 64 to 2^16, above every value.
-    pub(super) fn new(game: &TakeAndBreak, mask: Mask, pass: Pass, bound: usize, values: &Values) -> Self {
-        let count = bound as u32 / 2;
+    /// `bound` is a power of two above every value, from 64 to twice the most ranks.
+    pub(super) fn new(game: &TakeAndBreak, mask: Mask, bound: usize, values: &Values) -> Self {
         let mut guesser = Guesser {
             mask,
-            pass,
-            count,
-            ranks: Vec::new(),
+            ranks: Ranks::default(),
             first: 0,
             near: Vec::new(),
             far: Vec::new(),
-            longest: 0,
-            ready: game.most_taken() + 2 * game.floor(),
-            common: (0..count).map(|rank| [0, 1].map(|heap| mask.common(heap, rank) as u16)).collect(),
-            words: vec![[0; BLOCK]; bound / 32],
+            ready: (game.most_taken() + 2 * game.floor()).max(LANES),
+            count: bound / 2,
         };
         // Where the heap's parity counts, taking an odd number turns a common value into a rare one.
         for step in game.leaving(1).iter().filter(|step| mask.parity.is_none() || step.take % 2 == 0) {
@@ -100,35 +79,44 @@ impl Guesser {
     }
 
     fn add(&mut self, back: usize, xor: u32) {
-        self.longest = self.longest.max(back);
-        match BLOCK.checked_sub(back) {
-            Some(place @ 1..) => self.near.push((place, xor)),
-            _ => self.far.push(Lag { back, xor }),
-        }
+        if back < LANES { self.near.push((back, xor)) } else { self.far.push(Lag::new(back, xor)) }
     }
 
     fn add_rare(&mut self, game: &TakeAndBreak, heap: usize, value: u32) {
-        self.ready = self.ready.max(heap + (game.most_taken() + game.floor()).max(BLOCK));
+        self.ready = self.ready.max(heap + game.most_taken() + game.floor());
         for step in game.leaving(2).iter().filter(|step| heap >= step.least) {
             self.add(heap + step.take, self.mask.rank(value));
         }
     }
 
-    fn rank(&self, heap: usize, value: u32) -> u16 {
-        (if self.mask.is_common(heap, value) { self.mask.rank(value) } else { self.count }) as u16
+    fn rank(&self, heap: usize, value: u32) -> Option<u32> {
+        self.mask.is_common(heap, value).then(|| self.mask.rank(value))
     }
 
-    /// Reads the ranks as far back as the lags reach.
+    /// How many ranks must be kept.
+    fn reach(&self) -> usize {
+        self.far.last().map_or(LANES, |lag| lag.back)
+    }
+
+    /// Sorts the lags, and reads the ranks as far back as they reach.
     fn recall(&mut self, values: &Values) {
-        self.first = values.len().saturating_sub(self.longest + BLOCK);
-        let mut ranks = vec![self.count as u16; BLOCK];
-        ranks.extend((self.first..values.len()).map(|heap| self.rank(heap, values.get(heap))));
-        self.ranks = ranks;
+        self.far.sort_by_key(|lag| lag.back);
+        let first = values.len().saturating_sub(self.reach());
+        if first < self.first || first > self.next() {
+            (self.first, self.ranks) = (first, Ranks::default());
+        }
+        for heap in self.next()..values.len() {
+            self.ranks.push(self.rank(heap, values.get(heap)));
+        }
     }
 
     /// The heap that is to be guessed next.
-    fn next(&self) -> usize {
-        self.first + self.ranks.len() - BLOCK
+    pub(super) fn next(&self) -> usize {
+        self.first + self.ranks.len()
+    }
+
+    pub(super) fn near(&self) -> Near {
+        Near::new(&self.near)
     }
 
     pub(super) fn is_ready(&self) -> bool {
@@ -149,98 +137,19 @@ impl Guesser {
         if !self.mask.is_common(heap, value) {
             self.add_rare(game, heap, value);
         }
-        if self.first > heap.saturating_sub(self.longest + BLOCK) {
-            return self.recall(values);
-        }
-        self.ranks.truncate(heap - self.first + BLOCK);
-        self.ranks.push(self.rank(heap, value));
+        self.ranks.remove(heap.saturating_sub(self.first)..self.ranks.len());
+        self.recall(values);
     }
 
-    /// Replaces `guesses` by those for the next `count` heaps, or for as many as have a rank left.
-    pub(super) fn guess(&mut self, simd: Simd, count: usize, guesses: &mut Vec<u16>) {
-        let stale = (self.ranks.len() - BLOCK).saturating_sub(self.longest + BLOCK);
-        if stale > self.longest + (1 << 14) {
-            self.ranks.drain(..stale);
-            self.first += stale;
+    /// Goes on after the last `count` of `ranks`, which are guesses.
+    pub(super) fn advance(&mut self, ranks: &Ranks, count: usize) {
+        let (kept, next) = (count.min(self.reach()), self.next() + count);
+        // Old ranks are dropped once they are as many as those that must be kept.
+        let stale = self.ranks.len().saturating_sub(self.reach() - kept);
+        if kept < count || stale > self.reach() {
+            self.ranks.remove(0..stale);
         }
-        let (heap, start) = (self.next(), self.ranks.len());
-        self.ranks.resize(start + count, 0);
-        let end = match self.count {
-            ..=64 => vectorised!(simd, self.fill::<true>(simd, start)),
-            _ => vectorised!(simd, self.fill::<false>(simd, start)),
-        };
-        self.ranks.truncate(end);
-        guesses.clear();
-        let value = |(heap, &rank): (usize, &u16)| self.common[usize::from(rank)][heap % 2];
-        guesses.extend((heap..).zip(&self.ranks[start..]).map(value));
+        self.ranks.append(ranks, ranks.len() - kept..ranks.len());
+        self.first = next - self.ranks.len();
     }
-
-    /// Fills `ranks` from `start` on, and returns where it stopped. `FEW` says that there are at most 64 ranks.
-    #[inline(always)]
-    fn fill<const FEW: bool>(&mut self, simd: Simd, start: usize) -> usize {
-        let (near, far, ranks) = (&self.near[..], &self.far[..], &mut self.ranks[..]);
-        // The words beyond `used` take what the scalar pass finds at rare heaps.
-        let (used, last) = (self.count as usize / 32, self.words.len() - 1);
-        let words = &mut self.words[..=last];
-        for block in (start..ranks.len()).step_by(BLOCK) {
-            let (mut marked, more) = match self.pass {
-                Pass::Words(first, more) => {
-                    (mark_far(simd, far, &ranks[..block], &mut words[..used], 0, first), more)
-                }
-                Pass::Scalar => {
-                    words[..used].fill([0; BLOCK]);
-                    for lag in far {
-                        for (lane, &rank) in ranks[block - lag.back..][..BLOCK].iter().enumerate() {
-                            let rank = u32::from(rank) ^ lag.xor;
-                            words[(rank as usize / 32) & last][lane] |= 1 << (rank % 32);
-                        }
-                    }
-                    (used, 0)
-                }
-            };
-            for lane in 0..BLOCK.min(ranks.len() - block) {
-                let recent: &[u16; BLOCK] = ranks[..block + lane].last_chunk().expect("a block comes first");
-                // Two words at a time, of which the second may not be marked yet.
-                let mut word = 0;
-                let rank = loop {
-                    let mut taken = u64::from(words[word][lane]) | u64::from(words[word + 1][lane]) << 32;
-                    if FEW || taken != u64::MAX {
-                        for &(place, xor) in near {
-                            let rank = u32::from(recent[place % BLOCK]) ^ xor;
-                            taken |= u64::from(FEW || rank as usize / 64 == word / 2) << (rank % 64);
-                        }
-                    }
-                    let (rank, end) = (32 * word + taken.trailing_ones() as usize, marked.min(word + 2));
-                    if rank < 32 * end {
-                        break rank;
-                    }
-                    word = end / 2 * 2;
-                    if end == marked {
-                        if marked == used {
-                            return block + lane;
-                        }
-                        marked = mark_far(simd, far, &ranks[..block], &mut words[..used], marked, more);
-                    }
-                };
-                ranks[block + lane] = rank as u16;
-            }
-        }
-        ranks.len()
-    }
-}
-
-/// Marks, in up to `count` words from `first` on, what the far lags give the block after `ranks`.
-/// Returns where those words end.
-#[inline(always)]
-fn mark_far(simd: Simd, far: &[Lag], ranks: &[u16], words: &mut [Word], first: usize, count: usize) -> usize {
-    let (count, words) = (count.min(words.len() - first), &mut words[first..]);
-    match count {
-        1 => words[..1].copy_from_slice(&simd.mark_lags::<1>(far, ranks, first)),
-        2 => words[..2].copy_from_slice(&simd.mark_lags::<2>(far, ranks, first)),
-        3 => words[..3].copy_from_slice(&simd.mark_lags::<3>(far, ranks, first)),
-        4 => words[..4].copy_from_slice(&simd.mark_lags::<4>(far, ranks, first)),
-        5 => words[..5].copy_from_slice(&simd.mark_lags::<5>(far, ranks, first)),
-        _ => words[..MOST_WORDS].copy_from_slice(&simd.mark_lags::<MOST_WORDS>(far, ranks, first)),
-    }
-    first + count
 }

@@ -29,11 +29,13 @@ impl Mask {
         value & below | value >> 1 & !below
     }
 
-    /// The common value of this rank.
-    pub(super) fn common(self, heap: usize, rank: u32) -> u32 {
-        let below = !self.bits & (self.bits - 1);
+    /// The common value of this rank. It has no branch, so that a loop over it takes vectors.
+    #[inline(always)]
+    pub(super) fn common(self, heap: usize, rank: u16) -> u16 {
+        let (bits, counts) = (self.bits as u16, u16::from(self.parity.is_some()));
+        let (below, heap) = (!bits & (bits - 1), (heap as u16).wrapping_add(self.parity.unwrap_or(0) as u16));
         let value = rank & below | (rank & !below) << 1;
-        if self.is_common(heap, value) { value } else { value | (below + 1) }
+        value | ((!((value & bits).count_ones() as u16 ^ heap & counts) & 1) * (below + 1))
     }
 }
 

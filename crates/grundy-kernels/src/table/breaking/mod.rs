@@ -3,21 +3,29 @@
 //! The kernel reviews its table each time that has grown by a fraction. Once a period is proved it
 //! copies. Until then it takes the cheaper of [`scan`] and [`sparse`], or [`triple`] if it must.
 
+mod bitmaps;
 mod confirm;
+mod digits;
+mod filter;
 mod guess;
+mod lags;
 mod mask;
+mod near;
+mod run;
 mod scan;
+mod sieve;
 mod sparse;
+mod splits;
 #[cfg(test)]
 mod tests;
 mod triple;
 
 use super::period::Period;
-use super::simd::{Lag, Simd};
+use super::simd::Simd;
 use super::{Job, Kernel, Offer, Values};
 use crate::shape::{TakeAndBreak, take_and_break};
 use grundy_core::{MILLISECOND, Meter, Result, attempt};
-use guess::Pass;
+use lags::{Lag, MOST_RANKS};
 use mask::Census;
 use scan::Scan;
 use sparse::{Plan, Sparse};
@@ -25,8 +33,8 @@ use triple::Triple;
 
 /// Below this heap, scanning costs less than setting up anything else.
 const FIRST_SPARSE: usize = 4096;
-/// The sparse method keeps a bitmap for each value, and finds a bit among all of them with 31 bits.
-const MAX_SPARSE_BOUND: usize = 1 << 14;
+/// Half of the values are common, and each of those needs a rank.
+const MAX_SPARSE_BOUND: usize = 2 * MOST_RANKS;
 /// The guesses whose work a wrong one wastes.
 const WASTED: f64 = 1500.0;
 /// The work between two reports of progress.
@@ -99,7 +107,9 @@ impl Breaking {
         let n = values.len();
         let scan_cost = scan::cost(&self.game, n) as f64;
         // Witnesses go stale, and better ones come within reach.
-        self.sparse.take_if(|(_, since)| n >= *since * 8);
+        if let Some((sparse, _)) = self.sparse.take_if(|(_, since)| n >= *since * 8) {
+            self.sparse = attempt(sparse.renewed(values))?.map(|sparse| (sparse, n));
+        }
         match &self.sparse {
             Some((sparse, _)) if sparse.cost() > 2.0 * scan_cost => {
                 (self.sparse, self.sparse_from, self.prospect) = (None, 2 * n, None);
@@ -110,9 +120,7 @@ impl Breaking {
         }
         self.census.update(values);
         let (bound, (mask, rare)) = (self.census.bound(), self.census.best_mask(&self.game));
-        // Costs are reckoned for one width of vectors, so that every machine counts the same work.
-        let (pass, lag_cost) =
-            (Pass::best(mask, values, self.simd.bytes()).0, Pass::best(mask, values, 64).1);
+        let (pages, lag_cost) = guess::best_pages(mask, values);
         let lately = (n / 8).min(1 << 16);
         let wrong = (n - lately..n).filter(|&heap| !mask.is_common(heap, values.get(heap))).count();
         let each = (rare * self.game.leaving(2).len()) as f64 * lag_cost + bound as f64 / 16.0;
@@ -122,7 +130,7 @@ impl Breaking {
             self.sparse = None;
         } else if !self.sparse.as_ref().is_some_and(|(s, _)| s.plan.mask == mask && s.plan.bound == bound) {
             self.sparse = None;
-            let plan = Plan { mask, bound, pass, lag_cost };
+            let plan = Plan { mask, bound, pages, lag_cost };
             let lags = meter.lease((size_of::<Lag>() * rare * self.game.leaving(2).len()) as u64);
             let sparse =
                 lags.and_then(|_lags| Sparse::new(Scan::new(&self.game, self.simd), plan, values, meter));
@@ -156,7 +164,7 @@ impl Kernel for Breaking {
             if let Some(Period { period, .. }) = self.period {
                 values.repeat(period, len, meter)?;
             } else if let Some((sparse, _)) = &mut self.sparse {
-                if !sparse.extend(values, end, meter)? {
+                if !sparse.extend(values, end, len, meter)? {
                     (self.sparse, self.review_at) = (None, 0);
                 }
             } else if self.game.most_parts() < 3 {

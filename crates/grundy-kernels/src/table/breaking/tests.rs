@@ -1,7 +1,8 @@
 use fastrand::Rng;
 
-use super::guess::Pass;
+use super::guess::Guesser;
 use super::mask::Mask;
+use super::run::Run;
 use super::*;
 use crate::shape::Move;
 use crate::table::bits::BLOCK;
@@ -12,8 +13,12 @@ fn game(code: &str) -> TakeAndBreak {
 }
 
 fn naive(game: &TakeAndBreak, len: usize) -> Vec<u32> {
-    let (mut g, mut mex) = (Vec::<u32>::new(), Mex::default());
-    for n in 0..len {
+    naive_after(game, Vec::new(), len)
+}
+
+fn naive_after(game: &TakeAndBreak, mut g: Vec<u32>, len: usize) -> Vec<u32> {
+    let mut mex = Mex::default();
+    for n in g.len()..len {
         for m in game.moves().iter().filter(|m| n >= m.take && n >= m.from) {
             let rest = n - m.take;
             match m.parts {
@@ -83,13 +88,13 @@ fn hard_games_have_the_values_of_the_definition() {
     for game in ["0.104", "0.106", "0.16", "0.354", "0.007"].map(game).into_iter().chain([unequal]) {
         check(&game, &naive(&game, 14_000), &mut rng);
     }
-    // Its values pass a chunk of the bitsets.
+    // Their values have more columns than the fullest.
     let steep =
         TakeAndBreak::new((1..600).map(|take| Move::plain(take, 1)).chain([Move::plain(1, 3)]).collect());
     for game in [game("0.F6"), steep] {
         check(&game, &naive(&game, 900), &mut rng);
     }
-    // Its values pass a page of the sieve.
+    // It misses more values than the filter can watch.
     let long =
         TakeAndBreak::new((1..1100).map(|take| Move::plain(take, 1)).chain([Move::plain(1, 2)]).collect());
     check(&long, &naive(&long, 3000), &mut rng);
@@ -110,16 +115,64 @@ fn the_sparse_method_is_right_with_any_mask() {
         if round >= 20 && rng.bool() {
             mask = Mask { bits: rng.u32(1..64), parity: mask.parity.filter(|_| rng.bool()) };
         }
-        let pass =
-            if rng.u8(0..4) == 0 { Pass::Scalar } else { Pass::Words(rng.usize(1..=6), rng.usize(1..=6)) };
-        let plan = Plan { mask, bound: census.bound() << rng.usize(0..4), pass, lag_cost: 1.0 };
+        let plan =
+            Plan { mask, bound: census.bound() << rng.usize(0..4), pages: rng.usize(1..8), lag_cost: 1.0 };
         let simd = rng.choice(Simd::all().collect::<Vec<_>>()).unwrap();
         let mut sparse = Sparse::new(Scan::new(&game, simd), plan, &values, &meter).unwrap();
-        let within = sparse.extend(&mut values, expected.len(), &meter).unwrap();
+        let within = [rng.usize(..expected.len()), expected.len()]
+            .into_iter()
+            .all(|pause| sparse.extend(&mut values, pause, expected.len(), &meter).unwrap());
         assert_eq!(within, expected.iter().all(|&value| (value as usize) < plan.bound));
         assert!(!within || values.len() == expected.len());
         assert_eq!(values.iter().zip(&expected).position(|(a, &b)| a != b), None, "{plan:?} on {game:?}");
     }
+}
+
+/// Values of no game, with few rare ones. The guesses follow from them all the same.
+#[test]
+fn guesses_are_the_least_common_values_that_no_option_has_whoever_marks_them() {
+    let (mut rng, meter) = (Rng::with_seed(6), Budget::new().start());
+    for (bound, rare) in [(64, 20), (64, 300), (128, 200), (512, 500), (4096, 300)] {
+        let (game, mask) = (game("0.64"), Mask { bits: rng.u32(1..bound), parity: None });
+        let common = |value: &u32| mask.is_common(0, *value);
+        let mut draw = |heap: usize| {
+            let is_rare = heap < 2000 && rng.usize(..2000) < rare || heap == 3;
+            std::iter::repeat_with(|| rng.u32(..bound)).find(|value| common(value) != is_rare).unwrap()
+        };
+        let mut g = Vec::from_iter((0..2010).map(&mut draw));
+        let mut values = Values::new(&meter).unwrap();
+        values.append(&g).unwrap();
+        let rares = Vec::from_iter((1..g.len()).filter(|&heap| !common(&g[heap])));
+        for n in g.len()..g.len() + 1500 {
+            let mut seen = vec![false; bound as usize];
+            seen[g[n - 1] as usize] = true;
+            rares.iter().for_each(|&part| {
+                (1..=2).for_each(|take| seen[(g[part] ^ g[n - take - part]) as usize] = true)
+            });
+            let Some(guess) = (0..bound).filter(common).find(|&value| !seen[value as usize]) else { break };
+            g.push(guess);
+        }
+        let guesser = Guesser::new(&game, mask, bound as usize, &values);
+        for (simd, pages, count) in
+            Simd::all().flat_map(|simd| [(simd, 1, 1), (simd, 3, 2), (simd, 6, 3), (simd, 99, 2)])
+        {
+            let guesses = Run::new(&guesser, simd, 1500, pages, count).complete().values;
+            assert!(
+                guesses.into_iter().map(u32::from).eq(g[2010..].iter().copied()),
+                "{bound} {simd:?} {pages}"
+            );
+        }
+    }
+}
+
+#[test]
+fn work_does_not_depend_on_the_instructions() {
+    let work = |simd| {
+        let meter = Budget::new().threads(1).start();
+        Breaking::new(game("0.161"), simd).extend(&mut Values::new(&meter).unwrap(), 30_000, &meter).unwrap();
+        meter.spent()
+    };
+    assert!(Simd::all().all(|simd| work(simd) == work(Simd::best())));
 }
 
 fn checksum(values: &Values) -> u32 {
@@ -185,7 +238,7 @@ fn a_proved_period_is_the_least_and_holds_far_beyond_its_proof() {
 #[test]
 fn a_scan_is_right_at_every_width() {
     let (mut rng, meter) = (Rng::with_seed(5), Budget::new().start());
-    for top in [200, 255, 256, 5000, 65_535, 65_536, 70_000] {
+    for top in [200, 255, 256, 4000, 4095, 5000, 65_535, 65_536, 70_000] {
         let takes = (1..=top as usize).map(|take| Move::plain(take, 1));
         let game = TakeAndBreak::new(takes.chain([Move::plain(1, 2)]).collect());
         // The takes give every value but one, and the splits give only some of those.
@@ -200,7 +253,32 @@ fn a_scan_is_right_at_every_width() {
         assert!(expected >= top / 2);
         values.append(&g).unwrap();
         for simd in Simd::all() {
-            assert_eq!(Scan::new(&game, simd).next(&values), expected, "{simd:?} up to {top}");
+            assert_eq!(Scan::new(&game, simd).next(&values, &meter), expected, "{simd:?} up to {top}");
+        }
+    }
+}
+
+/// Made-up values, from a distribution with a long tail, leave some values with very few splits.
+#[test]
+fn a_sieve_finds_values_that_few_splits_have() {
+    let mut rng = Rng::with_seed(7);
+    for (len, bits, memory) in [
+        (3000, 7, 1 << 30),
+        (9000, 9, 1 << 30),
+        (70_000, 10, 1 << 30),
+        (70_000, 12, 1 << 30),
+        (9000, 9, 50_000),
+    ] {
+        let game = random_game(&mut rng, 2, 3);
+        let mut draw = || (0..bits).fold(0, |value, _| 2 * value + u32::from(rng.u8(..7) < 2));
+        let start = Vec::from_iter((0..len).map(|heap| if heap == 0 { 0 } else { draw() }));
+        let expected = naive_after(&game, start.clone(), len + 150);
+        for (simd, threads) in Simd::all().zip(1..) {
+            let meter = Budget::new().threads(threads).memory(memory).start();
+            let mut values = Values::new(&meter).unwrap();
+            values.append(&start).unwrap();
+            Scan::new(&game, simd).extend(&mut values, expected.len(), &meter).unwrap();
+            assert!(values.iter().eq(expected.iter().copied()), "{simd:?} on {game:?} after {len}");
         }
     }
 }

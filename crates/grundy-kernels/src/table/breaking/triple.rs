@@ -1,28 +1,32 @@
 //! Values of games with a move that leaves three parts.
 //!
-//! For each heap size, the values of its splits in two are kept as a bitset. A split in three is
-//! its smallest part and one of those, so it needs one pass over the sizes, not two.
+//! For each heap size, the values of its splits in two are kept as a bitset. A split in three is one
+//! part and one of those, so it needs one pass over the sizes, not two. The mex is sought one word at a
+//! time. Pairs have some values far more often than others, above all those near 0, so the parts that
+//! need just those come first, and mostly fill the word.
 
-use super::scan::{Splits, unsplit};
+use super::splits::{Splits, unsplit};
 use crate::shape::{Move, TakeAndBreak};
 use crate::table::bits;
 use crate::table::simd::{Simd, vectorised};
 use crate::table::values::{Cell, Values, with_cells};
 use grundy_core::{Lease, Meter, Result};
 
-const WORDS: usize = 8;
-/// The values in a [`Chunk`].
-const CHUNK: usize = 64 * WORDS;
-
-/// A set of consecutive values, as bits.
-type Chunk = [u64; WORDS];
+/// The parts that are joined at a time, in vectors.
+const BATCH: usize = 32;
+/// The fullest columns, which are tried with parts of every size. The smallest of three parts is enough for the others.
+const FULLEST: usize = 8;
+/// The work for one part.
+const JOIN: usize = 2;
+/// The heaps between two sortings of the columns.
+const SORTED_FOR: usize = 64;
 
 /// The values of the splits in two, of each size, by one kind of move.
 struct Pairs {
     /// The limits on the parts. It takes nothing.
     kind: Move,
-    /// For each range of values, a chunk for each size.
-    columns: Vec<Vec<Chunk>>,
+    /// For each 64 values, a word for each size.
+    columns: Vec<Vec<u64>>,
 }
 
 pub(super) struct Triple {
@@ -31,11 +35,15 @@ pub(super) struct Triple {
     pairs: Vec<Pairs>,
     /// The moves that split, each with its place in `pairs`.
     steps: Vec<(Move, usize)>,
-    /// A power of two above every value, and at least a chunk.
-    bound: usize,
+    /// For each 64 values, up to a power of two, the heaps that have one of them.
+    heaps: Vec<Vec<u32>>,
+    /// The columns, the fullest first, and how many values each holds.
+    order: Vec<usize>,
+    held: Vec<u64>,
     seen: Vec<u8>,
-    /// The latest heap, and its work.
-    latest: (usize, usize),
+    /// The heaps whose pairs are known, and the work for the latest ones.
+    done: usize,
+    each: f64,
     lease: Lease,
 }
 
@@ -51,108 +59,129 @@ impl Triple {
             }
             steps.push((step, place));
         }
-        let (game, lease) = (game.clone(), meter.lease(0)?);
-        Ok(Triple { game, simd, pairs, steps, bound: CHUNK, seen: Vec::new(), latest: (0, 0), lease })
+        let (game, lease, heaps) = (game.clone(), meter.lease(0)?, vec![Vec::new()]);
+        let (order, held, seen) = Default::default();
+        Ok(Triple { game, simd, pairs, steps, heaps, order, held, seen, done: 0, each: 0.0, lease })
     }
 
     pub(super) fn extend(&mut self, values: &mut Values, len: usize, meter: &Meter) -> Result<()> {
-        for n in self.pairs[0].columns.first().map_or(0, Vec::len)..len {
+        for n in self.done..len {
+            let heap = u32::try_from(n)
+                .map_err(|_| grundy_core::Error::no_answer("this kernel stops at 2^32 heaps"))?;
             // Half as much again, for the room that growing vectors keep.
-            self.lease.resize((self.pairs.len() * (n + 1)) as u64 * (self.bound as u64 / 8) * 3 / 2)?;
+            let words = (self.pairs.len() * self.heaps.len() + 1) as u64;
+            self.lease.resize(words * 12 * (n as u64 + 32))?;
             let (value, work) = with_cells!(&values.cells, g => vectorised!(self.simd, {
                 self.add_pairs(&g[..n]);
-                g.get(n).map_or_else(|| self.mex(g), |value| (value.index() as u32, 0))
+                if n < g.len() { (g[n].index(), 0) } else { self.mex(g) }
             }));
-            self.bound = self.bound.max((value as usize + 1).next_power_of_two());
             if n == values.len() {
-                values.push(value)?;
+                values.push(value as u32)?;
             }
-            self.latest = (n, work + self.pairs.len() * (n + self.bound) / 4);
-            meter.tick(self.latest.1 as u64)?;
+            self.heaps.resize_with(self.heaps.len().max((value / 64 + 1).next_power_of_two()), Vec::new);
+            self.heaps[value / 64].push(heap);
+            let work = work + self.pairs.len() * (n / 4 + 4 * self.heaps.len());
+            (self.done, self.each) = (n + 1, self.each + (work as f64 - self.each) / SORTED_FOR as f64);
+            meter.tick(work as u64)?;
         }
         Ok(())
     }
 
-    /// The work for the heap `n`. Values tend to grow in these games, and then so does the work for a split.
+    /// The work for the heap `n`.
     pub(super) fn cost(&self, n: usize) -> f64 {
-        let growth = (n + 1) as f64 / (self.latest.0 + 1) as f64;
-        (1 + self.latest.1) as f64 * growth * if self.bound > CHUNK { growth.sqrt() } else { 1.0 }
+        (n + 1) as f64 * (self.each / (self.done + 1) as f64).max(0.5)
     }
 
     /// Records the splits in two of the first heap that `g` lacks.
     #[inline(always)]
     fn add_pairs<C: Cell>(&mut self, g: &[C]) {
-        let (n, last) = (g.len(), self.bound - 1);
+        let (n, words) = (g.len(), self.heaps.len());
+        self.held.resize(words, 0);
         for Pairs { kind, columns } in &mut self.pairs {
             self.seen.clear();
-            self.seen.resize(self.bound, 0);
-            let seen = &mut self.seen[..=last];
-            Splits::new(g, n, kind.smaller(n)).xors().for_each(|xor| seen[xor.index() & last] = 1);
-            columns.resize_with(self.bound / CHUNK, || vec![[0; WORDS]; n]);
-            for (column, marks) in columns.iter_mut().zip(seen.as_chunks::<64>().0.as_chunks::<WORDS>().0) {
-                // The product gathers the low bits of eight bytes in its top byte.
-                let byte =
-                    |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-                let word = |marks: &[u8; 64]| {
-                    marks.as_chunks().0.iter().rev().fold(0, |word, eight| word << 8 | byte(eight))
-                };
+            self.seen.resize(64 * words, 0);
+            Splits::new(g, n, kind.smaller(n)).mark(&mut self.seen);
+            columns.resize_with(words, || vec![0; n]);
+            for ((column, marks), held) in columns.iter_mut().zip(self.seen.as_chunks().0).zip(&mut self.held)
+            {
                 if column.len() == column.capacity() {
                     column.reserve_exact(n / 2 + 16);
                 }
-                column.push(marks.each_ref().map(word));
+                let word = self.simd.gather_bits(marks, 0);
+                column.push(word);
+                *held += u64::from(word.count_ones());
             }
+        }
+        if self.order.len() < words || n % SORTED_FOR == 0 {
+            self.order.extend(self.order.len()..words);
+            self.order.sort_by_key(|&column| std::cmp::Reverse(self.held[column]));
         }
     }
 
-    /// The value of the first heap that `g` lacks, and the work. It takes one chunk after another, until one lacks a value.
+    /// The value of the first heap that `g` lacks, and the work.
     #[inline(always)]
-    fn mex<C: Cell>(&self, g: &[C]) -> (u32, usize) {
-        let (n, mut work) = (g.len(), 0);
-        let mut chunks = vec![[0; WORDS]; self.bound / CHUNK];
-        unsplit(&self.game, g, n).for_each(|value| bits::set(chunks.as_flattened_mut(), value as usize));
-        for (chunk, mut seen) in chunks.into_iter().enumerate() {
-            for (step, place) in self.steps.iter().filter(|(step, _)| step.parts == 2) {
-                if let Some(rest) = step.rest(n) {
-                    join(&mut seen, &self.pairs[*place].columns[chunk][rest], 0);
-                }
-            }
-            // A stride through the sizes meets different values sooner than neighbours do.
-            let (mut first, stride) = (0, (n / 96) | 1);
-            // The options by which words are still to be exchanged, as that is costly.
-            let mut unsorted = [[0; WORDS]; WORDS];
-            while seen != [u64::MAX; WORDS] && first < stride {
-                for (step, place) in self.steps.iter().filter(|(step, _)| step.parts == 3) {
-                    let (rest, columns) = (step.rest(n).unwrap_or(0), &self.pairs[*place].columns);
-                    let mut part = step.least + first;
-                    while part <= rest / 3 {
-                        let value = g[part].index();
-                        let pairs = &columns[chunk ^ (value / CHUNK)][rest - part];
-                        join(&mut unsorted[value / 64 % WORDS], pairs, value % 64);
-                        (part, work) = (part + stride, work + 6);
+    fn mex<C: Cell>(&self, g: &[C]) -> (usize, usize) {
+        let (n, mut work, mut words) = (g.len(), 0, vec![0u64; self.heaps.len()]);
+        unsplit(&self.game, g, n).for_each(|value| bits::set(&mut words, value as usize));
+        let options =
+            |parts| {
+                let steps = self.steps.iter().filter(move |(step, _)| step.parts == parts);
+                Vec::from_iter(steps.filter_map(|(step, place)| {
+                    Some((step.least, step.rest(n)?, &self.pairs[*place].columns))
+                }))
+            };
+        let (in_two, in_three) = (options(2), options(3));
+        'words: for (word, seen) in words.into_iter().enumerate() {
+            let mut seen = in_two.iter().fold(seen, |seen, (_, rest, columns)| seen | columns[word][*rest]);
+            for (rank, &column) in self.order.iter().enumerate() {
+                for &(least, rest, columns) in &in_three {
+                    if seen == u64::MAX {
+                        continue 'words;
                     }
+                    let (heaps, most) = (
+                        &self.heaps[word ^ column],
+                        if rank < FULLEST { rest - 2 * least } else { rest / 3 },
+                    );
+                    let parts = &heaps[bits::below(heaps, least)..bits::below(heaps, most + 1)];
+                    work += JOIN * (1 + join(&mut seen, g, parts, &columns[column][..=rest]));
                 }
-                for (by, words) in unsorted.iter().enumerate() {
-                    (0..WORDS).for_each(|word| seen[word] |= words[word ^ by]);
-                }
-                first += 1;
             }
-            if let Some(word) = seen.iter().position(|&word| word != u64::MAX) {
-                return ((CHUNK * chunk + 64 * word) as u32 + seen[word].trailing_ones(), work);
+            if seen != u64::MAX {
+                return (64 * word + seen.trailing_ones() as usize, work);
             }
         }
-        (self.bound as u32, work)
+        (64 * self.heaps.len(), work)
     }
 }
 
-/// Adds to `seen` each member of `set`, xor `by`, which is below 64.
+/// Adds to `seen`, until it is full, the xors of each of `parts` with the pairs that make it up to the last size of
+/// `column`. Only the last six bits of a part's value count. Returns how many parts it took.
 #[inline(always)]
-fn join(seen: &mut Chunk, set: &Chunk, by: usize) {
+fn join<C: Cell>(seen: &mut u64, g: &[C], parts: &[u32], column: &[u64]) -> usize {
     const LOW: [u64; 6] =
         [u64::MAX / 3, u64::MAX / 5, u64::MAX / 17, u64::MAX / 257, u64::MAX / 65537, u32::MAX as u64];
-    let mut set = *set;
-    for (level, low) in LOW.into_iter().enumerate() {
-        let shift = by & 1 << level;
-        set = set.map(|bits| (bits & low) << shift | (bits & !low) >> shift);
+    // A stride through the parts meets different values sooner than neighbours do.
+    let (stride, rest) = (parts.len().div_ceil(BATCH), column.len() - 1);
+    let (mut sets, mut xors, mut joined) = ([0; BATCH], [0; BATCH], 0);
+    for first in 0..stride {
+        let mut count = 0;
+        for (lane, &part) in (0..BATCH).zip(parts[first..].iter().step_by(stride)) {
+            (sets[lane], xors[lane], count) =
+                (column[rest - part as usize], g[part as usize].index() as u64, lane + 1);
+        }
+        // Whole vectors are joined. Their spare lanes hold nothing, or what was joined before.
+        let mut union = *seen;
+        for (&(mut set), xor) in sets[..count.next_multiple_of(4)].iter().zip(&xors) {
+            for (level, low) in LOW.into_iter().enumerate() {
+                let shift = xor & 1 << level;
+                set = (set & low) << shift | (set & !low) >> shift;
+            }
+            union |= set;
+        }
+        (*seen, joined) = (union, joined + count);
+        if union == u64::MAX {
+            break;
+        }
     }
-    (0..WORDS).for_each(|word| seen[word] |= set[word]);
+    joined
 }

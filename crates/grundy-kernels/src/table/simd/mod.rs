@@ -1,40 +1,46 @@
 //! Vector instructions, chosen at run time. Kernels are plain loops over short arrays, which
-//! [`Simd::run`] has compiled once for each instruction set. Only two are written by hand.
+//! [`Simd::run`] has compiled once for each instruction set. Those that look bytes up use [`Shuffles`].
 #![allow(unsafe_code)]
 
-#[cfg(target_arch = "x86_64")]
-mod lags;
-#[cfg(target_arch = "x86_64")]
-mod sieve;
+cfg_select! {
+    target_arch = "x86_64" => {
+        mod avx2;
+        pub(crate) use avx2::Bytes;
+    }
+    all(target_arch = "aarch64", target_feature = "neon", target_endian = "little") => {
+        mod neon;
+        pub(crate) use neon::Bytes;
+    }
+    _ => {
+        mod plain;
+        pub(crate) use plain::Bytes;
+    }
+}
 
-use super::values::Cell;
+/// Whether the target's own instructions include NEON.
+const HAS_NEON: bool = cfg!(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"));
 
-/// By the bytes in a vector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Level {
-    Portable = 16,
+    Portable,
+    Neon,
     #[cfg(target_arch = "x86_64")]
-    Avx2 = 32,
+    Avx2,
     #[cfg(target_arch = "x86_64")]
-    Avx512 = 64,
+    Avx512,
 }
 
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Simd(Level);
 
-/// How many values the sieve takes at a time.
-pub(crate) const PAGE: usize = 1024;
-
-/// How many positions [`Simd::mark_lags`] takes at a time.
-pub(crate) const LANES: usize = 16;
-
-/// A distance to look back, and what to xor with the number found there.
+/// Makes vectors of bytes, in which a table of 16 entries is looked up by one instruction. They are
+/// quick only within [`Simd::run`]. `plain.rs` defines their operations.
 #[derive(Clone, Copy)]
-pub(crate) struct Lag {
-    pub(crate) back: usize,
-    pub(crate) xor: u32,
-}
+pub(crate) struct Shuffles(());
+
+/// The bytes in a vector of [`Shuffles`].
+pub(crate) const LANES: usize = 32;
 
 /// Evaluates `$task` by [`Simd::run`]. What it calls must be `#[inline(always)]`.
 macro_rules! vectorised {
@@ -59,7 +65,8 @@ impl Simd {
         };
         #[cfg(not(target_arch = "x86_64"))]
         let vectors = [None];
-        std::iter::once(Level::Portable).chain(vectors.into_iter().flatten()).map(Simd)
+        let built_in = [Some(Level::Portable), HAS_NEON.then_some(Level::Neon)];
+        built_in.into_iter().chain(vectors).flatten().map(Simd)
     }
 
     pub(crate) fn best() -> Simd {
@@ -69,6 +76,7 @@ impl Simd {
     pub(crate) fn name(self) -> &'static str {
         match self.0 {
             Level::Portable => "portable code",
+            Level::Neon => "NEON",
             #[cfg(target_arch = "x86_64")]
             Level::Avx2 => "AVX2",
             #[cfg(target_arch = "x86_64")]
@@ -76,16 +84,11 @@ impl Simd {
         }
     }
 
-    /// The bytes in a vector.
-    pub(crate) fn bytes(self) -> usize {
-        self.0 as usize
-    }
-
     /// Runs `task` with these instructions. It, and what it calls, must be `#[inline(always)]`.
     #[inline(always)]
     pub(crate) fn run<T>(self, task: impl FnOnce() -> T) -> T {
         match self.0 {
-            Level::Portable => portable(task),
+            Level::Portable | Level::Neon => portable(task),
             // SAFETY: only `all` makes this level, and only where the processor has its features.
             #[cfg(target_arch = "x86_64")]
             Level::Avx2 => unsafe { avx2(task) },
@@ -95,58 +98,25 @@ impl Simd {
         }
     }
 
-    /// Whether [`Simd::sieve`] is quicker on cells of type `C` than marking one value at a time.
-    pub(crate) fn sieves<C: Cell>(self) -> bool {
-        self.bytes() == 64 && size_of::<C>() <= 2
-    }
-
-    /// Marks with 1 in `seen`, the page of values that starts at `base`, each xor of a cell of `rising`
-    /// with the cell as far from the end of `falling`. The two are equally long.
-    pub(crate) fn sieve<C: Cell>(self, rising: &[C], falling: &[C], base: u32, seen: &mut [u8; PAGE]) {
-        let done = match self.0 {
-            // SAFETY: the processor has the features of this level.
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx512 if size_of::<C>() <= 2 && base <= 0xFFFF => unsafe {
-                sieve::sieve(rising, falling, base as u16, seen)
-            },
-            _ => 0,
-        };
-        for (&a, &b) in rising[done..].iter().zip(falling[..falling.len() - done].iter().rev()) {
-            if let Some(mark) = seen.get_mut(((a ^ b).into() ^ base) as usize) {
-                *mark = 1;
-            }
-        }
-    }
-
-    /// For each of the [`LANES`] positions that follow `ranks`, the set of what the lags find, as words of 32
-    /// bits from word number `first` on. Every lag goes back at least `LANES`.
+    /// One bit of each of `bytes`, gathered.
     #[inline(always)]
-    pub(crate) fn mark_lags<const WORDS: usize>(
-        self,
-        lags: &[Lag],
-        ranks: &[u16],
-        first: usize,
-    ) -> [[u32; LANES]; WORDS] {
-        match self.0 {
-            Level::Portable => {
-                let mut words = [[0; LANES]; WORDS];
-                for lag in lags {
-                    for (lane, &rank) in ranks[ranks.len() - lag.back..][..LANES].iter().enumerate() {
-                        let value = u32::from(rank) ^ lag.xor;
-                        if let Some(word) = words.get_mut((value as usize / 32).wrapping_sub(first)) {
-                            word[lane] |= 1 << (value % 32);
-                        }
-                    }
-                }
-                words
-            }
-            // SAFETY: the processor has the features of this level.
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx2 => unsafe { lags::avx2(lags, ranks, first) },
-            // SAFETY: likewise.
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx512 => unsafe { lags::avx512(lags, ranks, first) },
+    pub(crate) fn gather_bits(self, bytes: &[u8; 64], bit: u32) -> u64 {
+        if let (Some(shuffles), &[low, high]) = (self.shuffles(), bytes.as_chunks().0) {
+            let bit = shuffles.repeat([1 << bit; 4]);
+            let (low, high) =
+                (shuffles.load(low).and(bit).equals(bit), shuffles.load(high).and(bit).equals(bit));
+            return u64::from(low.mask()) | u64::from(high.mask()) << LANES;
         }
+        // The product gathers the low bits of eight bytes in its top byte.
+        let eight = |bytes| {
+            (u64::from_le_bytes(bytes) >> bit & (u64::MAX / 255)).wrapping_mul(0x0102_0408_1020_4080) >> 56
+        };
+        bytes.as_chunks().0.iter().rev().fold(0, |bits, &bytes| bits << 8 | eight(bytes))
+    }
+
+    #[inline(always)]
+    pub(crate) fn shuffles(self) -> Option<Shuffles> {
+        (self.0 != Level::Portable).then_some(Shuffles(()))
     }
 }
 
@@ -165,4 +135,33 @@ fn avx2<T>(task: impl FnOnce() -> T) -> T {
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512f,avx512bw,avx512vl,avx512vbmi2")]
 fn avx512<T>(task: impl FnOnce() -> T) -> T {
     task()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn vectors_do_what_their_lanes_do() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for simd in Simd::all().flat_map(|simd| [simd; 50]) {
+            let bytes: [u8; 64] = std::array::from_fn(|_| rng.u8(..) & 0x8F);
+            let (bit, [a, b]) = (rng.u32(..8), [0, 1].map(|half| bytes.as_chunks::<LANES>().0[half]));
+            assert!((0..64).all(
+                |place| simd.gather_bits(&bytes, bit) >> place & 1 == u64::from(bytes[place] >> bit & 1)
+            ));
+            let Some(shuffles) = simd.shuffles() else { continue };
+            let (x, y, table) = (shuffles.load(a), shuffles.load(b), *a.first_chunk().unwrap());
+            let results =
+                [x.and(y), x.or(y), x.xor(y), x.add(y), x.min(y), x.max(y), shuffles.table(table).look_up(y)];
+            for (lane, (a, b)) in a.into_iter().zip(b).enumerate() {
+                let entry = table.get(usize::from(b)).copied().unwrap_or(0);
+                let expected = [a & b, a | b, a ^ b, a.wrapping_add(b), a.min(b), a.max(b), entry];
+                assert_eq!(results.map(|result| result.store()[lane]), expected);
+                assert_eq!(x.equals(y).mask() >> lane & 1 == 1, a == b);
+                assert_eq!(x.interleave(y)[lane], u16::from_le_bytes([a, b]));
+                assert_eq!(usize::from(shuffles.repeat([0, 1, 2, 3]).store()[lane]), lane % 4);
+            }
+        }
+    }
 }

@@ -1,21 +1,23 @@
 //! Subtraction games: the amounts that may be taken are the same for every heap.
 //!
 //! The heaps of value v are found greedily among those that have no smaller value: a heap gets v
-//! unless it is an amount above another that has v. So a stretch of heaps is filled one value at a
-//! time. A block is sifted by shifted bitmaps: that of the amounts once for each heap of value v,
-//! or that of those heaps once for each amount, whichever are fewer.
+//! unless it is an amount above another that has v.
+
+mod stretch;
+mod sweep;
 
 use std::ops::Range;
 
-use super::bits::{self, BLOCK, Block};
+use super::bits::{self, BLOCK};
 use super::period::Period;
 use super::simd::Simd;
 use super::{Job, Kernel, Offer, Values};
 use crate::shape::Reach;
-use grundy_core::{Error, ErrorKind, Lease, MILLISECOND, Meter, Result};
+use grundy_core::{Error, ErrorKind, Lease, MILLISECOND, Meter, Result, attempt, threads};
+use sweep::{Amounts, SIFT};
 
-/// The work of sifting a block by one bitmap.
-const SIFT: u64 = 4;
+/// The least work in a stretch, which repays starting threads.
+const STRETCH_WORK: u64 = 2 * MILLISECOND;
 
 /// Gives the amounts up to a limit, in any order and perhaps with repeats.
 pub(crate) type Source = Box<dyn Fn(usize, &Meter, &mut dyn FnMut(usize)) -> Result<()>>;
@@ -25,9 +27,8 @@ pub(crate) struct Subtraction {
     source: Source,
     /// No amount is larger, if the set is finite.
     largest: Option<usize>,
-    /// The amounts below `known`, as a list and as a bitmap with an empty block in front.
-    amounts: Vec<u32>,
-    amount_bits: Vec<u64>,
+    /// The amounts below `known`.
+    amounts: Amounts,
     known: usize,
     /// For each value, the heaps that have it and may yet be options.
     heaps: Vec<Vec<u32>>,
@@ -45,8 +46,7 @@ impl Subtraction {
             simd,
             source,
             largest,
-            amounts: Vec::new(),
-            amount_bits: Vec::new(),
+            amounts: Amounts::default(),
             known: 1,
             heaps: Vec::new(),
             done: 0,
@@ -70,26 +70,21 @@ impl Subtraction {
         // The source starts from 1 each time, so it is asked seldom.
         let wanted =
             if self.known < end { (4 * end).min(len.max(2 * self.known)).min(limit) } else { self.known };
-        // Lists of heaps may hold twice their length.
-        let bytes = 8 * end.min(limit) + wanted / 4 + 12 * (end - start) + 64 * self.heaps.len();
-        self.lease.resize((bytes + 4 * self.amounts.len()) as u64)?;
-        self.amount_bits.resize((wanted + 2 * BLOCK) / 64 + 2, 0);
+        // Lists may hold twice their length.
+        let bytes = 8 * end.min(limit) + wanted / 8 + 12 * (end - start) + 128 * self.heaps.len();
+        self.lease.resize((bytes + 8 * self.amounts.len()) as u64)?;
+        let bitmap = &mut self.amounts.bitmap;
+        bitmap.resize((wanted + 2 * BLOCK) / 8 + 16, 0);
         if self.known < wanted {
-            (self.source)(wanted - 1, meter, &mut |amount| bits::set(&mut self.amount_bits, BLOCK + amount))?;
-            let count: usize = self.amount_bits.iter().map(|word| word.count_ones() as usize).sum();
-            self.lease.resize((bytes + 4 * count) as u64)?;
-            self.amounts = Vec::with_capacity(count);
-            for (word, mut bits) in self.amount_bits[BLOCK / 64..].iter().copied().enumerate() {
-                while bits != 0 {
-                    self.amounts.push(64 * word as u32 + bits.trailing_zeros());
-                    bits &= bits - 1;
-                }
-            }
+            (self.source)(wanted - 1, meter, &mut |amount| bits::set(bitmap, BLOCK + amount))?;
+            let count: usize = bitmap.iter().map(|byte| byte.count_ones() as usize).sum();
+            self.lease.resize((bytes + 8 * count) as u64)?;
+            self.amounts.list();
             self.known = wanted;
         }
         if let Some(oldest) = self.largest.and_then(|largest| start.checked_sub(largest)) {
             for heaps in &mut self.heaps {
-                heaps.drain(..heaps.partition_point(|&heap| (heap as usize) < oldest));
+                heaps.drain(..bits::below(heaps, oldest));
             }
         }
         Ok(())
@@ -107,96 +102,15 @@ impl Subtraction {
         Ok(())
     }
 
-    /// The values of the heaps of `stretch`.
-    #[inline(always)]
-    fn fill(&mut self, stretch: Range<usize>, meter: &Meter) -> Result<Vec<u32>> {
-        let mut values = vec![0; stretch.len()];
-        // The heaps that have no value yet, by block.
-        let mut blocks: Vec<_> = stretch
-            .clone()
-            .step_by(BLOCK)
-            .map(|origin| (origin, Block::first(stretch.end - origin)))
-            .collect();
-        let reach = self.amounts.last().map_or(0, |&amount| amount as usize);
-        // The heaps of one value from `oldest` on, after an empty block, once there are `mapped` of them.
-        let (oldest, mut heap_bits) = (stretch.start.saturating_sub(reach), Vec::new());
-        let below =
-            |end: usize| &self.amounts[..self.amounts.partition_point(|&amount| (amount as usize) < end)];
-        let short = below(BLOCK);
-        let small_amounts = self.amount_bits[BLOCK / 64] | 1;
-        for value in 0.. {
-            if value == self.heaps.len() {
-                self.heaps.push(Vec::new());
-            }
-            let (heaps, mut mapped) = (&mut self.heaps[value], None);
-            for (origin, open) in &mut blocks {
-                let origin = *origin;
-                let within = |from: usize| heaps.partition_point(|&heap| (heap as usize) < from);
-                let near = &heaps[within(origin.saturating_sub(reach))..];
-                let amounts = below(origin + BLOCK);
-                let few = near.len() <= amounts.len() + (stretch.end - oldest) / BLOCK;
-                let (mut free, sifted) = if few {
-                    sift(*open, &self.amount_bits, BLOCK + origin, near)
-                } else {
-                    let from = mapped.unwrap_or_else(|| {
-                        heap_bits.clear();
-                        heap_bits.resize((stretch.end - oldest + 2 * BLOCK) / 64 + 2, 0);
-                        within(oldest)
-                    });
-                    heaps[from..]
-                        .iter()
-                        .for_each(|&heap| bits::set(&mut heap_bits, BLOCK + heap as usize - oldest));
-                    mapped = Some(heaps.len());
-                    sift(*open, &heap_bits, BLOCK + origin - oldest, amounts)
-                };
-                let mut work = SIFT * (4 + sifted as u64);
-                for word in 0..if free.is_empty() { 0 } else { BLOCK / 64 } {
-                    let (mut bits, mut chosen) = (free.0[word], 0u64);
-                    while bits != 0 {
-                        let bit = bits.trailing_zeros() as usize;
-                        bits &= !(small_amounts << bit);
-                        chosen |= 1 << bit;
-                        values[origin - stretch.start + 64 * word + bit] = value as u32;
-                        heaps.push((origin + 64 * word + bit) as u32);
-                    }
-                    open.0[word] &= !chosen;
-                    let count = chosen.count_ones() as usize;
-                    if short.len() < 4 * count {
-                        short
-                            .iter()
-                            .for_each(|&amount| free.remove_word(chosen, 64 * word + amount as usize));
-                    } else {
-                        for &heap in &heaps[heaps.len() - count..] {
-                            free.remove(&self.amount_bits, BLOCK + origin - heap as usize);
-                        }
-                    }
-                    work += (4 * count + 2 * short.len().min(4 * count)) as u64;
-                }
-                meter.tick(work)?;
-            }
-            blocks.retain(|(_, open)| !open.is_empty());
-            if blocks.is_empty() {
-                break;
-            }
-        }
-        Ok(values)
+    /// How many threads to put on `stretch`, and the memory for what each keeps of one value's heaps.
+    fn threads(&self, stretch: &Range<usize>, meter: &Meter) -> Result<(usize, Lease)> {
+        let work = self.each.saturating_mul(stretch.len() as u64);
+        let threads = threads::worth(work, meter).min(stretch.len() / BLOCK / 2).max(1);
+        let span = self.known.min(stretch.start) + stretch.len();
+        let each = (span / 4 + 8 * (self.amounts.len() + span / BLOCK)) as u64;
+        let shared = attempt(meter.lease(threads as u64 * each))?.map(|lease| (threads, lease));
+        shared.map_or_else(|| meter.lease(each).map(|lease| (1, lease)), Ok)
     }
-}
-
-/// What is left of `open` without `bitmap` as read from `offset - back`, for each of `backs`, and how many it took.
-#[inline(always)]
-fn sift(mut open: Block, bitmap: &[u64], offset: usize, backs: &[u32]) -> (Block, usize) {
-    let mut sifted = 0;
-    for some in backs.chunks(16) {
-        for &back in some {
-            open.remove(bitmap, offset - back as usize);
-        }
-        sifted += some.len();
-        if open.is_empty() {
-            break;
-        }
-    }
-    (open, sifted)
 }
 
 /// Past this many windows of fixed amounts, sifting by bitmaps beats sliding them.
@@ -231,14 +145,18 @@ impl Kernel for Subtraction {
                 return values.repeat(period, len, meter);
             }
             // A stretch must outweigh the bitmaps that are made for it.
-            let blocks = (MILLISECOND + 32 * self.known.min(start) as u64) / self.each / BLOCK as u64;
+            let blocks = (STRETCH_WORK + 32 * self.known.min(start) as u64) / self.each / BLOCK as u64;
             let end = len.min(start + BLOCK * (blocks as usize).clamp(1, 1 + start / BLOCK / 2));
             self.prepare(start, end, len, meter)?;
             self.catch_up(values, meter)?;
-            let (simd, spent) = (self.simd, meter.spent());
-            values.append(&simd.run(
-                #[inline(always)]
-                || self.fill(start..end, meter),
+            let ((threads, _lease), spent) = (self.threads(&(start..end), meter)?, meter.spent());
+            values.append(&stretch::fill(
+                self.simd,
+                &self.amounts,
+                &mut self.heaps,
+                start..end,
+                threads,
+                meter,
             )?)?;
             (self.done, self.each) = (end, 1 + (meter.spent() - spent) / (end - start).max(BLOCK) as u64);
         }
@@ -270,7 +188,7 @@ mod tests {
             expected.push(mex.take());
         }
         for simd in Simd::all() {
-            let meter = Budget::new().start();
+            let meter = Budget::new().threads(rng.usize(1..4)).start();
             let all = amounts.to_vec();
             let source = move |limit: usize, _: &Meter, visit: &mut dyn FnMut(usize)| {
                 all.iter().copied().filter(|&k| k <= limit).for_each(visit);

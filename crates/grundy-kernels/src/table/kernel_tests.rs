@@ -85,6 +85,13 @@ fn reaches_that_jump_about_have_the_values_of_the_definition() {
 }
 
 #[test]
+fn a_window_that_jumps_gives_way_to_last_occurrences() {
+    assert!(agrees("take 1..n/least_prime(n+2)", "last-occurrence", &[700]));
+    assert!(agrees("take 1..n/3 + n % 4", "window", &[700]));
+    assert!(agrees("take 2..n/least_prime(n+2)", "window", &[700]));
+}
+
+#[test]
 fn a_fresh_kernel_goes_on_from_any_start_of_its_table() {
     let cases = [
         ("take squares", "subtraction", 30_000),

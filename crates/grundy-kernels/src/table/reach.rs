@@ -24,12 +24,14 @@ struct Reach {
     lease: Lease,
 }
 
-pub(super) fn offer(Job { rules, meter, .. }: &Job) -> Offer {
-    let Some(farthest) =
-        farthest(rules).filter(|_| options_at(rules, &[TYPICAL_HEAP.into()], meter) > MOST_LISTED)
-    else {
-        return Ok(None);
-    };
+pub(super) fn offer(job: &Job) -> Offer {
+    let is_long = farthest(job.rules).is_some()
+        && options_at(job.rules, &[TYPICAL_HEAP.into()], job.meter) > MOST_LISTED;
+    if is_long { offer_at_any_reach(job) } else { Ok(None) }
+}
+
+pub(super) fn offer_at_any_reach(Job { rules, meter, .. }: &Job) -> Offer {
+    let Some(farthest) = farthest(rules) else { return Ok(None) };
     let kernel =
         Reach { rules: Arc::new((*rules).clone()), farthest, tree: vec![0; 2], lease: meter.lease(0)? };
     Ok(Some((

@@ -2,16 +2,22 @@
 
 use std::ops::Range;
 
-use super::{Cell, Job, Kernel, Offer, Values, options_at, with_cells};
+use super::{Cell, Job, Kernel, Offer, Values, options_at, reach, with_cells};
 use crate::shape::Window;
 use grundy_core::analysis::{Linear, rise};
-use grundy_core::{Expr, Int, Lease, MILLISECOND, Meter, Result, Scope};
+use grundy_core::{Expr, Int, Lease, MILLISECOND, Meter, Result, Scope, attempt};
 
 /// The views that are worked out at a time, which fit the first cache.
 const BATCH: usize = 512;
 
 /// The numbers of a quotient are below this, so that its steps cannot overflow in any table.
 const MAX_FACTOR: i64 = 1 << 20;
+
+/// A quotient's remainders are added as fractions that are rounded up. Over a batch, the errors stay below one over
+/// the divisor, and the sum fits a word.
+const FRACTION_BITS: u32 = 52;
+const _: () =
+    assert!((BATCH as u64 + 1) * (MAX_FACTOR as u64).pow(2) < 1 << FRACTION_BITS && BATCH < 1 << 11);
 
 /// What a full byte of a count hands over: half, so that a count that wavers does not do so again and again.
 const SPILL: u8 = 128;
@@ -40,6 +46,18 @@ impl Windows {
         let tally = Tally { counts, spills, absent, floor: 0, lease: meter.lease(0)? };
         Ok(Windows { ends: windows.iter().map(ends).collect(), views: vec![0..0; windows.len()], tally })
     }
+
+    /// How far the ends move in all, on average, from a typical heap to the next.
+    fn typical_step(&self, meter: &Meter) -> Result<u64> {
+        const SAMPLE: usize = 64;
+        let (mut amounts, mut moved) = ([0; SAMPLE + 1], 0);
+        for end in self.ends.iter().flatten() {
+            end.fill(TYPICAL_HEAP as usize, &mut amounts, meter)?;
+            let amounts = amounts.map(|amount| amount.clamp(0, TYPICAL_HEAP));
+            moved += amounts.windows(2).map(|pair| pair[0].abs_diff(pair[1])).sum::<u64>();
+        }
+        Ok(moved / SAMPLE as u64)
+    }
 }
 
 impl End {
@@ -53,17 +71,18 @@ impl End {
         }
     }
 
-    /// Its values at the heaps from `first`, saturated to machine words.
+    /// Its values at up to a batch of heaps from `first`, saturated to machine words.
     fn fill(&self, first: usize, out: &mut [i64], meter: &Meter) -> Result<()> {
         match *self {
             End::Quotient { slope, offset, divisor } => {
                 let start = slope * first as i64 + offset;
-                let (mut quotient, mut remainder) = (start.div_euclid(divisor), start.rem_euclid(divisor));
-                let (whole, part) = (slope.div_euclid(divisor), slope.rem_euclid(divisor));
+                let (mut whole, step) = (start.div_euclid(divisor), slope.div_euclid(divisor));
+                let unit = (1u64 << FRACTION_BITS).div_ceil(divisor as u64);
+                let fraction = |number: i64| number.rem_euclid(divisor) as u64 * unit;
+                let (mut part, more) = (fraction(start), fraction(slope));
                 for end in out {
-                    *end = quotient;
-                    let carry = i64::from(remainder + part >= divisor);
-                    (quotient, remainder) = (quotient + whole + carry, remainder + part - carry * divisor);
+                    *end = whole + (part >> FRACTION_BITS) as i64;
+                    (whole, part) = (whole + step, part + more);
                 }
             }
             End::Other(ref expr) => {
@@ -81,15 +100,25 @@ impl End {
 const MOST_LISTED: f64 = 100.0;
 const TYPICAL_HEAP: i64 = 10_000;
 
-pub(super) fn offer(Job { rules, heap, meter, .. }: &Job) -> Offer {
+/// Ends that move more than this from one heap to the next cost more than a tree of last occurrences.
+const LONGEST_STEP: u64 = 24;
+
+pub(super) fn offer(job @ Job { rules, heap, meter, .. }: &Job) -> Offer {
     let Some(heap) = heap.as_ref().filter(|heap| heap.slides()) else { return Ok(None) };
     let mut ends = heap.windows.iter().flat_map(|window| window.high.iter().chain([&window.low]));
     let moves_back = ends.any(|end| rise(end, &heap.facts).high.is_none_or(|most| most > 1));
+    let kernel = Windows::new(&heap.windows, meter)?;
+    if moves_back
+        && attempt(kernel.typical_step(&meter.aside(MILLISECOND)))?.is_none_or(|step| step > LONGEST_STEP)
+        && let Some(offer) = reach::offer_at_any_reach(job)?
+    {
+        return Ok(Some(offer));
+    }
     if moves_back && options_at(rules, &[TYPICAL_HEAP.into()], meter) <= MOST_LISTED {
         return Ok(None);
     }
     let cause = "the options of a heap are a few intervals";
-    Ok(Some((Box::new(Windows::new(&heap.windows, meter)?), "sliding-window kernel", cause.to_owned())))
+    Ok(Some((Box::new(kernel), "sliding-window kernel", cause.to_owned())))
 }
 
 impl Kernel for Windows {

@@ -1,6 +1,6 @@
 //! Primality, factoring and counting primes.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use num_bigint::BigUint;
 use num_integer::Integer;
@@ -8,8 +8,10 @@ use smallvec::SmallVec;
 
 use crate::{Int, Lease, Meter, Result, Unary, attempt};
 
-/// Tables ask about small numbers again and again, so those are sieved, in two sizes.
-const SIEVED: [u64; 2] = [1 << 16, 1 << 22];
+/// Tables ask about small numbers again and again, so those are sieved. Each of the sieves is
+/// a quarter of the next, and is made when it is first needed.
+const SIEVED: u64 = 1 << 22;
+const SIEVES: usize = 4;
 
 /// Dividing by the primes up to this settles nine numbers in ten, for less than any other test.
 const TRIAL_DIVISORS: u64 = 200;
@@ -44,9 +46,10 @@ impl Sieve {
     }
 
     fn covering(n: u64) -> Option<&'static Sieve> {
-        static SIEVES: [LazyLock<Sieve>; 2] =
-            [LazyLock::new(|| Sieve::below(SIEVED[0])), LazyLock::new(|| Sieve::below(SIEVED[1]))];
-        SIEVED.iter().position(|&limit| n < limit).map(|size| &*SIEVES[size])
+        static MADE: [OnceLock<Sieve>; SIEVES] = [const { OnceLock::new() }; SIEVES];
+        let limits = (0..SIEVES).rev().map(|size| SIEVED >> (2 * size));
+        let (sieve, limit) = MADE.iter().zip(limits).find(|&(_, limit)| n < limit)?;
+        Some(sieve.get_or_init(|| Sieve::below(limit)))
     }
 }
 
@@ -74,7 +77,7 @@ impl GrowingSieve {
         meter: &Meter,
         otherwise: impl FnOnce() -> Result<Int>,
     ) -> Result<Int> {
-        let Some(n) = n.to_u64().filter(|n| (SIEVED[1]..Self::LIMIT).contains(n)) else { return otherwise() };
+        let Some(n) = n.to_u64().filter(|n| (SIEVED..Self::LIMIT).contains(n)) else { return otherwise() };
         if let Some((sieve, _)) = self.sieve.as_ref().filter(|sieve| n < sieve.0.least.len() as u64) {
             return Ok(match op {
                 Unary::PrimePi => sieve.primes.partition_point(|&prime| u64::from(prime) <= n).into(),
@@ -238,13 +241,13 @@ pub fn divisors(n: &Int, meter: &Meter) -> Result<Vec<Int>> {
 
 /// The sieved primes up to `limit`, and the first number that they say nothing about.
 pub(super) fn sieved(limit: u64) -> (&'static [u32], u64) {
-    let limit = limit.min(SIEVED[1] - 1);
+    let limit = limit.min(SIEVED - 1);
     let primes = Sieve::covering(limit).map_or(&[][..], |sieve| &sieve.primes);
     (&primes[..primes.partition_point(|&prime| u64::from(prime) <= limit)], limit + 1)
 }
 
 pub(super) fn count_small(n: u64) -> Option<i64> {
-    (n < SIEVED[1]).then(|| sieved(n).0.len() as i64)
+    (n < SIEVED).then(|| sieved(n).0.len() as i64)
 }
 
 /// The number of primes up to `n` ≥ 2, by sieving only the counts at the values n / k.
@@ -309,7 +312,7 @@ mod tests {
         for (round, op) in
             [Unary::PrimePi, Unary::BigOmega, Unary::LeastPrime].into_iter().cycle().take(3000).enumerate()
         {
-            let n = Int::from(rng.u64(SIEVED[1] - 9..SIEVED[1] + 999 * round as u64));
+            let n = Int::from(rng.u64(SIEVED - 9..SIEVED + 999 * round as u64));
             let plain = || crate::eval::unary(op, &n, &meter);
             assert_eq!(sieve.apply(op, &n, &meter, plain).unwrap(), plain().unwrap(), "{op:?} of {n}");
         }

@@ -1,5 +1,6 @@
 //! Tables as callers see them.
 
+mod digest;
 mod dot;
 mod from_law;
 mod summary;

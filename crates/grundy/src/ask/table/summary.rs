@@ -1,7 +1,8 @@
 //! A table in a few numbers.
 
+use super::digest::{PIECE, Sums, digests};
 use super::{CELL_WORK, Store, Table};
-use grundy_core::{Budget, Int, MILLISECOND, Nimber, Position, Result};
+use grundy_core::{Budget, Int, Nimber, Position, Result};
 use grundy_kernels::table::{Cell, with_cells};
 
 /// Beyond this value a histogram is longer than any table that could fill it.
@@ -42,15 +43,22 @@ impl Table {
             (&self.store, self.legal.is_empty() && self.starts_at_origin())
         {
             return with_cells!(&values.cells, cells => {
-                let max = cells.iter().copied().max().unwrap_or_default();
-                let first = cells.iter().position(|&value| value == max).unwrap_or(0);
+                let digests = digests(cells, &meter)?;
+                let max = digests.iter().map(|digest| digest.max).max().unwrap_or_default();
+                let before = PIECE * digests.iter().take_while(|digest| digest.max < max).count();
+                let first = before + cells[before..].iter().take_while(|&&value| value < max).count();
                 let mut histogram = histogram(u64::from(Into::<u32>::into(max)))?;
-                for some in cells.chunks(MILLISECOND as usize) {
-                    meter.tick(some.len() as u64)?;
-                    count(some, max.index(), &mut histogram);
+                let mut sums = Sums::default();
+                for (digest, piece) in digests.iter().zip(cells.chunks(PIECE)) {
+                    sums = sums.then(digest.sums, piece.len());
+                    histogram.iter_mut().zip(&digest.counts).for_each(|(times, &more)| *times += u64::from(more));
+                    if digest.counts.is_empty() {
+                        meter.tick(piece.len() as u64)?;
+                        piece.iter().for_each(|value| histogram.get_mut(value.index()).into_iter().for_each(|times| *times += 1));
+                    }
                 }
                 let max = Some((Nimber(max.into()), self.position(first)));
-                Ok(Summary { count: cells.len() as u64, max, losing: histogram[0], checksum: checksum(cells), histogram })
+                Ok(Summary { count: cells.len() as u64, max, losing: histogram[0], checksum: sums.checksum(), histogram })
             });
         }
         let mut max: Option<(Int, usize)> = None;
@@ -62,7 +70,7 @@ impl Table {
         }
         let small = max.as_ref().and_then(|max| max.0.to_u64()).filter(|&max| max <= MAX_HISTOGRAM);
         let mut histogram = small.map(histogram).transpose()?.unwrap_or_default();
-        let (mut count, mut losing, mut a, mut b) = (0, 0, 0u16, 0u16);
+        let (mut count, mut losing, mut sums) = (0, 0, Sums::default());
         for value in self.legal_cells().map(|cell| self.value(cell)) {
             meter.tick(CELL_WORK)?;
             (count, losing) = (count + 1, losing + u64::from(value.is_zero()));
@@ -71,46 +79,12 @@ impl Table {
                 .and_then(|value| histogram.get_mut(value))
                 .into_iter()
                 .for_each(|times| *times += 1);
-            a = a.wrapping_add((value & Int::small(0xFFFF)).to_u64().unwrap_or(0) as u16);
-            b = b.wrapping_add(a);
+            let low = (value & Int::small(0xFFFF)).to_u64().unwrap_or(0) as u16;
+            sums = sums.then(Sums(low, low), 1);
         }
         let max = max.map(|(value, cell)| (Nimber(value), self.position(cell)));
-        Ok(Summary { count, max, losing, checksum: u32::from(b) << 16 | u32::from(a), histogram })
+        Ok(Summary { count, max, losing, checksum: sums.checksum(), histogram })
     }
-}
-
-fn count<C: Cell>(cells: &[C], max: usize, histogram: &mut [u64]) {
-    if max > u8::MAX.into() {
-        for &value in cells {
-            if let Some(times) = histogram.get_mut(value.index()) {
-                *times += 1;
-            }
-        }
-        return;
-    }
-    // Neighbours often have equal values, and separate counters do not wait for each other.
-    let mut lanes = [[0u64; 256]; 8];
-    let (blocks, rest) = cells.as_chunks::<8>();
-    for block in blocks {
-        lanes.iter_mut().zip(block).for_each(|(lane, &value)| lane[value.into() as usize % 256] += 1);
-    }
-    rest.iter().for_each(|&value| lanes[0][value.into() as usize] += 1);
-    histogram
-        .iter_mut()
-        .enumerate()
-        .for_each(|(value, times)| *times += lanes.iter().map(|lane| lane[value]).sum::<u64>());
-}
-
-/// Each value adds to b once for itself and once for every later one, which lets a block be summed as vectors.
-fn checksum<C: Cell>(cells: &[C]) -> u32 {
-    let (a, b) = cells.chunks(1024).fold((0u16, 0u16), |(a, b), block| {
-        let weighted = block.iter().map(|&value| value.into() as u16).zip((1..=block.len() as u16).rev());
-        let start = (a, b.wrapping_add(a.wrapping_mul(block.len() as u16)));
-        weighted.fold(start, |(a, b), (value, weight)| {
-            (a.wrapping_add(value), b.wrapping_add(value.wrapping_mul(weight)))
-        })
-    });
-    u32::from(b) << 16 | u32::from(a)
 }
 
 #[cfg(test)]
@@ -137,6 +111,32 @@ mod tests {
             )
         };
         assert_eq!(of("take 1..n/2"), of("take 1..n/2; require n < 10000"));
+    }
+
+    /// Few values, many in a byte, and more than a byte holds, in tables of several pieces.
+    #[test]
+    fn a_long_table_has_the_summary_of_its_values_on_any_threads() {
+        for rules in ["take 1, 3, 4", "take 1..99", "take 1..n/900", "take 1..n/2"] {
+            let table =
+                Game::parse(rules).unwrap().table(2 * super::PIECE as u64 + 1234, &Budget::new()).unwrap();
+            let values =
+                Vec::from_iter(table.legal_cells().map(|cell| table.value(cell).to_usize().unwrap()));
+            let (mut histogram, mut a, mut b) = (vec![0; values.iter().max().unwrap() + 1], 0, 0);
+            for &value in &values {
+                (histogram[value], a, b) =
+                    (histogram[value] + 1, (a + value) % 65536, (b + a + value) % 65536);
+            }
+            let first = values.iter().position(|&value| value == histogram.len() - 1).unwrap();
+            for threads in [1, 2] {
+                let summary = table.summary(&Budget::new().threads(threads)).unwrap();
+                assert_eq!(
+                    (summary.checksum as usize, &summary.histogram),
+                    (b << 16 | a, &histogram),
+                    "{rules}"
+                );
+                assert_eq!(summary.max.unwrap().1, (first as u64).into(), "{rules}");
+            }
+        }
     }
 
     #[test]

@@ -5,9 +5,10 @@ use std::fs;
 use std::path::Path;
 
 /// The folders of each crate, from the bottom up.
-const LAYERS: [(&str, &str); 5] = [
+const LAYERS: [(&str, &str); 6] = [
     ("grundy-core", "base lang eval analysis law"),
     ("grundy-automata", "table atoms logic witness learn"),
+    ("grundy-compiler", "op function program write run quotients symmetry cells moves recall law"),
     ("grundy-kernels", "shape search table"),
     (
         "grundy",

@@ -16,7 +16,6 @@ mod operator;
 mod options;
 mod pieces;
 pub mod primes;
-mod quick;
 mod spelt;
 mod turns;
 

@@ -44,6 +44,8 @@ pub struct Sink {
     look_ups: u64,
     sum: u32,
     mex: Mex,
+    /// The value of the position in hand, if its space has found that in place of its options.
+    pub(super) settled: Option<u32>,
 }
 
 impl Sink {
@@ -56,6 +58,25 @@ impl Sink {
             Some(value) => self.known_part(value, counts),
             None => self.unknown.push(key),
         }
+    }
+
+    /// For a space that searches by itself, and so finds the values of other positions too.
+    #[inline]
+    pub(super) fn get(&self, key: u64) -> Option<u32> {
+        self.values.get(key).filter(|&value| value != OPEN)
+    }
+
+    #[inline]
+    pub(super) fn set(&mut self, key: u64, value: u32) {
+        self.values.set(key, Some(value));
+    }
+
+    pub(super) fn look_up_work(&self) -> u64 {
+        if self.values.is_large() { 170 } else { 45 }
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        self.values.bytes() as u64 + self.waiting_bytes()
     }
 
     #[inline]
@@ -109,12 +130,18 @@ impl Memo {
         if let Some(value) = self.get(start) {
             return Ok(value);
         }
-        if !keep && let Some(value) = self.mex(space, start, meter)? {
-            return Ok(value);
-        }
-        self.stack.push((start, false));
         let known = self.sink.values.len();
-        let result = self.descend(space, meter);
+        let result = match if keep { Ok(None) } else { self.mex(space, start, meter) } {
+            Ok(Some(value)) => Ok(value),
+            Ok(None) => {
+                self.stack.push((start, false));
+                self.descend(space, meter)
+            }
+            Err(error) if self.sink.values.len() == known => return Err(error),
+            Err(error) => Err(error),
+        };
+        // A space that searches by itself may have found many values since the last claim.
+        let result = result.and_then(|value| self.claim_memory(space).map(|()| value));
         let reached = self.sink.values.len();
         self.backlog = self.stack.len() as f64 / (reached - known).max(1) as f64;
         for (key, _) in std::mem::take(&mut self.stack).into_iter().filter(|&(_, open)| open) {
@@ -133,9 +160,11 @@ impl Memo {
         let sink = &mut self.sink;
         sink.unknown.clear();
         sink.mex.clear();
-        (sink.reopened, sink.sum, sink.look_ups) = (None, 0, 0);
+        (sink.reopened, sink.settled, sink.sum, sink.look_ups) = (None, None, 0, 0);
         space.options(key, sink, meter)?;
-        Ok((sink.unknown.is_empty() && sink.reopened.is_none()).then(|| sink.mex.take()))
+        Ok(sink
+            .settled
+            .or_else(|| (sink.unknown.is_empty() && sink.reopened.is_none()).then(|| sink.mex.take())))
     }
 
     /// The value of the position at the bottom of the stack.
@@ -147,7 +176,7 @@ impl Memo {
                 continue;
             }
             // The look-ups of the step before are paid for here, with this step's own.
-            meter.tick((2 + self.sink.look_ups) * if self.sink.values.is_large() { 170 } else { 45 })?;
+            meter.tick((2 + self.sink.look_ups) * self.sink.look_up_work())?;
             steps = steps.wrapping_add(1);
             if steps.is_multiple_of(1 << 12) {
                 meter.report("positions", self.sink.values.len() as u64, None);

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::keys::Keys;
 use super::pages::Pages;
+use grundy_compiler::Moves;
 use grundy_core::eval::Flow;
 use grundy_core::{GO_ON, Lease, Meter, Mover, Result, Rules, STOP};
 
@@ -29,8 +30,8 @@ pub(super) struct Outcomes {
 struct Descent<'d> {
     outcomes: &'d mut Outcomes,
     keys: &'d mut Keys,
-    mover: Mover<'d>,
-    fits_words: bool,
+    rules: &'d Rules,
+    moves: &'d Moves,
     meter: &'d Meter,
     /// How many more moves deep it may go.
     room: usize,
@@ -53,14 +54,14 @@ impl Outcomes {
     pub(super) fn wins(
         &mut self,
         rules: &Rules,
+        moves: &Moves,
         keys: &mut Keys,
         start: u64,
         meter: &Meter,
     ) -> Result<Option<bool>> {
         let room =
             (MAX_DEPTH / rules.rules.iter().map(|rule| rule.clauses.len() + 1).max().unwrap_or(1)).max(1);
-        let (mover, fits_words) = (Mover::new(rules, meter), rules.fits_words());
-        let mut descent = Descent { outcomes: self, keys, mover, fits_words, meter, room, blocked_at: None };
+        let mut descent = Descent { outcomes: self, keys, rules, moves, meter, room, blocked_at: None };
         let (mut waiting, mut seen) = (vec![start], FxHashSet::default());
         while let Some(&key) = waiting.last() {
             let _ = descent.option(key)?;
@@ -109,12 +110,12 @@ impl Descent<'_> {
 
     /// Stops if the player to move wins, at the first option that loses, or where it is blocked.
     fn options(&mut self, key: u64) -> Result<Flow> {
-        let (mover, mut is_terminal) = (self.mover, true);
+        let (rules, moves, meter, mut is_terminal) = (self.rules, self.moves, self.meter, true);
         // What it comes to that the next player has no move.
         let [after_last, at_end] = if self.outcomes.is_misere { [GO_ON, STOP] } else { [STOP, GO_ON] };
         self.meter.tick(PER_POSITION)?;
-        if let Some(position) = self.keys.words(key).filter(|_| self.fits_words) {
-            let walk = mover.for_each_word(&position, &mut |parts| {
+        if let Some(position) = self.keys.words(key) {
+            let walk = moves.for_each(rules, &position, meter, &mut |parts| {
                 is_terminal = false;
                 let Some((_, numbers)) = parts.split_last() else { return Ok(after_last) };
                 let key = self.keys.key_of_words(numbers);
@@ -124,7 +125,7 @@ impl Descent<'_> {
                 return Ok(if is_terminal { at_end } else { flow });
             }
         }
-        let flow = mover.for_each(&self.keys.position(key), &mut |parts| {
+        let flow = Mover::new(rules, meter).for_each(&self.keys.position(key), &mut |parts| {
             is_terminal = false;
             let [part] = parts else { return Ok(after_last) };
             self.meter.tick(part.position.heap_bytes() / 2)?;

@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::keys::Keys;
 use super::memo::{CLAIM_STEP, Memo, Sink, Space, spell_cycle};
 use super::outcomes::Outcomes;
+use grundy_compiler::{Moves, Recall, Recalled, Search};
 use grundy_core::analysis;
 use grundy_core::error::Span;
 use grundy_core::{Datum, Entries, Error, GO_ON, Int, Meter, Mover, Position, Result, Rules, STOP};
@@ -19,7 +22,9 @@ pub(crate) type Known<'k> = &'k dyn Fn(&[Int]) -> Option<u32>;
 pub struct RuleSearch {
     rules: Arc<Rules>,
     is_numeric: bool,
-    quick: Option<Quick>,
+    only_cuts: bool,
+    moves: Moves,
+    recall: Recall,
     keys: Keys,
     memo: Memo,
     outcomes: Outcomes,
@@ -29,16 +34,15 @@ pub struct RuleSearch {
 struct RuleSpace<'s> {
     rules: &'s Rules,
     keys: &'s mut Keys,
-    known: Known<'s>,
+    known: Option<Known<'s>>,
     /// Only rules with lists keep these, since for those it takes far longer to list the options again.
     listed: Option<Listed>,
-    quick: Option<Quick>,
+    quick: Option<Quick<'s>>,
 }
 
 /// A faster way to list the options than the definition.
-#[derive(Clone, Copy, PartialEq)]
-enum Quick {
-    Words,
+enum Quick<'q> {
+    Words(&'q mut Recall),
     Cuts,
 }
 
@@ -57,7 +61,9 @@ impl RuleSearch {
         Ok(RuleSearch {
             keys: Keys::new(rules.arity()),
             is_numeric: rules.is_numeric(),
-            quick: rules.fits_words().then_some(Quick::Words).or(rules.only_cuts().then_some(Quick::Cuts)),
+            only_cuts: rules.only_cuts(),
+            moves: Moves::default(),
+            recall: Recall::default(),
             rules,
             memo: Memo::new(meter)?,
             outcomes: Outcomes::new(false, meter)?,
@@ -68,22 +74,38 @@ impl RuleSearch {
     /// The value of a legal position.
     pub fn value(&mut self, position: &(impl Entries + ?Sized), meter: &Meter) -> Result<u32> {
         let (key, listed) = (self.keys.key(position), (!self.is_numeric).then(Listed::default));
-        let (rules, keys, quick) = (&self.rules, &mut self.keys, self.quick);
-        self.memo.value(&mut RuleSpace { rules, keys, known: &|_| None, listed, quick }, key, true, meter)
+        let (rules, keys, quick) = (
+            &self.rules,
+            &mut self.keys,
+            Some(if self.only_cuts { Quick::Cuts } else { Quick::Words(&mut self.recall) }),
+        );
+        self.memo.value(&mut RuleSpace { rules, keys, known: None, listed, quick }, key, true, meter)
     }
 
-    /// The value of a legal position for a caller that keeps it, and gives such values back as `known`. It takes no
-    /// short cut, since every kernel is tested against it.
-    pub fn next_value(&mut self, position: &Position, known: Known, meter: &Meter) -> Result<u32> {
+    /// The value of a legal position for a caller that keeps it, and gives such values back as `known`. Unless it
+    /// `is_quick` it takes no short cut, since every kernel is tested against it.
+    pub fn next_value(
+        &mut self,
+        position: &Position,
+        known: Known,
+        is_quick: bool,
+        meter: &Meter,
+    ) -> Result<u32> {
         let (key, rules, keys) = (self.keys.key(position), &self.rules, &mut self.keys);
-        self.memo.value(&mut RuleSpace { rules, keys, known, listed: None, quick: None }, key, false, meter)
+        let quick = is_quick.then_some(Quick::Words(&mut self.recall));
+        self.memo.value(
+            &mut RuleSpace { rules, keys, known: Some(known), listed: None, quick },
+            key,
+            false,
+            meter,
+        )
     }
 
     /// Whether the player to move wins a legal position. Where no move splits, that takes less than its value.
     pub fn wins(&mut self, position: &Position, meter: &Meter) -> Result<bool> {
         let key = self.keys.key(position);
-        let pruned =
-            (!self.rules.splits()).then(|| self.outcomes.wins(&self.rules, &mut self.keys, key, meter));
+        let pruned = (!self.rules.splits())
+            .then(|| self.outcomes.wins(&self.rules, &self.moves, &mut self.keys, key, meter));
         pruned.transpose()?.flatten().map_or_else(|| Ok(self.value(position, meter)? != 0), Ok)
     }
 
@@ -93,7 +115,7 @@ impl RuleSearch {
             return Ok(None);
         }
         let key = self.keys.key(position);
-        self.misere_outcomes.wins(&self.rules, &mut self.keys, key, meter)
+        self.misere_outcomes.wins(&self.rules, &self.moves, &mut self.keys, key, meter)
     }
 
     /// Who wins, if a search for that alone has been there.
@@ -121,20 +143,62 @@ fn check_room(held: u64, checked: &mut u64, meter: &Meter) -> Result<()> {
     Ok(())
 }
 
+/// The search as a program sees it.
+struct Asked<'a> {
+    sink: &'a mut Sink,
+    keys: &'a mut Keys,
+    known: Option<Known<'a>>,
+    held_before: u64,
+    checked: u64,
+    meter: &'a Meter,
+}
+
+impl Asked<'_> {
+    fn pay(&mut self) -> Result<()> {
+        check_room(
+            (self.sink.bytes() + self.keys.bytes).saturating_sub(self.held_before),
+            &mut self.checked,
+            self.meter,
+        )?;
+        self.meter.tick(self.sink.look_up_work())
+    }
+}
+
+impl Search for Asked<'_> {
+    fn get(&mut self, position: &[i64]) -> Result<Option<u32>> {
+        let numbers = || position.iter().map(|&number| number.into()).collect::<SmallVec<[Int; 4]>>();
+        let value = self.sink.get(self.keys.key_of_words(position)).or_else(|| self.known?(&numbers()));
+        self.pay().map(|()| value)
+    }
+
+    fn set(&mut self, position: &[i64], value: u32) -> Result<()> {
+        self.sink.set(self.keys.key_of_words(position), value);
+        self.pay()
+    }
+
+    fn need(&mut self, position: &[i64]) -> Result<()> {
+        self.sink.part(self.keys.key_of_words(position), false);
+        Ok(())
+    }
+}
+
 impl RuleSpace<'_> {
-    /// Says whether it has told `sink` all the options. It does no harm to tell it some twice.
+    /// Says whether it has told `sink` the value, or all the parts that are not known. It does no harm to tell it some twice.
     fn options_on_words(&mut self, key: u64, sink: &mut Sink, meter: &Meter) -> Result<bool> {
-        let Some(position) = self.keys.words(key) else { return Ok(false) };
-        let (mut checked, listed_before) = (0, self.keys.bytes);
-        let walk = Mover::new(self.rules, meter).for_each_word(&position, &mut |parts| {
-            for part in parts.chunks(position.len() + 1) {
-                sink.part(self.keys.key_of_words(&part[..position.len()]), part[position.len()] == 1);
-            }
-            sink.end_option();
-            check_room(sink.waiting_bytes() + self.keys.bytes - listed_before, &mut checked, meter)?;
-            Ok(GO_ON)
-        });
-        walk.map(|flow| flow.is_some())
+        let (Some(Quick::Words(recall)), Some(position)) = (&mut self.quick, self.keys.words(key)) else {
+            return Ok(false);
+        };
+        let (held_before, keys, known) = (sink.bytes() + self.keys.bytes, &mut *self.keys, self.known);
+        let recalled = recall.value(
+            self.rules,
+            &position,
+            &mut Asked { sink, keys, known, held_before, checked: 0, meter },
+            meter,
+        )?;
+        if let Recalled::Value(value) = recalled {
+            sink.settled = Some(value);
+        }
+        Ok(recalled != Recalled::Doubted)
     }
 
     /// The same for a list that is cut into pieces.
@@ -165,7 +229,10 @@ impl RuleSpace<'_> {
         let (mut checked, listed_before) = (0, self.bytes());
         let walk = Mover::new(self.rules, meter).for_each(position, &mut |parts| {
             for part in parts {
-                match Some(&part.position[..]).filter(|tuple| !tuple.is_empty()).and_then(self.known) {
+                match Some(&part.position[..])
+                    .filter(|tuple| !tuple.is_empty())
+                    .and_then(|tuple| self.known?(tuple))
+                {
                     Some(value) => sink.known_part(value, part.copies.is_odd()),
                     None => {
                         let (key, counts) = (self.keys.key(&part.position), part.copies.is_odd());
@@ -196,12 +263,12 @@ impl Space for RuleSpace<'_> {
             });
             return Ok(());
         }
-        if self.quick == Some(Quick::Words) && self.options_on_words(key, sink, meter)? {
+        if self.options_on_words(key, sink, meter)? {
             return Ok(());
         }
         let position = self.keys.position(key);
         let first = self.listed.as_ref().map_or(0, |listed| listed.parts.len());
-        let is_cut = if self.quick == Some(Quick::Cuts) {
+        let is_cut = if matches!(self.quick, Some(Quick::Cuts)) {
             self.options_by_cuts(&position, sink, meter)
         } else {
             Ok(false)

@@ -13,7 +13,7 @@ fn agrees(text: &str, positions: impl Iterator<Item = Position>) -> bool {
         [(); 3].map(|()| RuleSearch::new(rules.clone(), &meter).unwrap());
     let is_legal = |position: &Position| grundy_core::Mover::new(&rules, &meter).is_legal(position).unwrap();
     positions.filter(is_legal).all(|position| {
-        let Ok(value) = naive.next_value(&position, &|_| None, &meter) else { return false };
+        let Ok(value) = naive.next_value(&position, &|_| None, false, &meter) else { return false };
         assert_eq!(values.value(&position, &meter).unwrap(), value, "{text} at {position}");
         assert_eq!(outcomes.wins(&position, &meter).unwrap(), value != 0, "{text} at {position}");
         true

@@ -25,6 +25,7 @@ use crate::shape::Heap;
 pub use dense::Dense;
 pub use estimate::{options_at, options_near, turns_of};
 pub use grid::Grid;
+use grundy_compiler::Tier;
 use grundy_core::{Meter, Result, Rules};
 pub use naive::Naive;
 use simd::Simd;
@@ -53,17 +54,18 @@ fn choose(rules: &Arc<Rules>, grid: &Grid, meter: &Meter) -> Result<(Box<dyn Ker
     let job = Job { rules, heap, grid, simd, meter };
     let (kernel, name, cause) = match KERNELS.iter().find_map(|offer| offer(&job).transpose()) {
         Some(offer) => offer?,
-        None if !rules.is_numeric() => (
+        None if !rules.has_tuples() => (
             Box::new(Naive::new(rules, grid, meter)?) as _,
             "definition",
-            "the rules use lists, sets or texts".to_owned(),
+            "the positions hold lists, sets or texts".to_owned(),
         ),
         // An analysis that the clock cut short finds no shape.
-        None => {
-            meter.check().and_then(|()| general::General::new(rules, grid, simd, meter)).map(|general| {
+        None => meter
+            .check()
+            .and_then(|()| general::General::new(rules, grid, &general::tools(Tier::default(), simd), meter))
+            .map(|general| {
                 (Box::new(general) as _, "general evaluator", "no kernel fits the rules' shape".to_owned())
-            })?
-        }
+            })?,
     };
     Ok((kernel, format!("the {name} ({}), since {cause}", simd.name())))
 }

@@ -11,11 +11,22 @@ pub struct Naive {
     rules: Arc<Rules>,
     grid: Grid,
     search: RuleSearch,
+    is_quick: bool,
 }
 
 impl Naive {
     pub(crate) fn new(rules: &Arc<Rules>, grid: &Grid, meter: &Meter) -> Result<Self> {
-        Ok(Naive { rules: rules.clone(), grid: grid.clone(), search: RuleSearch::new(rules.clone(), meter)? })
+        Ok(Naive {
+            rules: rules.clone(),
+            grid: grid.clone(),
+            search: RuleSearch::new(rules.clone(), meter)?,
+            is_quick: false,
+        })
+    }
+
+    /// With the search's own programs, for cells whose options lie beyond the table.
+    pub(crate) fn quick(self) -> Self {
+        Naive { is_quick: true, ..self }
     }
 
     /// The value of the cell that comes after `values`.
@@ -28,7 +39,7 @@ impl Naive {
         let known = |option: &[_]| {
             self.grid.index(option).filter(|&index| index < values.len()).map(|index| values.get(index))
         };
-        self.search.next_value(&position, &known, meter)
+        self.search.next_value(&position, &known, self.is_quick, meter)
     }
 }
 

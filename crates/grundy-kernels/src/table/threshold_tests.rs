@@ -6,16 +6,12 @@
 //! | where | at | what changes | crossed by |
 //! | --- | --- | --- | --- |
 //! | `values` | values 2^8, 2^16 | wider cells | `PLATEAUS`, `WINDOWS`; the test of 16 bits |
-//! | `general/seen` | each power of two from 32 | a higher ceiling | `PLATEAUS`; `general::tests` |
-//! | | `WORD` | stamps for a word | `PLATEAUS` |
+//! | `general/programs` | values 64, 256, 2^16 | a higher ceiling, new programs | `PLATEAUS`; `general::tests` |
+//! | compiler's `cells` | `FEW_TURNS`; a mex of 63 | stamps for a word | `PLATEAUS`, `STRAGGLERS` |
 //! | | every 255 cells | the stamp wraps | `PLATEAUS` |
-//! | `general/block` | `SMALL` | columns for planes | `PLATEAUS` |
-//! | `general/batches` | `FIRST_STAGE`, fourfold; a new `Tier` | new programs | `ARITHMETIC`, `PLATEAUS` |
-//! | | `LANES`, `ENTRIES`, `LONG_ROW` | a block's edge | `PLATEAUS`, `BOXES` |
-//! | `general/marks` | `SHORT_LOOP` | stragglers | `STRAGGLERS` |
-//! | | `MAX_WAITING`, no `Room` | the definition takes over | `STRAGGLERS`; `general::tests` |
-//! | `general/build` | 2^31, `EXACT_IN_FLOAT`, `LIMIT` | wide lanes, calls, doubt | `ARITHMETIC` |
-//! | | `MAX_KEPT`, results of 2^31 | results are not kept | `ARITHMETIC` |
+//! | | `TOKENS`, `MAX_DEFERRED`; a stripe's edge | a wait for another thread | `PLATEAUS`, `BOXES` |
+//! | compiler's `write` | 2^31, `EXACT_IN_FLOAT`, `LIMIT` | another division, calls, doubt | `ARITHMETIC` |
+//! | | `MAX_KEY` | results are not kept | `ARITHMETIC` |
 //! | `general/mod` | `WORTH_REORDERING` | a table by sums, and back | `BOXES`; `general::tests` |
 //! | `window` | 64, 4096, 2^18 values | a level of the bitset | `WINDOWS`; the test of 16 bits |
 //! | | a count of 256 | `SPILL` | `WINDOWS` |
@@ -37,17 +33,17 @@
 //!
 //! No test reaches `MAX_CELLS`, `MAX_LISTED` or `MAX_SPARSE_BOUND`. Past each, a plainer method takes over.
 //!
-//! The long run: `cargo test -p grundy --lib threshold_tests -- --ignored`.
+//! The long run: `cargo test -p grundy-kernels --lib threshold_tests -- --ignored`.
 
 use std::ops::Range;
 
 use fastrand::Rng;
 
 use super::general::tests::forced;
-use super::simd::Simd;
 use super::{Dense, Grid};
 use crate::search::RuleSearch;
 use crate::testing::{meter, naive, rules};
+use grundy_compiler::Tier;
 use grundy_core::{Budget, Int};
 
 /// Rules and the corner of their table, as templates: see [`write`].
@@ -146,7 +142,7 @@ fn write(forms: Forms, rng: &mut Rng) -> (String, Vec<usize>) {
     (fill(text), fill(corner).split(',').map(sum).collect())
 }
 
-/// Compares the chosen kernel, on one thread and on two, and the general one with any lanes. Gives the first's name.
+/// Compares the chosen kernel, on one thread and on two, and the general one in machine code. Gives the first's name.
 fn compare(text: &str, corner: &[usize], rng: &mut Rng) -> String {
     let rules = rules(text);
     let expected = naive(&rules, corner);
@@ -154,8 +150,7 @@ fn compare(text: &str, corner: &[usize], rng: &mut Rng) -> String {
         let first = (0..expected.len()).find(|&cell| found.get(cell) != Some(&expected[cell]));
         assert_eq!(first, None, "{text} to {corner:?} by {way}");
     };
-    let simd = rng.choice(Simd::all().collect::<Vec<_>>()).unwrap();
-    check(forced(&rules, corner, simd, rng).0.0, "forced lanes");
+    check(forced(&rules, corner, Tier::Compiled, rng.usize(1..3), rng).0.0, "machine code");
     let (grid, cells) = Grid::up_to(&corner.iter().map(|&side| Int::from(side)).collect::<Vec<_>>()).unwrap();
     let [method, _] = [1, 2].map(|threads| {
         let meter = Budget::new().threads(threads).start();

@@ -77,7 +77,7 @@ impl Values {
         (0..self.len()).map(|index| self.get(index))
     }
 
-    fn width(&self) -> usize {
+    pub(crate) fn width(&self) -> usize {
         match self.cells {
             Cells::U8(_) => 1,
             Cells::U16(_) => 2,

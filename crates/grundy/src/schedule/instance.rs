@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::discover::{Families, Finding};
 use crate::game::Game;
 use crate::proof::Proof;
+use grundy_compiler::HotLaw;
 use grundy_core::eval::Calls;
 use grundy_core::{Arguments, Error, ErrorKind, Int, Lease, Meter, Position, Result, Rules, Scope};
 use grundy_kernels::search::RuleSearch;
@@ -86,6 +87,7 @@ pub(crate) struct Instance {
     /// Its evidence in words, once that has been asked for.
     reason: OnceCell<Arc<str>>,
     calls: RefCell<Calls>,
+    hot: RefCell<HotLaw>,
     /// How often the table has grown for a question, unless it is not to grow ahead of them.
     pub(super) growths: Option<u32>,
     /// A table has cells that the question may never reach, so its errors wait for the search's word.
@@ -107,6 +109,7 @@ impl Instance {
             finding: None,
             reason: OnceCell::new(),
             calls: RefCell::default(),
+            hot: RefCell::default(),
             growths: Some(0),
             table_error: None,
             has_tried_theorems: false,
@@ -119,7 +122,7 @@ impl Instance {
     }
 
     pub(super) fn adopt(&mut self, finding: Finding) {
-        (self.finding, self.reason) = (Some(finding), OnceCell::new());
+        (self.finding, self.reason, self.hot) = (Some(finding), OnceCell::new(), RefCell::default());
     }
 
     /// The evidence for its finding.
@@ -169,7 +172,7 @@ impl Instance {
         self.computed(position).is_some() || need.is_alone && self.search.outcome(position).is_some()
     }
 
-    /// What the law gives for a legal position: its value, or `None` for a win of unknown value.
+    /// What its own `finding` gives for a legal position: its value, or `None` for a win of unknown value.
     #[inline]
     pub(crate) fn value(&self, finding: &Finding, position: &[Int], meter: &Meter) -> Result<Option<Int>> {
         let scope = Scope::new(position, &self.arguments, meter);
@@ -180,7 +183,7 @@ impl Instance {
         let calls = &mut self.calls.borrow_mut();
         let before = meter.spent();
         calls.forget();
-        match finding.law().value(scope, calls) {
+        match self.hot.borrow_mut().value(finding.law(), scope, calls) {
             Ok(value) if value.is_negative() => {
                 Err(Error::no_answer("the pattern gives a negative value here, so it is wrong"))
             }

@@ -142,8 +142,10 @@ impl Engine for ByRules {
             for Part { position, .. } in parts.iter().filter(|part| part.copies.is_odd()) {
                 sum = sum
                     ^ i64::from(
-                        in_table(position)
-                            .map_or_else(|| instance.search.next_value(position, &in_table, meter), Ok)?,
+                        in_table(position).map_or_else(
+                            || instance.search.next_value(position, &in_table, true, meter),
+                            Ok,
+                        )?,
                     );
             }
         }

@@ -3,15 +3,16 @@
 //! The sum takes the place of one number. Nothing is assumed of the order that this gives: a single
 //! doubted cell ends the attempt, and a table with none is right by induction.
 
-use std::sync::Arc;
-
-use super::batches::{Batches, MAX_CELLS};
-use crate::table::simd::Simd;
+use super::programs::Programs;
 use crate::table::{Grid, Values};
+use grundy_compiler::Tools;
 use grundy_core::{Binary, Error, Expr, MILLISECOND, Meter, Result, Rules, Var};
 
 /// The table by sums may have this many cells for each that is wanted: they are that much quicker than a search.
 const MOST_WASTE: f64 = 40.0;
+
+/// No table by sums has more cells, which is 2 GiB of the narrowest.
+const MAX_CELLS: usize = (1 << 31) - 1;
 
 /// An order is tried on the sums up to this, and is dropped if so few take more work than this.
 const TRIAL: usize = 9;
@@ -19,24 +20,24 @@ const TRIAL_WORK: u64 = 5 * MILLISECOND;
 
 pub(super) struct Diagonals {
     /// The rules on positions that are the sum and then the other numbers.
-    pub(super) rules: Arc<Rules>,
+    rules: Rules,
     /// The number that the sum stands for.
     dropped: usize,
     /// The weight of each other number. That of the dropped one is 1.
     weight: usize,
-    simd: Simd,
+    tools: Tools,
     /// The table, and its grid, which has room for every position up to its last sum.
     table: Option<(Values, Grid)>,
 }
 
 impl Diagonals {
     /// An order in which the options of small positions come first, if one of a few does that.
-    pub(super) fn find(rules: &Rules, simd: Simd, meter: &Meter) -> Option<Diagonals> {
+    pub(super) fn find(rules: &Rules, tools: &Tools, meter: &Meter) -> Option<Diagonals> {
         let arity = Some(rules.arity()).filter(|arity| (2..=3).contains(arity))?;
         let mut orders = (1..=3).flat_map(|weight| (0..arity).map(move |dropped| (weight, dropped)));
         orders.find_map(|(weight, dropped)| {
-            let rules = Arc::new(by_sum(rules, dropped, weight));
-            let trial = Diagonals { rules, dropped, weight, simd, table: None };
+            let rules = by_sum(rules, dropped, weight);
+            let trial = Diagonals { rules, dropped, weight, tools: tools.clone(), table: None };
             meter.within(TRIAL_WORK, |meter| trial.fill(TRIAL * weight, meter)).ok().map(|_| trial)
         })
     }
@@ -53,21 +54,28 @@ impl Diagonals {
     }
 
     /// The last sum in the first `len` cells of `grid`, and the shape of its table, unless that is too large.
-    pub(super) fn reach(&self, grid: &Grid, len: f64) -> Option<(usize, Grid, f64)> {
+    fn reach(&self, grid: &Grid, len: f64) -> Option<(usize, Grid, f64)> {
         let rows = (len / grid.row() as f64).ceil().clamp(1.0, MAX_CELLS as f64) as usize;
         let corner: Vec<_> = [rows].iter().chain(&grid.sides).map(|side| side.min(&MAX_CELLS) - 1).collect();
         let (last, (grid, cells)) = (self.sum(&corner), self.shape(self.sum(&corner)));
         (cells <= (MOST_WASTE * len).min(MAX_CELLS as f64)).then_some((last, grid, cells))
     }
 
+    /// The work of the first `len` cells of `grid`, if this order serves for them.
+    pub(super) fn cost(&self, grid: &Grid, len: f64, meter: &Meter) -> Option<f64> {
+        let (_, grid, cells) = self.reach(grid, len)?;
+        Some(Programs::new(&self.rules, &grid, &self.tools, meter).cost(cells, meter)? + 5.0 * len)
+    }
+
     fn fill(&self, last: usize, meter: &Meter) -> Result<(Values, Grid)> {
         let (grid, cells) = self.shape(last);
-        let (mut batches, cells) = (Batches::new(&self.rules, &grid, self.simd, meter)?, cells as usize);
+        let (mut programs, cells) = (Programs::new(&self.rules, &grid, &self.tools, meter), cells as usize);
         let (mut values, mut reported) = (Values::new(meter)?, meter.spent());
         values.reserve(cells)?;
         while values.len() < cells {
-            let doubt = &mut |_: &Values| Err(Error::no_answer("the order does not fit the rules"));
-            batches.fill_block(&mut values, cells, doubt, meter)?;
+            if !programs.fill(&mut values, cells, meter)? {
+                return Err(Error::no_answer("the order does not fit the rules"));
+            }
             values.report(cells, &mut reported, meter);
         }
         Ok((values, grid))

@@ -46,6 +46,24 @@ impl Bytes {
     lanewise!(add: _mm256_add_epi8, min: _mm256_min_epu8, max: _mm256_max_epu8);
     lanewise!(equals: _mm256_cmpeq_epi8, look_up: _mm256_shuffle_epi8);
 
+    /// The lanes in the opposite order.
+    #[inline(always)]
+    pub(crate) fn reverse(self) -> Bytes {
+        let backwards = Shuffles(()).table([15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0]);
+        // SAFETY: the processor has AVX2.
+        Bytes(unsafe { _mm256_permute4x64_epi64::<0b01_00_11_10>(self.look_up(backwards).0) })
+    }
+
+    /// The even lanes of these, and then the odd lanes of `other`.
+    #[inline(always)]
+    pub(crate) fn evens_then_odds(self, other: Bytes) -> Bytes {
+        // SAFETY: the processor has AVX2.
+        Bytes(unsafe {
+            let (evens, odds) = (_mm256_and_si256(self.0, _mm256_set1_epi16(255)), _mm256_srli_epi16::<8>(other.0));
+            _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packus_epi16(evens, odds))
+        })
+    }
+
     /// A bit for each lane of a comparison.
     #[inline(always)]
     pub(crate) fn mask(self) -> u32 {

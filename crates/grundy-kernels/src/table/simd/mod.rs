@@ -159,6 +159,8 @@ mod tests {
                 let expected = [a & b, a | b, a ^ b, a.wrapping_add(b), a.min(b), a.max(b), entry];
                 assert_eq!(results.map(|result| result.store()[lane]), expected);
                 assert_eq!(x.equals(y).mask() >> lane & 1 == 1, a == b);
+                assert_eq!(x.reverse().store()[LANES - 1 - lane], a);
+                assert_eq!(x.evens_then_odds(y).store()[lane], bytes[2 * lane + lane / (LANES / 2)]);
                 assert_eq!(x.interleave(y)[lane], u16::from_le_bytes([a, b]));
                 assert_eq!(usize::from(shuffles.repeat([0, 1, 2, 3]).store()[lane]), lane % 4);
             }

@@ -46,6 +46,20 @@ impl Bytes {
     lanewise!(add: vaddq_u8, min: vminq_u8, max: vmaxq_u8);
     lanewise!(equals: vceqq_u8, look_up: vqtbl1q_u8);
 
+    /// The lanes in the opposite order.
+    #[inline(always)]
+    pub(crate) fn reverse(self) -> Bytes {
+        // SAFETY: the target has NEON.
+        Bytes([self.0[1], self.0[0]].map(|half| unsafe { vextq_u8::<8>(vrev64q_u8(half), vrev64q_u8(half)) }))
+    }
+
+    /// The even lanes of these, and then the odd lanes of `other`.
+    #[inline(always)]
+    pub(crate) fn evens_then_odds(self, other: Bytes) -> Bytes {
+        // SAFETY: the target has NEON.
+        Bytes(unsafe { [vuzp1q_u8(self.0[0], self.0[1]), vuzp2q_u8(other.0[0], other.0[1])] })
+    }
+
     /// A bit for each lane of a comparison.
     #[inline(always)]
     pub(crate) fn mask(self) -> u32 {

@@ -46,6 +46,16 @@ impl Bytes {
         Bytes(places.0.map(|place| if place < 16 { self.0[usize::from(place)] } else { 0 }))
     }
 
+    /// The lanes in the opposite order.
+    pub(crate) fn reverse(self) -> Bytes {
+        Bytes(from_fn(|lane| self.0[LANES - 1 - lane]))
+    }
+
+    /// The even lanes of these, and then the odd lanes of `other`.
+    pub(crate) fn evens_then_odds(self, other: Bytes) -> Bytes {
+        Bytes(from_fn(|lane| if lane < LANES / 2 { self.0[2 * lane] } else { other.0[2 * lane + 1 - LANES] }))
+    }
+
     /// A bit for each lane of a comparison.
     pub(crate) fn mask(self) -> u32 {
         self.0.iter().rev().fold(0, |mask, byte| mask << 1 | u32::from(byte >> 7))

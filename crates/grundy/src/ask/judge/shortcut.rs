@@ -2,6 +2,7 @@
 
 use crate::game::Game;
 use crate::proof;
+use grundy_compiler::HotLaw;
 use grundy_core::eval::Calls;
 use grundy_core::{Argument, Arguments, Expr, Int, Law, Meter, Position, Result, Rules, Scope};
 
@@ -14,6 +15,7 @@ pub(super) struct Shortcut {
     applies: Option<bool>,
     /// The rules with only those parameters left in them.
     rules: Rules,
+    hot: HotLaw,
 }
 
 impl Shortcut {
@@ -25,7 +27,14 @@ impl Shortcut {
         Ok(proof::by_shape(&rules, meter).filter(|_| is_settled).map(|proof| {
             let fixed = rules.requires.iter().filter(|require| require.is_fixed());
             let conditions = fixed.chain(proof.conditions()).cloned().collect();
-            Shortcut { law: proof.law().clone(), arguments, conditions, applies: None, rules }
+            Shortcut {
+                law: proof.law().clone(),
+                arguments,
+                conditions,
+                applies: None,
+                rules,
+                hot: HotLaw::default(),
+            }
         }))
     }
 
@@ -40,6 +49,6 @@ impl Shortcut {
             return Ok(None);
         }
         self.rules.check_position(position, &self.arguments, meter)?;
-        self.law.value(scope, &mut Calls::default()).map(Some)
+        self.hot.value(&self.law, scope, &mut Calls::default()).map(Some)
     }
 }

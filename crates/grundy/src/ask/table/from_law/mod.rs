@@ -4,6 +4,7 @@
 mod tests;
 
 use crate::proof::Proof;
+use grundy_compiler::HotLaw;
 use grundy_core::eval::Calls;
 use grundy_core::{
     Error, Law, MILLISECOND, Meter, Mover, Period, Result, Rules, Scope, attempt, excuse, threads,
@@ -84,13 +85,13 @@ struct Source<'s> {
 }
 
 impl Source<'_> {
-    fn value(&self, cell: usize, calls: &mut Calls, meter: &Meter) -> Result<u32> {
+    fn value(&self, cell: usize, hot: &mut HotLaw, calls: &mut Calls, meter: &Meter) -> Result<u32> {
         meter.tick(CELL_WORK)?;
         let position = self.grid.position(cell);
         if !self.rules.requires.is_empty() && !Mover::new(self.rules, meter).is_legal(&position)? {
             return Ok(0);
         }
-        let value = self.law.value(Scope::new(&position, &[], meter), calls)?;
+        let value = hot.value(self.law, Scope::new(&position, &[], meter), calls)?;
         value.to_u64().and_then(|value| u32::try_from(value).ok()).ok_or_else(too_large)
     }
 
@@ -99,7 +100,13 @@ impl Source<'_> {
         let (mut rng, before) = (fastrand::Rng::with_seed(0), meter.spent());
         let sampled = meter.within(SAMPLES_WORK, |meter| {
             (0..SAMPLES).try_for_each(|_| {
-                self.value(rng.u64(..cells as u64) as usize, &mut Calls::default(), meter).map(drop)
+                self.value(
+                    rng.u64(..cells as u64) as usize,
+                    &mut HotLaw::default(),
+                    &mut Calls::default(),
+                    meter,
+                )
+                .map(drop)
             })
         });
         let each = (meter.spent() - before) as f64 / SAMPLES as f64;
@@ -107,20 +114,22 @@ impl Source<'_> {
     }
 
     fn evaluate(&self, values: &mut Values, cells: usize, meter: &Meter) -> Result<()> {
-        let (mut batch, mut reported) = (Vec::new(), meter.spent());
+        let (mut batch, mut laws, mut reported) = (Vec::new(), Vec::new(), meter.spent());
         while values.len() < cells {
             batch.resize(BATCH.min(cells - values.len()), 0);
             let count = threads::worth(CELL_WORK * batch.len() as u64, meter);
-            let mut workers = Vec::from_iter((0..count).map(|_| (meter.slice(u64::MAX), Ok(()))));
+            laws.resize_with(count, HotLaw::default);
+            let mut workers = Vec::from_iter(laws.iter_mut().map(|hot| (meter.slice(u64::MAX), hot, Ok(()))));
             let jobs = batch.chunks_mut(JOB).zip((values.len()..).step_by(JOB));
-            threads::share(&mut workers, jobs, |(meter, outcome), (job, first)| {
+            threads::share(&mut workers, jobs, |(meter, hot, outcome), (job, first)| {
                 let calls = &mut Calls::default();
                 if outcome.is_ok() {
-                    *outcome = (job.iter_mut().zip(first..))
-                        .try_for_each(|(value, cell)| self.value(cell, calls, meter).map(|own| *value = own));
+                    *outcome = (job.iter_mut().zip(first..)).try_for_each(|(value, cell)| {
+                        self.value(cell, hot, calls, meter).map(|own| *value = own)
+                    });
                 }
             });
-            workers.into_iter().try_for_each(|(own, outcome)| outcome.and(meter.tick(own.spent())))?;
+            workers.into_iter().try_for_each(|(own, _, outcome)| outcome.and(meter.tick(own.spent())))?;
             values.append(&batch)?;
             values.report(cells, &mut reported, meter);
         }

@@ -79,7 +79,7 @@ struct Cache {
 struct Demand {
     /// The sides that would hold every part so far.
     sides: Sides,
-    /// How often a part has been outside this box, and how many positions have been listed in all.
+    /// How often a known part has been outside this box, and how many positions have been listed in all.
     misses: u64,
     positions: u64,
 }
@@ -231,15 +231,16 @@ impl Descent<'_> {
                 offset.filter(|_| number < side).map(|rows| rows * side + number),
             );
         }
-        self.demand.misses += u64::from(offset.is_none());
-        if offset.is_none()
+        let mut value = self.search.get(position)?;
+        let is_miss = offset.is_none() && value.is_some();
+        self.demand.misses += u64::from(is_miss);
+        if is_miss
             && self.demand.misses.is_multiple_of(LOOK_EVERY)
             && let Some(larger) = self.demand.larger(self.sides, self.meter)
         {
             self.stop = Ok(Some(larger));
             return Ok(None);
         }
-        let mut value = self.search.get(position)?;
         if value.is_none() && self.may_recur {
             value = self.mex(position);
             value.map_or(Ok(()), |value| self.search.set(position, value))?;

@@ -4,12 +4,14 @@ use rustc_hash::FxHashMap;
 
 /// One cache line. Play mostly goes to nearby positions, which a plain hash table would scatter.
 const PAGE: usize = 16;
+/// Pages come in chunks of so many. One long vector would be copied as it grew, and could not fill the heap's holes.
+const CHUNK: usize = 1 << 10;
 const ABSENT: u32 = u32::MAX;
 
 #[derive(Default)]
 pub(super) struct Pages {
     directory: FxHashMap<u64, usize>,
-    pages: Vec<[u32; PAGE]>,
+    chunks: Vec<Vec<[u32; PAGE]>>,
     len: usize,
 }
 
@@ -17,17 +19,24 @@ impl Pages {
     #[inline]
     pub(super) fn get(&self, key: u64) -> Option<u32> {
         let page = *self.directory.get(&(key / PAGE as u64))?;
-        Some(self.pages[page][key as usize % PAGE]).filter(|&value| value != ABSENT)
+        Some(self.chunks[page / CHUNK][page % CHUNK][key as usize % PAGE]).filter(|&value| value != ABSENT)
     }
 
     /// Sets or removes a value, which must be below `u32::MAX`.
     #[inline]
     pub(super) fn set(&mut self, key: u64, value: Option<u32>) {
+        let next = self.directory.len();
         let page = *self.directory.entry(key / PAGE as u64).or_insert_with(|| {
-            self.pages.push([ABSENT; PAGE]);
-            self.pages.len() - 1
+            if next.is_multiple_of(CHUNK) {
+                self.chunks.push(Vec::with_capacity(next.min(CHUNK)));
+            }
+            self.chunks[next / CHUNK].push([ABSENT; PAGE]);
+            next
         });
-        let old = std::mem::replace(&mut self.pages[page][key as usize % PAGE], value.unwrap_or(ABSENT));
+        let old = std::mem::replace(
+            &mut self.chunks[page / CHUNK][page % CHUNK][key as usize % PAGE],
+            value.unwrap_or(ABSENT),
+        );
         self.len = self.len + usize::from(value.is_some()) - usize::from(old != ABSENT);
     }
 
@@ -37,7 +46,7 @@ impl Pages {
 
     /// Whether a look-up is likely to miss the cache.
     pub(super) fn is_large(&self) -> bool {
-        self.pages.len() > 1 << 16
+        self.directory.len() > 1 << 16
     }
 
     /// Whether one more page makes the directory grow.
@@ -47,6 +56,7 @@ impl Pages {
 
     /// The most memory that it can hold after one more page. A full directory is copied into one of twice the size.
     pub(super) fn bytes(&self) -> usize {
-        self.directory.capacity() * if self.is_full() { 60 } else { 20 } + size_of_val(&self.pages[..])
+        self.directory.capacity() * if self.is_full() { 60 } else { 20 }
+            + self.directory.len() * size_of::<[u32; PAGE]>()
     }
 }

@@ -16,30 +16,43 @@ const SIEVES: usize = 4;
 /// Dividing by the primes up to this settles nine numbers in ten, for less than any other test.
 const TRIAL_DIVISORS: u64 = 200;
 
+/// It is kept small, since those of the first sizes outlast every budget.
 struct Sieve {
-    /// The least prime factor of each composite number, and 0 elsewhere.
-    least: Vec<u16>,
+    /// For each odd composite number, the place of its least factor among the primes, or 255 if that is later. Else 0.
+    least: Vec<u8>,
     primes: Vec<u32>,
 }
 
 impl Sieve {
+    /// `limit` is even.
     fn below(limit: u64) -> Sieve {
-        let (mut least, mut primes) = (vec![0u16; limit as usize], Vec::new());
-        for n in 2..least.len() {
-            if least[n] == 0 {
+        let (mut least, mut primes) = (vec![0u8; limit as usize / 2], vec![2]);
+        for n in (3..limit as usize).step_by(2) {
+            if least[n / 2] == 0 {
+                let place = u8::try_from(primes.len()).unwrap_or(u8::MAX);
                 primes.push(n as u32);
-                let multiples = least.iter_mut().skip(n.saturating_mul(n)).step_by(n);
-                multiples.filter(|factor| **factor == 0).for_each(|factor| *factor = n as u16);
+                let multiples = least.iter_mut().skip(n.saturating_mul(n) / 2).step_by(n);
+                multiples.filter(|least| **least == 0).for_each(|least| *least = place);
             }
         }
+        primes.shrink_to_fit();
         Sieve { least, primes }
     }
 
-    fn factors(&self, mut n: u64) -> SmallVec<[u32; 22]> {
-        let mut factors = SmallVec::new();
+    fn is_prime(&self, n: u64) -> bool {
+        n == 2 || n > 2 && n % 2 == 1 && self.least[n as usize / 2] == 0
+    }
+
+    fn factors(&self, n: u64) -> SmallVec<[u32; 22]> {
+        let twos = n.trailing_zeros();
+        let (mut factors, mut n) = (SmallVec::from_elem(2, twos as usize), (n >> twos) as u32);
         while n > 1 {
-            let prime = Some(u64::from(self.least[n as usize])).filter(|&least| least != 0).unwrap_or(n);
-            factors.push(prime as u32);
+            let prime = match self.least[n as usize / 2] {
+                0 => n,
+                u8::MAX => *self.primes[u8::MAX.into()..].iter().find(|&prime| n % prime == 0).unwrap_or(&n),
+                place => self.primes[usize::from(place)],
+            };
+            factors.push(prime);
             n /= prime;
         }
         factors
@@ -63,11 +76,11 @@ pub(super) struct GrowingSieve {
 }
 
 impl GrowingSieve {
-    /// A larger sieve would take over 128 MB.
+    /// A larger sieve would take over 64 MB.
     const LIMIT: u64 = 1 << 26;
     /// The work and the bytes of each number in a sieve.
-    const WORK: u64 = 8;
-    const BYTES: u64 = 3;
+    const WORK: u64 = 4;
+    const BYTES: u64 = 1;
 
     /// `prime_pi`, `big_omega` or `least_prime`, which `otherwise` works out without a sieve.
     pub(super) fn apply(
@@ -78,7 +91,7 @@ impl GrowingSieve {
         otherwise: impl FnOnce() -> Result<Int>,
     ) -> Result<Int> {
         let Some(n) = n.to_u64().filter(|n| (SIEVED..Self::LIMIT).contains(n)) else { return otherwise() };
-        if let Some((sieve, _)) = self.sieve.as_ref().filter(|sieve| n < sieve.0.least.len() as u64) {
+        if let Some((sieve, _)) = self.sieve.as_ref().filter(|sieve| n / 2 < sieve.0.least.len() as u64) {
             return Ok(match op {
                 Unary::PrimePi => sieve.primes.partition_point(|&prime| u64::from(prime) <= n).into(),
                 Unary::BigOmega => sieve.factors(n).len().into(),
@@ -87,7 +100,7 @@ impl GrowingSieve {
         }
         let (before, value) = (meter.spent(), otherwise());
         (self.spent, self.largest) = (self.spent + meter.spent() - before, self.largest.max(n));
-        let limit = (self.largest + self.largest / 8).min(Self::LIMIT);
+        let limit = (self.largest + self.largest / 8).next_multiple_of(2).min(Self::LIMIT);
         if self.spent > Self::WORK * limit
             && let Some(lease) = attempt(meter.lease(Self::BYTES * limit))?
         {
@@ -98,8 +111,7 @@ impl GrowingSieve {
 }
 
 pub fn is_prime_word(n: u64) -> bool {
-    Sieve::covering(n)
-        .map_or_else(|| machine_prime::is_prime(n), |sieve| n >= 2 && sieve.least[n as usize] == 0)
+    Sieve::covering(n).map_or_else(|| machine_prime::is_prime(n), |sieve| sieve.is_prime(n))
 }
 
 /// Exact below 2^64. Above, it is the Baillie–PSW test, which no known composite passes.
@@ -279,6 +291,17 @@ pub(super) fn count(n: &Int, meter: &Meter) -> Result<Int> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_sieve_factors_products_of_primes_on_both_sides_of_its_last_place() {
+        let primes = &sieved(2047).0;
+        for pair in primes.windows(2) {
+            for factors in [[pair[0], pair[0]], [pair[0], pair[1]], [2, pair[1]]] {
+                assert_eq!(factor_small(u64::from(factors[0] * factors[1])).unwrap()[..], factors);
+            }
+        }
+        assert!((0..70_000).all(|n| is_prime_word(n) == machine_prime::is_prime(n)));
+    }
     use crate::Budget;
 
     #[test]

@@ -3,7 +3,7 @@
 use grundy_core::analysis::{Facts, conjuncts, normal};
 use grundy_core::{Binary, Clause, Expr, Node, Rule, Rules, Set, Var};
 
-/// Rules past these sizes are left to the general evaluator.
+/// Rules past these sizes are left to the compiler.
 const MAX_FAMILIES: usize = 40_004;
 const MAX_SIZE: usize = 300;
 const MAX_CLAUSES: usize = 8;

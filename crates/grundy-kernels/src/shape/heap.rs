@@ -5,7 +5,7 @@ use super::{Amounts, Family, Window};
 use grundy_core::analysis::{Facts, normal};
 use grundy_core::{Binary, Expr, GO_ON, Int, Meter, Result, Rules, Scope, Set};
 
-/// Each set is compared with all the others, so rules with more are left to the general evaluator.
+/// Each set is compared with all the others, so rules with more are left to the compiler.
 const MAX_SETS: usize = 1 << 10;
 
 /// The moves from a heap are the amounts of all its windows and sets.

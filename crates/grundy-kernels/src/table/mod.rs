@@ -31,7 +31,7 @@ pub use naive::Naive;
 use simd::Simd;
 pub use values::{Cell, Cells, Values, with_cells};
 
-/// The kernels, the fastest first. The first that fits a game fills its table, and the general evaluator fits all.
+/// The kernels, the fastest first. The first that fits a game fills its table, and the compiler fits all.
 const KERNELS: &[fn(&Job) -> Offer] =
     &[subtraction::offer, window::offer, breaking::offer, rays::offer, reach::offer];
 
@@ -64,7 +64,7 @@ fn choose(rules: &Arc<Rules>, grid: &Grid, meter: &Meter) -> Result<(Box<dyn Ker
             .check()
             .and_then(|()| general::General::new(rules, grid, &general::tools(Tier::default(), simd), meter))
             .map(|general| {
-                (Box::new(general) as _, "general evaluator", "no kernel fits the rules' shape".to_owned())
+                (Box::new(general) as _, "compiler", "no kernel fits the rules' shape".to_owned())
             })?,
     };
     Ok((kernel, format!("the {name} ({}), since {cause}", simd.name())))

@@ -9,7 +9,7 @@ use super::{Job, Kernel, Offer, Values, options_at};
 use grundy_core::analysis::normal;
 use grundy_core::{Clause, Expr, GO_ON, Int, Lease, Meter, Mover, Result, Rules, Scope, Set, Var};
 
-/// Up to this many options at a typical heap, the general evaluator lists them faster than the tree is walked.
+/// Up to this many options at a typical heap, the compiler lists them faster than the tree is walked.
 const MOST_LISTED: f64 = 200.0;
 const TYPICAL_HEAP: i64 = 1000;
 /// The work of a heap's walks up and down the tree.

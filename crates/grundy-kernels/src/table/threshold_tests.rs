@@ -164,9 +164,9 @@ fn compare(text: &str, corner: &[usize], rng: &mut Rng) -> String {
 
 /// Each kind, the kernel that it is meant for, and its share of a hundred rules.
 const KINDS: [(Forms, &str, u64); 8] = [
-    (PLATEAUS, "general", 36),
-    (ARITHMETIC, "general", 18),
-    (STRAGGLERS, "general", 7),
+    (PLATEAUS, "compiler", 36),
+    (ARITHMETIC, "compiler", 18),
+    (STRAGGLERS, "compiler", 7),
     (WINDOWS, "window", 14),
     (SETS, "subtraction", 8),
     (SPLITS, "take-and-break", 4),

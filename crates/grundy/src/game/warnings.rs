@@ -1,12 +1,17 @@
 //! Rules that are valid, but may not say what was meant.
 
 use super::Game;
+use grundy_core::analysis::Facts;
 use grundy_core::error::Diagnostic;
-use grundy_core::{Budget, GO_ON, MILLISECOND, Meter, Mover, Part, Result, Rules, STOP};
+use grundy_core::{
+    Binary, Budget, Clause, Expr, GO_ON, MILLISECOND, Meter, Mover, Part, Result, Rule, Rules, STOP, Set, Var,
+};
 use grundy_kernels::table::Grid;
 
 /// Warnings take no budget and come before every question, so the look for them must not be noticed.
 const LOOKING: u64 = MILLISECOND;
+/// Rules with more nodes take longer to analyse than to try.
+const MOST_ANALYSED: usize = 400;
 
 impl Game {
     /// What in the rules is easily misread. Show these to whoever wrote them.
@@ -26,10 +31,37 @@ impl Game {
             let arguments: Vec<_> =
                 arguments.into_iter().zip(small).map(|(given, small)| given.or(small)).collect();
             let rules = self.rules.bind(&arguments, &meter).with_hot();
-            warnings.extend(dropped_split(&rules, &meter).ok().flatten());
+            if !leaves_legal_parts(&rules, &meter) {
+                warnings.extend(dropped_split(&rules, &meter).ok().flatten());
+            }
         }
         warnings
     }
+}
+
+/// Whether the loops and guards of each split keep its parts legal.
+fn leaves_legal_parts(rules: &Rules, meter: &Meter) -> bool {
+    let given = |facts: Facts, clause: &Clause| match clause {
+        Clause::If(condition) => facts.given(condition),
+        Clause::For(local, Set::Range { low, high: Some(high), .. }) => {
+            let turn = Expr::from(Var::Local(*local));
+            facts.given_all(&[low.clone().binary(Binary::Le, &turn), turn.binary(Binary::Le, high)])
+        }
+        _ => facts,
+    };
+    let is_safe = |rule: &Rule| {
+        matches!(&rule.parts[..], [only] if only.clauses.is_empty())
+            || rule.parts.iter().all(|part| {
+                let facts = rule.clauses.iter().chain(&part.clauses).fold(Facts::new(meter), given);
+                part.position.iter().all(|number| facts.at_least(number, 0))
+            })
+    };
+    let mut size = 0;
+    rules.for_each_expr(&mut |expr| size += expr.size());
+    rules.requires.is_empty()
+        && rules.is_numeric()
+        && size <= MOST_ANALYSED
+        && rules.rules.iter().all(is_safe)
 }
 
 /// Looks among the small positions for a split that is no move only because some of its parts are illegal.

@@ -9,7 +9,7 @@ use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use rustc_hash::FxHashMap;
 
-use super::steps::{Emitter, Hasty, Pin};
+use super::emitter::{Emitter, Hasty, Pin};
 use crate::program::sweep::LANES;
 use crate::program::{DOUBT, Loop, MAX_SLOPE, MAX_TURNS, Manner, Step};
 

@@ -5,6 +5,7 @@
 //! is checked where it is used. The interpreter checks everything, and the tests run both on the same programs.
 #![allow(unsafe_code, reason = "it runs the machine code that it has made")]
 
+mod emitter;
 mod loops;
 mod ops;
 mod steps;
@@ -93,7 +94,7 @@ impl Code {
         let id = module.declare_anonymous_function(&context.func.signature).ok()?;
         let mut scratch = FunctionBuilderContext::new();
         let mut builder = FunctionBuilder::new(&mut context.func, &mut scratch);
-        steps::emit(program, &mut builder);
+        emitter::emit(program, &mut builder);
         builder.finalize(module.target_config());
         let defined = module.define_function(id, &mut context);
         debug_assert!(defined.is_ok(), "{defined:?}");

@@ -11,6 +11,8 @@ const MAX_SPECULATED: u64 = 12;
 pub(super) struct Turns {
     pub(super) manner: Manner,
     label: Label,
+    /// How many blocks are open around its body.
+    depth: usize,
     pub(super) turn: Value,
     /// The turns that it had before any guard bounded them.
     pub(super) count: Value,
@@ -61,9 +63,10 @@ impl Builder<'_> {
         is_needed
     }
 
-    /// The innermost loop, if to go to `label` is only to skip a turn of it.
+    /// The innermost loop, if to go to `label` is only to skip a turn of it. A step in an inner block may not be reached.
     fn clippable(&mut self, label: Label) -> Option<&mut Turns> {
-        self.loops.last_mut().filter(|turns| turns.label == label && turns.can_clip)
+        let depth = self.blocks.len() - 1;
+        self.loops.last_mut().filter(|turns| turns.label == label && turns.can_clip && turns.depth == depth)
     }
 
     pub(crate) fn leave(&mut self, label: Label) {
@@ -272,6 +275,7 @@ impl Builder<'_> {
         self.loops.push(Turns {
             manner,
             label,
+            depth: self.blocks.len(),
             turn,
             count,
             from: zero,

@@ -113,7 +113,7 @@ impl Cells {
     /// The work of so many cells, whose loops have so many turns on average.
     pub fn cost(&self, cells: f64, turns: f64) -> f64 {
         let Routines { few, many, .. } = &self.routines;
-        let weight = many.program.weight as f64 + turns * many.program.heaviest_turn() as f64;
+        let weight = many.program.weight.max(1) as f64 + turns * many.program.heaviest_turn() as f64;
         // Loops that only mark run at about twice the pace of other steps.
         if turns < 32.0 {
             few.cost(cells * weight)

@@ -35,7 +35,7 @@ fn general(rules: &Arc<Rules>, corner: &[usize], rng: &mut fastrand::Rng) -> Out
     let ((grid, cells), meter) = (grid(corner), meter());
     let mut values = Values::new(&meter).unwrap();
     let (mut kernel, mut result) = (General::new(rules, &grid, &usual(), &meter).unwrap(), Ok(()));
-    assert!(kernel.cost(cells as f64, &meter) > 0.0);
+    assert!(kernel.cost(cells as f64, &meter) > 0.0, "{}", rules.text);
     while result.is_ok() && values.len() < cells {
         let len = cells.min(values.len() + rng.usize(1..=cells));
         result = kernel.extend(&mut values, len, &meter);

@@ -43,6 +43,7 @@ impl std::ops::Deref for Parts {
 pub struct Mover<'a> {
     pub(super) rules: &'a Rules,
     pub(super) meter: &'a Meter,
+    most_parts: usize,
 }
 
 /// Takes a rule, the scope of one of its turns, and the parts that it leaves.
@@ -50,7 +51,12 @@ pub type VisitTurn<'v> = dyn FnMut(&Rule, &Scope, &[Part]) -> Result<Flow> + 'v;
 
 impl<'a> Mover<'a> {
     pub fn new(rules: &'a Rules, meter: &'a Meter) -> Self {
-        Mover { rules, meter }
+        Mover { rules, meter, most_parts: usize::MAX }
+    }
+
+    /// The same, but it gives up at an option with more parts.
+    pub fn at_most(self, most_parts: usize) -> Self {
+        Mover { most_parts, ..self }
     }
 
     /// Whether a position has a value: it is legal, and has no option `win`.
@@ -142,7 +148,10 @@ impl<'a> Mover<'a> {
             {
                 Err(self.bad_amount(rule, amount))
             }
-            _ => scope.parts(&rule.parts, &mut |part| parts.push(part, self.meter)),
+            _ => scope.parts(&rule.parts, &mut |part| match parts.len() < self.most_parts {
+                true => parts.push(part, self.meter),
+                false => Err(Error::no_answer("a move leaves too many parts")),
+            }),
         };
         filled.map_err(|error| self.rules.locate(error.at(rule.span), scope))
     }

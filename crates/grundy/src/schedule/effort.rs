@@ -14,6 +14,8 @@ const PROBED_MOVES: usize = 48;
 const LEAST_MOVES: usize = 3;
 /// The options of one position that stand for all of them.
 const LISTED_OPTIONS: usize = 300;
+/// An option with more parts ends the probe, which should take no memory to speak of.
+const MOST_PARTS: usize = 1 << 14;
 
 /// A search that is estimated above this would run for hours.
 pub(super) const HOPELESS: f64 = 1e13;
@@ -62,7 +64,7 @@ pub(super) fn of_search(rules: &Rules, start: &Position, meter: &Meter) -> Resul
 
 fn some_parts(rules: &Rules, position: &Position, meter: &Meter) -> Result<Vec<Position>> {
     let (mut seen, mut listed) = (FxHashSet::default(), 0);
-    let walk = Mover::new(rules, meter).for_each(position, &mut |parts| {
+    let walk = Mover::new(rules, meter).at_most(MOST_PARTS).for_each(position, &mut |parts| {
         seen.extend(parts.iter().take(LISTED_OPTIONS).map(|part| part.position.clone()));
         listed += 1;
         Ok(if listed < LISTED_OPTIONS { GO_ON } else { STOP })

@@ -8,9 +8,14 @@ const PAGE: usize = 16;
 const CHUNK: usize = 1 << 10;
 const ABSENT: u32 = u32::MAX;
 
+/// The number of a page. Packed, it makes an entry of the directory a quarter smaller.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(Rust, packed(4))]
+struct Number(u64);
+
 #[derive(Default)]
 pub(super) struct Pages {
-    directory: FxHashMap<u64, usize>,
+    directory: FxHashMap<Number, u32>,
     chunks: Vec<Vec<[u32; PAGE]>>,
     len: usize,
 }
@@ -18,7 +23,7 @@ pub(super) struct Pages {
 impl Pages {
     #[inline]
     pub(super) fn get(&self, key: u64) -> Option<u32> {
-        let page = *self.directory.get(&(key / PAGE as u64))?;
+        let page = *self.directory.get(&Number(key / PAGE as u64))? as usize;
         Some(self.chunks[page / CHUNK][page % CHUNK][key as usize % PAGE]).filter(|&value| value != ABSENT)
     }
 
@@ -26,13 +31,13 @@ impl Pages {
     #[inline]
     pub(super) fn set(&mut self, key: u64, value: Option<u32>) {
         let next = self.directory.len();
-        let page = *self.directory.entry(key / PAGE as u64).or_insert_with(|| {
+        let page = *self.directory.entry(Number(key / PAGE as u64)).or_insert_with(|| {
             if next.is_multiple_of(CHUNK) {
                 self.chunks.push(Vec::with_capacity(next.min(CHUNK)));
             }
             self.chunks[next / CHUNK].push([ABSENT; PAGE]);
-            next
-        });
+            u32::try_from(next).expect("no memory holds so many pages")
+        }) as usize;
         let old = std::mem::replace(
             &mut self.chunks[page / CHUNK][page % CHUNK][key as usize % PAGE],
             value.unwrap_or(ABSENT),

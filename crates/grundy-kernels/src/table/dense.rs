@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Grid, Kernel, Values, choose};
-use grundy_core::{ErrorKind, Int, Meter, Mover, Result, Rules};
+use grundy_core::{Error, ErrorKind, Int, Meter, Mover, Result, Rules};
 
 type Pacer = Box<dyn FnMut(&mut Dense, usize, &Meter) -> Result<()>>;
 
@@ -75,13 +75,19 @@ impl Dense {
         if let Some(earlier) = earlier.filter(|earlier| earlier.len() > self.values.len()) {
             self.values = earlier;
         }
-        result.map_err(|error| match (error.kind(), self.values.len().checked_sub(1)) {
-            (ErrorKind::Timeout | ErrorKind::Memory, Some(last)) => {
+        result.map_err(|error| self.stopped(error))
+    }
+
+    /// Adds how far the table has come to an error of the budget, unless it says that already.
+    pub fn stopped(&self, error: Error) -> Error {
+        const REACHED: &str = "; the table reached ";
+        match (error.kind(), self.values.len().checked_sub(1)) {
+            (ErrorKind::Timeout | ErrorKind::Memory, Some(last)) if !error.message().contains(REACHED) => {
                 let reached = self.rules.describe(&self.grid.position(last));
-                error.reword(|cause| format!("{cause}; the table reached {reached}"))
+                error.reword(|cause| format!("{cause}{REACHED}{reached}"))
             }
             _ => error,
-        })
+        }
     }
 
     /// An estimate of the work that a table of `len` cells still needs.

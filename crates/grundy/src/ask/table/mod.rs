@@ -197,7 +197,7 @@ impl Table {
             return Ok(None);
         }
         dense.reserve(cells)?;
-        if !self.follow_law(&mut dense, cells, meter)? {
+        if !self.follow_law(&mut dense, cells, meter).map_err(|error| dense.stopped(error))? {
             self.grow(&mut dense, cells, meter)?;
         }
         Ok(Some(dense))

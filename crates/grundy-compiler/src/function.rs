@@ -16,6 +16,10 @@ pub(crate) enum Function {
     Value(Expr),
     /// How many of the ascending data between two places are at most a number.
     Rank,
+    /// Sorts the frame's numbers between two places, and gives their end. A set loses its repeats.
+    Sort {
+        is_set: bool,
+    },
     /// This and the later ones make a list, and give its length. They take a limit last.
     Divisors {
         is_sorted: bool,
@@ -86,6 +90,7 @@ impl Function {
         &self,
         arguments: &[i64],
         data: &[i64],
+        slots: &mut [i64],
         list: &mut Buffer,
         meter: &Meter,
     ) -> Option<i64> {
@@ -109,6 +114,11 @@ impl Function {
             (Function::Rank, &[start, end, limit]) => {
                 return Some(data.get(start as usize..end as usize)?.partition_point(|&x| x <= limit) as i64);
             }
+            (&Function::Sort { is_set }, &[start, end]) => {
+                return Some(
+                    start + sort(slots.get_mut(start as usize..end as usize)?, is_set, meter)? as i64,
+                );
+            }
             (&Function::Divisors { is_sorted }, &[whole, limit]) => {
                 divisors(whole, limit, list, meter)?;
                 if is_sorted {
@@ -126,6 +136,21 @@ impl Function {
         }
         meter.tick(list.words.len() as u64 / 2).ok().map(|()| list.words.len() as i64)
     }
+}
+
+/// Gives how many are left.
+fn sort(items: &mut [i64], is_set: bool, meter: &Meter) -> Option<usize> {
+    meter.tick(items.len() as u64 * u64::from(items.len().max(1).ilog2())).ok()?;
+    items.sort_unstable();
+    if !is_set {
+        return Some(items.len());
+    }
+    let mut len = items.len().min(1);
+    for index in 1..items.len() {
+        items[len] = items[index];
+        len += usize::from(items[len] != items[len - 1]);
+    }
+    Some(len)
 }
 
 /// Visits the prime factors of a positive number, the equal ones together.

@@ -42,10 +42,10 @@ impl Tally for Numbers {
     }
 }
 
-struct Visitor<'a, 'v> {
-    visit: &'a mut Visit<'v>,
+pub(crate) struct Visitor<'a, 'v> {
+    pub(crate) visit: &'a mut Visit<'v>,
     /// What the last visit gave.
-    flow: Result<Flow>,
+    pub(crate) flow: Result<Flow>,
 }
 
 impl Neighbours for Visitor<'_, '_> {

@@ -8,7 +8,10 @@ use std::path::Path;
 const LAYERS: [(&str, &str); 6] = [
     ("grundy-core", "base lang eval analysis law"),
     ("grundy-automata", "table atoms logic witness learn"),
-    ("grundy-compiler", "op function program write run quotients symmetry cells moves recall law"),
+    (
+        "grundy-compiler",
+        "op function layout program write run quotients symmetry cells moves list_moves recall law",
+    ),
     ("grundy-kernels", "shape search table"),
     (
         "grundy",

@@ -31,6 +31,9 @@ pub(crate) const MAX_SLOPE: i64 = (1 << 61) / MAX_TURNS;
 /// A call keeps its results only under keys below this, which is 32 MiB of them.
 pub(crate) const MAX_KEY: i64 = 1 << 22;
 
+/// A slot for a list has at most so many words, since a deep search holds a set of slots for each move.
+pub(crate) const MAX_ROOM: i64 = 1 << 16;
+
 pub(crate) enum Step {
     Op {
         op: Op,
@@ -96,6 +99,11 @@ pub(crate) enum Step {
     Put {
         index: Register,
         number: Register,
+    },
+    /// Reads one of those numbers.
+    Get {
+        to: Register,
+        index: Register,
     },
     /// Gives the caller so many numbers, and takes its answer.
     Ask {
@@ -164,6 +172,10 @@ pub(crate) struct Program {
     pub(crate) sweeps: Vec<Sweep>,
     /// How many numbers it may put.
     pub(crate) numbers: usize,
+    /// If it makes lists, its caller gives it the numbers instead: so many slots of one size.
+    pub(crate) slots: usize,
+    /// Whether a run that takes long in the interpreter may start again as machine code.
+    pub(crate) may_restart: bool,
     /// The bytes of a cell of the table.
     pub(crate) width: usize,
     /// Whether it asks its neighbours for a cell that is not below its limit. If not, it ends early.
@@ -236,13 +248,14 @@ impl Pruner<'_> {
             | Step::Select { to, .. }
             | Step::Item { to, .. }
             | Step::Member { to, .. }
+            | Step::Get { to, .. }
                 if !self.is_read[to] =>
             {
                 return None;
             }
             Step::Op { op, a, b, .. } => (&[a, b], op.weight()),
             Step::Select { condition, a, b, .. } => (&[condition, a, b], 1),
-            Step::Item { index, .. } | Step::Member { index, .. } => (&[index], 3),
+            Step::Item { index, .. } | Step::Member { index, .. } | Step::Get { index, .. } => (&[index], 3),
             Step::Call { call, .. } => {
                 let Call { function, arguments, key, .. } = &self.calls[call];
                 key.iter().for_each(|&key| self.is_read[key] = true);

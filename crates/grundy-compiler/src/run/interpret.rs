@@ -42,6 +42,10 @@ impl Run<'_, '_> {
                         false => return Err(EARLY),
                     }
                 }
+                Step::Get { to, index } => {
+                    let index = usize::try_from(registers[index]).unwrap_or(usize::MAX);
+                    (to, *self.frame.numbers.get(index).ok_or(DOUBT)?)
+                }
                 Step::Call { to, call } => (to, self.call(call)),
                 Step::Ask { to, count } => (to, self.ask(registers[count]).ok_or(DOUBT)?),
                 _ => {

@@ -85,7 +85,7 @@ impl<'w> World<'w> {
 pub(crate) struct Frame {
     /// The caller writes the inputs here, and reads the result after them.
     pub(crate) registers: Vec<i64>,
-    numbers: Vec<i64>,
+    pub(crate) numbers: Vec<i64>,
     /// For each call, its list, or its kept results. Those are xored with [`FAILED`], so that 0 is unknown.
     buffers: Vec<Buffer>,
     /// The address and the length of each buffer, for machine code.
@@ -151,15 +151,19 @@ impl Routine {
     /// Gives the label at which the program ends. One that has run out of budget is in doubt.
     #[inline]
     pub(crate) fn run(&self, frame: &mut Frame, world: World<'_>) -> Label {
-        let mut run = Run { program: &self.program, frame, world, paid: 0 };
+        let mut run = Run { program: &self.program, frame, world, paid: 0, patience: u64::MAX };
         #[cfg(feature = "native")]
         if let Some(code) = self.code(run.world.meter) {
             return code.run(&mut run);
         }
+        #[cfg(feature = "native")]
+        if self.program.may_restart && self.tier == Tier::CompiledWhenHot && self.code.get().is_none() {
+            run.patience = self.compiling();
+        }
         let end = run.interpret();
         // A count that another thread overwrites only puts the compiling off.
         self.heat.store(self.heat.load(Relaxed) + run.paid, Relaxed);
-        end
+        if run.paid > run.patience { self.run(run.frame, run.world) } else { end }
     }
 
     #[cfg(feature = "native")]
@@ -190,6 +194,8 @@ struct Run<'r, 'w> {
     world: World<'w>,
     /// The work of its own steps.
     paid: u64,
+    /// It stops once that is more than this.
+    patience: u64,
 }
 
 impl Run<'_, '_> {
@@ -197,13 +203,13 @@ impl Run<'_, '_> {
     fn pay(&mut self, weight: u64, (work, per): (u64, u64)) -> Option<()> {
         let work = weight * work / per + 1;
         self.paid += work;
-        self.world.meter.tick(work).ok()
+        self.world.meter.tick(work).ok().filter(|()| self.paid <= self.patience)
     }
 
     /// The result of a call on the registers as they are, or [`FAILED`].
     fn call(&mut self, index: usize) -> i64 {
         let Call { function, arguments, bounds, key } = &self.program.calls[index];
-        let Frame { registers, buffers, views, calls, .. } = &mut *self.frame;
+        let Frame { registers, numbers, buffers, views, calls, .. } = &mut *self.frame;
         let (buffer, meter) = (&mut buffers[index], self.world.meter);
         let key =
             key.map(|key| registers[key]).filter(|key| (0..MAX_KEY).contains(key)).map(|key| key as usize);
@@ -216,7 +222,7 @@ impl Run<'_, '_> {
             return FAILED;
         }
         let arguments: SmallVec<[i64; 4]> = arguments.iter().map(|&register| registers[register]).collect();
-        let result = function.apply(&arguments, &self.program.data, buffer, meter);
+        let result = function.apply(&arguments, &self.program.data, numbers, buffer, meter);
         let result = result.filter(|result| (bounds.0..=bounds.1).contains(result)).unwrap_or(FAILED);
         if let Some(key) = key {
             if key >= buffer.words.len() && !buffer.is_full {

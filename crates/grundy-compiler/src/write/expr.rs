@@ -45,6 +45,9 @@ impl Builder<'_> {
             Node::Least(set) | Node::Greatest(set) => Some(self.extreme(expr, set, names)),
             Node::Index(List::Items(items), index) => self.index(items, index, names),
             Node::Recur(arguments) => Some(self.recur(arguments, names)),
+            Node::Call(function, arguments) if self.needs_spans(expr, names) => {
+                self.of_any_lists(*function, arguments, names)
+            }
             Node::Call(function, arguments) => self.of_lists(*function, arguments, names),
             _ => None,
         };

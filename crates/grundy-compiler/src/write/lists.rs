@@ -1,13 +1,13 @@
 //! Constant lists, which stand in a program's data, and the sums and tests that run over lists without making them.
 
 use super::names::{Held, Meaning};
-use super::sets::Walk;
+use super::sets::{IN_ORDER, Walk};
 use super::{Builder, Names, Value};
 use crate::function::word;
 use crate::op::{ANY, Bounds, LIMIT, Op};
 use crate::program::Manner;
 use grundy_core::lang::Function;
-use grundy_core::{Collection, Datum, Expr, Node, Set};
+use grundy_core::{Collection, Datum, Expr, Node, Set, Type};
 
 /// A program with more data is not written: it is 64 MiB.
 const MAX_DATA: usize = 1 << 23;
@@ -15,7 +15,7 @@ const MAX_DATA: usize = 1 << 23;
 /// A longer list that ascends is searched by bisection.
 const MAX_SCANNED: i64 = 32;
 
-type Entries<'f, 'b> = dyn FnMut(&mut Builder<'b>, Meaning) + 'f;
+pub(super) type Entries<'f, 'b> = dyn FnMut(&mut Builder<'b>, Meaning) + 'f;
 
 impl<'b> Builder<'b> {
     /// Gives the place of the first word, and the bounds of all.
@@ -80,7 +80,7 @@ impl<'b> Builder<'b> {
         }
     }
 
-    fn len(&mut self, list: Held) -> Value {
+    pub(super) fn len(&mut self, list: Held) -> Value {
         self.item(list.place, (0, list.longest))
     }
 
@@ -130,7 +130,7 @@ impl<'b> Builder<'b> {
     }
 
     /// Whether the steps that `search` writes go to the label that it is given.
-    fn exists(&mut self, search: &mut dyn FnMut(&mut Self, usize)) -> Value {
+    pub(super) fn exists(&mut self, search: &mut dyn FnMut(&mut Self, usize)) -> Value {
         let (yes, no) = (self.int(1), self.int(0));
         let answer = self.variable(yes);
         self.block(|builder| {
@@ -156,6 +156,18 @@ impl<'b> Builder<'b> {
             _ if list.of_type().is_numbers() => {
                 self.each(&Set::Of(list.clone()), None, walk, names, of_number)
             }
+            Node::Call(Function::Runs, list) => self.each_run(&list[0], names, body),
+            Node::Call(Function::List, items) if self.room.is_some() => {
+                let items: Vec<Meaning> = items.iter().map(|item| self.meaning(item, names)).collect();
+                items.into_iter().for_each(|item| self.block(|builder| body(builder, item)));
+            }
+            _ if self.room.is_some() && !matches!(list.of_type().item(), Type::List(_) | Type::Set) => {
+                let Some(list) = self.span(list, names) else { return self.fail() };
+                self.repeat(list.len, walk.manner, &mut |builder, index| {
+                    let entry = builder.entry_at(list, index);
+                    body(builder, entry);
+                });
+            }
             _ => match self.held(list, names) {
                 Some(list) => self.each_held(list, walk.manner, &mut |builder, place| {
                     let inner = builder.inner(list, place);
@@ -167,8 +179,45 @@ impl<'b> Builder<'b> {
     }
 
     pub(super) fn meaning(&mut self, expr: &Expr, names: &Names) -> Meaning {
-        let list = if expr.of_type().is_number() { None } else { self.held(expr, names) };
-        list.map_or_else(|| Meaning::Number(self.value(expr, names)), Meaning::List)
+        let other = match self.room {
+            _ if expr.of_type().is_number() => None,
+            Some(_) => self.datum(expr, names),
+            None => self.held(expr, names).map(Meaning::List),
+        };
+        other.unwrap_or_else(|| Meaning::Number(self.value(expr, names)))
+    }
+
+    /// [`Self::of_lists`] for a program that can make them.
+    pub(super) fn of_any_lists(
+        &mut self,
+        function: Function,
+        arguments: &[Expr],
+        names: &Names,
+    ) -> Option<Value> {
+        match (function, arguments) {
+            (Function::Len, [list]) if let Some(list) = self.datum_len(list, names) => Some(list),
+            (Function::Any | Function::All | Function::Sum | Function::Min | Function::Max, [list]) => {
+                self.fold_once(function, list, names)
+            }
+            _ => self.of_spans(function, arguments, names),
+        }
+    }
+
+    /// The length of a list that need not be made, or is one of lists.
+    fn datum_len(&mut self, list: &Expr, names: &Names) -> Option<Value> {
+        match (list.node(), list.of_type()) {
+            (Node::Comprehension(_) | Node::Call(Function::Runs, _), _) => {
+                self.fold_once(Function::Len, list, names)
+            }
+            (_, Type::List(_)) => self.held(list, names).map(|list| self.len(list)),
+            _ => None,
+        }
+    }
+
+    fn fold_once(&mut self, function: Function, list: &Expr, names: &Names) -> Option<Value> {
+        let operands =
+            Vec::from_iter(names.free(|visit| visit(list))?.into_iter().map(|name| name.1.operand()));
+        Some(self.once(&operands, |builder| builder.fold(function, list, names)))
     }
 
     /// A function of lists whose result is a number.
@@ -183,18 +232,11 @@ impl<'b> Builder<'b> {
                 self.entry(list, index, names).map(|(list, place)| self.item(place, list.bounds))
             }
             (Function::Len, [list]) if let Some(list) = self.held(list, names) => Some(self.len(list)),
+            (Function::Len, [list]) if is_set_with_repeats(list) => None,
             (
                 Function::Any | Function::All | Function::Len | Function::Sum | Function::Min | Function::Max,
                 [list],
-            ) if list.of_type().is_numbers() && Self::can_walk(list) => {
-                let operand = |name: (_, Meaning)| match name.1 {
-                    Meaning::Number(value) => value,
-                    Meaning::List(list) => list.place,
-                };
-                let operands: Vec<Value> =
-                    names.free(|visit| visit(list))?.into_iter().map(operand).collect();
-                Some(self.once(&operands, |builder| builder.fold(function, list, names)))
-            }
+            ) if list.of_type().is_numbers() && Self::can_walk(list) => self.fold_once(function, list, names),
             _ => None,
         }
     }
@@ -225,10 +267,9 @@ impl<'b> Builder<'b> {
         }
     }
 
-    fn fold(&mut self, function: Function, list: &Expr, names: &Names) -> Value {
-        let number =
-            |builder: &mut Self, entry| if let Meaning::Number(x) = entry { x } else { builder.give_up() };
-        let walk = Walk { manner: Manner::Lazy, is_exact: true };
+    pub(super) fn fold(&mut self, function: Function, list: &Expr, names: &Names) -> Value {
+        let number = |builder: &mut Self, entry: Meaning| entry.number().unwrap_or_else(|| builder.give_up());
+        let walk = IN_ORDER;
         let (op, first) = match function {
             Function::Min => (Op::Min, LIMIT + 1),
             Function::Max => (Op::Max, -LIMIT - 1),
@@ -258,6 +299,18 @@ impl<'b> Builder<'b> {
         let result = self.get(result, super::WORD);
         self.expect(result, ANY)
     }
+}
+
+/// Whether it is a set that is cut from a list. A loop over it sees the list's repeats, which its length does not count.
+fn is_set_with_repeats(expr: &Expr) -> bool {
+    fn has_repeats(set: &Set) -> bool {
+        match set {
+            Set::Upto(set, _) | Set::Except(set, _) => has_repeats(set),
+            Set::Of(list) => *list.of_type() != Type::Set || is_set_with_repeats(list),
+            _ => false,
+        }
+    }
+    matches!(expr.node(), Node::Set(set) if has_repeats(set))
 }
 
 fn is_held(list: &Expr) -> bool {

@@ -6,10 +6,14 @@
 mod arithmetic;
 mod control;
 mod expr;
+mod extremes;
+mod list_options;
 mod lists;
 mod names;
 mod options;
 mod sets;
+mod slots;
+mod spans;
 
 use rustc_hash::FxHashMap;
 
@@ -18,6 +22,7 @@ use crate::op::{ANY, Bounds, FAILED, LIMIT, Op};
 use crate::program::{Call, DONE, ENDS, Label, MAX_KEY, Manner, Program, Register, Step};
 use control::Turns;
 use grundy_core::Meter;
+pub(crate) use list_options::POSITION_SLOT;
 use names::Held;
 pub(crate) use names::Names;
 pub(crate) use options::Tally;
@@ -93,6 +98,8 @@ pub(crate) struct Builder<'b> {
     pub(crate) ration: Option<(Register, i64)>,
     /// Calls keep their results if their arguments are computed in so many loops or more, and so come again.
     pub(crate) keeps_from: usize,
+    /// The words of each slot, in a program that can make lists.
+    room: Option<Value>,
     blocks: Vec<Open>,
     loops: Vec<Turns>,
     labels: usize,
@@ -116,6 +123,7 @@ impl<'b> Builder<'b> {
             manner: Manner::Whole,
             ration: None,
             keeps_from: 0,
+            room: None,
             blocks: vec![Open::default()],
             loops: Vec::new(),
             labels: ENDS,
@@ -307,7 +315,8 @@ impl<'b> Builder<'b> {
             (&Function::Binary(op), [a, b]) => Some(Key::Binary(op, a.register, b.register)),
             _ => None,
         };
-        let key = self.key(arguments).filter(|_| !function.lists());
+        let key =
+            self.key(arguments).filter(|_| !function.lists() && !matches!(function, Function::Sort { .. }));
         let registers = arguments.iter().map(|argument| argument.register).collect();
         let call = Call { function, arguments: registers, bounds, key };
         let step = |builder: &mut Self, to| {

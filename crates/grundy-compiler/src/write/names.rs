@@ -2,7 +2,7 @@
 
 use super::Value;
 use crate::op::Bounds;
-use grundy_core::{Clause, Expr, Node, Var};
+use grundy_core::{Clause, Collection, Expr, Node, Var};
 
 /// A list in the data: its length, and then its entries, each a number or the place of a list.
 #[derive(Clone, Copy)]
@@ -16,10 +16,46 @@ pub(super) struct Held {
     pub(super) ascends: bool,
 }
 
+/// A run of numbers or characters, in a slot or in the data.
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    pub(super) start: Value,
+    pub(super) len: Value,
+    pub(super) kind: Collection,
+    pub(super) bounds: Bounds,
+    /// How many loops are around the steps that fill its slot. `None` in the data.
+    pub(super) made_at: Option<usize>,
+}
+
+impl Span {
+    /// The kind of some of its items, or of all in another order.
+    pub(super) fn kind_in_order(self) -> Collection {
+        if self.kind == Collection::Text { Collection::Text } else { Collection::List }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) enum Meaning {
     Number(Value),
     List(Held),
+    Span(Span),
+}
+
+impl Meaning {
+    pub(super) fn number(self) -> Option<Value> {
+        if let Meaning::Number(value) = self { Some(value) } else { None }
+    }
+
+    /// A value that changes in the same loops.
+    pub(super) fn operand(self) -> Value {
+        match self {
+            Meaning::Number(value) => value,
+            Meaning::List(list) => list.place,
+            Meaning::Span(Span { start, len, made_at, .. }) => {
+                Value { level: start.level.max(len.level).max(made_at.unwrap_or(0)), ..start }
+            }
+        }
+    }
 }
 
 /// What the variables stand for, the innermost last.
@@ -28,13 +64,11 @@ pub(crate) struct Names(Vec<(Var, Meaning)>);
 
 impl Names {
     pub(crate) fn at(position: &[Value]) -> Names {
-        Names(
-            position
-                .iter()
-                .enumerate()
-                .map(|(place, &x)| (Var::Position(place), Meaning::Number(x)))
-                .collect(),
-        )
+        Names::of(position.iter().copied().map(Meaning::Number))
+    }
+
+    pub(super) fn of(position: impl IntoIterator<Item = Meaning>) -> Names {
+        Names((0..).map(Var::Position).zip(position).collect())
     }
 
     pub(crate) fn with_number(mut self, var: Var, value: Value) -> Names {
@@ -51,7 +85,7 @@ impl Names {
     }
 
     pub(super) fn number(&self, var: Var) -> Option<Value> {
-        if let Meaning::Number(value) = self.get(var)? { Some(value) } else { None }
+        self.get(var)?.number()
     }
 
     /// The variables that these expressions read and do not bind, unless one of them has no meaning here.
@@ -74,8 +108,7 @@ impl Names {
 
 /// The values of free variables that are all numbers, and the change that makes those the numbers of a position.
 pub(super) fn as_arguments(free: Vec<(Var, Meaning)>) -> Option<(Vec<Value>, impl Fn(&Expr) -> Expr)> {
-    let number = |name: &(Var, Meaning)| if let Meaning::Number(value) = name.1 { Some(value) } else { None };
-    let arguments = free.iter().map(number).collect::<Option<_>>()?;
+    let arguments = free.iter().map(|name| name.1.number()).collect::<Option<_>>()?;
     let place = move |var| free.iter().position(|name| name.0 == var).map(Expr::position);
     Some((arguments, move |expr: &Expr| expr.substitute(&place)))
 }

@@ -39,14 +39,15 @@ impl<'b> Builder<'b> {
 
     /// Goes to `label` unless a position is legal, and gives its numbers.
     pub(crate) fn keep_legal(&mut self, rules: &Rules, position: &[Value], label: Label) -> Vec<Value> {
-        let natural = |&number: &Value| {
-            let zero = self.int(0);
-            self.keep_at_most(zero, number, label);
-            self.within(number, (0, LIMIT))
-        };
-        let position: Vec<Value> = position.iter().map(natural).collect();
+        let position: Vec<Value> = position.iter().map(|&number| self.keep_natural(number, label)).collect();
         rules.requires.iter().for_each(|require| self.guard(require, &Names::at(&position), label));
         position
+    }
+
+    pub(super) fn keep_natural(&mut self, number: Value, label: Label) -> Value {
+        let zero = self.int(0);
+        self.keep_at_most(zero, number, label);
+        self.within(number, (0, LIMIT))
     }
 
     fn numbers(&mut self, part: &PartRule, names: &Names) -> Vec<Value> {
@@ -105,6 +106,21 @@ impl<'b> Builder<'b> {
         names: &Names,
         visit: &mut dyn FnMut(&mut Self, &[Value], Value),
     ) {
+        let walk = Walk { manner: Manner::Whole, is_exact: true };
+        self.each_copy(parts, walk, names, &mut |builder, part, names, is_odd| {
+            let position = builder.numbers(part, names);
+            visit(builder, &position, is_odd);
+        });
+    }
+
+    /// The same for each turn of each part that has copies.
+    pub(super) fn each_copy(
+        &mut self,
+        parts: &[PartRule],
+        walk: Walk,
+        names: &Names,
+        visit: &mut dyn FnMut(&mut Self, &PartRule, &Names, Value),
+    ) {
         for part in parts {
             let one = self.int(1);
             let copies = part.copies.as_ref().map_or(one, |copies| self.value(copies, names));
@@ -112,15 +128,9 @@ impl<'b> Builder<'b> {
             let is_odd = self.with(Op::And, copies, 1);
             self.block(|builder| {
                 builder.keep_ordered(one, copies, builder.skip, true);
-                builder.clauses(
-                    &part.clauses,
-                    Walk { manner: Manner::Whole, is_exact: true },
-                    names,
-                    &mut |builder, names| {
-                        let position = builder.numbers(part, names);
-                        visit(builder, &position, is_odd);
-                    },
-                );
+                builder.clauses(&part.clauses, walk, names, &mut |builder, names| {
+                    visit(builder, part, names, is_odd)
+                });
             });
         }
     }

@@ -1,11 +1,11 @@
 //! Sets as steps: loops over their members, and tests for one.
 
-use super::names::{Held, as_arguments};
+use super::names::{Held, Span, as_arguments};
 use super::{Builder, Names, Value};
 use crate::function::{Buffer, Function, word};
 use crate::op::{ANY, Bounds, LIMIT, Op};
 use crate::program::{DOUBT, Manner};
-use grundy_core::{Binary, Expr, GO_ON, Named, Node, STOP, Scope, Set, Unary};
+use grundy_core::{Binary, Expr, GO_ON, Named, Node, STOP, Scope, Set, Type, Unary};
 
 /// A constant set up to this size is written out member by member.
 const MAX_UNROLLED: usize = 6;
@@ -16,12 +16,14 @@ const MAX_LISTED: i64 = 1 << 22;
 
 /// A set whose expressions have been evaluated, as the definition does before it looks at any member.
 pub(super) struct Members {
-    source: Source,
-    limit: Option<Value>,
-    excluded: Vec<Members>,
+    pub(super) source: Source,
+    pub(super) limit: Option<Value>,
+    pub(super) excluded: Vec<Members>,
+    /// Whether a loop in order meets them ascending, and without repeats.
+    pub(super) ascends: bool,
 }
 
-enum Source {
+pub(super) enum Source {
     /// From `low` up to the limit, if there is one.
     Range {
         low: Value,
@@ -31,6 +33,7 @@ enum Source {
     Items(Vec<Value>),
     Constant(Set),
     Held(Held),
+    Span(Span),
     Divisors(Value),
     Powers(Value),
 }
@@ -42,6 +45,9 @@ pub(super) struct Walk {
     /// Whether a member must not come twice.
     pub(super) is_exact: bool,
 }
+
+/// As the definition does.
+pub(super) const IN_ORDER: Walk = Walk { manner: Manner::Lazy, is_exact: true };
 
 pub(super) type Body<'f, 'b> = dyn FnMut(&mut Builder<'b>, Value) + 'f;
 
@@ -74,7 +80,9 @@ impl<'b> Builder<'b> {
             Set::Param(_) => return None,
             Set::Of(list) => match list.node() {
                 Node::Set(set) if !set.is_endless() => return self.members(set, names),
-                _ => Source::Held(self.held(list, names).filter(|_| list.of_type().is_numbers())?),
+                _ if !list.of_type().is_numbers() => return None,
+                _ if let Some(list) = self.held(list, names) => Source::Held(list),
+                _ => Source::Span(self.span(list, names)?),
             },
             Set::Divisors(whole) => Source::Divisors(*limit.insert(at_least(1, whole))),
             Set::Digits(x) => {
@@ -97,10 +105,11 @@ impl<'b> Builder<'b> {
                 return Some(members);
             }
         };
-        Some(Members { source, limit, excluded: Vec::new() })
+        let ascends = !matches!(set, Set::Of(list) if *list.of_type() != Type::Set);
+        Some(Members { source, limit, excluded: Vec::new(), ascends })
     }
 
-    fn up_to(&mut self, members: Members, bound: Value) -> Members {
+    pub(super) fn up_to(&mut self, members: Members, bound: Value) -> Members {
         Members {
             limit: Some(members.limit.map_or(bound, |limit| self.op(Op::Min, limit, bound))),
             ..members
@@ -119,6 +128,7 @@ impl<'b> Builder<'b> {
             Source::Constant(Set::Named(Named::Primes)) => self.unary(Unary::IsPrime, x),
             Source::Constant(set) => self.defined_member(set.clone(), x, &[]),
             &Source::Held(list) => self.holds(list, x),
+            &Source::Span(list) => self.has(list, x),
             &Source::Powers(base) => self.defined_member(Set::Powers(Expr::position(1)), x, &[base]),
             &Source::Divisors(whole) => {
                 let divisor = self.with(Op::Max, x, 1);
@@ -139,7 +149,7 @@ impl<'b> Builder<'b> {
     }
 
     /// Whether `upto` and `except` leave `x` in.
-    fn is_kept(&mut self, members: &Members, x: Value) -> Value {
+    pub(super) fn is_kept(&mut self, members: &Members, x: Value) -> Value {
         let is_small =
             if let Some(limit) = members.limit { self.binary(Binary::Le, x, limit) } else { self.int(1) };
         members.excluded.iter().fold(is_small, |is_kept, excluded| {
@@ -161,6 +171,34 @@ impl<'b> Builder<'b> {
             return self.each_defined(set, limit, walk.manner, names, body);
         };
         let members = limit.into_iter().fold(members, |members, limit| self.up_to(members, limit));
+        self.each_member(&members, walk, body);
+    }
+
+    /// The first and the number of the indexes below `len` that a range with the step 1 has, or has but for `except`.
+    pub(super) fn stretch(&mut self, indexes: &Members, len: Value) -> Option<(Value, Value)> {
+        let Source::Range { low, step } = indexes.source else { return None };
+        step.as_const().filter(|&step| step == 1)?;
+        let (low, last) = (self.with(Op::Max, low, 0), self.with(Op::Sub, len, 1));
+        let last = indexes.limit.map_or(last, |limit| self.op(Op::Min, limit, last));
+        let (from, end) = (self.op(Op::Min, low, len), self.with(Op::Add, last, 1));
+        let end = self.op(Op::Max, end, from);
+        Some((from, self.bounded(Op::Sub, end, from, (0, len.high))))
+    }
+
+    /// Writes `body` for each member that is an index below `len`.
+    pub(super) fn each_index(&mut self, indexes: Members, len: Value, body: &mut Body<'_, 'b>) {
+        let last = self.with(Op::Sub, len, 1);
+        let mut indexes = self.up_to(indexes, last);
+        if let (Some((low, _)), Source::Range { step, .. }) = (self.stretch(&indexes, len), &indexes.source) {
+            indexes.source = Source::Range { low, step: *step };
+        }
+        self.each_member(&indexes, IN_ORDER, &mut |builder, index| {
+            let index = builder.keep_natural(index, builder.skip);
+            body(builder, index);
+        });
+    }
+
+    pub(super) fn each_member(&mut self, members: &Members, walk: Walk, body: &mut Body<'_, 'b>) {
         let mut if_kept = |builder: &mut Self, x: Value, is_small: bool| {
             let mut x = x;
             if let Some(limit) = members.limit {
@@ -184,6 +222,10 @@ impl<'b> Builder<'b> {
             }
             (&Source::Held(list), _) => self.each_held(list, walk.manner, &mut |builder, place| {
                 let member = builder.item(place, list.bounds);
+                if_kept(builder, member, false);
+            }),
+            (&Source::Span(list), _) => self.repeat(list.len, walk.manner, &mut |builder, index| {
+                let member = builder.read(list, index);
                 if_kept(builder, member, false);
             }),
             (&Source::Range { low, step }, Some(high)) => {
@@ -292,7 +334,7 @@ impl<'b> Builder<'b> {
     }
 
     /// Lists a constant set as far as `limit` can go. Gives its start in the data, and its members up to `limit` itself.
-    fn constant_list(&mut self, set: &Set, limit: Option<Value>) -> Option<(i64, Value, Bounds)> {
+    pub(super) fn constant_list(&mut self, set: &Set, limit: Option<Value>) -> Option<(i64, Value, Bounds)> {
         let (mut list, most) = (Buffer::default(), limit.map(|limit| limit.high.into()));
         let (meter, longest) =
             (self.meter, if matches!(set, Set::Sorted(_)) { usize::MAX } else { MAX_WRITTEN });
@@ -311,39 +353,5 @@ impl<'b> Builder<'b> {
             None => self.int(len),
         };
         Some((start, count, bounds))
-    }
-
-    /// The value of `expr`, which is the least or the greatest member of `set`.
-    pub(super) fn extreme(&mut self, expr: &Expr, set: &Set, names: &Names) -> Value {
-        let Some(members) = self.members(set, names) else { return self.defined(expr, ANY, names) };
-        let is_greatest = matches!(expr.node(), Node::Greatest(_));
-        let least = match &members.source {
-            Source::Items(items) => {
-                let (op, none) = if is_greatest { (Op::Max, -LIMIT - 1) } else { (Op::Min, LIMIT + 1) };
-                let none = self.int(none);
-                let best = items.iter().fold(none, |best, &item| {
-                    let is_kept = self.is_kept(&members, item);
-                    let candidate = self.select(is_kept, item, none);
-                    self.raw(op, best, candidate)
-                });
-                self.doubt_if(Op::Eq, best, none);
-                let hull = |(low, high): Bounds, item: &Value| (low.min(item.low), high.max(item.high));
-                return self.within(best, items.iter().fold((LIMIT, -LIMIT), hull));
-            }
-            Source::Constant(set)
-                if is_greatest
-                    && members.excluded.is_empty()
-                    && members.limit.is_none_or(|limit| limit.high < 1 << 32)
-                    && let Some((start, count, bounds)) = self.constant_list(set, members.limit) =>
-            {
-                let count = self.expect(count, (1, LIMIT));
-                let last = self.with(Op::Add, count, start - 1);
-                return self.item(last, bounds);
-            }
-            Source::Range { low, .. } => low.low,
-            Source::Held(_) | Source::Constant(Set::Sorted(_)) => -LIMIT,
-            Source::Constant(_) | Source::Divisors(_) | Source::Powers(_) => 1,
-        };
-        self.defined(expr, (least, members.limit.map_or(LIMIT, |limit| limit.high)), names)
     }
 }

@@ -217,7 +217,7 @@ impl Scope<'_> {
     }
 
     /// The indexes below `len` as two runs, for the usual slices: a range, perhaps without one index.
-    pub(super) fn runs_of(&self, set: &Set, len: usize) -> Option<[Range<usize>; 2]> {
+    fn runs_of(&self, set: &Set, len: usize) -> Option<[Range<usize>; 2]> {
         let clamp = |index: i64| index.clamp(0, len as i64) as usize;
         match set {
             Set::Range { low, high, step } if step.is(1) => {

@@ -14,7 +14,6 @@ mod members;
 mod numbers;
 mod operator;
 mod options;
-mod pieces;
 pub mod primes;
 mod spelt;
 mod turns;

@@ -1,18 +1,21 @@
 //! A number for each position of a game given by rules. No two positions share one.
 
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use std::sync::Arc;
+
 use smallvec::SmallVec;
 
+use super::arena::Arena;
+use super::packing::{Form, words_of_bytes, words_of_key};
+use grundy_compiler::{Layout, Words};
 use grundy_core::lang::MAX_ARITY;
 use grundy_core::{Collection, Datum, Entries, Int, Position};
 
 /// The top bit marks the number of a position that cannot be packed into the rest.
 const LISTED: u64 = 1 << 63;
-/// The memory of a listed position besides its bytes, in a table that doubles as it grows.
-const LISTED_BYTES: u64 = 96;
+/// The first byte of a listed position that has no words.
+const SPELT: u8 = 0;
 
-/// A listed position is a string of numbers of seven bits a byte. Each has one of these in its lowest two bits.
+/// The rest is a string of numbers of seven bits a byte. Each has one of these in its lowest two bits.
 const NATURAL: u128 = 0;
 const NEGATIVE: u128 = 1;
 /// Then so many decimal digits.
@@ -24,52 +27,62 @@ const KINDS: [Collection; 3] = [Collection::List, Collection::Set, Collection::T
 
 pub(super) struct Keys {
     arity: usize,
-    /// The bits of each number in a packed key.
-    bits: usize,
-    listed: IndexSet<SmallVec<[u8; 24]>, FxBuildHasher>,
-    pub(super) bytes: u64,
+    /// The bits of each number in the key of a tuple. `None` if positions are no tuples.
+    bits: Option<usize>,
+    /// Then this is that of the first position. Those that have words by it are packed as words.
+    layout: Option<Arc<Layout>>,
+    listed: Arena,
+    spare: Vec<u8>,
 }
 
-type Bytes = SmallVec<[u8; 256]>;
+type Bytes = Vec<u8>;
 
 impl Keys {
-    pub(super) fn new(arity: usize) -> Keys {
-        Keys { arity, bits: 63 / arity, listed: IndexSet::default(), bytes: 0 }
+    pub(super) fn new(arity: usize, has_tuples: bool) -> Keys {
+        let bits = has_tuples.then_some(63 / arity);
+        Keys { arity, bits, layout: None, listed: Arena::default(), spare: Vec::new() }
+    }
+
+    #[inline]
+    pub(super) fn bytes(&self) -> u64 {
+        self.listed.bytes()
+    }
+
+    /// The keys below this are far from their neighbours.
+    pub(super) fn scattered(&self) -> u64 {
+        if self.bits.is_some() { 0 } else { LISTED }
     }
 
     #[inline]
     pub(super) fn key(&mut self, position: &(impl Entries + ?Sized)) -> u64 {
         self.pack(position).unwrap_or_else(|| {
-            let mut bytes = Bytes::new();
-            spell(position, &mut bytes);
-            self.intern(&bytes)
+            if self.bits.is_none() && self.layout.is_none() {
+                self.layout = Some(Layout::of(position.entries().1).into());
+            }
+            let mut bytes = std::mem::take(&mut self.spare);
+            let key = self.pack_or_spell(position, &mut bytes);
+            self.spare = bytes;
+            key.unwrap_or_else(|| self.intern())
         })
     }
 
-    /// The same for a position that is one list or text.
-    pub(super) fn key_of_items(&mut self, kind: Collection, items: &[Datum]) -> u64 {
-        let mut bytes = Bytes::new();
-        write_items(kind, items, &mut bytes);
-        self.intern(&bytes)
-    }
-
+    /// The same for the words of the layout.
     #[inline]
-    fn intern(&mut self, bytes: &[u8]) -> u64 {
-        self.find(bytes).unwrap_or_else(|| {
-            self.bytes += LISTED_BYTES + bytes.len() as u64;
-            LISTED | self.listed.insert_full(bytes.into()).0 as u64
-        })
+    pub(super) fn key_of_list(&mut self, words: &[i64]) -> u64 {
+        pack_or_spell(words, &mut self.spare).unwrap_or_else(|| self.intern())
     }
 
-    /// The same for natural numbers on machine words.
+    fn intern(&mut self) -> u64 {
+        LISTED | self.listed.intern(&self.spare) as u64
+    }
+
+    /// The same for a tuple of natural numbers on machine words.
     #[inline]
     pub(super) fn key_of_words(&mut self, numbers: &[i64]) -> u64 {
-        let pack =
-            |key: u64, &number: &i64| (number >> self.bits == 0).then_some(key << self.bits | number as u64);
-        numbers
-            .iter()
-            .try_fold(0, pack)
-            .unwrap_or_else(|| self.key(&Position::from_iter(numbers.iter().copied())))
+        let pack = |bits| {
+            numbers.iter().try_fold(0, |key: u64, &n| (n >> bits == 0).then_some(key << bits | n as u64))
+        };
+        self.bits.and_then(pack).unwrap_or_else(|| self.key(&Position::from_iter(numbers.iter().copied())))
     }
 
     /// The number of a position, if it has one yet.
@@ -77,42 +90,68 @@ impl Keys {
     pub(super) fn get(&self, position: &(impl Entries + ?Sized)) -> Option<u64> {
         self.pack(position).or_else(|| {
             let mut bytes = Bytes::new();
-            spell(position, &mut bytes);
-            self.find(&bytes)
+            let key = self.pack_or_spell(position, &mut bytes);
+            key.or_else(|| self.listed.find(&bytes).map(|index| LISTED | index as u64))
         })
     }
 
     #[inline]
     fn pack(&self, position: &(impl Entries + ?Sized)) -> Option<u64> {
-        let (numbers, []) = position.entries() else { return None };
-        numbers.iter().try_fold(0, |key, number| {
-            Some(key << self.bits | number.to_u64().filter(|n| n >> self.bits == 0)?)
-        })
+        let ((numbers, []), Some(bits)) = (position.entries(), self.bits) else { return None };
+        numbers
+            .iter()
+            .try_fold(0, |key, number| Some(key << bits | number.to_u64().filter(|n| n >> bits == 0)?))
     }
 
-    fn find(&self, bytes: &[u8]) -> Option<u64> {
-        self.listed.get_index_of(bytes).map(|index| LISTED | index as u64)
+    /// For what is no tuple of small numbers: its key, or else its bytes.
+    fn pack_or_spell(&self, position: &(impl Entries + ?Sized), bytes: &mut Bytes) -> Option<u64> {
+        let (numbers, others) = position.entries();
+        let layout = self.layout.as_ref().filter(|_| numbers.is_empty());
+        if let Some(words) = layout.and_then(|layout| layout.words(others)) {
+            return pack_or_spell(&words, bytes);
+        }
+        bytes.clear();
+        bytes.push(SPELT);
+        numbers.iter().for_each(|number| write_number(number, bytes));
+        others.iter().for_each(|entry| write(entry, bytes));
+        None
     }
 
-    /// The numbers of a position, if they are packed.
+    /// The numbers of a tuple, if they are packed.
     #[inline]
     pub(super) fn words(&self, key: u64) -> Option<SmallVec<[i64; MAX_ARITY]>> {
-        let number = |place: usize| (key >> (place * self.bits) & ((1 << self.bits) - 1)) as i64;
-        (key & LISTED == 0).then(|| (0..self.arity).rev().map(number).collect())
+        let bits = self.bits.filter(|_| key & LISTED == 0)?;
+        let number = |place: usize| (key >> (place * bits) & ((1 << bits) - 1)) as i64;
+        Some((0..self.arity).rev().map(number).collect())
+    }
+
+    /// The layout of a position that is no tuple, and its words, if it has such.
+    pub(super) fn list(&self, key: u64) -> Option<(Arc<Layout>, Words)> {
+        let layout = self.layout.clone()?;
+        let words = match key & LISTED {
+            0 => words_of_key(key),
+            _ => words_of_bytes(self.listed.get((key ^ LISTED) as usize))?,
+        };
+        Some((layout, words))
     }
 
     pub(super) fn position(&self, key: u64) -> Position {
-        self.words(key).map(Position::from_iter).unwrap_or_else(|| {
-            let mut bytes = &self.listed[(key ^ LISTED) as usize][..];
+        let list = || self.list(key).map(|(layout, words)| layout.position(&words));
+        self.words(key).map(Position::from_iter).or_else(list).unwrap_or_else(|| {
+            let mut bytes = &self.listed.get((key ^ LISTED) as usize)[1..];
             Position::of((0..self.arity).map(|_| read(&mut bytes)))
         })
     }
 }
 
-fn spell(position: &(impl Entries + ?Sized), bytes: &mut Bytes) {
-    let (numbers, others) = position.entries();
-    numbers.iter().for_each(|number| write_number(number, bytes));
-    others.iter().for_each(|entry| write(entry, bytes));
+#[inline]
+fn pack_or_spell(words: &[i64], bytes: &mut Bytes) -> Option<u64> {
+    let form = Form::of(words);
+    let key = form.key(words);
+    if key.is_none() {
+        form.spell(words, bytes);
+    }
+    key
 }
 
 #[inline]
@@ -232,10 +271,31 @@ mod tests {
             "[255,256],0",
             "[2^32-1],[2^32]",
         ];
-        let (positions, mut keys) = (spelt.map(|text| text.parse::<Position>().unwrap()), Keys::new(2));
-        let numbers = positions.each_ref().map(|position| keys.key(position));
-        assert_eq!(numbers.map(|key| keys.position(key)), positions);
-        assert_eq!(positions.each_ref().map(|position| keys.get(position)), numbers.map(Some));
-        assert_eq!(keys.get(&"[2],[1]".parse::<Position>().unwrap()), None);
+        let positions = spelt.map(|text| text.parse::<Position>().unwrap());
+        // The first position gives the layout.
+        for (first, has_tuples) in positions.iter().flat_map(|first| [(first, false), (first, true)]) {
+            let mut keys = Keys::new(2, has_tuples);
+            keys.key(first);
+            let numbers = positions.each_ref().map(|position| keys.key(position));
+            assert_eq!(numbers.map(|key| keys.position(key)), positions);
+            assert_eq!(positions.each_ref().map(|position| keys.get(position)), numbers.map(Some));
+            assert_eq!(keys.get(&"[2,2^40],[1]".parse::<Position>().unwrap()), None);
+        }
+    }
+
+    #[test]
+    fn lists_of_every_length_and_width_come_back_whole() {
+        let (mut rng, mut keys, mut all) = (fastrand::Rng::with_seed(1), Keys::new(1, false), Vec::new());
+        for (len, bits) in (0..70).flat_map(|len| (0..64).map(move |bits| (len, bits))) {
+            let most = i64::MAX >> bits;
+            for range in [0..=most, most..=most, -most..=most, !most..=!most] {
+                let list = Position::list((0..len).map(|_| rng.i64(range.clone())));
+                all.push((keys.key(&list), list));
+            }
+        }
+        assert!(all.iter().filter(|(key, _)| key & LISTED == 0).count() > 500);
+        for (key, list) in all {
+            assert_eq!((keys.get(&list), keys.position(key)), (Some(key), list));
+        }
     }
 }

@@ -116,6 +116,11 @@ impl Memo {
         })
     }
 
+    /// The same for keys that are far from their neighbours up to `scattered`.
+    pub(super) fn scattered(scattered: u64, meter: &Meter) -> Result<Memo> {
+        Ok(Memo { sink: Sink { values: Pages::new(scattered), ..Sink::default() }, ..Memo::new(meter)? })
+    }
+
     /// The same memo, counted against another budget.
     pub(super) fn under(self, meter: &Meter) -> Result<Memo> {
         Ok(Memo { lease: meter.lease(0)?, claimed: 0, ..self })

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::keys::Keys;
 use super::pages::Pages;
-use grundy_compiler::Moves;
+use grundy_compiler::{ListMoves, Moves};
 use grundy_core::eval::Flow;
 use grundy_core::{GO_ON, Lease, Meter, Mover, Result, Rules, STOP};
 
@@ -31,7 +31,7 @@ struct Descent<'d> {
     outcomes: &'d mut Outcomes,
     keys: &'d mut Keys,
     rules: &'d Rules,
-    moves: &'d Moves,
+    moves: &'d (Moves, ListMoves),
     meter: &'d Meter,
     /// How many more moves deep it may go.
     room: usize,
@@ -40,8 +40,8 @@ struct Descent<'d> {
 }
 
 impl Outcomes {
-    pub(super) fn new(is_misere: bool, meter: &Meter) -> Result<Outcomes> {
-        Ok(Outcomes { known: Pages::default(), is_misere, lease: meter.lease(0)?, claimed: 0 })
+    pub(super) fn new(is_misere: bool, keys: &Keys, meter: &Meter) -> Result<Outcomes> {
+        Ok(Outcomes { known: Pages::new(keys.scattered()), is_misere, lease: meter.lease(0)?, claimed: 0 })
     }
 
     pub(super) fn get(&self, key: u64) -> Option<bool> {
@@ -54,7 +54,7 @@ impl Outcomes {
     pub(super) fn wins(
         &mut self,
         rules: &Rules,
-        moves: &Moves,
+        moves: &(Moves, ListMoves),
         keys: &mut Keys,
         start: u64,
         meter: &Meter,
@@ -90,7 +90,7 @@ impl Descent<'_> {
 
     fn open(&mut self, key: u64) -> Result<Option<u32>> {
         let Outcomes { known, lease, claimed, .. } = &mut *self.outcomes;
-        let bytes = self.keys.bytes + known.bytes() as u64;
+        let bytes = self.keys.bytes() + known.bytes() as u64;
         if bytes > *claimed {
             lease.resize(bytes + bytes / 8)?;
             *claimed = bytes + bytes / 8;
@@ -110,20 +110,32 @@ impl Descent<'_> {
 
     /// Stops if the player to move wins, at the first option that loses, or where it is blocked.
     fn options(&mut self, key: u64) -> Result<Flow> {
-        let (rules, moves, meter, mut is_terminal) = (self.rules, self.moves, self.meter, true);
+        let (rules, (moves, list_moves), meter, mut is_terminal) = (self.rules, self.moves, self.meter, true);
         // What it comes to that the next player has no move.
         let [after_last, at_end] = if self.outcomes.is_misere { [GO_ON, STOP] } else { [STOP, GO_ON] };
         self.meter.tick(PER_POSITION)?;
-        if let Some(position) = self.keys.words(key) {
-            let walk = moves.for_each(rules, &position, meter, &mut |parts| {
+        let walk = if let Some(position) = self.keys.words(key) {
+            moves.for_each(rules, &position, meter, &mut |parts| {
                 is_terminal = false;
                 let Some((_, numbers)) = parts.split_last() else { return Ok(after_last) };
                 let key = self.keys.key_of_words(numbers);
                 self.option(key)
-            })?;
-            if let Some(flow) = walk {
-                return Ok(if is_terminal { at_end } else { flow });
-            }
+            })?
+        } else if let Some((layout, position)) = self.keys.list(key) {
+            let _room =
+                position.spilled().then(|| meter.lease(size_of_val(&position[..]) as u64)).transpose()?;
+            list_moves.for_each((rules, &layout), &position, meter, |mut parts| {
+                is_terminal = false;
+                let Some((words, _)) = parts.next() else { return Ok(after_last) };
+                meter.tick(words.len() as u64)?;
+                let key = self.keys.key_of_list(words);
+                self.option(key)
+            })?
+        } else {
+            None
+        };
+        if let Some(flow) = walk {
+            return Ok(if is_terminal { at_end } else { flow });
         }
         let flow = Mover::new(rules, meter).for_each(&self.keys.position(key), &mut |parts| {
             is_terminal = false;

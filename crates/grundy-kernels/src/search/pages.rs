@@ -8,7 +8,7 @@ const PAGE: usize = 16;
 const CHUNK: usize = 1 << 10;
 const ABSENT: u32 = u32::MAX;
 
-/// The number of a page. Packed, it makes an entry of the directory a quarter smaller.
+/// The number of a page, or a key. Packed, it makes an entry of the directory a quarter smaller.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(Rust, packed(4))]
 struct Number(u64);
@@ -18,11 +18,21 @@ pub(super) struct Pages {
     directory: FxHashMap<Number, u32>,
     chunks: Vec<Vec<[u32; PAGE]>>,
     len: usize,
+    /// Keys below this have few neighbours, and would waste most of a page each.
+    scattered: u64,
+    singles: FxHashMap<Number, u32>,
 }
 
 impl Pages {
+    pub(super) fn new(scattered: u64) -> Pages {
+        Pages { scattered, ..Pages::default() }
+    }
+
     #[inline]
     pub(super) fn get(&self, key: u64) -> Option<u32> {
+        if key < self.scattered {
+            return self.singles.get(&Number(key)).copied();
+        }
         let page = *self.directory.get(&Number(key / PAGE as u64))? as usize;
         Some(self.chunks[page / CHUNK][page % CHUNK][key as usize % PAGE]).filter(|&value| value != ABSENT)
     }
@@ -30,6 +40,13 @@ impl Pages {
     /// Sets or removes a value, which must be below `u32::MAX`.
     #[inline]
     pub(super) fn set(&mut self, key: u64, value: Option<u32>) {
+        if key < self.scattered {
+            match value {
+                Some(value) => self.singles.insert(Number(key), value),
+                None => self.singles.remove(&Number(key)),
+            };
+            return;
+        }
         let next = self.directory.len();
         let page = *self.directory.entry(Number(key / PAGE as u64)).or_insert_with(|| {
             if next.is_multiple_of(CHUNK) {
@@ -46,22 +63,18 @@ impl Pages {
     }
 
     pub(super) fn len(&self) -> usize {
-        self.len
+        self.len + self.singles.len()
     }
 
     /// Whether a look-up is likely to miss the cache.
     pub(super) fn is_large(&self) -> bool {
-        self.directory.len() > 1 << 16
+        self.directory.len() + self.singles.len() / 4 > 1 << 16
     }
 
-    /// Whether one more page makes the directory grow.
-    fn is_full(&self) -> bool {
-        self.directory.len() == self.directory.capacity()
-    }
-
-    /// The most memory that it can hold after one more page. A full directory is copied into one of twice the size.
+    /// The most memory that it can hold after one more key. A full map is copied into one of twice the size.
     pub(super) fn bytes(&self) -> usize {
-        self.directory.capacity() * if self.is_full() { 60 } else { 20 }
-            + self.directory.len() * size_of::<[u32; PAGE]>()
+        let of_map =
+            |map: &FxHashMap<Number, u32>| map.capacity() * if map.len() == map.capacity() { 60 } else { 20 };
+        of_map(&self.directory) + of_map(&self.singles) + self.directory.len() * size_of::<[u32; PAGE]>()
     }
 }

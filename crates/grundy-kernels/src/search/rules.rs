@@ -7,13 +7,13 @@ use smallvec::SmallVec;
 use super::keys::Keys;
 use super::memo::{CLAIM_STEP, Memo, Sink, Space, spell_cycle};
 use super::outcomes::Outcomes;
-use grundy_compiler::{Moves, Recall, Recalled, Search};
+use grundy_compiler::{ListMoves, Moves, Recall, Recalled, Search, Tier};
 use grundy_core::analysis;
 use grundy_core::error::Span;
-use grundy_core::{Datum, Entries, Error, GO_ON, Int, Meter, Mover, Position, Result, Rules, STOP};
+use grundy_core::{Entries, Error, GO_ON, Int, Meter, Mover, Position, Result, Rules, STOP};
 
-/// One option mostly has the pieces of the one before, so the keys of so many are kept, by where they start.
-const RECENT_PIECES: usize = 64;
+/// Look-ups are paid for afterwards, so the clock is read after so many, which is about a millisecond.
+const PARTS_PER_CHECK: usize = 1 << 14;
 
 /// Values that are known from elsewhere, and need no search.
 pub(crate) type Known<'k> = &'k dyn Fn(&[Int]) -> Option<u32>;
@@ -22,8 +22,7 @@ pub(crate) type Known<'k> = &'k dyn Fn(&[Int]) -> Option<u32>;
 pub struct RuleSearch {
     rules: Arc<Rules>,
     is_numeric: bool,
-    only_cuts: bool,
-    moves: Moves,
+    moves: (Moves, ListMoves),
     recall: Recall,
     keys: Keys,
     memo: Memo,
@@ -43,7 +42,7 @@ struct RuleSpace<'s> {
 /// A faster way to list the options than the definition.
 enum Quick<'q> {
     Words(&'q mut Recall),
-    Cuts,
+    Lists(&'q ListMoves),
 }
 
 /// The options of the positions that wait for some of theirs.
@@ -55,19 +54,44 @@ struct Listed {
     parts: Vec<Option<(u64, bool)>>,
 }
 
+impl Listed {
+    /// Tells the parts from `first` on. With nothing between the look-ups, their waits for memory overlap.
+    fn tell(&self, first: usize, sink: &mut Sink, meter: &Meter) -> Result<()> {
+        for (batch, parts) in self.parts[first..].chunks(PARTS_PER_CHECK).enumerate() {
+            (batch > 0).then(|| meter.check()).transpose()?;
+            for &part in parts {
+                match part {
+                    Some((key, counts)) => sink.part(key, counts),
+                    None => sink.end_option(),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn bytes(&self) -> u64 {
+        2 * size_of_val(&self.parts[..]) as u64
+    }
+}
+
 impl RuleSearch {
     /// The parameters of `rules` must be bound.
     pub fn new(rules: Arc<Rules>, meter: &Meter) -> Result<Self> {
+        Self::with_tier(rules, Tier::default(), meter)
+    }
+
+    pub(super) fn with_tier(rules: Arc<Rules>, tier: Tier, meter: &Meter) -> Result<Self> {
+        let keys = Keys::new(rules.arity(), rules.has_tuples());
         Ok(RuleSearch {
-            keys: Keys::new(rules.arity()),
             is_numeric: rules.is_numeric(),
-            only_cuts: rules.only_cuts(),
-            moves: Moves::default(),
-            recall: Recall::default(),
+            moves: (Moves::new(tier), ListMoves::new(tier)),
+            recall: Recall::new(tier),
             rules,
-            memo: Memo::new(meter)?,
-            outcomes: Outcomes::new(false, meter)?,
-            misere_outcomes: Outcomes::new(true, meter)?,
+            memo: Memo::scattered(keys.scattered(), meter)?,
+            outcomes: Outcomes::new(false, &keys, meter)?,
+            misere_outcomes: Outcomes::new(true, &keys, meter)?,
+            keys,
         })
     }
 
@@ -77,7 +101,11 @@ impl RuleSearch {
         let (rules, keys, quick) = (
             &self.rules,
             &mut self.keys,
-            Some(if self.only_cuts { Quick::Cuts } else { Quick::Words(&mut self.recall) }),
+            Some(if self.rules.has_tuples() {
+                Quick::Words(&mut self.recall)
+            } else {
+                Quick::Lists(&self.moves.1)
+            }),
         );
         self.memo.value(&mut RuleSpace { rules, keys, known: None, listed, quick }, key, true, meter)
     }
@@ -156,7 +184,7 @@ struct Asked<'a> {
 impl Asked<'_> {
     fn pay(&mut self) -> Result<()> {
         check_room(
-            (self.sink.bytes() + self.keys.bytes).saturating_sub(self.held_before),
+            (self.sink.bytes() + self.keys.bytes()).saturating_sub(self.held_before),
             &mut self.checked,
             self.meter,
         )?;
@@ -188,7 +216,7 @@ impl RuleSpace<'_> {
         let (Some(Quick::Words(recall)), Some(position)) = (&mut self.quick, self.keys.words(key)) else {
             return Ok(false);
         };
-        let (held_before, keys, known) = (sink.bytes() + self.keys.bytes, &mut *self.keys, self.known);
+        let (held_before, keys, known) = (sink.bytes() + self.keys.bytes(), &mut *self.keys, self.known);
         let recalled = recall.value(
             self.rules,
             &position,
@@ -201,28 +229,25 @@ impl RuleSpace<'_> {
         Ok(recalled != Recalled::Doubted)
     }
 
-    /// The same for a list that is cut into pieces.
-    fn options_by_cuts(&mut self, position: &Position, sink: &mut Sink, meter: &Meter) -> Result<bool> {
-        let (_, [Datum::Several(list)]) = position.entries() else { return Ok(false) };
-        let (mut checked, listed_before, mut recent) = (0, self.bytes(), [const { None }; RECENT_PIECES]);
-        Mover::new(self.rules, meter).for_each_cut(position, list.items.len(), &mut |pieces| {
-            for piece in pieces {
-                let key = match &mut recent[piece.start % RECENT_PIECES] {
-                    Some((known, key)) if known == piece => *key,
-                    slot => {
-                        let items = &list.items[piece.clone()];
-                        meter.tick(50 + items.iter().map(Datum::bytes).sum::<u64>() / 4)?;
-                        slot.insert((piece.clone(), self.keys.key_of_items(list.kind, items))).1
-                    }
-                };
-                sink.part(key, true);
-                self.listed.iter_mut().for_each(|listed| listed.parts.push(Some((key, true))));
-                check_room(sink.waiting_bytes() + self.bytes() - listed_before, &mut checked, meter)?;
+    /// Says whether it has told `sink` the options of a position with lists. If not, it has told it none.
+    fn options_on_lists(&mut self, key: u64, sink: &mut Sink, meter: &Meter) -> Result<bool> {
+        let RuleSpace { rules, keys, listed: Some(listed), quick: Some(Quick::Lists(moves)), .. } = self
+        else {
+            return Ok(false);
+        };
+        let Some((layout, position)) = keys.list(key) else { return Ok(false) };
+        let (first, held_before, mut checked) = (listed.parts.len(), keys.bytes() + listed.bytes(), 0);
+        let walk = moves.for_each((rules, &layout), &position, meter, |parts| {
+            for (words, counts) in parts {
+                listed.parts.push(Some((keys.key_of_list(words), counts)));
+                meter.tick(10 + words.len() as u64)?;
             }
-            sink.end_option();
-            self.listed.iter_mut().for_each(|listed| listed.parts.push(None));
-            Ok(())
-        })
+            listed.parts.push(None);
+            // The sink may come to hold as much again.
+            check_room(2 * (keys.bytes() + listed.bytes() - held_before), &mut checked, meter).map(|()| GO_ON)
+        })?;
+        listed.parts.truncate(walk.map_or(first, |_| usize::MAX));
+        listed.tell(first, sink, meter).map(|()| walk.is_some())
     }
 
     fn options_by_definition(&mut self, position: &Position, sink: &mut Sink, meter: &Meter) -> Result<()> {
@@ -254,29 +279,21 @@ impl RuleSpace<'_> {
 
 impl Space for RuleSpace<'_> {
     fn options(&mut self, key: u64, sink: &mut Sink, meter: &Meter) -> Result<()> {
-        if let Some(Listed { open, parts }) = &mut self.listed
-            && let Some((_, first)) = open.pop_if(|open| open.0 == key)
+        if let Some(listed) = &mut self.listed
+            && let Some((_, first)) = listed.open.pop_if(|open| open.0 == key)
         {
-            parts.drain(first..).for_each(|part| match part {
-                Some((key, counts)) => sink.part(key, counts),
-                None => sink.end_option(),
-            });
+            listed.tell(first, sink, meter)?;
+            listed.parts.truncate(first);
             return Ok(());
         }
         if self.options_on_words(key, sink, meter)? {
             return Ok(());
         }
-        let position = self.keys.position(key);
         let first = self.listed.as_ref().map_or(0, |listed| listed.parts.len());
-        let is_cut = if matches!(self.quick, Some(Quick::Cuts)) {
-            self.options_by_cuts(&position, sink, meter)
-        } else {
-            Ok(false)
-        };
-        let walk =
-            is_cut.and_then(
-                |is_cut| if is_cut { Ok(()) } else { self.options_by_definition(&position, sink, meter) },
-            );
+        let walk = self.options_on_lists(key, sink, meter).and_then(|is_done| match is_done {
+            true => Ok(()),
+            false => self.options_by_definition(&self.keys.position(key), sink, meter),
+        });
         match &mut self.listed {
             Some(listed) if sink.waiting_bytes() > 0 => listed.open.push((key, first)),
             Some(listed) => listed.parts.truncate(first),
@@ -310,7 +327,7 @@ impl Space for RuleSpace<'_> {
 
     #[inline]
     fn bytes(&self) -> u64 {
-        self.keys.bytes + self.listed.as_ref().map_or(0, |listed| 2 * size_of_val(&listed.parts[..]) as u64)
+        self.keys.bytes() + self.listed.as_ref().map_or(0, Listed::bytes)
     }
 
     fn check_ending(&mut self, key: u64, meter: &Meter) -> Result<()> {

@@ -55,9 +55,14 @@ fn lists_that_are_cut_have_the_values_of_the_definition() {
     ];
     for _ in 0..60 {
         let text = format!("A[] -> {}; A[] -> {}", pick(&mut rng, &forms), pick(&mut rng, &forms[..4]));
-        assert!(try_rules(&text).unwrap().only_cuts(), "{text}");
         let len = rng.choice([3, 12, 12, 70]).unwrap();
         let list = Position::list((0..len).map(|_| rng.i64(-1..9)));
         assert!(agrees(&text, [list].into_iter()), "{text}");
     }
+}
+
+#[test]
+fn a_set_that_is_cut_from_a_list_has_no_repeats() {
+    let text = "n -> n - 1, n - 2 if n > 1 and len([[1, 1], [2]][n % 2] except 4) == 1";
+    assert!(agrees(text, (0..12).map(Position::from)));
 }

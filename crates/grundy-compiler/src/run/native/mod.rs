@@ -27,6 +27,8 @@ struct Context {
     run: usize,
     registers: usize,
     numbers: usize,
+    /// How many of those there are.
+    len: usize,
     views: usize,
     data: usize,
     table: usize,
@@ -113,13 +115,11 @@ impl Code {
     #[inline]
     pub(super) fn run(&self, run: &mut Run<'_, '_>) -> Label {
         let (frame, marks) = (&mut *run.frame, &mut run.world.marks);
-        assert!(
-            frame.registers.len() == run.program.registers.len()
-                && frame.numbers.len() == run.program.numbers
-        );
+        assert!(frame.registers.len() == run.program.registers.len());
         let mut context = Context {
             registers: frame.registers.as_mut_ptr().expose_provenance(),
             numbers: frame.numbers.as_mut_ptr().expose_provenance(),
+            len: frame.numbers.len(),
             views: frame.views.as_ptr().expose_provenance(),
             data: run.program.data.as_ptr().expose_provenance(),
             table: run.world.table.address,

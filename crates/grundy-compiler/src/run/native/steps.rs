@@ -39,12 +39,13 @@ impl Emitter<'_, '_> {
                 Step::Mark { value } => self.mark(value, own),
                 Step::Store { offset, value } => self.store(offset, value),
                 Step::Put { index, number } => {
-                    let (index, number) = (self.read(index), self.read(number));
-                    let (numbers, len) =
-                        (self.field(offset_of!(Context, numbers)), self.int(self.program.numbers as i64));
-                    self.unless_below(index, len, self.labels[&DOUBT]);
-                    let address = self.word_at(numbers, index);
+                    let (address, number) = (self.number_at(index), self.read(number));
                     self.f.ins().store(MemFlagsData::trusted(), number, address, 0);
+                }
+                Step::Get { to, index } => {
+                    let address = self.number_at(index);
+                    let number = self.f.ins().load(I64, MemFlagsData::trusted(), address, 0);
+                    self.write(to, number, false);
                 }
                 Step::Op { op, to, a, b } => {
                     let (x, y) = (self.read(a), self.read(b));
@@ -91,6 +92,14 @@ impl Emitter<'_, '_> {
                 }
             }
         }
+    }
+
+    /// The address of one of the frame's numbers. An index outside them is doubted.
+    fn number_at(&mut self, index: Register) -> Value {
+        let (index, len) = (self.read(index), self.field(offset_of!(Context, len)));
+        self.unless_below(index, len, self.labels[&DOUBT]);
+        let numbers = self.field(offset_of!(Context, numbers));
+        self.word_at(numbers, index)
     }
 
     fn write(&mut self, register: Register, value: Value, is_narrow: bool) {

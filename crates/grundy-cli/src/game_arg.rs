@@ -7,6 +7,7 @@ use std::path::Path;
 use grundy::{Budget, Game};
 
 use crate::failure::{self, Failure, Result};
+use crate::graph_file::GraphArgs;
 use crate::limits::{DefaultTimeout, Limits};
 
 /// The help for a GAME argument.
@@ -54,6 +55,22 @@ pub(crate) fn assignment(word: &str) -> Option<(&str, &str)> {
         .filter(|(name, _)| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_'))
 }
 
+/// The path in a word like `G=@FILE`.
+pub(crate) fn graph_path(word: &str) -> Option<&str> {
+    assignment(word)?.1.strip_prefix('@').filter(|path| !path.is_empty())
+}
+
+/// The game with the value that a word like `b=6` or `G=@FILE` gives. A text may begin with `@` itself.
+pub(crate) fn assign(game: &Game, word: &str, graph_args: &GraphArgs, budget: &Budget) -> Result<Game> {
+    let (name, value) = assignment(word).unwrap_or_default();
+    match (game.with_text(name, value), graph_path(word)) {
+        (Err(_), Some(path)) if game.parameters().any(|own| own == name) => {
+            graph_args.load_parameter(Path::new(path), game, name, budget)
+        }
+        (game, _) => Ok(game?),
+    }
+}
+
 pub(crate) fn unused(word: &str) -> Failure {
     let help = "a value holds for the positions after it; write a set as `S=1,3,4`, since a shell expands braces that are not quoted";
     Failure::usage(format!("no position uses `{word}`"), help)
@@ -61,9 +78,21 @@ pub(crate) fn unused(word: &str) -> Failure {
 
 /// Loads a game and gives it the parameters in `words`, for a command that takes nothing else. It shows the warnings.
 pub(crate) fn load_with(word: &str, words: &[impl AsRef<str>], limits: &Limits) -> Result<Game> {
-    let mut game = load(word, &limits.budget(DefaultTimeout::Unlimited))?;
+    load_as(word, words, &GraphArgs::default(), limits)
+}
+
+/// The same, with flags for the files among the parameters.
+pub(crate) fn load_as(
+    word: &str,
+    words: &[impl AsRef<str>],
+    graph_args: &GraphArgs,
+    limits: &Limits,
+) -> Result<Game> {
+    let budget = limits.budget(DefaultTimeout::Unlimited);
+    let mut game = load(word, &budget)?;
+    graph_args.need_a_file(words.iter().any(|word| graph_path(word.as_ref()).is_some()))?;
     for (index, word) in words.iter().map(AsRef::as_ref).enumerate() {
-        let Some((name, value)) = assignment(word) else {
+        let Some((name, _)) = assignment(word) else {
             let help = "only parameters, such as `b=6`, can follow the game";
             return Err(Failure::usage(format!("`{word}` is not expected here"), help));
         };
@@ -74,7 +103,7 @@ pub(crate) fn load_with(word: &str, words: &[impl AsRef<str>], limits: &Limits) 
         {
             return Err(unused(word));
         }
-        game = game.with_text(name, value)?;
+        game = assign(&game, word, graph_args, &budget)?;
     }
     game.warnings().iter().for_each(failure::warn);
     Ok(game)

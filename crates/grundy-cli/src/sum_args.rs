@@ -12,7 +12,7 @@ use crate::graph_file::GraphArgs;
 
 #[derive(Args)]
 pub(crate) struct SumArgs {
-    /// A game, then its parameters (b=6) and positions (10, 3,5, [3,1,2], or 7:3 for three copies); `+` starts another game.
+    /// A game, then its parameters (b=6, or G=@FILE for a graph) and positions (10, 3,5, [3,1,2], or 7:3 for three copies); `+` starts another game.
     /// A game is rules as text, a .game file, an octal code such as 0.77, or a name from `grundy games`
     #[arg(value_name = "GAME POSITION", allow_negative_numbers = true)]
     words: Vec<String>,
@@ -39,10 +39,13 @@ struct Summand<'a> {
 impl SumArgs {
     pub(crate) fn reads_stdin(&self) -> bool {
         self.graph.iter().any(|path| path.as_os_str() == "-")
+            || self.words.iter().any(|word| game_arg::graph_path(word) == Some("-"))
     }
 
     /// `matches` says where each `--graph` stood among the words.
     pub(crate) fn sum(&self, matches: &ArgMatches, budget: &Budget) -> Result<Sum> {
+        let has_parameter = self.words.iter().any(|word| game_arg::graph_path(word).is_some());
+        self.graph_args.need_a_file(has_parameter || !self.graph.is_empty())?;
         let places = |id| matches.indices_of(id).into_iter().flatten();
         let pluses: Vec<usize> = places("words")
             .zip(&self.words)
@@ -66,7 +69,9 @@ impl SumArgs {
                         "name a game and its positions, as in `nim 3 4 5 + kayles 7`",
                     );
                 }
-                ([], [game, words @ ..]) => components.extend(positions(game, words, budget)?),
+                ([], [game, words @ ..]) => {
+                    components.extend(positions(game, words, &self.graph_args, budget)?)
+                }
                 ([_], []) => {
                     return refuse("the graph has no tokens", "name the vertex of each token after the file");
                 }
@@ -85,12 +90,12 @@ impl SumArgs {
     }
 }
 
-fn positions(word: &str, words: &[&str], budget: &Budget) -> Result<Vec<Component>> {
+fn positions(word: &str, words: &[&str], graph_args: &GraphArgs, budget: &Budget) -> Result<Vec<Component>> {
     let (mut game, mut components) = (game_arg::load(word, budget)?, Vec::new());
     let mut waiting: Vec<(&str, &str)> = Vec::new();
     for &word in words {
-        if let Some((name, value)) = game_arg::assignment(word) {
-            game = game.with_text(name, value)?;
+        if let Some((name, _)) = game_arg::assignment(word) {
+            game = game_arg::assign(&game, word, graph_args, budget)?;
             if let Some((_, earlier)) = waiting.iter().find(|earlier| earlier.0 == name) {
                 return Err(game_arg::unused(earlier));
             }

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use grundy::{Budget, Game, GraphValues, Position, Table};
+use grundy::{Budget, Game, GraphValues, Int, Position, Table};
 
 use crate::checkpoint_arg::CheckpointFile;
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::game_arg::{self, GAME_HELP};
 use crate::graph_file::{self, GraphArgs};
 use crate::limits::{DefaultTimeout, Limits};
@@ -18,7 +18,7 @@ pub(crate) struct TableArgs {
     /// Values of the game's parameters, such as b=6 or S=1,3,4
     #[arg(value_name = "PARAMETER", allow_negative_numbers = true)]
     parameters: Vec<String>,
-    /// The last position, such as 1e6 or 30,40; 10 means 10,10 for pairs
+    /// The last position, such as 1e6 or 30,40; 10 means 10,10 for pairs. With r=5,c=8, the table is of the game's start over those parameters
     #[arg(long, value_name = "CORNER", allow_negative_numbers = true, required_unless_present = "graph")]
     to: Option<String>,
     /// The first position [default: 0]
@@ -47,12 +47,51 @@ impl TableArgs {
     }
 
     pub(crate) fn game(&self) -> Result<Game> {
-        let game =
-            game_arg::load_with(self.game.as_deref().unwrap_or_default(), &self.parameters, &self.limits)?;
+        let game = game_arg::load_as(
+            self.game.as_deref().unwrap_or_default(),
+            &self.parameters,
+            &self.graph_args,
+            &self.limits,
+        )?;
         Ok(if self.misere { game.misere() } else { game })
     }
 
+    /// How many numbers a position of the table has.
+    pub(crate) fn axes(&self, game: &Game) -> Result<usize> {
+        Ok(settings(self.to.as_deref())?.map_or(game.position_names().len(), |settings| settings.len()))
+    }
+
+    fn table_of_starts(&self, game: &Game, last: &[(&str, Int)]) -> Result<Table> {
+        let names = Vec::from_iter(last.iter().map(|setting| setting.0));
+        let from = match settings(self.from.as_deref())? {
+            None => self.from.as_deref().unwrap_or("0").parse()?,
+            Some(first) => {
+                if let Some((name, _)) = first.iter().find(|setting| !names.contains(&setting.0)) {
+                    return Err(Failure::usage(
+                        format!("`--from` names `{name}`, and `--to` does not"),
+                        "give it an end, or a fixed value after the game",
+                    ));
+                }
+                let value =
+                    |name| first.iter().rfind(|setting| setting.0 == name).map(|setting| setting.1.clone());
+                Position::from_iter(names.iter().map(|&name| value(name).unwrap_or_default()))
+            }
+        };
+        let to = Position::from_iter(last.iter().map(|setting| &setting.1));
+        self.run(|budget| game.table_of_starts(&names, from, to, budget))
+    }
+
     pub(crate) fn table(&self, game: &Game, checkpoint: Option<CheckpointFile>) -> Result<Table> {
+        match settings(self.to.as_deref())? {
+            Some(_) if checkpoint.is_some() => {
+                return Err(Failure::usage(
+                    "a table over parameters has no checkpoint",
+                    "leave out `--checkpoint`",
+                ));
+            }
+            Some(last) => return self.table_of_starts(game, &last),
+            None => {}
+        }
         let corner = |text: &Option<String>| text.as_deref().unwrap_or("0").parse::<Position>();
         let (from, to) = (corner(&self.from)?, corner(&self.to)?);
         self.run(|budget| match checkpoint {
@@ -74,4 +113,16 @@ impl TableArgs {
             |budget: &_| if self.misere { graph.misere_values(budget) } else { graph.values(budget) };
         show(self.run(values)?, &vertices)
     }
+}
+
+/// The parameters of a corner like `r=5,c=8`, with their values.
+fn settings(corner: Option<&str>) -> Result<Option<Vec<(&str, Int)>>> {
+    let Some(corner) = corner.filter(|corner| corner.contains('=')) else { return Ok(None) };
+    let setting = |piece| {
+        let unnamed =
+            || Failure::usage(format!("in `{corner}`, `{piece}` names no parameter"), "write each as `r=5`");
+        let (name, value) = game_arg::assignment(piece).ok_or_else(unnamed)?;
+        Ok((name, value.parse()?))
+    };
+    corner.split(',').map(str::trim).map(setting).collect::<Result<_>>().map(Some)
 }

@@ -12,7 +12,7 @@ pub mod law;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;
 
-pub use base::{budget, datum, error, int, nimber, position, status, text, threads};
+pub use base::{budget, datum, error, int, nimber, position, simd, status, text, threads};
 
 // The words that most files use.
 pub use budget::{Budget, Lease, MILLISECOND, Meter};

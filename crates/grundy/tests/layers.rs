@@ -5,9 +5,10 @@ use std::fs;
 use std::path::Path;
 
 /// The folders of each crate, from the bottom up.
-const LAYERS: [(&str, &str); 6] = [
+const LAYERS: [(&str, &str); 7] = [
     ("grundy-core", "base lang eval analysis law"),
     ("grundy-automata", "table atoms logic witness learn"),
+    ("grundy-boards", "mask digraph colouring isomorphism forest recognise search board"),
     (
         "grundy-compiler",
         "op function layout program write run quotients symmetry cells moves list_moves recall law",
@@ -19,7 +20,7 @@ const LAYERS: [(&str, &str); 6] = [
     ),
     (
         "grundy-cli",
-        "progress failure output watcher output_file checkpoint_arg limits game_arg graph_file sum_args table_args commands",
+        "progress failure output watcher output_file checkpoint_arg limits graph_file game_arg sum_args table_args commands",
     ),
 ];
 

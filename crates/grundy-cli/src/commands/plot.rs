@@ -60,7 +60,7 @@ impl Plot {
             });
         }
         let game = args.game()?;
-        if let count @ 3.. = game.position_names().len() {
+        if let count @ 3.. = args.axes(&game)? {
             let message = format!("a plot shows games of one or two numbers, and this one has {count}");
             return Err(Failure::usage(message, "`grundy table` shows it a slice at a time"));
         }

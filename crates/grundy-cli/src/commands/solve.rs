@@ -8,6 +8,7 @@ use super::*;
 Examples:
   grundy solve 'take 1..n/2' 10 11 1e18
   grundy solve osho b=6 11 b=3 2 + wythoff 3,5 + kayles 7:3
+  grundy solve cram r=5 c=6 + node-kayles G=@ring.dot
   grundy solve --graph moves.txt a c c")]
 pub(crate) struct Solve {
     /// List every winning move

@@ -24,6 +24,7 @@ enum Format {
 Examples:
   grundy table 'take 1..n/2' --to 40
   grundy table wythoff --to 10 --format csv
+  grundy table cram --to r=4,c=7
   grundy table 0.6 --to 1e6 --summary
   grundy table 0.6 --to 1e9 --summary --checkpoint officers.table
   grundy table --graph moves.txt --format dot")]
@@ -66,7 +67,7 @@ impl Table {
             });
         }
         let game = args.game()?;
-        view.check(Some(&game), false)?;
+        view.check_axes(Some(args.axes(&game)?), false)?;
         let table = args.table(&game, self.checkpoint.as_deref().map(CheckpointFile::check).transpose()?)?;
         match self.summary {
             true => args.limits.print(args.run(|budget| Report::summary(&table, args.limits.json, budget))?),

@@ -17,6 +17,9 @@ pub const MILLISECOND: u64 = 1_000_000;
 /// thousand times what they are charged.
 const BETWEEN_CHECKS: u64 = 1 << 14;
 
+/// [`Meter::early`] leaves one part in this many of the time.
+const SPARED: u32 = 20;
+
 /// How far a long computation has come.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -217,6 +220,15 @@ impl Meter {
         result
     }
 
+    /// Runs `task` with a deadline that leaves a little time, to make use of what it has found if it runs out.
+    pub fn early<T>(&self, task: impl FnOnce(&Meter) -> Result<T>) -> Result<T> {
+        let spare = self.shared.budget.timeout.unwrap_or_default() / SPARED;
+        let own = Meter { deadline: self.deadline.map(|deadline| deadline - spare), ..self.slice(u64::MAX) };
+        let result = task(&own);
+        self.spent.set(self.spent().saturating_add(own.spent()));
+        result
+    }
+
     /// Runs one step of a count to `goal`, which the observer is told in place of the step's own end.
     pub fn toward<T>(&self, goal: u64, step: impl FnOnce(&Meter) -> Result<T>) -> Result<T> {
         let own = Meter { goal, ..self.slice(u64::MAX) };
@@ -259,6 +271,11 @@ impl Meter {
 
     pub fn remaining(&self) -> u64 {
         self.allowance.saturating_sub(self.spent())
+    }
+
+    /// Whether its work has a limit of its own, besides the clock.
+    pub fn is_rationed(&self) -> bool {
+        self.allowance < u64::MAX / 2
     }
 
     /// Tells the observer how far the work has come. Call it about once a millisecond at most.

@@ -44,7 +44,7 @@ const LONG: u64 = 1 << 10;
 const ROOM: usize = 16;
 
 /// What the spelling of a position or a parameter gives a meaning to, so that a text with one needs quotes.
-pub(crate) const PUNCTUATION: &str = ",:[]{}()\"";
+pub const PUNCTUATION: &str = ",:[]{}()\"";
 
 impl Several {
     /// The memory of the items is not claimed. That is for [`Gathering`], wherever input can drive their number.

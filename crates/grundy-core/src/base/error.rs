@@ -43,6 +43,7 @@ pub enum Setting {
     GraphFormat,
     Header,
     EdgeColumns,
+    Undirected,
     Checkpoint,
 }
 
@@ -63,6 +64,7 @@ impl Setting {
             Setting::GraphFormat => "graph_format",
             Setting::Header => "header",
             Setting::EdgeColumns => "edge_columns",
+            Setting::Undirected => "undirected",
             Setting::Checkpoint => "checkpoint",
         }
     }

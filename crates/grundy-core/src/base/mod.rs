@@ -6,6 +6,7 @@ pub mod error;
 pub mod int;
 pub mod nimber;
 pub mod position;
+pub mod simd;
 pub mod status;
 pub mod text;
 pub mod threads;

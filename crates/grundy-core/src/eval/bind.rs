@@ -3,6 +3,7 @@
 use super::{Argument, Arguments, Scope, constant};
 use crate::datum::Several;
 use crate::lang::{Comprehension, Wins};
+use crate::text::excerpt;
 use crate::{
     Binary, Budget, Clause, Collection, Datum, Error, Expr, Formula, Int, List, MILLISECOND, Meter, Node,
     Result, Rule, Rules, Set, Var,
@@ -52,7 +53,10 @@ impl Rules {
         let bound = |expr: &Expr| self.bind_with(expr, arguments, &meter);
         let requires = |requires: &[Expr]| {
             let conjuncts = requires.iter().flat_map(|require| require.operands(Binary::And));
-            conjuncts.map(|conjunct| bound(&conjunct)).filter(|conjunct| !conjunct.is(1)).collect()
+            conjuncts
+                .map(|conjunct| bound(&conjunct))
+                .filter(|conjunct| is_constant_truth(conjunct, &meter) != Some(true))
+                .collect()
         };
         let rules =
             |rules: &[Rule]| rules.iter().map(|rule| self.bind_rule(rule, arguments, &meter)).collect();
@@ -123,21 +127,18 @@ impl Rules {
                 param.of_type.example()
             )));
         }
-        for condition in self.stated_requires().iter().flat_map(|require| require.operands(Binary::And)) {
-            let bound = bind(&condition, arguments);
-            if !bound.any(&|node| matches!(node, Node::Var(_)))
-                && constant(&bound, meter).is_ok_and(|value| value.is_zero())
-            {
-                let given = self.spell_arguments(arguments);
-                let message = if given.is_empty() {
-                    "this can never hold".to_owned()
-                } else {
-                    format!("the rules do not allow {given}")
-                };
-                return Err(Error::input(message).at(condition.span()).in_text(&self.text));
-            }
-        }
-        Ok(())
+        let Some(condition) = self.failed_requirement(arguments, meter) else { return Ok(()) };
+        let message = match self.spell_arguments(arguments) {
+            given if given.is_empty() => "this can never hold".to_owned(),
+            given => format!("the rules do not allow {}", excerpt(&given)),
+        };
+        Err(Error::input(message).at(condition.span()).in_text(&self.text))
+    }
+
+    /// A requirement that these values of the parameters fail, whatever the position.
+    pub fn failed_requirement(&self, arguments: &[Option<Argument>], meter: &Meter) -> Option<Expr> {
+        let mut conditions = self.stated_requires().iter().flat_map(|require| require.operands(Binary::And));
+        conditions.find(|condition| is_constant_truth(&bind(condition, arguments), meter) == Some(false))
     }
 
     /// The integer parameters that the rules still mention.
@@ -170,6 +171,12 @@ impl Rules {
             .filter_map(|(param, argument)| Some((param, argument.as_ref()?)));
         given.map(|(param, argument)| format!("{}={argument}", param.name)).collect::<Vec<_>>().join(" ")
     }
+}
+
+/// Whether a bound condition holds, if that is the same at every position and is found with no error.
+fn is_constant_truth(condition: &Expr, meter: &Meter) -> Option<bool> {
+    let is_constant = !condition.reads_position() && condition.params().is_empty();
+    is_constant.then(|| constant(condition, meter).ok())?.map(|value| !value.is_zero())
 }
 
 fn several(param: usize, arguments: &[Option<Argument>]) -> Option<&Several> {

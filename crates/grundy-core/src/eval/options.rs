@@ -3,7 +3,9 @@
 use super::{Argument, Flow, GO_ON, Scope};
 use crate::budget::GrowingLease;
 use crate::text::excerpt;
-use crate::{Clause, Entries, Error, ErrorKind, Int, Meter, Part, Position, Result, Rule, Rules, Var};
+use crate::{
+    Clause, Entries, Error, ErrorKind, Int, Meter, Part, Position, Result, Rule, Rules, Setting, Var,
+};
 
 /// How many times over the parts of an option are held: the list doubles as it grows, and is copied to be sorted.
 const HELD: u64 = 3;
@@ -209,7 +211,18 @@ impl Rules {
         };
         let error =
             Error::input(format!("{question} needs positions that are numbers, and `{name}` is {held}"));
-        Err(error.with_help("such a game can be solved, played, judged, and exported as a program"))
+        let help = "such a game can be solved, played, judged, and exported as a program";
+        let example = self
+            .params
+            .iter()
+            .filter(|param| param.of_type.is_number())
+            .map(|param| format!("{}=5", param.name));
+        Err(error.with_help(match Vec::from_iter(example).join(",") {
+            example if example.is_empty() => help.to_owned(),
+            example => {
+                format!("{help}; {} tabulates its `start` over the parameters", Setting::To.to(example))
+            }
+        }))
     }
 
     /// The corner of a table, for which one number stands for a square.

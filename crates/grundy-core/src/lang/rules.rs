@@ -43,12 +43,14 @@ pub struct Contest {
     pub formats: Formats,
 }
 
-/// What stands in for the `input` and `output` statements of the rules.
+/// What is said of the rules from outside: the `input` and `output` statements that stand in for theirs, and types.
 #[derive(Clone, Debug, Default)]
 pub struct Formats {
     pub input: Option<String>,
     /// The texts for a win and for a loss, without their quotes.
     pub output: Option<[String; 2]>,
+    /// The parameters that are given graphs. By themselves, most rules would do for a list of numbers too.
+    pub graphs: Vec<usize>,
 }
 
 #[derive(Clone, Debug)]

@@ -12,7 +12,6 @@ mod naive;
 mod period;
 mod rays;
 mod reach;
-mod simd;
 mod subtraction;
 #[cfg(test)]
 mod threshold_tests;
@@ -26,9 +25,9 @@ pub use dense::Dense;
 pub use estimate::{options_at, options_near, turns_of};
 pub use grid::Grid;
 use grundy_compiler::Tier;
+use grundy_core::simd::Simd;
 use grundy_core::{Meter, Result, Rules};
 pub use naive::Naive;
-use simd::Simd;
 pub use values::{Cell, Cells, Values, with_cells};
 
 /// The kernels, the fastest first. The first that fits a game fills its table, and the compiler fits all.

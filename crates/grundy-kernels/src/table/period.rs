@@ -4,9 +4,9 @@
 //! let n0 be at least every limit on sizes. If g(n + p) = g(n) for all n ≥ n0 with
 //! n + p < k (n0 + p) + t, then it holds for all n ≥ n0. The manual has the proof.
 
-use super::simd::{Simd, vectorised};
 use super::values::{Cell, Values, with_cells};
 use crate::shape::Reach;
+use grundy_core::simd::{Simd, vectorised};
 use grundy_core::{Meter, Result};
 
 /// A period that holds for ever.

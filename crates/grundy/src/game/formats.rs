@@ -19,16 +19,32 @@ impl Game {
 
     /// Both at once, for texts that use the layout's variables. `None` keeps a statement as it is.
     pub fn with_formats(&self, layout: Option<&str>, texts: Option<[&str; 2]>) -> Result<Game> {
-        let Formats { input, output } = self.contest().formats.clone();
+        let Formats { input, output, graphs } = self.contest().formats.clone();
         let (input, output) =
             (layout.map(str::to_owned).or(input), texts.map(|texts| texts.map(str::to_owned)).or(output));
-        let rules = Rules::parse_with(self.text(), Formats { input, output })?;
-        // A layout can settle the type of a parameter that has its value already.
+        self.read_again(Formats { input, output, graphs })
+    }
+
+    /// The same game, in which a parameter is a list of sets.
+    pub(crate) fn with_graph_type(&self, parameter: usize) -> Result<Game> {
+        let (param, mut formats) = (&self.rules.params[parameter], self.contest().formats.clone());
+        if param.of_type == Type::list(Type::Set) {
+            return Ok(self.clone());
+        }
+        formats.graphs.push(parameter);
+        let unfit =
+            |cause: &str| format!("`{}` cannot be a graph, which is a list of sets: {cause}", param.name);
+        self.read_again(formats).map_err(|error| error.reword(unfit))
+    }
+
+    fn read_again(&self, formats: Formats) -> Result<Game> {
         let game =
-            Game { rules: Arc::new(Rules { misere: self.rules.misere, ..rules }), given: self.given.clone() };
+            self.with_rules(Rules { misere: self.rules.misere, ..Rules::parse_with(self.text(), formats)? });
+        // That can settle the type of a parameter that has its value already.
         let mut given =
             self.given.iter().enumerate().filter_map(|(index, value)| Some((index, value.clone()?)));
-        given.try_fold(game, |game, (index, value)| game.with_argument(index, value))
+        let game = given.try_fold(game, |game, (index, value)| game.with_argument(index, value))?;
+        Ok(Game { vertices: self.vertices.clone(), ..game })
     }
 
     /// The same game in misère play, as if its rules said `misere`.

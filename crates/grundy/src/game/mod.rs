@@ -2,8 +2,11 @@
 
 mod catalogue;
 mod formats;
+mod look;
+mod roles;
 #[cfg(test)]
 mod tests;
+mod vertices;
 mod warnings;
 
 use std::fmt;
@@ -11,6 +14,9 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 pub use catalogue::CatalogueEntry;
+pub(crate) use look::{Look, column_name, elements};
+pub(crate) use roles::Roles;
+pub(crate) use vertices::Vertices;
 
 use grundy_core::text::{excerpt, nearest};
 use grundy_core::{
@@ -36,13 +42,15 @@ pub struct Game {
     pub(crate) rules: Arc<Rules>,
     /// The values that were given. Defaults are filled in later, since they may depend on these.
     pub(crate) given: Arc<Arguments>,
+    /// If a parameter is a graph from a file.
+    pub(crate) vertices: Option<Arc<Vertices>>,
 }
 
 impl Game {
     /// Reads rules.
     pub fn parse(rules: &str) -> Result<Game> {
         let rules = Rules::parse(rules)?;
-        Ok(Game { given: vec![None; rules.params.len()].into(), rules: Arc::new(rules) })
+        Ok(Game { given: vec![None; rules.params.len()].into(), rules: Arc::new(rules), vertices: None })
     }
 
     /// Like [`Game::parse`], but refuses rules that are too long to read within the budget's memory.
@@ -88,17 +96,28 @@ impl Game {
     /// `[{1},{0,2},{1}]`, or for a text any word.
     pub fn with_text(&self, parameter: &str, value: &str) -> Result<Game> {
         let index = self.param(parameter)?;
-        let held = &self.rules.params[index].of_type;
-        let value =
-            Datum::parse(value, &if held.is_number() { Type::list(Type::Number) } else { held.clone() });
-        self.with_argument(
+        let is_graph = value.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'));
+        let game =
+            is_graph.then(|| self.with_graph_type(index).ok()).flatten().unwrap_or_else(|| self.clone());
+        let held = &game.rules.params[index].of_type;
+        let value = match game
+            .vertices
+            .as_ref()
+            .filter(|named| named.parameter != index && named.roles.parameters[index])
+        {
+            Some(vertices) => vertices.read(value, held),
+            None => {
+                Datum::parse(value, &if held.is_number() { Type::list(Type::Number) } else { held.clone() })
+            }
+        };
+        game.with_argument(
             index,
             value.map_err(|error| error.reword(|cause| format!("for `{parameter}`, {cause}")))?,
         )
     }
 
     /// A list of numbers stands for a set too, and one of a single number for that number.
-    fn with_argument(&self, index: usize, value: Datum) -> Result<Game> {
+    pub(crate) fn with_argument(&self, index: usize, value: Datum) -> Result<Game> {
         let (name, held) = (&self.rules.params[index].name, &self.rules.params[index].of_type);
         let numbers = value.as_several().filter(|_| Type::list(Type::Number).admits(&value));
         let value = match (held, numbers.map(|list| &list.items[..])) {
@@ -123,6 +142,7 @@ impl Game {
         }
         let mut game = self.clone();
         Arc::make_mut(&mut game.given)[index] = Some(value);
+        game.vertices.take_if(|vertices| vertices.parameter == index);
         Ok(game)
     }
 
@@ -134,16 +154,34 @@ impl Game {
     /// # Ok::<(), grundy::Error>(())
     /// ```
     pub fn start(&self, budget: &Budget) -> Result<Option<Position>> {
-        let (Some(start), meter) = (&self.rules.start, budget.start()) else { return Ok(None) };
-        let arguments = self.arguments(&meter)?;
-        self.rules.check_arguments(&arguments, true, &meter)?;
-        Scope::new(&[], &arguments, &meter)
+        self.start_on(&budget.start())
+    }
+
+    pub(crate) fn start_on(&self, meter: &Meter) -> Result<Option<Position>> {
+        let Some(start) = &self.rules.start else { return Ok(None) };
+        let arguments = self.rules.with_defaults(self.given.to_vec(), meter)?;
+        self.rules.check_arguments(&arguments, true, meter)?;
+        Scope::new(&[], &arguments, meter)
             .position_of(start)
             .map(Some)
             .map_err(|error| error.in_text(&self.rules.text))
     }
 
-    fn param(&self, name: &str) -> Result<usize> {
+    /// A position as people type it.
+    pub(crate) fn position(&self, text: &str) -> Result<Position> {
+        match &self.vertices {
+            Some(vertices) => vertices.read_position(text, &self.rules.types),
+            None => Position::parse(text, &self.rules.types),
+        }
+    }
+
+    pub(crate) fn spell(&self, position: &Position) -> String {
+        self.vertices
+            .as_ref()
+            .map_or_else(|| position.to_string(), |vertices| vertices.spell_position(position))
+    }
+
+    pub(crate) fn param(&self, name: &str) -> Result<usize> {
         self.parameters().position(|known| known == name).ok_or_else(|| {
             let help = match nearest(name, self.parameters(), 1).pop() {
                 Some(near) => format!("did you mean `{near}`?"),
@@ -186,7 +224,7 @@ impl Game {
     }
 
     pub(crate) fn with_rules(&self, rules: Rules) -> Game {
-        Game { rules: Arc::new(rules), given: self.given.clone() }
+        Game { rules: Arc::new(rules), ..self.clone() }
     }
 
     /// Refuses the option `win`, if play is misère.

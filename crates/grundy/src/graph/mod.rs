@@ -3,6 +3,7 @@
 mod build;
 mod labels;
 mod names;
+mod parameter;
 mod read;
 #[cfg(test)]
 mod tests;

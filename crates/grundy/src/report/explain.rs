@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use super::Page;
+use super::board::Picture;
 use super::page::Column::{Left, Right};
 use super::words::{self, when};
 use crate::{Evaluation, Int, Nimber, Solution, Sum, Value, Winner};
@@ -11,7 +12,20 @@ use crate::{Evaluation, Int, Nimber, Solution, Sum, Value, Winner};
 pub(super) fn write(sum: &Sum, solution: &Solution, page: &mut Page<'_>) -> io::Result<()> {
     let noun = words::nouns(sum).0;
     for ((component, own), number) in sum.components().iter().zip(&solution.components).zip(1..) {
-        options(&format!("{noun} {number} ({})", words::one(component)), own, solution.is_misere, page)?;
+        let (title, picture) =
+            (format!("{noun} {number} ({})", words::brief(component)), Picture::of(component));
+        if let Some((picture, anatomy)) = picture.as_ref().zip(own.anatomy.as_deref()) {
+            picture.explain(&title, anatomy, page)?;
+        }
+        // Those say more than some options would.
+        if own.anatomy.as_ref().is_none_or(|anatomy| anatomy.mirror.is_empty() && anatomy.pieces.len() <= 1) {
+            options(&title, own, picture.as_ref(), solution.is_misere, page)?;
+        }
+    }
+    if let Some((made, anatomy)) = solution.moves.first().zip(solution.left.as_deref())
+        && let Some(picture) = Picture::of(&made.to[0])
+    {
+        picture.explain("What the move leaves", anatomy, page)?;
     }
     if sum.components().iter().filter_map(|part| part.game()).any(|game| game.rules.wins.is_some()) {
         writeln!(
@@ -54,7 +68,13 @@ pub(super) fn write(sum: &Sum, solution: &Solution, page: &mut Page<'_>) -> io::
     writeln!(page, "{why}, until the second player has no move.")
 }
 
-fn options(title: &str, own: &Evaluation, is_misere: bool, page: &mut Page<'_>) -> io::Result<()> {
+fn options(
+    title: &str,
+    own: &Evaluation,
+    picture: Option<&Picture>,
+    is_misere: bool,
+    page: &mut Page<'_>,
+) -> io::Result<()> {
     let value = words::value(own);
     if own.wins_at_once {
         return writeln!(page, "\n{title} has a move that wins at once, so it has no value.");
@@ -62,11 +82,15 @@ fn options(title: &str, own: &Evaluation, is_misere: bool, page: &mut Page<'_>) 
     if own.options.is_empty() && own.lists_all_options {
         return writeln!(page, "\n{title} has no move, so its value is {value}.");
     }
-    writeln!(page, "\n{title} can move to:")?;
+    let picture = picture.filter(|_| own.options.iter().all(|option| option.0.taking.is_some()));
+    writeln!(page, "\n{title} {}:", if picture.is_some() { "has the moves" } else { "can move to" })?;
     page.table([Right(2), Left(2)], usize::MAX, |row| {
         own.options.iter().try_for_each(|(made, value)| {
             let value = value.as_ref().map_or("unknown".to_owned(), ToString::to_string);
-            row(&[&words::parts(&made.to, " + "), &format!("of value {value}")])
+            match picture.zip(made.taking.as_deref()) {
+                Some((picture, taking)) => row(&[&picture.typed(taking), &format!("to the value {value}")]),
+                None => row(&[&words::parts(&made.to, " + "), &format!("of value {value}")]),
+            }
         })
     })?;
     let finite =

@@ -2,6 +2,7 @@
 
 #[macro_use]
 mod json;
+mod board;
 mod explain;
 mod graph;
 mod grid;

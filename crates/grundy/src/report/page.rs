@@ -63,6 +63,19 @@ pub(super) fn width(text: &dyn Display) -> usize {
     fmt::write(&mut ruler, format_args!("{text}")).map_or(0, |()| ruler.0)
 }
 
+/// A name with its control characters spelt out, since they would act on a terminal.
+pub(super) fn shown(name: impl Display) -> String {
+    let mut text = String::new();
+    let push = |c: char| if c.is_control() { text.extend(c.escape_default()) } else { text.push(c) };
+    name.to_string().chars().for_each(push);
+    text
+}
+
+/// The text if the condition holds, and otherwise nothing.
+pub(super) fn when(condition: bool, text: impl Display) -> String {
+    if condition { text.to_string() } else { String::new() }
+}
+
 /// The side that a column's cells keep to, and the gap before it.
 #[derive(Clone, Copy)]
 pub(super) enum Column {

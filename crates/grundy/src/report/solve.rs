@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
+use super::board::Picture;
 use super::json::{Text, list};
 use super::page::Column::{Left, Right};
 use super::words::{self, when};
 use super::{Page, Report};
-use crate::{Int, Move, Solution, Status, Sum, Winner};
+use crate::{Component, Evaluation, Int, Move, Solution, Status, Sum, Winner};
 
 impl<'a> Report<'a> {
     /// What [`Sum::solve`] found. `all_moves` and `explain` say what the sum was asked for.
@@ -15,6 +16,12 @@ impl<'a> Report<'a> {
         let (moves, parts) = (&solution.moves, sum.components().iter().zip(&solution.components));
         let count = moves.iter().fold(Int::from(0), |n, made| n + sum.components()[made.component].copies());
         let to = |made: &'a Move| list(made.to.iter().map(Text));
+        let at = |made: &Move| {
+            let picture = Picture::of(&sum.components()[made.component]).zip(made.taking.as_deref());
+            picture.map(|(picture, taking)| {
+                Vec::from_iter(taking.need.iter().map(|element| picture.look.name(element)))
+            })
+        };
         let json = object! {
             winner => Text(solution.winner),
             value => solution.value.as_ref().map(Text),
@@ -31,15 +38,22 @@ impl<'a> Report<'a> {
                 })),
                 all_options if explain => own.lists_all_options,
             })),
-            moves => list(moves.iter().map(move |made| object! { component => made.component, to => to(made), win if made.wins_at_once => true })),
+            moves => list(moves.iter().map(move |made| object! { component => made.component, to => to(made), at if made.taking.is_some() => at(made), win if made.wins_at_once => true })),
             move_count if all_moves => solution.shortfall.is_none().then(|| count.to_string()),
         };
         let mut report = Report::new(json, move |page| {
             headline(sum, solution, all_moves.then_some(count), page)?;
+            words::boards(sum, solution.moves.first()).try_for_each(|board| writeln!(page, "\n{board}"))?;
             values(sum, solution, page)?;
             if explain { super::explain::write(sum, solution, page) } else { Ok(()) }
         });
-        report.methods.extend(parts.map(|(part, own)| format!("{part} is {}: {}", own.status, own.method())));
+        report.methods.extend(
+            parts.clone().map(|(part, own)| format!("{} is {}: {}", brief(part), own.status, own.method())),
+        );
+        let unknown = |(part, own): (_, &Evaluation)| {
+            Some(format!("the value of {} is unknown: {}", brief(part), own.shortfall.as_ref()?))
+        };
+        report.notes.extend(parts.filter_map(unknown));
         let lack = if moves.is_empty() { "no winning move was found" } else { "more moves may win" };
         report.notes.extend(solution.shortfall.iter().map(|cause| format!("{lack}: {cause}")));
         if moves.len() > 1 && solution.winner == Winner::First && sum.components().iter().any(words::is_token)
@@ -49,6 +63,10 @@ impl<'a> Report<'a> {
         }
         report
     }
+}
+
+fn brief(component: &Component) -> String {
+    words::brief(component) + &when(*component.copies() != 1, format_args!(":{}", component.copies()))
 }
 
 /// `count` is that of all winning moves, if they are to be listed.
@@ -76,7 +94,7 @@ fn values(sum: &Sum, solution: &Solution, page: &mut Page<'_>) -> io::Result<()>
     page.table([Right(2), Right(2), Right(2), Left(2)], usize::MAX, |row| {
         row(&[&noun, &place, &"value"])?;
         for ((component, own), number) in sum.components().iter().zip(evaluations).zip(1..) {
-            row(&[&number, &words::shown(component), &words::value(own)])?;
+            row(&[&number, &brief(component), &words::value(own)])?;
         }
         row(&[&"", &if solution.is_misere { "misère" } else { "xor" }, &total, &solution.status])
     })?;

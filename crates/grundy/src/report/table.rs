@@ -19,9 +19,14 @@ impl TableView {
     /// Refuses a view that does not suit the game, or with `None` a graph, before any work is spent on it.
     /// `picks` says whether some vertices are named.
     pub fn check(&self, game: Option<&Game>, picks: bool) -> Result<()> {
+        self.check_axes(game.map(|game| game.position_names().len()), picks)
+    }
+
+    /// The same for a table over so many numbers, such as one [of starts](Game::table_of_starts).
+    pub fn check_axes(&self, axes: Option<usize>, picks: bool) -> Result<()> {
         let is_bfile = matches!(self.format, TableFormat::Bfile | TableFormat::Sequence);
         let csv = format!("use {}", Setting::Format.to("csv"));
-        let (message, help) = match (self.format, game.map(|game| game.position_names().len())) {
+        let (message, help) = match (self.format, axes) {
             (TableFormat::Dot, _) if self.losing || picks => {
                 ("DOT shows every position, and cannot pick some", csv)
             }
@@ -38,9 +43,10 @@ impl TableView {
 }
 
 impl<'a> Report<'a> {
-    /// A table of `game`. The budget is for finding the moves of a DOT graph.
-    pub fn table(game: &'a Game, table: &'a Table, view: TableView, budget: &Budget) -> Result<Report<'a>> {
-        view.check(Some(game), false)?;
+    /// A table of a game. The budget is for finding the moves of a DOT graph.
+    pub fn table(_game: &'a Game, table: &'a Table, view: TableView, budget: &Budget) -> Result<Report<'a>> {
+        let names = &table.rules.names;
+        view.check_axes(Some(names.len()), false)?;
         let dot = if view.format == TableFormat::Dot { table.dot(budget)? } else { String::new() };
         let rows = move || {
             table.rows().filter(move |(_, value)| !view.losing || value.as_ref().is_some_and(Nimber::is_zero))
@@ -55,7 +61,7 @@ impl<'a> Report<'a> {
         let json = object! { status => Text(table.status()), reason if !is_computed(table) => table.method(), rows => list(rows().map(row)) };
         let report = Report::new(json, move |page| match view.format {
             TableFormat::Csv => {
-                writeln!(page, "{},value", game.position_names().join(","))?;
+                writeln!(page, "{},value", names.join(","))?;
                 rows().try_for_each(|(position, value)| writeln!(page, "{position},{}", shown(value)))
             }
             TableFormat::Bfile => {
@@ -66,7 +72,7 @@ impl<'a> Report<'a> {
             }
             TableFormat::Dot => write!(page, "{dot}"),
             TableFormat::Grid if view.losing => rows().try_for_each(|row| writeln!(page, "{}", row.0)),
-            TableFormat::Grid => grid::write(table, game.position_names(), view, page),
+            TableFormat::Grid => grid::write(table, names, view, page),
         });
         Ok(report.of_table(table))
     }

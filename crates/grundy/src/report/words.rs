@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display};
 
+use super::board::Picture;
+pub(super) use super::page::{shown, when};
 use crate::{Component, Evaluation, Int, Move, Solution, Sum, Winner};
 
 /// More copies than this cannot be counted at a glance, so their number is given.
@@ -16,22 +18,23 @@ pub(super) fn heap(component: &Component) -> Option<&Int> {
     component.position().filter(|position| position.len() == 1).map(|position| &position[0])
 }
 
-/// A name with its control characters spelt out, since they would act on a terminal.
-pub(super) fn shown(name: impl Display) -> String {
-    let mut text = String::new();
-    let push = |c: char| if c.is_control() { text.extend(c.escape_default()) } else { text.push(c) };
-    name.to_string().chars().for_each(push);
-    text
-}
-
 /// One copy of the component.
 pub(super) fn one(component: &Component) -> String {
     shown(component.clone().times(1).as_ref().unwrap_or(component))
 }
 
-/// The text if the condition holds, and otherwise nothing.
-pub(super) fn when(condition: bool, text: impl Display) -> String {
-    if condition { text.to_string() } else { String::new() }
+/// The same, but a board or a long set is only counted.
+pub(super) fn brief(component: &Component) -> String {
+    Picture::of(component).and_then(|picture| picture.brief()).unwrap_or_else(|| one(component))
+}
+
+/// Each part that is a board, drawn with the move if that is made in it.
+pub(super) fn boards(sum: &Sum, made: Option<&Move>) -> impl Iterator<Item = String> {
+    sum.components().iter().enumerate().filter_map(move |(at, component)| {
+        let taking = made.filter(|made| made.component == at).and_then(|made| made.taking.as_deref());
+        let title = when(sum.components().len() > 1, format_args!("part {}:\n", at + 1));
+        Some(title + &Picture::of(component)?.with_move(taking)?)
+    })
 }
 
 pub(super) fn joined(items: impl Iterator<Item: Display> + Clone, between: &'static str) -> impl Display {
@@ -77,8 +80,12 @@ pub(super) fn nouns(sum: &Sum) -> (&'static str, &'static str) {
 /// `take 5 from heap 2 (11 → 6)`
 pub(super) fn describe(sum: &Sum, noun: &str, made: &Move) -> impl Display {
     let (component, which) = (&sum.components()[made.component], format!("{noun} {}", made.component + 1));
+    let taking = made.taking.as_ref().and_then(|taking| Some(Picture::of(component)?.taking(taking)));
+    let taking =
+        taking.map(|taking| taking + &when(sum.components().len() > 1, format_args!(", in {which}")));
     let (from, to) = (one(component), parts(&made.to, " + "));
     fmt::from_fn(move |f| match &made.to[..] {
+        _ if let Some(taking) = &taking => f.write_str(taking),
         [] if made.wins_at_once => write!(f, "end the game in {which} ({from} → win)"),
         [] => write!(f, "remove {which} ({from} → {to})"),
         [left] if is_token(left) => write!(f, "move {which} from {from} to {to}"),

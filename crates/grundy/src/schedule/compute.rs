@@ -1,7 +1,8 @@
 //! The methods that work from the definition: a table up to the positions, or a search down from them.
 
+use super::boards::Extent;
 use super::effort::{self, HOPELESS};
-use super::inquiry::Inquiry;
+use super::inquiry::{Goal, Inquiry};
 use super::{CERTAINTY, MOMENT, SLACK};
 use crate::proof::{self, Proof};
 use grundy_core::{Error, ErrorKind, Int, MILLISECOND, Meter, Position, Result, attempt, excuse};
@@ -126,6 +127,17 @@ pub(super) fn period(q: &mut Inquiry, meter: &Meter) -> Result<Option<Proof>> {
 fn search_effort(q: &Inquiry, meter: &Meter) -> Result<f64> {
     let largest = q.open().max_by_key(|position| position.iter().map(Int::bits).sum::<u64>());
     largest.map_or(Ok(0.0), |position| effort::of_search(&q.instance.rules, position, &meter.aside(u64::MAX)))
+}
+
+pub(super) fn removal(q: &mut Inquiry, meter: &Meter) -> Result<()> {
+    let extent = match q.goal {
+        Goal::Values(_, need) if need.is_alone || need.is_hasty && !need.values => Extent::Winner,
+        Goal::Values(_, need) if !need.values => Extent::Either,
+        _ => Extent::Value,
+    };
+    let open = Vec::from_iter(q.open());
+    open.into_iter()
+        .try_for_each(|position| q.instance.boards.solve(&q.instance.rules, position, extent, meter))
 }
 
 pub(super) fn search_anyway(q: &mut Inquiry, meter: &Meter) -> Result<()> {

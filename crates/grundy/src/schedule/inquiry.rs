@@ -112,6 +112,10 @@ impl<'q> Inquiry<'q> {
         self.instance.rules.has_tuples()
     }
 
+    pub(super) fn may_be_removal(&self) -> bool {
+        grundy_boards::Board::may_suit(&self.instance.rules)
+    }
+
     /// The open positions, at which a law is tried.
     pub(super) fn queried(&self) -> Vec<Position> {
         self.open().cloned().collect()

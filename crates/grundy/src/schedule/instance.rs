@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::boards::Boards;
 use crate::discover::{Families, Finding};
 use crate::game::Game;
 use crate::proof::Proof;
@@ -25,11 +26,13 @@ pub(crate) struct Need {
     pub(crate) values: bool,
     /// The position is the whole sum, and no move is wanted: nothing but its winner will ever be asked for.
     pub(crate) is_alone: bool,
+    /// No work is to go into a value where the winner would do.
+    pub(crate) is_hasty: bool,
 }
 
 impl Need {
     pub(crate) fn new(certain: bool, values: bool) -> Need {
-        Need { certain, values, is_alone: false }
+        Need { certain, values, is_alone: false, is_hasty: false }
     }
 }
 
@@ -82,6 +85,7 @@ pub(crate) struct Instance {
     pub(crate) arguments: Arguments,
     pub(crate) table: Option<Dense>,
     pub(crate) search: RuleSearch,
+    pub(crate) boards: Boards,
     /// The law. It may mention parameters, to be evaluated with `arguments`.
     pub(super) finding: Option<Finding>,
     /// Its evidence in words, once that has been asked for.
@@ -106,6 +110,7 @@ impl Instance {
             arguments,
             table: None,
             search,
+            boards: Boards::default(),
             finding: None,
             reason: OnceCell::new(),
             calls: RefCell::default(),
@@ -151,10 +156,11 @@ impl Instance {
         }
     }
 
-    /// The value of a position that the table or the search has reached.
+    /// The value of a position that the table, the search or a board has reached.
     #[inline]
     pub(crate) fn computed(&self, position: &Position) -> Option<u32> {
-        self.table.as_ref().and_then(|table| table.get(position)).or_else(|| self.search.get(position))
+        let tabled = self.table.as_ref().and_then(|table| table.get(position));
+        tabled.or_else(|| self.search.get(position)).or_else(|| self.boards.get(position)?.value)
     }
 
     pub(super) fn has_law_for(&self, need: Need) -> bool {
@@ -169,7 +175,9 @@ impl Instance {
     }
 
     pub(super) fn is_computed(&self, position: &Position, need: Need) -> bool {
-        self.computed(position).is_some() || need.is_alone && self.search.outcome(position).is_some()
+        self.computed(position).is_some()
+            || need.is_alone && self.search.outcome(position).is_some()
+            || !need.values && self.boards.get(position).is_some()
     }
 
     /// What its own `finding` gives for a legal position: its value, or `None` for a win of unknown value.

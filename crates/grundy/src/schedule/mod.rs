@@ -7,6 +7,7 @@
 //! Work is counted, in units of about a nanosecond, so that the clock never decides which method answers. A method
 //! that runs out of work or memory is passed over. Only the clock, cancelling or a fault in the input ends the question.
 
+mod boards;
 mod compute;
 mod effort;
 mod inquiry;
@@ -59,7 +60,11 @@ const ALL: u64 = u64::MAX;
 #[rustfmt::skip]
 static SCHEDULE: &[Stage] = &[
     // Lists, sets and texts have no tables, and so no laws.
-    stage(|q| q.is_open() && !q.has_tuples(), &[method("a search", ALWAYS, ALL, Computed(compute::search_anyway))]),
+    stage(|q| q.is_open() && !q.has_tuples(), &[
+        method("a removal game", |q| q.may_be_removal(), ALL, Computed(compute::removal)),
+        // A board that has run out of memory would take far more as sets.
+        method("a search",       |q| q.stop.is_none(),   ALL, Computed(compute::search_anyway)),
+    ]),
     // Values from the definition are certain, so they come first, for as long as they are cheap.
     rationed(|q| q.is_open() && q.may_compute(), COMPUTING),
     // A judge's input asks about one game again and again.

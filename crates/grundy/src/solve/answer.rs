@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::component::Component;
 use crate::outcome::{Value, Winner};
+use grundy_boards::{Anatomy, Taking};
 use grundy_core::{Int, Nimber, Status};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +31,8 @@ pub(crate) struct Question {
     pub(crate) explain: bool,
     /// Whether the winner alone is not enough.
     pub(crate) needs_value: bool,
+    /// Whether the winner and the move are all that will be shown.
+    pub(crate) is_hasty: bool,
     pub(crate) moves: Moves,
 }
 
@@ -47,6 +50,9 @@ pub struct Evaluation {
     pub status: Status,
     pub(crate) reason: Arc<str>,
     pub(crate) method: Option<Arc<str>>,
+    /// Why its value is unknown, if that was sought.
+    pub(crate) shortfall: Option<Arc<str>>,
+    pub(crate) anatomy: Option<Arc<Anatomy>>,
     /// Its first few options with their values, if [`Sum::explain`](super::Sum::explain) asked for them.
     pub options: Vec<(Move, Option<Value>)>,
     /// Whether `options` lists every option.
@@ -65,6 +71,8 @@ impl Evaluation {
             reason,
             wins_at_once: false,
             method: None,
+            shortfall: None,
+            anatomy: None,
             options: Vec::new(),
             lists_all_options: false,
         }
@@ -96,11 +104,12 @@ pub struct Move {
     pub to: Vec<Component>,
     /// Whether it is the option `win`, which ends the whole game.
     pub wins_at_once: bool,
+    pub(crate) taking: Option<Arc<Taking>>,
 }
 
 impl Move {
     pub(super) fn win(component: usize) -> Move {
-        Move { component, to: Vec::new(), wins_at_once: true }
+        Move { component, to: Vec::new(), wins_at_once: true, taking: None }
     }
 }
 
@@ -123,4 +132,6 @@ pub struct Solution {
     pub shortfall: Option<String>,
     /// Whether the last player to move loses.
     pub is_misere: bool,
+    /// The anatomy of what the first move leaves.
+    pub(crate) left: Option<Arc<Anatomy>>,
 }

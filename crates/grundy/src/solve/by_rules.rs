@@ -10,10 +10,13 @@ use crate::game::Game;
 use crate::outcome::{Value, Winner};
 use crate::proof;
 use crate::schedule::{self, Instance, Knowledge, Need};
+use grundy_boards::{Anatomy, Board, Taking};
 use grundy_core::analysis::{Goal, find_options};
 use grundy_core::eval::Flow;
 use grundy_core::law::Query;
-use grundy_core::{Error, Int, Meter, Mover, Nimber, Part, Position, Result, Rules, Scope, Status, attempt};
+use grundy_core::{
+    Error, GO_ON, Int, Meter, Mover, Nimber, Part, Position, Result, Rules, Scope, Status, attempt,
+};
 
 pub(super) struct ByRules {
     rules: Arc<Rules>,
@@ -74,6 +77,15 @@ impl Engine for ByRules {
 
     fn evaluate(&self, position: &Position, meter: &Meter) -> Result<Evaluation> {
         let instance = self.instance.borrow();
+        if let Some(solved) = instance.boards.get(position) {
+            let own =
+                Evaluation::finite(solved.value.map(Int::from), Status::Computed, computed(Int::ZERO).reason);
+            return Ok(Evaluation {
+                method: Some(solved.method.clone()),
+                shortfall: solved.shortfall.clone(),
+                ..own
+            });
+        }
         match (instance.computed(position), instance.finding()) {
             (Some(value), _) => {
                 let table = instance.table.as_ref().filter(|table| table.get(position).is_some());
@@ -132,7 +144,12 @@ impl Engine for ByRules {
     /// By the means that gave the value of `from`.
     fn option_value(&self, from: &Position, parts: &[Part], meter: &Meter) -> Result<Option<Value>> {
         let (instance, mut sum) = (&mut *self.instance.borrow_mut(), Int::ZERO);
-        if let (None, Some(finding)) = (instance.computed(from), instance.finding()) {
+        if let ([Part { position, .. }], Some(_)) = (parts, instance.boards.get(from))
+            && let Some(value) =
+                instance.boards.on(&self.rules, from, meter, |board| board.value(position, meter))?
+        {
+            sum = value.into();
+        } else if let (None, Some(finding)) = (instance.computed(from), instance.finding()) {
             for part in Part::canonical(parts).iter().filter(|part| part.copies.is_odd()) {
                 let Some(value) = instance.value(finding, &part.position, meter)? else { return Ok(None) };
                 sum = sum ^ value;
@@ -154,12 +171,32 @@ impl Engine for ByRules {
 
     fn options_with(&self, position: &Position, wanted: &Int, meter: &Meter, visit: Visit) -> Result<Flow> {
         let instance = self.instance.borrow();
+        if instance.boards.get(position).is_some() {
+            // No option has a value that is longer than its board.
+            let Some(wanted) = wanted.to_u64().and_then(|wanted| u32::try_from(wanted).ok()) else {
+                return Ok(GO_ON);
+            };
+            let leave = &mut |left| visit(&[Part::single(left)]);
+            let walk = |board: &mut Board| board.options_with(position, wanted, meter, leave);
+            if let Some(flow) = instance.boards.on(&self.rules, position, meter, walk)? {
+                return Ok(flow);
+            }
+        }
         if let (None, Some(finding)) = (instance.computed(position), instance.finding()) {
             let scope = Scope::new(position, &instance.arguments, meter);
             return finding.law().options_with(Query { rules: &self.rules, scope, wanted }, visit);
         }
         drop(instance);
         listed_with(self, position, wanted, meter, visit)
+    }
+
+    fn takings(&self, position: &Position, among: &[Int], meter: &Meter) -> Result<Vec<Taking>> {
+        let list = |board: &mut Board| board.takings(position, among, meter);
+        self.instance.borrow().boards.on(&self.rules, position, meter, list).map(Option::unwrap_or_default)
+    }
+
+    fn anatomy(&self, position: &Position, meter: &Meter) -> Result<Option<Anatomy>> {
+        self.instance.borrow().boards.on(&self.rules, position, meter, |board| board.anatomy(position, meter))
     }
 
     /// A search in normal play finds the cycles and the faults of the rules.

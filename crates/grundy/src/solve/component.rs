@@ -76,13 +76,13 @@ impl Component {
 
     /// A position as people type it, such as `7`, `3,5`, `[3,1,2]`, `4,{1,2}` or a word. `7:3` is three copies of 7.
     pub fn parse(game: &Game, text: &str) -> Result<Component> {
-        let types = &game.rules.types;
-        let Some((position, copies)) = text.rsplit_once(':').filter(|(_, copies)| !copies.contains('"'))
+        let Some((position, copies)) =
+            text.rsplit_once(':').filter(|(_, copies)| !copies.contains(['"', '}']))
         else {
-            return Ok(Component::new(game, Position::parse(text, types)?));
+            return Ok(Component::new(game, game.position(text)?));
         };
         let within = |error: Error| error.reword(|cause| format!("in `{}`, {cause}", excerpt(text)));
-        Component::new(game, Position::parse(position, types).map_err(within)?)
+        Component::new(game, game.position(position).map_err(within)?)
             .times(copies.parse::<Int>().map_err(within)?)
     }
 
@@ -134,7 +134,7 @@ impl Component {
 impl fmt::Display for Component {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let place = match &self.board {
-            Board::Rules(_) => self.position.to_string(),
+            Board::Rules(game) => game.spell(&self.position),
             Board::Graph(graph) => graph.name(number(&self.position) as usize).to_owned(),
             Board::Custom(custom) => custom.spell(number(&self.position)),
         };

@@ -11,6 +11,7 @@ use super::component::{Component, CustomBoard, number};
 use crate::graph::{Graph, GraphValues};
 use crate::outcome::Value;
 use crate::schedule::Need;
+use grundy_boards::{Anatomy, Taking};
 use grundy_core::analysis::Goal;
 use grundy_core::eval::Flow;
 use grundy_core::{GO_ON, Int, Meter, Mover, Nimber, Part, Position, Result, Rules, STOP, Status};
@@ -94,6 +95,16 @@ pub(crate) trait Engine {
     /// Visits the options of an evaluated position that have the value `wanted`.
     fn options_with(&self, position: &Position, wanted: &Int, meter: &Meter, visit: Visit) -> Result<Flow> {
         listed_with(self, position, wanted, meter, visit)
+    }
+
+    /// In a removal game, the legal moves that need one of these ascending elements.
+    fn takings(&self, _position: &Position, _among: &[Int], _meter: &Meter) -> Result<Vec<Taking>> {
+        Ok(Vec::new())
+    }
+
+    /// In a removal game, why a position has its value.
+    fn anatomy(&self, _position: &Position, _meter: &Meter) -> Result<Option<Anatomy>> {
+        Ok(None)
     }
 
     /// Refuses a position from which play may not end, or that is too large to find that out.

@@ -10,6 +10,7 @@ mod moves;
 mod normal;
 mod solver;
 mod sum;
+mod takings;
 #[cfg(test)]
 mod tests;
 

@@ -61,6 +61,7 @@ impl Collector {
                 component: seat.index,
                 to: key.1.iter().map(|part| seat.component.beside(part)).collect(),
                 wins_at_once: false,
+                taking: None,
             });
             self.seen.insert(key);
         }

@@ -75,6 +75,7 @@ pub(super) fn solve(seats: &[Seat], question: Question, meter: &Meter) -> Result
         moves: collector.moves,
         shortfall,
         is_misere: false,
+        left: None,
     })
 }
 
@@ -107,6 +108,7 @@ fn won_at_once(seats: &[Seat], is_hot: &[bool], question: Question, meter: &Mete
         moves,
         shortfall: None,
         is_misere: false,
+        left: None,
     })
 }
 
@@ -116,7 +118,7 @@ pub(super) fn weakest(evaluations: &[Evaluation]) -> Status {
 
 /// A value is missing only if that component is the one part of the sum that the first player wins.
 fn evaluate(seats: &[Seat], question: Question, meter: &Meter) -> Result<Vec<Evaluation>> {
-    let need = Need::new(question.certain, question.needs_value);
+    let need = Need { is_hasty: question.is_hasty, ..Need::new(question.certain, question.needs_value) };
     let mut evaluations: Vec<Evaluation> =
         evaluate_all(seats, |_| true, need, meter)?.into_iter().flatten().collect();
     let live = seats.iter().zip(&evaluations).filter(|(_, evaluation)| evaluation.winner != Winner::Second);

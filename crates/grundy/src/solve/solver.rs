@@ -12,7 +12,7 @@ use super::by_rules::ByRules;
 use super::component::{Board, Component};
 use super::engine::{Engine, Seat, evaluate_all};
 use super::misere::{self, Misere};
-use super::normal;
+use super::{normal, takings};
 use crate::game::Game;
 use crate::schedule::{Knowledge, Need};
 use grundy_core::{Int, Meter, Result, Rules};
@@ -116,10 +116,13 @@ impl Solver {
         meter: &Meter,
     ) -> Result<Solution> {
         let seats = self.seat(components, meter)?;
-        if question.misere {
-            misere::solve(self.misere(meter)?, &seats, question, meter)
-        } else {
-            normal::solve(&seats, question, meter)
+        let mut solution = match question.misere {
+            true => misere::solve(self.misere(meter)?, &seats, question, meter)?,
+            false => normal::solve(&seats, question, meter)?,
+        };
+        if !self.is_rationed {
+            takings::describe(&seats, &mut solution, question.explain, meter);
         }
+        Ok(solution)
     }
 }

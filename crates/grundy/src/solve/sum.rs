@@ -1,7 +1,7 @@
 //! Sums of games, and the questions that can be asked of them.
 
 use super::engine::Seat;
-use super::{Component, Evaluation, Move, Moves, Question, Solution, Solver, moves};
+use super::{Component, Evaluation, Move, Moves, Question, Solution, Solver, moves, takings};
 use crate::game::Game;
 use grundy_core::{Budget, Error, Meter, Position, Result};
 
@@ -26,8 +26,14 @@ pub struct Sum {
 impl Sum {
     /// The sum of these components. It is misère if their rules say so.
     pub fn new(components: impl IntoIterator<Item = Component>) -> Sum {
-        let question =
-            Question { misere: false, certain: false, explain: false, needs_value: false, moves: Moves::One };
+        let question = Question {
+            misere: false,
+            certain: false,
+            explain: false,
+            needs_value: false,
+            is_hasty: false,
+            moves: Moves::One,
+        };
         Sum { components: components.into_iter().collect(), question }
     }
 
@@ -59,6 +65,12 @@ impl Sum {
         self
     }
 
+    /// Spends no work on a value where the winner would do.
+    pub(crate) fn hasty(mut self) -> Sum {
+        self.question.is_hasty = true;
+        self
+    }
+
     /// Its components, in order.
     pub fn components(&self) -> &[Component] {
         &self.components
@@ -83,7 +95,16 @@ impl Sum {
     /// The first `most` legal moves in a component, good or bad.
     pub fn moves(&self, component: usize, most: usize, budget: &Budget) -> Result<Vec<Move>> {
         let meter = budget.start();
-        moves::first(&self.seat(component, &meter)?, most, &meter)
+        let seat = self.seat(component, &meter)?;
+        let mut moves = moves::first(&seat, most, &meter)?;
+        takings::mark(&[seat], &mut moves, &meter);
+        Ok(moves)
+    }
+
+    /// The move of a removal game that is made at the elements that `words` name.
+    pub(crate) fn find_taking(&self, component: usize, words: &[&str], budget: &Budget) -> Result<Move> {
+        let meter = budget.start();
+        takings::find(&self.seat(component, &meter)?, words, &meter)
     }
 
     /// The move in a component that leaves `to`, which is spelt as a [`Component`] displays. Empty heaps may be

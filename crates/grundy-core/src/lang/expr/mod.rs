@@ -69,6 +69,7 @@ struct Tree {
     reads: u32,
     of_type: Type,
     is_numeric: bool,
+    reads_position: bool,
 }
 
 impl Node {
@@ -103,7 +104,9 @@ impl Expr {
         let (mut size, mut depth, mut reads, mut longest) = (1u32, 0, 1u32, 0);
         let mut is_numeric = of_type.is_number()
             && !matches!(node, Node::Datum(_) | Node::Set(_) | Node::Comprehension(_) | Node::Call(..));
+        let mut reads_position = matches!(node, Node::Var(Var::Position(_)));
         node.for_each_child(&mut |child| {
+            reads_position |= child.0.reads_position;
             size = size.saturating_add(child.0.size);
             depth = depth.max(child.0.depth);
             (reads, longest) = (reads.saturating_add(child.0.reads), longest.max(child.0.reads));
@@ -114,7 +117,16 @@ impl Expr {
         }
         // Each clause is evaluated inside those before it.
         depth += if let Node::Comprehension(list) = &node { list.clauses.len() as u32 } else { 0 };
-        Expr(Arc::new(Tree { node, span, size, depth: depth + 1, reads, of_type, is_numeric }))
+        Expr(Arc::new(Tree {
+            node,
+            span,
+            size,
+            depth: depth + 1,
+            reads,
+            of_type,
+            is_numeric,
+            reads_position,
+        }))
     }
 
     /// Another node in the same place, and of the same type.
@@ -131,6 +143,11 @@ impl Expr {
     #[inline]
     pub fn is_numeric(&self) -> bool {
         self.0.is_numeric
+    }
+
+    #[inline]
+    pub fn reads_position(&self) -> bool {
+        self.0.reads_position
     }
 
     #[inline]

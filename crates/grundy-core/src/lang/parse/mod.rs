@@ -72,7 +72,10 @@ impl Rules {
 
     /// The rules with other formats. These are read together with them, since a layout can decide a parameter's type.
     pub fn parse_with(text: &str, formats: Formats) -> Result<Rules> {
-        check::rules(&Parser::default().on_text(text, true, |parser| parser.rules(formats))?)
+        let graphs = formats.graphs.clone();
+        let mut parsed = Parser::default().on_text(text, true, |parser| parser.rules(formats))?;
+        graphs.into_iter().for_each(|graph| parsed.params[graph].of_type = Type::list(Type::Set));
+        check::rules(&parsed)
     }
 }
 

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use crate::shape::TakeAndBreak;
 use crate::table::bits::{BLOCK, Block, Distances};
-use crate::table::simd::{Simd, vectorised};
 use crate::table::values::{Cell, Values, with_cells};
+use grundy_core::simd::{Simd, vectorised};
 
 /// The most witnesses, over all values.
 pub(super) const MOST_WITNESSES: usize = 1 << 21;

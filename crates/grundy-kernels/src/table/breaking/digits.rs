@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::table::simd::LANES;
 use crate::table::values::Cell;
+use grundy_core::simd::LANES;
 use grundy_core::{Lease, Meter};
 
 /// Values that agree in all but the last digit.

@@ -6,7 +6,7 @@
 use super::digits::{Line, Pairs, ROW};
 use super::splits::SEEN;
 use crate::table::bits::ones;
-use crate::table::simd::{Bytes, LANES, Shuffles, Simd};
+use grundy_core::simd::{Bytes, LANES, Shuffles, Simd};
 
 /// The vectors that are filtered before their matches are marked.
 const SLOTS: usize = 128;

@@ -7,8 +7,8 @@ use super::lags::{Lag, PAGE, PAGES, Ranks};
 use super::mask::Mask;
 use super::near::Near;
 use crate::shape::TakeAndBreak;
-use crate::table::simd::LANES;
 use crate::table::values::{Cell, Values, with_cells};
+use grundy_core::simd::LANES;
 
 /// The work for one lag of one heap: for a page, for a word, and for all pages without vectors.
 const PAGE_COST: f64 = 0.02;

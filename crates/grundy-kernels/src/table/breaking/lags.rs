@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::table::simd::{LANES, Shuffles};
+use grundy_core::simd::{LANES, Shuffles};
 
 /// The ranks that agree in all but the last hexadecimal digit. A lag takes five instructions for each such page.
 pub(super) const PAGE: usize = 16;

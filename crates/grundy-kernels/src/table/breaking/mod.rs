@@ -21,9 +21,9 @@ mod tests;
 mod triple;
 
 use super::period::Period;
-use super::simd::Simd;
 use super::{Job, Kernel, Offer, Values};
 use crate::shape::{TakeAndBreak, take_and_break};
+use grundy_core::simd::Simd;
 use grundy_core::{MILLISECOND, Meter, Result, attempt};
 use lags::{Lag, MOST_RANKS};
 use mask::Census;

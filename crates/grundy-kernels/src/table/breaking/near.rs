@@ -1,7 +1,7 @@
 //! The lags that look back less than a vector, and so must be taken a few heaps at a time.
 
 use super::lags::Word;
-use crate::table::simd::{LANES, Simd, vectorised};
+use grundy_core::simd::{LANES, Simd, vectorised};
 
 /// The heaps whose words fit a register.
 const STEP: usize = 4;

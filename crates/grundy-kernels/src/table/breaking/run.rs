@@ -8,7 +8,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use super::guess::{Guesser, suits_vectors};
 use super::lags::{Lag, PAGE, PAGES, Ranks, Word};
 use super::near::{Near, Recent};
-use crate::table::simd::{LANES, Shuffles, Simd, vectorised};
+use grundy_core::simd::{LANES, Shuffles, Simd, vectorised};
 use grundy_core::threads;
 
 /// The heaps whose long lags a thread marks at a time.

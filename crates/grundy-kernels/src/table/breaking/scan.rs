@@ -5,8 +5,8 @@ use super::filter::Filter;
 use super::sieve::{Known, Sieve};
 use super::splits::{Splits, smaller_parts, unsplit};
 use crate::shape::TakeAndBreak;
-use crate::table::simd::{Simd, vectorised};
 use crate::table::values::{Cell, Values, with_cells};
+use grundy_core::simd::{Simd, vectorised};
 use grundy_core::{Meter, Result, threads};
 
 /// Up to about this many splits of a heap are marked one by one.

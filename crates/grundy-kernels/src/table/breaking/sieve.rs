@@ -9,8 +9,8 @@ use super::digits::{Digits, ROW};
 use super::filter::{self, Filter};
 use super::splits::{SEEN, Splits, smaller_parts, unsplit};
 use crate::shape::{Move, TakeAndBreak};
-use crate::table::simd::{LANES, Shuffles, Simd, vectorised};
 use crate::table::values::Cell;
+use grundy_core::simd::{LANES, Shuffles, Simd, vectorised};
 
 /// The splits that are marked for each value, before the filter lets few enough through.
 const MARKED_PER_VALUE: usize = 3;

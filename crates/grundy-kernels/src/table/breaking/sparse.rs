@@ -10,8 +10,8 @@ use super::mask::Mask;
 use super::run::{Guesses, Run};
 use super::scan::{self, Scan};
 use crate::table::bits::BLOCK;
-use crate::table::simd::vectorised;
 use crate::table::values::{Values, with_cells};
+use grundy_core::simd::vectorised;
 use grundy_core::{Lease, MILLISECOND, Meter, Result, threads};
 
 /// The guesses in the first run after a wrong one.

@@ -8,8 +8,8 @@
 use super::splits::{Splits, unsplit};
 use crate::shape::{Move, TakeAndBreak};
 use crate::table::bits;
-use crate::table::simd::{Simd, vectorised};
 use crate::table::values::{Cell, Values, with_cells};
+use grundy_core::simd::{Simd, vectorised};
 use grundy_core::{Lease, Meter, Result};
 
 /// The parts that are joined at a time, in vectors.

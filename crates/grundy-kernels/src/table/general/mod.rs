@@ -12,10 +12,10 @@ pub(super) mod tests;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use super::simd::Simd;
 use super::{Grid, Kernel, Naive, Values};
 use diagonal::Diagonals;
 use grundy_compiler::{Tier, Tools};
+use grundy_core::simd::Simd;
 use grundy_core::{ErrorKind, MILLISECOND, Meter, Result, Rules};
 use programs::Programs;
 

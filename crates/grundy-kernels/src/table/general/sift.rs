@@ -1,7 +1,7 @@
 //! The vector loops of a sweep: which values below 64 the xor of some evenly spaced cells takes.
 
-use crate::table::simd::{Bytes, LANES, Shuffles, Simd, vectorised};
 use grundy_compiler::{Sifter, Walk};
+use grundy_core::simd::{Bytes, LANES, Shuffles, Simd, vectorised};
 
 #[derive(Clone, Copy)]
 pub(super) struct Planes {

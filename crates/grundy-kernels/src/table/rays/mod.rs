@@ -8,9 +8,9 @@ mod lines;
 mod sets;
 mod sweep;
 
-use super::simd::Simd;
 use super::{Job, Kernel, Offer, Values};
 use crate::shape::{self, Ray};
+use grundy_core::simd::Simd;
 use grundy_core::{MILLISECOND, Meter, Result};
 use sweep::Sweep;
 

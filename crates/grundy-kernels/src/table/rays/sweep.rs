@@ -8,8 +8,8 @@ use super::lines::Lines;
 use super::sets::{BATCH, Sets, Store};
 use crate::shape::Ray;
 use crate::table::bits;
-use crate::table::simd::{Simd, vectorised};
 use crate::table::values::{Cell, Values, with_cells};
+use grundy_core::simd::{Simd, vectorised};
 use grundy_core::{Lease, Meter, Result};
 
 /// A ray with no more than one in this many of the options is quicker to read again than to keep.

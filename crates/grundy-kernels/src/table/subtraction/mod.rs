@@ -10,9 +10,9 @@ use std::ops::Range;
 
 use super::bits::{self, BLOCK};
 use super::period::Period;
-use super::simd::Simd;
 use super::{Job, Kernel, Offer, Values};
 use crate::shape::Reach;
+use grundy_core::simd::Simd;
 use grundy_core::{Error, ErrorKind, Lease, MILLISECOND, Meter, Result, attempt, threads};
 use sweep::{Amounts, SIFT};
 

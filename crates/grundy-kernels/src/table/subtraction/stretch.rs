@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::sweep::{Amounts, Sweep};
 use crate::table::bits::{self, BLOCK, Block};
-use crate::table::simd::{Simd, vectorised};
+use grundy_core::simd::{Simd, vectorised};
 use grundy_core::{Meter, Result, threads};
 
 /// The legs for each thread. With fewer they wait for each other, and with more they hand over too often.

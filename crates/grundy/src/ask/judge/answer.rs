@@ -24,7 +24,14 @@ impl<'a> Answers<'a> {
             [Field::Value, Field::Moves].map(|field| first.places().contains(&layout.field(field)));
         let kept = (counts || !first.winnings.is_empty()).then(Kept::default);
         let moves = if kept.is_some() { Moves::All } else { Moves::None };
-        let question = Question { misere: game.rules.misere, certain, explain: false, needs_value, moves };
+        let question = Question {
+            misere: game.rules.misere,
+            certain,
+            explain: false,
+            needs_value,
+            is_hasty: true,
+            moves,
+        };
         Ok(Answers {
             contest,
             cases: Cases::new(game.clone(), &layout.params(), question, meter)?,

@@ -35,6 +35,9 @@ impl Table {
     pub fn dot(&self, budget: &Budget) -> Result<String> {
         if self.is_misere {
             return Err(Error::input("a DOT graph has no misère form").with_help("choose another format"));
+        } else if self.is_of_starts {
+            return Err(Error::input("a DOT graph shows moves, and none joins two settings")
+                .with_help("choose another format"));
         }
         let meter = budget.start();
         let (mover, mut search) =

@@ -3,6 +3,7 @@
 mod digest;
 mod dot;
 mod from_law;
+mod starts;
 mod summary;
 
 use std::fmt;
@@ -45,6 +46,8 @@ pub struct Table {
     /// The rules, bound.
     pub(crate) rules: Arc<Rules>,
     pub(crate) is_misere: bool,
+    /// Whether its positions are settings of the parameters. The rules then only name those.
+    is_of_starts: bool,
     from: Position,
     to: Position,
     /// The box, moved to the origin, and its number of cells.
@@ -107,15 +110,24 @@ impl Game {
         self.refuse_win(self.rules.misere)?;
         let meter = budget.start();
         let (_lease, rules) = (self.lease(&meter)?, self.bound(&meter)?);
+        let mut table = Table::empty(rules, self.rules.misere, from, to)?;
+        table.fill(self, checkpoint, &meter)?;
+        Ok(table)
+    }
+}
+
+impl Table {
+    fn empty(rules: Arc<Rules>, is_misere: bool, from: Position, to: Position) -> Result<Table> {
         let (from, to) = (rules.corner(from)?, rules.corner(to)?);
         let sides: Vec<Int> = to.iter().zip(from.iter()).map(|(to, from)| to - from).collect();
         if sides.iter().any(Int::is_negative) {
             return Err(Error::input(format!("the table would start at {from}, beyond its end at {to}")));
         }
         let (grid, cells) = Grid::up_to(&sides)?;
-        let mut table = Table {
+        Ok(Table {
             rules,
-            is_misere: self.rules.misere,
+            is_misere,
+            is_of_starts: false,
             from,
             to,
             grid,
@@ -125,13 +137,9 @@ impl Game {
             store: Store::Listed(Vec::new()),
             status: Status::Computed,
             method: String::new(),
-        };
-        table.fill(self, checkpoint, &meter)?;
-        Ok(table)
+        })
     }
-}
 
-impl Table {
     fn fill(&mut self, game: &Game, checkpoint: Option<Box<dyn Checkpoint>>, meter: &Meter) -> Result<()> {
         let swapped = self.is_misere && proof::swaps_in_misere_play(&self.rules, meter);
         let (needs_search, mut solver) = (self.is_misere && !swapped, Solver::default());

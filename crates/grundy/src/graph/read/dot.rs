@@ -15,6 +15,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::draft::Draft;
 use super::lexer::{Language, Lexer, Token, tokens};
+use super::notes::Direction;
 use super::{BOTH_WAYS, MOST_NESTING, Source, malformed};
 use crate::graph::STRIDE;
 use grundy_core::{Lease, Result, Setting};
@@ -85,10 +86,11 @@ impl Parser<'_, '_, '_> {
 
     fn graph(&mut self) -> Result<()> {
         self.lexer.eat_keyword("strict")?;
-        if self.lexer.is_keyword("graph") {
+        let is_undirected = self.lexer.is_keyword("graph");
+        if !self.draft.notes.allows(if is_undirected { Direction::Both } else { Direction::One }) {
             return self.lexer.fault("the graph is undirected, and a move needs a direction", BOTH_WAYS);
         }
-        if !self.lexer.eat_keyword("digraph")? {
+        if !self.lexer.eat_keyword(if is_undirected { "graph" } else { "digraph" })? {
             let help = format!("if the file is not DOT, name its format with {}", Setting::GraphFormat);
             return self.lexer.expected("`digraph`", &help);
         }
@@ -140,7 +142,7 @@ impl Parser<'_, '_, '_> {
         };
         // Edges are made last, since a later end may open an earlier one again.
         let mut ends: SmallVec<[End; 2]> = smallvec![first];
-        while self.lexer.token == Token::Arrow {
+        while self.at_edge() {
             self.lexer.advance()?;
             ends.push(if self.at_subgraph() {
                 self.held += MENTION;
@@ -159,6 +161,15 @@ impl Parser<'_, '_, '_> {
             return self.lexer.fault("`--` is an undirected edge, and a move needs a direction", BOTH_WAYS);
         }
         self.attributes()
+    }
+
+    /// Whether an edge of an allowed kind comes next. A file that mixes the kinds is refused at its end.
+    fn at_edge(&mut self) -> bool {
+        match self.lexer.token {
+            Token::Arrow => self.draft.notes.allows(Direction::One),
+            Token::Dashes => self.draft.notes.allows(Direction::Both),
+            _ => false,
+        }
     }
 
     fn members(&self, end: &End) -> Result<SmallVec<[u32; 4]>> {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::draft::{Counts, Draft};
+use super::notes::Direction;
 use super::words::{Piece, Syntax, inside_brackets};
 use super::{BOTH_WAYS, GraphFormat, is_blank, malformed, quoted, refuse};
 use crate::graph::names::numeral;
@@ -326,7 +327,9 @@ impl Layout {
             if at == self.from || at == self.to || cell.is_empty() {
                 continue;
             }
-            if says_undirected(self.names.get(at).map_or("", String::as_str), cell) {
+            if said_direction(self.names.get(at).map_or("", String::as_str), cell)
+                .is_some_and(|said| !draft.notes.allows(said))
+            {
                 return malformed(line, format!("{} marks the edge as undirected", quoted(cell)), BOTH_WAYS);
             }
             let is_option = self.lists && self.to + 1 == width;
@@ -341,11 +344,14 @@ impl Layout {
     }
 }
 
-/// Whether an attribute of an edge or a graph takes its direction away, as Gephi's `Type: Undirected` does.
-pub(super) fn says_undirected(key: &str, value: &str) -> bool {
+/// The direction that an attribute of an edge or a graph gives, as Gephi's `Type: Undirected` does.
+pub(super) fn said_direction(key: &str, value: &str) -> Option<Direction> {
     let is = |text: &str, words: &[&str]| words.iter().any(|word| text.eq_ignore_ascii_case(word));
-    is(value, &["undirected"])
+    let is_undirected = is(value, &["undirected"])
         || (is(key, &["type", "direction"]) && is(value, &["mutual", "both", "bidirectional"]))
         || (is(key, &["directed"]) && is(value, &["false", "no", "0"]))
-        || (is(key, &["undirected", "bidirectional"]) && is(value, &["true", "yes", "1"]))
+        || (is(key, &["undirected", "bidirectional"]) && is(value, &["true", "yes", "1"]));
+    let is_directed =
+        is(value, &["directed"]) || (is(key, &["directed"]) && is(value, &["true", "yes", "1"]));
+    is_undirected.then_some(Direction::Both).or(is_directed.then_some(Direction::One))
 }

@@ -1,9 +1,10 @@
 //! The shapes in which JSON and Python hold a graph.
 
 use super::draft::Draft;
-use super::header::says_undirected;
+use super::header::said_direction;
 use super::lexer::{Language, tokens};
 use super::literal::{Document, Kind, Value, WRAPPERS};
+use super::notes::Notes;
 use super::{BOTH_WAYS, GraphReader, Source, quoted};
 use crate::graph::Builder;
 use grundy_core::{Result, Setting};
@@ -30,7 +31,7 @@ pub(super) fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<()>
     let document = Document::read(source, builder.meter)?;
     let root = document.root();
     if root.kind() == Kind::List {
-        return root.items().try_for_each(|item| edge(item, reader, builder));
+        return root.items().try_for_each(|item| edge(item, reader, builder, notes));
     }
     if root.kind() != Kind::Dictionary {
         return root.fault("this is neither a dictionary nor a list", SHAPES);
@@ -53,8 +54,8 @@ pub(super) fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<()>
         }
         return dictionary(root, builder);
     };
-    refuse_undirected(root)?;
-    if directed.is_none() {
+    note_direction(root, notes)?;
+    if directed.is_none() && !notes.may_be_undirected {
         let help = format!("for directed edges, add \"directed\": true, or use {as_json}");
         notes.doubt(&help, || "the edges may be directed or undirected, as the file does not say".into())?;
     }
@@ -65,7 +66,7 @@ pub(super) fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<()>
     let listed = builder.interner.names.len();
     for (link, from) in links.items().zip(0..) {
         if key != "adjacency" {
-            edge(link, reader, builder)?;
+            edge(link, reader, builder, notes)?;
         } else if from < listed {
             for option in link.items() {
                 let to = builder.vertex(&id(option).name()?)?;
@@ -88,10 +89,10 @@ fn id(node: Value<'_>) -> Value<'_> {
     node.get("id").unwrap_or(node)
 }
 
-fn refuse_undirected(attributes: Value<'_>) -> Result<()> {
+fn note_direction(attributes: Value<'_>, notes: &mut Notes) -> Result<()> {
     let is_end = |key: Value<'_>| ENDS.as_flattened().contains(&key.text());
     for (key, value) in attributes.entries() {
-        if !is_end(key) && says_undirected(key.text(), value.text()) {
+        if !is_end(key) && said_direction(key.text(), value.text()).is_some_and(|said| !notes.allows(said)) {
             return key.fault(format!("{} marks edges as undirected", quoted(key.text())), BOTH_WAYS);
         }
     }
@@ -99,8 +100,8 @@ fn refuse_undirected(attributes: Value<'_>) -> Result<()> {
 }
 
 /// `{"source": a, "target": b}`, `[a, b]` or `(a, b, {…})`
-fn edge(item: Value<'_>, reader: &GraphReader, builder: &mut Builder<'_>) -> Result<()> {
-    refuse_undirected(item)?;
+fn edge(item: Value<'_>, reader: &GraphReader, builder: &mut Builder<'_>, notes: &mut Notes) -> Result<()> {
+    note_direction(item, notes)?;
     let by_keys = |[from, to]: [&str; 2]| item.get(from).zip(item.get(to));
     let by_place = |place: &str| item.items().nth(place.parse::<usize>().ok()?.checked_sub(1)?);
     let has_attributes = |third: Value<'_>| matches!(third.kind(), Kind::Dictionary | Kind::Set);

@@ -2,11 +2,13 @@
 
 use super::draft::Draft;
 use super::header::{self, Record};
+use super::notes::Direction;
 use super::words::{Piece, Syntax, group};
 use super::{BOTH_WAYS, Source, WHOLE, malformed, quoted};
 use crate::graph::names::numeral;
 use grundy_core::{Result, Setting};
 
+const DASHES: [&str; 4] = ["--", "-", "—", "↔"];
 const LIST: &str = "write `a: b c d`; quote a name that has spaces";
 
 /// Notes a comment that may have been meant as a name, as in `a #1`.
@@ -78,7 +80,10 @@ pub(super) fn read_edges(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Resu
                 match len - from.len() - to.len() {
                     2 if plain => draft.edge(Some(line), from, to)?,
                     2 => layout.row(line, &[from, to], draft)?,
-                    _ => draft.edge(None, from, to)?,
+                    _ => {
+                        draft.notes.allows(Direction::One);
+                        draft.edge(None, from, to)?;
+                    }
                 }
                 rest = &rest[len..];
                 continue;
@@ -101,15 +106,35 @@ pub(super) fn read_edges(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Resu
     Ok(())
 }
 
+/// The names of `a -- b <-> c`.
+fn undirected_path<'p>(mut pieces: &'p [Piece]) -> Option<Vec<&'p str>> {
+    let mut names = Vec::new();
+    loop {
+        let (name, rest) = match pieces {
+            [last] => return Some([names, vec![last.name()?]].concat()),
+            [name, Piece::Word("<"), Piece::Arrow, rest @ ..] => (name.name()?, rest),
+            [Piece::Word(name), Piece::Arrow, rest @ ..] => (name.strip_suffix('<')?, rest),
+            [name, Piece::Word(dash), rest @ ..] if DASHES.contains(dash) => (name.name()?, rest),
+            _ => return None,
+        };
+        names.push(name);
+        pieces = rest;
+    }
+}
+
 fn edge_line(line: u64, text: &str, pieces: &[Piece], is_edge: bool, draft: &mut Draft) -> Result<()> {
     let refuse = |cause: &str, help: &str| malformed(line, format!("{} {cause}", quoted(text.trim())), help);
     let undirected = |pair: &[Piece<'_>]| match pair {
         [Piece::Word(word), Piece::Arrow] => word.ends_with('<'),
-        [_, Piece::Word(word)] => pieces.len() > 2 && matches!(*word, "--" | "-" | "—" | "↔"),
+        [_, Piece::Word(word)] => pieces.len() > 2 && DASHES.contains(word),
         _ => false,
     };
     if pieces.windows(2).any(undirected) {
-        return refuse("is an undirected edge", BOTH_WAYS);
+        let names = undirected_path(pieces).filter(|_| draft.notes.allows(Direction::Both));
+        let Some(names) = names else { return refuse("is an undirected edge", BOTH_WAYS) };
+        return names.windows(2).try_for_each(|ends| draft.edge(None, ends[0], ends[1]));
+    } else if pieces.contains(&Piece::Arrow) {
+        draft.notes.allows(Direction::One);
     }
     let format = |name| Setting::GraphFormat.to(name);
     let has_head = matches!(pieces.first(), Some(Piece::Word(head)) if head.ends_with(':'));

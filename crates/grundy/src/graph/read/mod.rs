@@ -23,6 +23,7 @@ use super::Graph;
 use draft::Draft;
 use grundy_core::error::Diagnostic;
 use grundy_core::{Budget, Error, Result, Setting};
+pub(super) use notes::Direction;
 use notes::Notes;
 use source::Source;
 
@@ -64,6 +65,7 @@ pub struct GraphReader {
     header: Option<bool>,
     columns: Option<[String; 2]>,
     ending: String,
+    pub(super) undirected: bool,
 }
 
 impl GraphReader {
@@ -94,6 +96,13 @@ impl GraphReader {
         self
     }
 
+    /// Makes [`GraphReader::read_parameter`] read every edge both ways.
+    #[must_use]
+    pub fn undirected(mut self, undirected: bool) -> Self {
+        self.undirected = undirected;
+        self
+    }
+
     /// Takes the ending of the file's name, such as `csv`, as a hint of the format.
     #[must_use]
     pub fn ending(mut self, ending: &str) -> Self {
@@ -107,13 +116,24 @@ impl GraphReader {
     /// # Errors
     /// If the input is unreadable, malformed, ambiguous, undirected or empty, or the budget runs out.
     pub fn read(&self, mut input: impl Read, budget: &Budget) -> Result<(Graph, Vec<Diagnostic>)> {
-        self.read_from(&mut input, budget)
+        self.read_from(&mut input, false, budget).map(|(graph, notes, _)| (graph, notes))
     }
 
-    fn read_from(&self, input: &mut dyn Read, budget: &Budget) -> Result<(Graph, Vec<Diagnostic>)> {
+    /// The edges as they are listed, and the direction that the file gives them.
+    pub(super) fn read_from(
+        &self,
+        input: &mut dyn Read,
+        may_be_undirected: bool,
+        budget: &Budget,
+    ) -> Result<(Graph, Vec<Diagnostic>, Option<Direction>)> {
         let meter = budget.start();
         let mut source = Source::new(input, &meter)?;
-        let mut notes = Notes { list: Vec::new(), is_format_named: self.format.is_some() };
+        let mut notes = Notes {
+            list: Vec::new(),
+            is_format_named: self.format.is_some(),
+            may_be_undirected,
+            directions: [false; 2],
+        };
         let format = match self.format {
             Some(format) => format,
             None => detect::format(source.sample(), &self.ending, &mut notes)?,
@@ -142,7 +162,15 @@ impl GraphReader {
             let help = "write an edge on each line, as `a b`";
             return refuse("the graph is empty: the file names no vertex", help);
         }
-        Ok((graph, draft.notes.list))
+        let direction = match draft.notes.directions {
+            [true, true] if !self.undirected => {
+                let help = format!("write an undirected edge as two arcs, or use {}", Setting::Undirected);
+                return refuse("some edges are directed, and some are not", help);
+            }
+            [_, true] => Some(Direction::Both),
+            [is_directed, _] => is_directed.then_some(Direction::One),
+        };
+        Ok((graph, draft.notes.list, direction))
     }
 }
 

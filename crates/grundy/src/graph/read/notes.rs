@@ -6,9 +6,26 @@ use grundy_core::{Result, error::Diagnostic};
 pub(super) struct Notes {
     pub(super) list: Vec<Diagnostic>,
     pub(super) is_format_named: bool,
+    pub(super) may_be_undirected: bool,
+    /// Whether some edge is said to have each [`Direction`].
+    pub(super) directions: [bool; 2],
+}
+
+/// The ways in which an edge goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::graph) enum Direction {
+    One,
+    Both,
 }
 
 impl Notes {
+    /// Notes what the file says of an edge's direction, and says whether that is allowed.
+    #[inline]
+    pub(super) fn allows(&mut self, direction: Direction) -> bool {
+        self.directions[direction as usize] = true;
+        direction == Direction::One || self.may_be_undirected
+    }
+
     pub(super) fn add(&mut self, message: String, help: &str) {
         self.list.push(Diagnostic::new(message).with_help(help));
     }

@@ -112,6 +112,7 @@ pub(super) fn solve(
         moves,
         shortfall,
         is_misere: true,
+        left: None,
     })
 }
 

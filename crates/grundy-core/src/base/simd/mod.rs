@@ -5,15 +5,15 @@
 cfg_select! {
     target_arch = "x86_64" => {
         mod avx2;
-        pub(crate) use avx2::Bytes;
+        pub use avx2::Bytes;
     }
     all(target_arch = "aarch64", target_feature = "neon", target_endian = "little") => {
         mod neon;
-        pub(crate) use neon::Bytes;
+        pub use neon::Bytes;
     }
     _ => {
         mod plain;
-        pub(crate) use plain::Bytes;
+        pub use plain::Bytes;
     }
 }
 
@@ -32,17 +32,18 @@ enum Level {
 
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Simd(Level);
+pub struct Simd(Level);
 
 /// Makes vectors of bytes, in which a table of 16 entries is looked up by one instruction. They are
 /// quick only within [`Simd::run`]. `plain.rs` defines their operations.
 #[derive(Clone, Copy)]
-pub(crate) struct Shuffles(());
+pub struct Shuffles(());
 
 /// The bytes in a vector of [`Shuffles`].
-pub(crate) const LANES: usize = 32;
+pub const LANES: usize = 32;
 
 /// Evaluates `$task` by [`Simd::run`]. What it calls must be `#[inline(always)]`.
+#[macro_export]
 macro_rules! vectorised {
     ($simd:expr, $task:expr) => {
         $simd.run(
@@ -51,11 +52,22 @@ macro_rules! vectorised {
         )
     };
 }
-pub(crate) use vectorised;
+pub use vectorised;
+
+/// Asks for the line of the cache at an address, which need not be valid.
+#[inline(always)]
+pub fn prefetch<T>(address: *const T) {
+    // SAFETY: every such processor has the instruction, and it reads nothing that the program can see.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(address.cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
+    let _ = address;
+}
 
 impl Simd {
     /// Every instruction set of this processor, the widest last.
-    pub(crate) fn all() -> impl Iterator<Item = Simd> {
+    pub fn all() -> impl Iterator<Item = Simd> {
         #[cfg(target_arch = "x86_64")]
         let vectors = {
             use std::arch::is_x86_feature_detected as has;
@@ -69,11 +81,21 @@ impl Simd {
         built_in.into_iter().chain(vectors).flatten().map(Simd)
     }
 
-    pub(crate) fn best() -> Simd {
+    pub fn best() -> Simd {
         Simd::all().last().unwrap_or(Simd(Level::Portable))
     }
 
-    pub(crate) fn name(self) -> &'static str {
+    /// The same without AVX-512, for code that has few vectors and would gain nothing from one more copy.
+    #[inline(always)]
+    pub fn narrow(self) -> Simd {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => Simd(Level::Avx2),
+            _ => self,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
         match self.0 {
             Level::Portable => "portable code",
             Level::Neon => "NEON",
@@ -86,7 +108,7 @@ impl Simd {
 
     /// Runs `task` with these instructions. It, and what it calls, must be `#[inline(always)]`.
     #[inline(always)]
-    pub(crate) fn run<T>(self, task: impl FnOnce() -> T) -> T {
+    pub fn run<T>(self, task: impl FnOnce() -> T) -> T {
         match self.0 {
             Level::Portable | Level::Neon => portable(task),
             // SAFETY: only `all` makes this level, and only where the processor has its features.
@@ -100,7 +122,7 @@ impl Simd {
 
     /// One bit of each of `bytes`, gathered.
     #[inline(always)]
-    pub(crate) fn gather_bits(self, bytes: &[u8; 64], bit: u32) -> u64 {
+    pub fn gather_bits(self, bytes: &[u8; 64], bit: u32) -> u64 {
         if let (Some(shuffles), &[low, high]) = (self.shuffles(), bytes.as_chunks().0) {
             let bit = shuffles.repeat([1 << bit; 4]);
             let (low, high) =
@@ -115,7 +137,7 @@ impl Simd {
     }
 
     #[inline(always)]
-    pub(crate) fn shuffles(self) -> Option<Shuffles> {
+    pub fn shuffles(self) -> Option<Shuffles> {
         (self.0 != Level::Portable).then_some(Shuffles(()))
     }
 }

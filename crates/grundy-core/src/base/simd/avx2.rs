@@ -7,25 +7,25 @@ use super::{LANES, Shuffles};
 
 /// A vector of [`LANES`] bytes. Only [`Shuffles`] makes one, so where one exists the processor has AVX2.
 #[derive(Clone, Copy)]
-pub(crate) struct Bytes(__m256i);
+pub struct Bytes(__m256i);
 
 impl Shuffles {
     #[inline(always)]
-    pub(crate) fn load(self, bytes: [u8; LANES]) -> Bytes {
+    pub fn load(self, bytes: [u8; LANES]) -> Bytes {
         // SAFETY: both types are 32 bytes of plain integers.
         Bytes(unsafe { transmute::<[u8; LANES], __m256i>(bytes) })
     }
 
     /// Four bytes, again and again.
     #[inline(always)]
-    pub(crate) fn repeat(self, bytes: [u8; 4]) -> Bytes {
+    pub fn repeat(self, bytes: [u8; 4]) -> Bytes {
         // SAFETY: the processor has AVX2.
         Bytes(unsafe { _mm256_set1_epi32(i32::from_le_bytes(bytes)) })
     }
 
     /// A table for [`Bytes::look_up`].
     #[inline(always)]
-    pub(crate) fn table(self, entries: [u8; 16]) -> Bytes {
+    pub fn table(self, entries: [u8; 16]) -> Bytes {
         // SAFETY: the processor has AVX2, and both types are 16 bytes of plain integers.
         Bytes(unsafe { _mm256_broadcastsi128_si256(transmute::<[u8; 16], __m128i>(entries)) })
     }
@@ -34,7 +34,7 @@ impl Shuffles {
 macro_rules! lanewise {
     ($($name:ident: $instruction:ident),*) => {$(
         #[inline(always)]
-        pub(crate) fn $name(self, other: Bytes) -> Bytes {
+        pub fn $name(self, other: Bytes) -> Bytes {
             // SAFETY: the processor has AVX2.
             Bytes(unsafe { $instruction(self.0, other.0) })
         }
@@ -48,7 +48,7 @@ impl Bytes {
 
     /// The lanes in the opposite order.
     #[inline(always)]
-    pub(crate) fn reverse(self) -> Bytes {
+    pub fn reverse(self) -> Bytes {
         let backwards = Shuffles(()).table([15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0]);
         // SAFETY: the processor has AVX2.
         Bytes(unsafe { _mm256_permute4x64_epi64::<0b01_00_11_10>(self.look_up(backwards).0) })
@@ -56,7 +56,7 @@ impl Bytes {
 
     /// The even lanes of these, and then the odd lanes of `other`.
     #[inline(always)]
-    pub(crate) fn evens_then_odds(self, other: Bytes) -> Bytes {
+    pub fn evens_then_odds(self, other: Bytes) -> Bytes {
         // SAFETY: the processor has AVX2.
         Bytes(unsafe {
             let (evens, odds) = (_mm256_and_si256(self.0, _mm256_set1_epi16(255)), _mm256_srli_epi16::<8>(other.0));
@@ -66,14 +66,14 @@ impl Bytes {
 
     /// A bit for each lane of a comparison.
     #[inline(always)]
-    pub(crate) fn mask(self) -> u32 {
+    pub fn mask(self) -> u32 {
         // SAFETY: the processor has AVX2.
         unsafe { _mm256_movemask_epi8(self.0) as u32 }
     }
 
     /// These as the low bytes of numbers, and `high` as their high bytes.
     #[inline(always)]
-    pub(crate) fn interleave(self, high: Bytes) -> [u16; LANES] {
+    pub fn interleave(self, high: Bytes) -> [u16; LANES] {
         // SAFETY: the processor has AVX2, and both types are 64 bytes of plain integers.
         unsafe {
             let (even, odd) = (_mm256_unpacklo_epi8(self.0, high.0), _mm256_unpackhi_epi8(self.0, high.0));
@@ -83,7 +83,7 @@ impl Bytes {
     }
 
     #[inline(always)]
-    pub(crate) fn store(self) -> [u8; LANES] {
+    pub fn store(self) -> [u8; LANES] {
         // SAFETY: both types are 32 bytes of plain integers.
         unsafe { transmute::<__m256i, [u8; LANES]>(self.0) }
     }

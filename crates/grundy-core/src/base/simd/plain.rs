@@ -6,27 +6,27 @@ use std::ops::{BitAnd, BitOr, BitXor};
 use super::{LANES, Shuffles};
 
 #[derive(Clone, Copy)]
-pub(crate) struct Bytes([u8; LANES]);
+pub struct Bytes([u8; LANES]);
 
 impl Shuffles {
-    pub(crate) fn load(self, bytes: [u8; LANES]) -> Bytes {
+    pub fn load(self, bytes: [u8; LANES]) -> Bytes {
         Bytes(bytes)
     }
 
     /// Four bytes, again and again.
-    pub(crate) fn repeat(self, bytes: [u8; 4]) -> Bytes {
+    pub fn repeat(self, bytes: [u8; 4]) -> Bytes {
         Bytes(from_fn(|lane| bytes[lane % 4]))
     }
 
     /// A table for [`Bytes::look_up`].
-    pub(crate) fn table(self, entries: [u8; 16]) -> Bytes {
+    pub fn table(self, entries: [u8; 16]) -> Bytes {
         Bytes(from_fn(|lane| entries[lane % 16]))
     }
 }
 
 macro_rules! lanewise {
     ($($name:ident: $operation:path),*) => {$(
-        pub(crate) fn $name(self, other: Bytes) -> Bytes {
+        pub fn $name(self, other: Bytes) -> Bytes {
             Bytes(from_fn(|lane| $operation(self.0[lane], other.0[lane])))
         }
     )*};
@@ -37,36 +37,36 @@ impl Bytes {
     lanewise!(add: u8::wrapping_add, min: u8::min, max: u8::max);
 
     /// 255 in the lanes that are equal, and 0 in the others.
-    pub(crate) fn equals(self, other: Bytes) -> Bytes {
+    pub fn equals(self, other: Bytes) -> Bytes {
         Bytes(from_fn(|lane| u8::MAX * u8::from(self.0[lane] == other.0[lane])))
     }
 
     /// The entries of this table at `places`, which are below 16, or from 128 on and then find 0.
-    pub(crate) fn look_up(self, places: Bytes) -> Bytes {
+    pub fn look_up(self, places: Bytes) -> Bytes {
         Bytes(places.0.map(|place| if place < 16 { self.0[usize::from(place)] } else { 0 }))
     }
 
     /// The lanes in the opposite order.
-    pub(crate) fn reverse(self) -> Bytes {
+    pub fn reverse(self) -> Bytes {
         Bytes(from_fn(|lane| self.0[LANES - 1 - lane]))
     }
 
     /// The even lanes of these, and then the odd lanes of `other`.
-    pub(crate) fn evens_then_odds(self, other: Bytes) -> Bytes {
+    pub fn evens_then_odds(self, other: Bytes) -> Bytes {
         Bytes(from_fn(|lane| if lane < LANES / 2 { self.0[2 * lane] } else { other.0[2 * lane + 1 - LANES] }))
     }
 
     /// A bit for each lane of a comparison.
-    pub(crate) fn mask(self) -> u32 {
+    pub fn mask(self) -> u32 {
         self.0.iter().rev().fold(0, |mask, byte| mask << 1 | u32::from(byte >> 7))
     }
 
     /// These as the low bytes of numbers, and `high` as their high bytes.
-    pub(crate) fn interleave(self, high: Bytes) -> [u16; LANES] {
+    pub fn interleave(self, high: Bytes) -> [u16; LANES] {
         from_fn(|lane| u16::from_le_bytes([self.0[lane], high.0[lane]]))
     }
 
-    pub(crate) fn store(self) -> [u8; LANES] {
+    pub fn store(self) -> [u8; LANES] {
         self.0
     }
 }

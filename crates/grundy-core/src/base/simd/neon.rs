@@ -7,25 +7,25 @@ use super::{LANES, Shuffles};
 
 /// A vector of [`LANES`] bytes. This file is compiled only for targets that have NEON.
 #[derive(Clone, Copy)]
-pub(crate) struct Bytes([uint8x16_t; 2]);
+pub struct Bytes([uint8x16_t; 2]);
 
 impl Shuffles {
     #[inline(always)]
-    pub(crate) fn load(self, bytes: [u8; LANES]) -> Bytes {
+    pub fn load(self, bytes: [u8; LANES]) -> Bytes {
         // SAFETY: both types are 32 bytes of plain integers.
         Bytes(unsafe { transmute::<[u8; LANES], [uint8x16_t; 2]>(bytes) })
     }
 
     /// Four bytes, again and again.
     #[inline(always)]
-    pub(crate) fn repeat(self, bytes: [u8; 4]) -> Bytes {
+    pub fn repeat(self, bytes: [u8; 4]) -> Bytes {
         // SAFETY: the target has NEON.
         Bytes([unsafe { vreinterpretq_u8_u32(vdupq_n_u32(u32::from_le_bytes(bytes))) }; 2])
     }
 
     /// A table for [`Bytes::look_up`].
     #[inline(always)]
-    pub(crate) fn table(self, entries: [u8; 16]) -> Bytes {
+    pub fn table(self, entries: [u8; 16]) -> Bytes {
         // SAFETY: both types are 16 bytes of plain integers.
         Bytes([unsafe { transmute::<[u8; 16], uint8x16_t>(entries) }; 2])
     }
@@ -34,7 +34,7 @@ impl Shuffles {
 macro_rules! lanewise {
     ($($name:ident: $instruction:ident),*) => {$(
         #[inline(always)]
-        pub(crate) fn $name(self, other: Bytes) -> Bytes {
+        pub fn $name(self, other: Bytes) -> Bytes {
             // SAFETY: the target has NEON.
             Bytes(unsafe { [$instruction(self.0[0], other.0[0]), $instruction(self.0[1], other.0[1])] })
         }
@@ -48,21 +48,21 @@ impl Bytes {
 
     /// The lanes in the opposite order.
     #[inline(always)]
-    pub(crate) fn reverse(self) -> Bytes {
+    pub fn reverse(self) -> Bytes {
         // SAFETY: the target has NEON.
         Bytes([self.0[1], self.0[0]].map(|half| unsafe { vextq_u8::<8>(vrev64q_u8(half), vrev64q_u8(half)) }))
     }
 
     /// The even lanes of these, and then the odd lanes of `other`.
     #[inline(always)]
-    pub(crate) fn evens_then_odds(self, other: Bytes) -> Bytes {
+    pub fn evens_then_odds(self, other: Bytes) -> Bytes {
         // SAFETY: the target has NEON.
         Bytes(unsafe { [vuzp1q_u8(self.0[0], self.0[1]), vuzp2q_u8(other.0[0], other.0[1])] })
     }
 
     /// A bit for each lane of a comparison.
     #[inline(always)]
-    pub(crate) fn mask(self) -> u32 {
+    pub fn mask(self) -> u32 {
         // SAFETY: the target has NEON.
         unsafe {
             // Each lane keeps its own bit, and three rounds of sums gather eight lanes in a byte.
@@ -75,7 +75,7 @@ impl Bytes {
 
     /// These as the low bytes of numbers, and `high` as their high bytes.
     #[inline(always)]
-    pub(crate) fn interleave(self, high: Bytes) -> [u16; LANES] {
+    pub fn interleave(self, high: Bytes) -> [u16; LANES] {
         // SAFETY: the target has NEON, and both types are 64 bytes of plain integers.
         unsafe {
             transmute::<[uint8x16x2_t; 2], [u16; LANES]>([vzipq_u8(self.0[0], high.0[0]), vzipq_u8(self.0[1], high.0[1])])
@@ -83,7 +83,7 @@ impl Bytes {
     }
 
     #[inline(always)]
-    pub(crate) fn store(self) -> [u8; LANES] {
+    pub fn store(self) -> [u8; LANES] {
         // SAFETY: both types are 32 bytes of plain integers.
         unsafe { transmute::<[uint8x16_t; 2], [u8; LANES]>(self.0) }
     }

@@ -1,0 +1,198 @@
+//! The options of the positions on a stack.
+//!
+//! Each step is taken for all options of a position before the next, so that the table's lines are fetched meanwhile.
+
+use super::knowledge::Knowledge;
+use super::moves::VERTEX;
+use super::shared::Shared;
+use super::table::hash;
+use crate::mask::Mask;
+use grundy_core::Mex;
+
+/// An option whose value was not known when it was listed.
+pub(super) struct Candidate<M> {
+    pub(super) largest: M,
+    pub(super) known: Knowledge,
+    /// The other parts whose values are lacking, and the xor of those that are not.
+    pub(super) rest: M,
+    pub(super) sum: u32,
+    difficulty: u32,
+}
+
+impl<M: Mask> Candidate<M> {
+    #[inline(always)]
+    fn new(largest: M, rest: M) -> Self {
+        Candidate { largest, known: Knowledge::default(), rest, sum: 0, difficulty: 0 }
+    }
+
+    #[inline(always)]
+    fn value(&self) -> Option<u32> {
+        self.known.value().filter(|_| self.rest.is_empty()).map(|value| value ^ self.sum)
+    }
+}
+
+/// An option that is yet to be looked up.
+struct Fresh<M> {
+    made: [usize; 2],
+    option: Candidate<M>,
+    hash: u64,
+}
+
+/// Where the options of one position begin.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Place {
+    pub(super) candidates: usize,
+    values: usize,
+}
+
+pub(super) struct Options<M> {
+    pub(super) candidates: Vec<Candidate<M>>,
+    /// Those of the other options.
+    values: Vec<u32>,
+    /// The options of the position in hand, and for a flood by shifts their words.
+    fresh: Vec<Fresh<M>>,
+    within: Vec<u64>,
+    reached: Vec<u64>,
+    /// Its images under the symmetries.
+    images: Vec<M>,
+    mex: Mex,
+}
+
+impl<M: Mask> Options<M> {
+    pub(super) fn new() -> Self {
+        let (candidates, values, fresh, within, reached, images, mex) = Default::default();
+        Options { candidates, values, fresh, within, reached, images, mex }
+    }
+
+    pub(super) fn bytes(&self, like: &M) -> usize {
+        let each = size_of::<Candidate<M>>() + 2 * size_of_val(like.as_ref());
+        (self.candidates.capacity() + self.fresh.capacity()) * each
+            + self.values.capacity() * size_of::<u32>()
+    }
+
+    #[inline(always)]
+    pub(super) fn end(&self) -> Place {
+        Place { candidates: self.candidates.len(), values: self.values.len() }
+    }
+
+    #[inline(always)]
+    pub(super) fn truncate(&mut self, end: Place) {
+        self.candidates.truncate(end.candidates);
+        self.values.truncate(end.values);
+    }
+
+    /// The value of the top position, once those of its options are known. That of a sum is its one option's.
+    #[inline(always)]
+    pub(super) fn value(&mut self, first: Place, is_sum: bool) -> u32 {
+        let found = self.candidates[first.candidates..].iter().filter_map(Candidate::value);
+        if is_sum {
+            return found.sum();
+        }
+        found.chain(self.values[first.values..].iter().copied()).for_each(|value| self.mex.insert(value));
+        self.mex.take()
+    }
+
+    /// Adds the options of a connected position, in components. Returns what the known ones say of its value.
+    #[inline(always)]
+    pub(super) fn split(&mut self, shared: &Shared<M>, position: &M, work: &mut u64) -> Knowledge {
+        let (Options { candidates, values, fresh, within, reached, .. }, Shared { moves, table, .. }) =
+            (self, shared);
+        moves.for_each(
+            position,
+            #[inline(always)]
+            |made| {
+                fresh.push(Fresh {
+                    made,
+                    option: Candidate::new(moves.none(), moves.after(position, made)),
+                    hash: 0,
+                })
+            },
+        );
+        *work += 100 + fresh.len() as u64 * moves.work(position.count());
+        if let Some(shifts) = moves.shifts() {
+            within.clear();
+            within.extend(fresh.iter().map(|fresh| fresh.option.rest.as_ref()[0]));
+            shifts.first_components(within, reached);
+            for ((Fresh { option, .. }, &within), &reached) in fresh.iter_mut().zip(&*within).zip(&*reached) {
+                option.sum = moves.of_lone((option.rest.as_ref()[0] ^ within).count_ones());
+                (option.largest.as_mut()[0], option.rest.as_mut()[0]) = (reached, within ^ reached);
+            }
+        }
+        for Fresh { made, option, hash: own } in &mut *fresh {
+            let mut left = std::mem::replace(&mut option.rest, moves.none());
+            while !left.is_empty() {
+                let mut part = moves.component(&left, &moves.rim(*made).and(&left));
+                left = left.without(&part);
+                if part.count() > option.largest.count() {
+                    std::mem::swap(&mut part, &mut option.largest);
+                }
+                match shared.known(&part).value() {
+                    Some(value) => option.sum ^= value,
+                    None => option.rest.add(&part),
+                }
+            }
+            *own = hash(&option.largest);
+            table.prefetch(*own, position);
+        }
+        let mut known = Knowledge::default();
+        for Fresh { mut option, hash, .. } in fresh.drain(..) {
+            option.known = moves.by_size(&option.largest);
+            option.known |= table.get(hash, &option.largest);
+            if let Some(value) = option.value() {
+                values.push(value);
+                known.exclude(value);
+            } else {
+                candidates.push(option);
+            }
+        }
+        known
+    }
+
+    /// Puts the easiest candidates first. One that has been searched before is easier.
+    #[inline(always)]
+    pub(super) fn sort(&mut self, shared: &Shared<M>, first: Place, work: &mut u64) {
+        let candidates = &mut self.candidates[first.candidates..];
+        for candidate in candidates.iter_mut().filter(|candidate| candidate.known.value().is_none()) {
+            let known = VERTEX * candidate.known.open() / 3;
+            candidate.difficulty = shared.moves.difficulty(&candidate.largest).saturating_add(known);
+            *work += shared.moves.work(candidate.largest.count()) / 2;
+        }
+        candidates.sort_by_key(|candidate| candidate.difficulty);
+    }
+
+    /// Adds the options whole, each as the least of its images.
+    /// A position that is not connected gets its parts as its one option, and says so.
+    #[inline(always)]
+    pub(super) fn list(&mut self, shared: &Shared<M>, position: &M, work: &mut u64) -> bool {
+        let (Options { candidates, values, fresh, images, .. }, Shared { moves, table, symmetries, .. }) =
+            (self, shared);
+        let part = moves.component(position, position);
+        *work += 100 + moves.work(position.count());
+        if part != *position {
+            candidates.push(Candidate::new(part.clone(), position.without(&part)));
+            return true;
+        }
+        images.clear();
+        images.extend(symmetries.iter().map(|symmetry| moves.image(position, symmetry)));
+        moves.for_each(
+            position,
+            #[inline(always)]
+            |made| {
+                let mut least = moves.after(position, made);
+                for (symmetry, image) in symmetries.iter().zip(&*images) {
+                    least = least.min(moves.after(image, made.map(|vertex| symmetry[vertex] as usize)));
+                }
+                table.prefetch(hash(&least), position);
+                fresh.push(Fresh { made, hash: hash(&least), option: Candidate::new(least, moves.none()) });
+            },
+        );
+        *work += (fresh.len() * (12 + (2 + symmetries.len()) * position.as_ref().len())) as u64;
+        for Fresh { option, hash, .. } in fresh.drain(..) {
+            match table.get(hash, &option.largest).value() {
+                Some(value) => values.push(value),
+                None => candidates.push(option),
+            }
+        }
+        false
+    }
+}

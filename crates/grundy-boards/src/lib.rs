@@ -14,5 +14,7 @@ mod isomorphism;
 mod mask;
 mod recognise;
 mod search;
+#[cfg(test)]
+mod testing;
 
 pub use board::{Anatomy, Board, Means, Piece, Taking};

@@ -245,7 +245,7 @@ fn forest(cuts: &[(u32, Option<u32>, bool)], is_present: &[bool]) -> Forest {
 
 fn progress(searched: u64, excluded: &[u32]) -> String {
     let values = match excluded {
-        [] => "no value".to_owned(),
+        [] => "no value yet".to_owned(),
         [only] => format!("the value {only}"),
         [others @ .., last] => {
             format!("the values {} and {last}", Vec::from_iter(others.iter().map(u32::to_string)).join(", "))

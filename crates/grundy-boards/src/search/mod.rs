@@ -18,7 +18,7 @@ use crate::colouring::Colouring;
 use crate::digraph::Digraph;
 use crate::isomorphism::Matcher;
 use crate::mask::Mask;
-use grundy_core::simd::{Simd, vectorised};
+use grundy_core::simd::Simd;
 use grundy_core::{Error, MILLISECOND, Meter, Result, attempt, threads};
 pub(crate) use knowledge::{Knowledge, SMALL, Wanted};
 pub(crate) use moves::Kind;
@@ -197,7 +197,10 @@ impl<M: Mask> Crew<M> {
             let seat = |worker| (worker, meter.slice(u64::MAX), Ok(Stop::Pause));
             let mut seats = Vec::from_iter(workers[..threads].iter_mut().map(seat));
             threads::share(&mut vec![(); threads], seats.iter_mut(), |(), (worker, meter, stop)| {
-                *stop = vectorised!(simd.narrow(), Worker::run(worker, &shared, position, wanted, meter));
+                *stop = simd.run_narrow(
+                    #[inline(always)]
+                    || Worker::run(worker, &shared, position, wanted, meter),
+                );
                 shared.is_over.store(true, Relaxed);
             });
             let (paid, mut fault) = (meter.tick(seats.iter().map(|seat| seat.1.spent()).sum()), Ok(()));

@@ -20,6 +20,8 @@ const ROUND: u64 = 100_000;
 const WATCHED: usize = 16;
 /// If every option has so many vertices, each takes so long that all are first looked up by class, mirrors included.
 const LARGE: u32 = 30;
+/// A larger value is too rare to look for among the options before the smaller ones: that visits nearly everything.
+const COMMON: u32 = 4;
 
 struct Frame<M> {
     /// The position that was asked about, and the isomorphic one that is searched.
@@ -218,7 +220,7 @@ impl<M: Mask> Worker<M> {
             }
         } else {
             known |= self.options.split(shared, &position, &mut self.work);
-            sought = wanted.unwrap_or(known.least());
+            sought = wanted.filter(|&value| value < COMMON).unwrap_or(known.least());
             if !known.answers(wanted) {
                 self.order(shared, first);
             }

@@ -8,7 +8,7 @@ use grundy_core::lang::Function;
 use grundy_core::{Binary, Clause, Expr, List, Node, Rule, Rules, Set, Type, Var};
 
 pub(crate) struct Roles {
-    pub(super) entries: Vec<bool>,
+    pub(crate) entries: Vec<bool>,
     pub(crate) parameters: Vec<bool>,
 }
 

@@ -132,7 +132,9 @@ impl<'p> Picture<'p> {
             })?;
             return write!(page, "{}", more(mirror.len()));
         }
-        if pieces.is_empty() {
+        if pieces.len()
+            <= usize::from(dead.is_empty() && pieces.iter().all(|piece| piece.means == Means::Search))
+        {
             return Ok(());
         }
         let letter = |place: usize| if place < MOST_LISTED { char::from(b'A' + place as u8) } else { '+' };
@@ -143,7 +145,7 @@ impl<'p> Picture<'p> {
         };
         let drawn = (pieces.len() > 1 || !dead.is_empty()).then(|| self.draw(mark)).flatten();
         drawn.iter().try_for_each(|board| writeln!(page, "\n{board}\n"))?;
-        page.table([Right(2), Left(2), Left(2), Left(2)], usize::MAX, |row| {
+        page.table([Right(2), Left(2), Left(2)], usize::MAX, |row| {
             pieces.iter().enumerate().take(MOST_LISTED).try_for_each(|(place, piece)| {
                 let elements = if drawn.is_some() {
                     self.count(piece.elements.len())
@@ -154,11 +156,17 @@ impl<'p> Picture<'p> {
                     piece.value.map_or("of unknown value".to_owned(), |value| format!("of value {value}"));
                 let means = match (piece.like, piece.means) {
                     (Some(first), _) => format!("the same game as {}", letter(first)),
-                    (_, Means::Forest) => "a tree: 1 + the xor of its branches".to_owned(),
+                    (_, Means::Forest) => {
+                        when(piece.elements.len() > 1, "a tree has 1 + the xor of its branches")
+                    }
                     (_, Means::Mirror) => "it has a mirror".to_owned(),
                     (_, Means::Search) => when(piece.value.is_some(), "by search"),
                 };
-                row(&[&letter(place), &elements, &value, &means])
+                row(&[
+                    &letter(place),
+                    &elements,
+                    &(value + &when(!means.is_empty(), format_args!(": {means}"))),
+                ])
             })
         })?;
         write!(page, "{}", more(pieces.len()))?;

@@ -15,7 +15,10 @@ pub(super) fn is_token(component: &Component) -> bool {
 
 /// The size of a component that is one heap.
 pub(super) fn heap(component: &Component) -> Option<&Int> {
-    component.position().filter(|position| position.len() == 1).map(|position| &position[0])
+    let is_named = component
+        .game()
+        .is_some_and(|game| game.vertices.as_ref().is_some_and(|named| named.roles.entries[0]));
+    component.position().filter(|position| position.len() == 1 && !is_named).map(|position| &position[0])
 }
 
 /// One copy of the component.

@@ -85,16 +85,6 @@ impl Simd {
         Simd::all().last().unwrap_or(Simd(Level::Portable))
     }
 
-    /// The same without AVX-512, for code that has few vectors and would gain nothing from one more copy.
-    #[inline(always)]
-    pub fn narrow(self) -> Simd {
-        match self.0 {
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx512 => Simd(Level::Avx2),
-            _ => self,
-        }
-    }
-
     pub fn name(self) -> &'static str {
         match self.0 {
             Level::Portable => "portable code",
@@ -117,6 +107,17 @@ impl Simd {
             // SAFETY: likewise.
             #[cfg(target_arch = "x86_64")]
             Level::Avx512 => unsafe { avx512(task) },
+        }
+    }
+
+    /// The same without AVX-512, for long code that has few vectors and is not worth compiling once more.
+    #[inline(always)]
+    pub fn run_narrow<T>(self, task: impl FnOnce() -> T) -> T {
+        match self.0 {
+            Level::Portable | Level::Neon => portable(task),
+            // SAFETY: `all` makes these levels only where the processor has AVX2.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 | Level::Avx512 => unsafe { avx2(task) },
         }
     }
 

@@ -227,6 +227,10 @@ impl Parser {
             _ => return,
         };
         let Some((dividend, divisor)) = unbracketed(quotient, Binary::Div) else { return };
+        // `x / c < p / c` compares the rows of two cells, and is meant to round.
+        if unbracketed(other, Binary::Div).is_some_and(|own| own.1 == divisor) {
+            return;
+        }
         let (scaled, dividend) =
             (format!("{}*{}", self.term(divisor), self.term(other)), self.typed(dividend.span()));
         let (a, b) = if std::ptr::eq(other, left) { (scaled, dividend) } else { (dividend, scaled) };

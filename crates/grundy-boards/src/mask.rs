@@ -64,6 +64,25 @@ pub(crate) trait Mask: Clone + Ord + Send + Sync + AsRef<[u64]> + AsMut<[u64]> +
         least
     }
 
+    /// Takes out its least vertex.
+    #[inline(always)]
+    fn pop(&mut self) -> Option<usize> {
+        let (place, word) = self.as_mut().iter_mut().enumerate().find(|word| *word.1 != 0)?;
+        let vertex = 64 * place + word.trailing_zeros() as usize;
+        *word &= *word - 1;
+        Some(vertex)
+    }
+
+    #[inline(always)]
+    fn find(&self, is_it: impl Fn(usize) -> bool) -> Option<usize> {
+        let mut left = self.clone();
+        loop {
+            if let Some(vertex) = Some(left.pop()?).filter(|&vertex| is_it(vertex)) {
+                return Some(vertex);
+            }
+        }
+    }
+
     #[inline(always)]
     fn for_each(&self, mut visit: impl FnMut(usize)) {
         for (place, &(mut word)) in self.as_ref().iter().enumerate() {

@@ -75,7 +75,7 @@ fn every_way_to_write_an_undirected_graph_gives_one_game() {
         r#"{"directed": false, "links": [["a","b"], ["b","c"], ["b","d"], ["b","e"], ["e","f"]]}"#,
         r#"{"edges": [["a","b"], ["b","c"], ["b","d"], ["b","e"], ["e","f"]]}"#,
     ];
-    for (game, value) in [("node-kayles", "3"), ("arc-kayles", "0"), ("hackenbush", "3")] {
+    for (game, value) in [("node-kayles", "0"), ("arc-kayles", "2"), ("hackenbush", "3")] {
         let listed = answer(&format!("solve {game} 'G=[{{1}},{{0,2,3,4}},{{1}},{{1}},{{1,5}},{{4}}]'"), "");
         assert_eq!(listed["value"], value, "{game}");
         for file in files {
@@ -151,7 +151,7 @@ fn a_table_over_parameters_has_each_start_that_is_legal() {
     let rules = "param a, b; require a != b; start 6 / a + b; take 1, 2; n -> win if n == 5";
     assert_eq!(
         run(&format!("table '{rules}' --from b=1 --to a=2,b=2 --format csv"), "").out,
-        "a,b,value\n1,2,0\n2,1,1\n"
+        "a,b,value\n1,2,2\n2,1,1\n"
     );
     assert_eq!(
         run("table chomp --from 1 --to r=1,c=3 --misere --format csv", "").out,

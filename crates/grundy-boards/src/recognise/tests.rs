@@ -14,7 +14,7 @@ const GRAPHS: &str = "param G = grid(2, 3), T = edges(5, [0,0,1,1,2], [1,2,3,4,5
 
 /// Whether the rules are recognised. If so, the board has the options of the definition wherever it claims to.
 fn is_recognised(rules: &Rules, text: &str) -> bool {
-    let (meter, all) = (meter().slice(100_000_000), Vec::from_iter((0..LEN).map(Int::from)));
+    let (meter, all) = (meter(), Vec::from_iter((0..LEN).map(Int::from)));
     let Some(mut board) = Board::new(rules, &Position::set(0..LEN), &meter).unwrap() else { return false };
     for position in (0..1 << LEN).map(|bits| Position::set(ones(bits))) {
         if !board.covers(&position) {

@@ -7,9 +7,6 @@ use crate::colouring::Colouring;
 use crate::isomorphism::Matcher;
 use crate::mask::Mask;
 
-/// Vertices are paired by so many values of their colours. That fits the fastest cache, and seldom confuses two.
-const SLOTS: usize = 1 << 11;
-
 pub(super) struct Class<M> {
     pub(super) position: M,
     pub(super) invariant: u64,
@@ -27,7 +24,7 @@ impl Classes {
         let len = moves.graph.len();
         Classes {
             colourings: [Colouring::new(&moves.diagonals), Colouring::new(&moves.diagonals)],
-            pairing: Pairing { last: Box::new([0; SLOTS]), earlier: vec![0; len], images: vec![0; len] },
+            pairing: Pairing { images: vec![0; len] },
             matcher: Matcher::new(&moves.graph),
         }
     }
@@ -68,11 +65,9 @@ impl Classes {
     }
 }
 
-/// The first guess at an isomorphism, which is right wherever the colours tell the vertices apart.
+/// The first guess at an isomorphism: each vertex goes to the first of its colour that is free beside its parent's
+/// image. That is right wherever the colours tell the vertices apart, or it does not matter which is which.
 struct Pairing {
-    /// For each slot, a list of the second position's vertices. What is left over from other positions does no harm.
-    last: Box<[u32; SLOTS]>,
-    earlier: Vec<u32>,
     images: Vec<u32>,
 }
 
@@ -84,25 +79,27 @@ impl Pairing {
         from: (&M, &Colouring),
         to: (&M, &Colouring),
     ) -> bool {
-        let (last, earlier, images) = (&mut *self.last, &mut self.earlier[..], &mut self.images[..]);
-        let ((from, own), (to, theirs)) = ((from.0, from.1.colours()), (to.0, to.1.colours()));
-        to.for_each(
-            #[inline(always)]
-            |vertex| {
-                earlier[vertex] =
-                    std::mem::replace(&mut last[usize::from(theirs[vertex]) % SLOTS], vertex as u32);
-            },
-        );
-        let mut all = moves.none();
-        from.for_each(
-            #[inline(always)]
-            |vertex| {
-                let slot = &mut last[usize::from(own[vertex]) % SLOTS];
-                let image = *slot as usize;
-                (*slot, images[vertex]) = (earlier[image], image as u32);
-                all.add(&moves.own[image]);
-            },
-        );
-        all == *to && from.count() == to.count() && moves.keeps_arcs(from, to, images)
+        let ((from, own), (to, theirs), images) =
+            ((from.0, from.1.colours()), (to.0, to.1.colours()), &mut self.images[..]);
+        let (mut unmapped, mut free, mut pending) = (from.clone(), to.clone(), moves.none());
+        let (mut vertices, mut candidates) = (from.least(), to.clone());
+        loop {
+            unmapped = unmapped.without(&vertices);
+            pending.add(&vertices);
+            while let Some(vertex) = vertices.pop() {
+                let Some(image) = candidates.find(
+                    #[inline(always)]
+                    |image| theirs[image] == own[vertex],
+                ) else {
+                    return false;
+                };
+                images[vertex] = image as u32;
+                (candidates, free) = (candidates.without(&moves.own[image]), free.without(&moves.own[image]));
+            }
+            let Some(parent) = pending.pop().filter(|_| !unmapped.is_empty()) else { break };
+            (vertices, candidates) =
+                (moves.near[parent].and(&unmapped), moves.near[images[parent] as usize].and(&free));
+        }
+        unmapped.is_empty() && free.is_empty() && moves.keeps_arcs(from, to, images)
     }
 }

@@ -25,7 +25,7 @@ pub(super) struct Moves<M> {
     kind: Kind,
     /// For each vertex: itself, its neighbours, and what it kills besides itself.
     pub(super) own: Vec<M>,
-    near: Vec<M>,
+    pub(super) near: Vec<M>,
     kills: Vec<M>,
     /// The neighbours of all that it kills, or for edges its later neighbours.
     further: Vec<M>,

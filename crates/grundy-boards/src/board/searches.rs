@@ -90,7 +90,9 @@ impl Searches {
                 needed.map(|element| elements.partition_point(|&other| other < element) as u32).collect()
             }
         };
-        Ok((&mut *self.kept.push_mut(search).nimbers, vertices))
+        let last = self.kept.len();
+        self.kept.push(search);
+        Ok((&mut *self.kept[last].nimbers, vertices))
     }
 
     /// Leaves memory for other searches, if it is short.

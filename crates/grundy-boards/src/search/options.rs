@@ -153,7 +153,7 @@ impl<M: Mask> Options<M> {
     pub(super) fn sort(&mut self, shared: &Shared<M>, first: Place, work: &mut u64) {
         let candidates = &mut self.candidates[first.candidates..];
         for candidate in candidates.iter_mut().filter(|candidate| candidate.known.value().is_none()) {
-            let known = VERTEX * candidate.known.open() / 3;
+            let known = VERTEX * candidate.known.open() * 3 / 4;
             candidate.difficulty = shared.moves.difficulty(&candidate.largest).saturating_add(known);
             *work += shared.moves.work(candidate.largest.count()) / 2;
         }

@@ -1,7 +1,9 @@
 //! Sets of vertices as bits: in a few words that stay in registers, or in any number.
 
 /// A set of vertices. Those of one graph have the same number of words.
-pub(crate) trait Mask: Clone + Ord + Send + Sync + AsRef<[u64]> + AsMut<[u64]> + 'static {
+pub(crate) trait Mask:
+    Clone + PartialEq + Send + Sync + AsRef<[u64]> + AsMut<[u64]> + 'static
+{
     /// The empty set of a graph with so many vertices.
     fn empty(len: usize) -> Self;
 

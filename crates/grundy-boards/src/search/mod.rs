@@ -92,7 +92,9 @@ struct Crew<M> {
 impl<M: Mask> Search<M> {
     fn new(graph: Digraph, kind: Kind, meter: &Meter) -> Result<Self> {
         let moves = Moves::new(graph, kind, meter)?;
-        Ok(Search { crew: Crew::new(&moves, meter)?, moves, method: None })
+        // Where moves kill each other, a long game splits, and so it needs no trial.
+        let method = (moves.graph.sides().len() == 1).then_some(Method::Pruning);
+        Ok(Search { crew: Crew::new(&moves, meter)?, moves, method })
     }
 
     fn mask(&self, position: &[u32]) -> M {

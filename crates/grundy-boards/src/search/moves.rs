@@ -23,7 +23,7 @@ pub(super) struct Moves<M> {
     pub(super) graph: Digraph,
     pub(super) diagonals: Diagonals,
     kind: Kind,
-    /// For each vertex: itself, its neighbours, and what it kills besides itself.
+    /// For each vertex: itself, its neighbours, and what it kills with itself.
     pub(super) own: Vec<M>,
     pub(super) near: Vec<M>,
     kills: Vec<M>,
@@ -43,7 +43,7 @@ impl<M: Mask> Moves<M> {
         };
         let own = each(&|vertex| M::of(len, [vertex]))?;
         let near = each(&|vertex| M::of(len, graph.neighbours(vertex)))?;
-        let kills = each(&|vertex| M::of(len, graph.kills().of(vertex).iter().copied()))?;
+        let kills = each(&|vertex| M::of(len, graph.kills().of(vertex).iter().copied().chain([vertex])))?;
         let further = each(&|vertex| match kind {
             Kind::Edges => M::of(len, graph.neighbours(vertex).filter(|&other| other > vertex)),
             Kind::Vertices => {
@@ -90,8 +90,10 @@ impl<M: Mask> Moves<M> {
     /// What a move leaves.
     #[inline(always)]
     pub(super) fn after(&self, position: &M, [vertex, other]: [usize; 2]) -> M {
-        let others = if self.kind == Kind::Edges { &self.own } else { &self.kills };
-        position.without(&self.own[vertex]).join(&others[other], |a, b| a & !b)
+        match self.kind {
+            Kind::Vertices => position.without(&self.kills[vertex]),
+            Kind::Edges => position.without(&self.own[vertex]).join(&self.own[other], |a, b| a & !b),
+        }
     }
 
     #[inline(always)]
@@ -108,6 +110,27 @@ impl<M: Mask> Moves<M> {
             Kind::Vertices => self.further[vertex].clone(),
             Kind::Edges => self.near[vertex].clone().join(&self.near[other], |a, b| a | b),
         }
+    }
+
+    /// The same game with fewer vertices, if some leaves hang from one vertex: only one of those can ever be taken.
+    #[inline(always)]
+    pub(super) fn without_twins(&self, position: &M) -> M {
+        let (mut kept, mut parents) = (position.clone(), self.none());
+        if self.kind == Kind::Edges {
+            position.for_each(
+                #[inline(always)]
+                |vertex| {
+                    let around = self.near[vertex].and(position);
+                    let if_leaf = u64::from(around.count() == 1).wrapping_neg();
+                    let parent = around.join(position, |word, _| word & if_leaf);
+                    if !parent.and(&parents).is_empty() {
+                        kept = kept.without(&self.own[vertex]);
+                    }
+                    parents.add(&parent);
+                },
+            );
+        }
+        kept
     }
 
     /// The value of so many vertices with no neighbour.

@@ -53,20 +53,21 @@ pub(super) struct Options<M> {
     fresh: Vec<Fresh<M>>,
     within: Vec<u64>,
     reached: Vec<u64>,
-    /// Its images under the symmetries.
+    /// For the plain mex: its images under the symmetries, and its options with their hashes.
     images: Vec<M>,
+    whole: Vec<(M, u64)>,
     mex: Mex,
 }
 
 impl<M: Mask> Options<M> {
     pub(super) fn new() -> Self {
-        let (candidates, values, fresh, within, reached, images, mex) = Default::default();
-        Options { candidates, values, fresh, within, reached, images, mex }
+        let (candidates, values, fresh, within, reached, images, whole, mex) = Default::default();
+        Options { candidates, values, fresh, within, reached, images, whole, mex }
     }
 
     pub(super) fn bytes(&self, like: &M) -> usize {
         let each = size_of::<Candidate<M>>() + 2 * size_of_val(like.as_ref());
-        (self.candidates.capacity() + self.fresh.capacity()) * each
+        (self.candidates.capacity() + self.fresh.capacity() + self.whole.capacity()) * each
             + self.values.capacity() * size_of::<u32>()
     }
 
@@ -164,7 +165,7 @@ impl<M: Mask> Options<M> {
     /// A position that is not connected gets its parts as its one option, and says so.
     #[inline(always)]
     pub(super) fn list(&mut self, shared: &Shared<M>, position: &M, work: &mut u64) -> bool {
-        let (Options { candidates, values, fresh, images, .. }, Shared { moves, table, symmetries, .. }) =
+        let (Options { candidates, values, whole, images, .. }, Shared { moves, table, symmetries, .. }) =
             (self, shared);
         let part = moves.component(position, position);
         *work += 100 + moves.work(position.count());
@@ -180,19 +181,29 @@ impl<M: Mask> Options<M> {
             |made| {
                 let mut least = moves.after(position, made);
                 for (symmetry, image) in symmetries.iter().zip(&*images) {
-                    least = least.min(moves.after(image, made.map(|vertex| symmetry[vertex] as usize)));
+                    let other = moves.after(image, [symmetry[made[0]] as usize, symmetry[made[1]] as usize]);
+                    // Which is less cannot be foreseen, so this is no branch.
+                    let if_less = u64::from(rank(&other) < rank(&least)).wrapping_neg();
+                    least = least.join(&other, |own, other| own ^ (own ^ other) & if_less);
                 }
-                table.prefetch(hash(&least), position);
-                fresh.push(Fresh { made, hash: hash(&least), option: Candidate::new(least, moves.none()) });
+                let hash = hash(&least);
+                table.prefetch(hash, position);
+                whole.push((least, hash));
             },
         );
-        *work += (fresh.len() * (12 + (2 + symmetries.len()) * position.as_ref().len())) as u64;
-        for Fresh { option, hash, .. } in fresh.drain(..) {
-            match table.get(hash, &option.largest).value() {
+        *work += (whole.len() * (12 + (2 + symmetries.len()) * position.as_ref().len())) as u64;
+        for (option, hash) in whole.drain(..) {
+            match table.get(hash, &option).value() {
                 Some(value) => values.push(value),
-                None => candidates.push(option),
+                None => candidates.push(Candidate::new(option, moves.none())),
             }
         }
         false
     }
+}
+
+/// An order among the images of a position. If two tie, both may be searched.
+#[inline(always)]
+fn rank(position: &impl Mask) -> u64 {
+    position.as_ref().iter().fold(0, |rank, &word| rank.rotate_left(17).wrapping_add(word))
 }

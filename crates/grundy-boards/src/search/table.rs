@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use super::knowledge::Knowledge;
 use crate::mask::{Mask, mix};
-use grundy_core::{Lease, Meter, Result, simd};
+use grundy_core::{Lease, Meter, Result, simd, threads};
 
 /// An entry is a head and then a position. The head is 0 while the entry is free, and this while it is being written.
 const CLAIMED: u64 = 1;
@@ -23,12 +23,14 @@ const CONTENTS: u64 = (1 << Knowledge::BITS) - 1;
 /// The first table fits the fastest cache.
 const FIRST_HOMES: usize = 1 << 8;
 /// The most entries in a hundred places. Beyond this, the look for a missing key passes several lines of the cache.
-const FULL: usize = 62;
+const FULL: usize = 68;
 /// So many in a hundred stay when it forgets.
 const KEPT: usize = 40;
 /// A look does not wrap round, so these places follow the last home. An entry that finds none is lost.
 const SPARE: usize = 64;
+/// The words in a line of the cache, and in a page.
 const LINE: usize = 8;
+const PAGE: usize = 512;
 /// The most classes with one invariant, since a look tries them all.
 const MOST_CLASSES: usize = 4;
 
@@ -63,17 +65,23 @@ impl<M: Mask> Table<M> {
     pub(super) fn new(len: usize, meter: &Meter) -> Result<Self> {
         let (words, entries, mask) = Default::default();
         let mut table = Table { words, skew: 0, len, homes: 0, entries, lease: meter.lease(0)?, mask };
-        table.allocate(FIRST_HOMES).map(|()| table)
+        table.allocate(FIRST_HOMES, meter).map(|()| table)
     }
 
     fn stride(&self) -> usize {
         1 + M::empty(self.len).as_ref().len()
     }
 
-    fn allocate(&mut self, homes: usize) -> Result<()> {
+    fn allocate(&mut self, homes: usize, meter: &Meter) -> Result<()> {
         let words = (homes + SPARE).saturating_mul(self.stride()).saturating_add(LINE);
         self.lease.resize((words as u64).saturating_mul(8))?;
         self.words.reserve_exact(words.saturating_sub(self.words.len()));
+        // The first touch of a page takes longer than filing its entries, and the other threads are idle.
+        let fresh = self.words.spare_capacity_mut();
+        let mut threads = vec![(); threads::worth(fresh.len() as u64, meter)];
+        threads::share(&mut threads, fresh.chunks_mut(PAGE * PAGE), |(), pages| {
+            pages.iter_mut().step_by(PAGE).for_each(|word| _ = word.write(AtomicU64::default()));
+        });
         self.words.resize_with(words, AtomicU64::default);
         self.words.shrink_to_fit();
         let skew = self.words.as_ptr().addr().wrapping_neg() / 8 % LINE;
@@ -197,7 +205,7 @@ impl<M: Mask> Table<M> {
         // The stacks must have room to grow too.
         let reserve = meter.lease(size_of_val(&self.words[..]) as u64 / 8);
         if reserve.is_ok()
-            && [1, 2, 4, 8].into_iter().any(|share| self.allocate(before + most / share).is_ok())
+            && [1, 2, 4, 8].into_iter().any(|share| self.allocate(before + most / share, meter).is_ok())
         {
             let stranded = self.refile((0..before + SPARE).rev(), |_| true, meter);
             return stranded
@@ -213,7 +221,7 @@ impl<M: Mask> Table<M> {
         self.homes = homes;
         let moved = self.refile(0..before + SPARE, |_| true, meter);
         self.words.truncate(self.skew + (homes + SPARE) * self.stride());
-        self.allocate(homes).and(moved.map(drop))
+        self.allocate(homes, meter).and(moved.map(drop))
     }
 
     /// Keeps about so many entries, the most costly.

@@ -124,14 +124,14 @@ fn a_table_that_forgets_gives_the_same_values_on_any_threads() {
 }
 
 #[test]
-fn the_trial_takes_the_plain_mex_for_chomp_and_pruning_for_cram() {
+fn the_trial_takes_the_plain_mex_for_chomp_and_pruning_where_moves_split() {
     let meter = Budget::new().start();
     let prefers_mex = |moves: &[Move], len, kind| {
         search::<[u64; 1]>(moves, len, kind, 1, &meter).prefers_mex(&Vec::from_iter(0..len), &meter).unwrap()
     };
     assert!(prefers_mex(&chomp(8, 8), 63, Kind::Vertices));
     assert!(!prefers_mex(&arc_kayles(&grid(6, 7)), 42, Kind::Edges));
-    assert!(!prefers_mex(&node_kayles(63, both_ways(&grid(7, 9))), 63, Kind::Vertices));
+    assert!(!prefers_mex(&node_kayles(63, both_ways(&grid(7, 9)).skip(1)), 63, Kind::Vertices));
 }
 
 #[test]

@@ -279,7 +279,8 @@ impl<M: Mask> Worker<M> {
     /// The position that stands for the class of `asked`, and its invariant. It adds what is known of that class.
     #[inline(always)]
     fn identify(&mut self, shared: &Shared<M>, asked: &M, known: &mut Knowledge) -> (M, Option<u64>) {
-        let class = self.classes.of(shared.moves, shared.table, asked, &mut self.work);
+        let class =
+            self.classes.of(shared.moves, shared.table, &shared.moves.without_twins(asked), &mut self.work);
         let before = *known;
         *known |= class.known;
         self.added += usize::from(*known != before && shared.table.add(asked, *known, 0));

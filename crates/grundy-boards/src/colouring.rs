@@ -12,6 +12,7 @@ use grundy_core::{Meter, Result};
 /// The vertices in a block, whose colours fill a vector.
 const LANES: usize = 16;
 type Block = [u16; LANES];
+const BITS: Block = [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768];
 
 /// The weight of a vertex's own colour, of one that it kills, and of one that kills it.
 const WEIGHTS: [u16; 3] = [0x9E37, 0x3C6D, 0x5A83];
@@ -21,9 +22,21 @@ const VERTICES_PER_ROUND: usize = 8;
 /// More than the fewest rounds take at most so many diagonals for each block.
 const DIAGONALS: usize = 48;
 
+/// As many terms as a grid has. Each is the weights of the colours at its offset from `base`.
+#[derive(Default)]
+#[repr(align(32))]
+struct Terms {
+    weights: [Block; TERMS],
+    base: u32,
+    offsets: [u8; TERMS],
+}
+const TERMS: usize = 4;
+/// The colours that offsets can reach.
+const WINDOW: usize = 256 + LANES;
+
 pub(crate) struct Diagonals {
-    /// The terms of each block's sum: the place of a block of colours, and their weights.
-    terms: Vec<Vec<(u32, Block)>>,
+    /// The terms of each block's sum.
+    terms: Vec<Vec<Terms>>,
     /// The terms that a block has on average.
     density: usize,
     _lease: GrowingLease,
@@ -33,7 +46,7 @@ impl Diagonals {
     pub(crate) fn new(graph: &Digraph, meter: &Meter) -> Result<Diagonals> {
         let (mut blocks, mut lease) = (Vec::new(), GrowingLease::default());
         for first in (0..graph.len()).step_by(LANES) {
-            let (mut arcs, mut terms) = (Vec::new(), Vec::new());
+            let (mut arcs, mut terms) = (Vec::new(), Vec::<Terms>::new());
             for (lane, vertex) in (first..graph.len()).take(LANES).enumerate() {
                 for (side, &weight) in graph.sides().iter().zip(&WEIGHTS[1..]) {
                     let others = side.of(vertex as u32).iter();
@@ -42,21 +55,28 @@ impl Diagonals {
             }
             meter.tick(30 * arcs.len() as u64)?;
             arcs.sort_unstable();
+            let mut used = TERMS;
             for diagonal in arcs.chunk_by(|a, b| a.0 == b.0) {
-                let mut weights = [0; LANES];
-                diagonal.iter().for_each(|&(_, lane, weight)| weights[lane] += weight);
-                lease.grow(2 * size_of::<(u32, Block)>() as u64, meter)?;
-                terms.push((diagonal[0].0 as u32, weights));
+                let place = diagonal[0].0 as u32;
+                if used == TERMS || terms.last().is_some_and(|last| place - last.base > u8::MAX.into()) {
+                    lease.grow(2 * size_of::<Terms>() as u64, meter)?;
+                    terms.push(Terms { base: place, ..Terms::default() });
+                    used = 0;
+                }
+                let last = terms.len() - 1;
+                terms[last].offsets[used] = (place - terms[last].base) as u8;
+                diagonal.iter().for_each(|&(_, lane, weight)| terms[last].weights[used][lane] += weight);
+                used += 1;
             }
             blocks.push(terms);
         }
-        let density = 1 + blocks.iter().map(Vec::len).sum::<usize>() / blocks.len().max(1);
+        let density = 1 + TERMS * blocks.iter().map(Vec::len).sum::<usize>() / blocks.len().max(1);
         Ok(Diagonals { terms: blocks, density, _lease: lease })
     }
 }
 
 pub(crate) struct Colouring {
-    /// With an empty block at each end. Vertices outside the position have 0.
+    /// With an empty block before them, and a window after. Vertices outside the position have 0.
     colours: Vec<Block>,
     /// The same for the round before.
     before: Vec<Block>,
@@ -69,7 +89,7 @@ pub(crate) struct Colouring {
 
 impl Colouring {
     pub(crate) fn new(diagonals: &Diagonals) -> Colouring {
-        let blocks = vec![[0; LANES]; diagonals.terms.len() + 2];
+        let blocks = vec![[0; LANES]; diagonals.terms.len() + 1 + WINDOW / LANES];
         let most_rounds = (DIAGONALS / diagonals.density).clamp(ROUNDS.0, ROUNDS.1);
         Colouring {
             colours: blocks.clone(),
@@ -99,35 +119,37 @@ impl Colouring {
         }
         for block in span.clone() {
             let bits = (position[block / 4] >> (LANES * (block % 4))) as u16;
-            let mut present = [0; LANES];
-            for lane in 0..LANES {
-                present[lane] = if bits & 1 << lane != 0 { u16::MAX } else { 0 };
-            }
+            let mut present: Block = BITS;
+            present.iter_mut().for_each(|lane| *lane = if bits & *lane != 0 { u16::MAX } else { 0 });
             (self.present[block], self.colours[block + 1]) = (present, present);
         }
         let count: u32 = position.iter().map(|word| word.count_ones()).sum();
         let rounds = (ROUNDS.0 + count as usize / VERTICES_PER_ROUND).min(self.most_rounds);
         let (terms, present) = (&diagonals.terms[span.clone()], &self.present[span.clone()]);
-        let (mut before, mut after) = (&mut self.colours[..], &mut self.before[..]);
+        let (len, own) = (self.colours.len(), span.start + 1..span.start + 1 + terms.len());
+        let (mut before, mut after) = (&mut self.colours[..len], &mut self.before[..len]);
         for _ in 0..rounds {
-            let (own, all) = (&before[span.start + 1..][..terms.len()], before.as_flattened());
-            let next = &mut after[span.start + 1..][..terms.len()];
-            for block in 0..terms.len() {
+            let all = before.as_flattened();
+            let blocks = terms.iter().zip(present).zip(&before[own.clone()]).zip(&mut after[own.clone()]);
+            for (((terms, present), own), next) in blocks {
                 let mut sums = [0; LANES];
                 for lane in 0..LANES {
-                    sums[lane] = own[block][lane].wrapping_mul(WEIGHTS[0]);
+                    sums[lane] = own[lane].wrapping_mul(WEIGHTS[0]);
                 }
-                for (place, weights) in &terms[block] {
-                    let colours = &all[*place as usize..*place as usize + LANES];
-                    for lane in 0..LANES {
-                        sums[lane] = sums[lane].wrapping_add(colours[lane].wrapping_mul(weights[lane]));
+                for Terms { weights, base, offsets } in terms {
+                    let window = &all[*base as usize..*base as usize + WINDOW];
+                    for (weights, &offset) in weights.iter().zip(offsets) {
+                        let colours = &window[usize::from(offset)..][..LANES];
+                        for lane in 0..LANES {
+                            sums[lane] = sums[lane].wrapping_add(colours[lane].wrapping_mul(weights[lane]));
+                        }
                     }
                 }
                 for lane in 0..LANES {
                     let spread = (sums[lane] ^ sums[lane] >> 7).wrapping_mul(0x6A0B);
-                    sums[lane] = ((spread ^ spread >> 8) | 0x8000) & present[block][lane];
+                    sums[lane] = ((spread ^ spread >> 8) | 0x8000) & present[lane];
                 }
-                next[block] = sums;
+                *next = sums;
             }
             std::mem::swap(&mut before, &mut after);
         }

@@ -120,7 +120,7 @@ impl Matcher {
     /// Lists the vertices breadth first, so that each has few candidates: the neighbours of its parent's image.
     fn order(&mut self, graph: &Digraph, position: &Coloured) {
         self.stamp += 1;
-        let (steps, marks, colours) = (&mut self.steps[..], &mut self.marks[..], &position.colours[..]);
+        let (steps, marks, colours) = (&mut self.steps[..], &mut self.marks[..], position.colours);
         let (mut len, mut next) = (0, 0);
         for first in position.rarest().into_iter().chain(position.vertices.iter().copied()) {
             if len == position.vertices.len() {

@@ -225,7 +225,7 @@ impl Game {
         for &made in &within {
             meter.tick(5 * within.len() as u64)?;
             let left = self.after(&within, made);
-            if left.len() % 2 == 0 && self.mirror(&left, meter)?.is_some() {
+            if left.len().is_multiple_of(2) && self.mirror(&left, meter)?.is_some() {
                 return Ok(Some(made));
             }
         }

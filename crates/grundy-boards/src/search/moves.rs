@@ -116,7 +116,9 @@ impl<M: Mask> Moves<M> {
     #[inline(always)]
     pub(super) fn without_twins(&self, position: &M) -> M {
         let (mut kept, mut parents) = (position.clone(), self.none());
-        if self.kind == Kind::Edges {
+        if self.kind == Kind::Edges
+            && self.shifts().is_none_or(|shifts| shifts.has_twins(position.as_ref()[0]))
+        {
             position.for_each(
                 #[inline(always)]
                 |vertex| {

@@ -2,7 +2,7 @@
 //!
 //! Each step is taken for all options of a position before the next, so that the table's lines are fetched meanwhile.
 
-use super::knowledge::Knowledge;
+use super::knowledge::{Knowledge, Wanted};
 use super::moves::VERTEX;
 use super::shared::Shared;
 use super::table::hash;
@@ -93,9 +93,16 @@ impl<M: Mask> Options<M> {
         self.mex.take()
     }
 
-    /// Adds the options of a connected position, in components. Returns what the known ones say of its value.
+    /// Adds the options of a connected position, in components. Returns what the known ones say of its value,
+    /// and adds none if that answers the question.
     #[inline(always)]
-    pub(super) fn split(&mut self, shared: &Shared<M>, position: &M, work: &mut u64) -> Knowledge {
+    pub(super) fn split(
+        &mut self,
+        shared: &Shared<M>,
+        position: &M,
+        wanted: Wanted,
+        work: &mut u64,
+    ) -> Knowledge {
         let (Options { candidates, values, fresh, within, reached, .. }, Shared { moves, table, .. }) =
             (self, shared);
         moves.for_each(
@@ -136,9 +143,14 @@ impl<M: Mask> Options<M> {
             table.prefetch(*own, position);
         }
         let mut known = Knowledge::default();
-        for Fresh { mut option, hash, .. } in fresh.drain(..) {
-            option.known = moves.by_size(&option.largest);
-            option.known |= table.get(hash, &option.largest);
+        for Fresh { option, hash, .. } in &mut *fresh {
+            option.known = table.get(*hash, &option.largest);
+            option.value().into_iter().for_each(|value| known.exclude(value));
+        }
+        for Fresh { mut option, .. } in
+            fresh.drain(..).take(if known.answers(wanted) { 0 } else { usize::MAX })
+        {
+            option.known |= moves.by_size(&option.largest);
             if let Some(value) = option.value() {
                 values.push(value);
                 known.exclude(value);

@@ -37,6 +37,24 @@ impl Shifts {
         self.0.iter().map(|&[a, b]| count(a) + count(b)).sum()
     }
 
+    /// The vertices that have a neighbour in `set`, and those that have several.
+    #[inline(always)]
+    fn beside(&self, set: u64) -> (u64, u64) {
+        let (mut once, mut twice) = (0, 0);
+        for &(distance, lower) in self.0.as_flattened() {
+            let (up, down) = ((set & lower).wrapping_shl(distance), set.wrapping_shr(distance) & lower);
+            twice |= up & down | once & (up | down);
+            once |= up | down;
+        }
+        (once, twice)
+    }
+
+    /// Whether two leaves hang from one vertex.
+    #[inline(always)]
+    pub(super) fn has_twins(&self, position: u64) -> bool {
+        self.beside(position & !self.beside(position).1).1 & position != 0
+    }
+
     /// Drops the lone vertices of each position, and finds the component of the least that is left.
     #[inline(always)]
     pub(super) fn first_components(&self, positions: &mut Vec<u64>, reached: &mut Vec<u64>) {

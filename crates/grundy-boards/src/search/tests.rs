@@ -7,7 +7,8 @@ use grundy_core::Budget;
 /// The vertices are `stride` apart, so that they lie in every word of a mask.
 fn search<M: Mask>(moves: &[Move], len: u32, kind: Kind, stride: u32, meter: &Meter) -> Search<M> {
     let kills = |vertex: u32, list: &mut Vec<u32>| {
-        let own = moves.iter().filter(|own| vertex % stride == 0 && own.0 >> (vertex / stride) & 1 == 1);
+        let own =
+            moves.iter().filter(|own| vertex.is_multiple_of(stride) && own.0 >> (vertex / stride) & 1 == 1);
         list.extend(own.flat_map(|own| ones(own.1)).map(|killed| killed * stride));
         Ok(())
     };
@@ -27,7 +28,9 @@ fn random_graph(rng: &mut Rng, len: u32) -> (Vec<Move>, Kind) {
 fn chomp(rows: u32, columns: u32) -> Vec<Move> {
     let cells = 1..rows * columns;
     let arcs = cells.flat_map(|cell| {
-        [(cell, cell + columns)].into_iter().chain(((cell + 1) % columns > 0).then_some((cell, cell + 1)))
+        [(cell, cell + columns)]
+            .into_iter()
+            .chain((!(cell + 1).is_multiple_of(columns)).then_some((cell, cell + 1)))
     });
     closed(node_kayles(
         rows * columns - 1,
@@ -96,7 +99,9 @@ fn large_values_and_symmetries_agree_with_the_definition() {
 
 fn grid(rows: u32, columns: u32) -> Vec<(u32, u32)> {
     let around = |cell: u32| {
-        [(cell, cell + columns)].into_iter().chain(((cell + 1) % columns > 0).then_some((cell, cell + 1)))
+        [(cell, cell + columns)]
+            .into_iter()
+            .chain((!(cell + 1).is_multiple_of(columns)).then_some((cell, cell + 1)))
     };
     (0..rows * columns).flat_map(around).filter(|edge| edge.1 < rows * columns).collect()
 }

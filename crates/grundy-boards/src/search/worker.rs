@@ -219,7 +219,7 @@ impl<M: Mask> Worker<M> {
                 self.options.candidates[first.candidates..].reverse();
             }
         } else {
-            known |= self.options.split(shared, &position, &mut self.work);
+            known |= self.options.split(shared, &position, wanted, &mut self.work);
             sought = wanted.filter(|&value| value < COMMON).unwrap_or(known.least());
             if !known.answers(wanted) {
                 self.order(shared, first);

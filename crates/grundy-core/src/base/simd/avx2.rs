@@ -43,7 +43,7 @@ macro_rules! lanewise {
 
 impl Bytes {
     lanewise!(and: _mm256_and_si256, or: _mm256_or_si256, xor: _mm256_xor_si256);
-    lanewise!(add: _mm256_add_epi8, min: _mm256_min_epu8, max: _mm256_max_epu8);
+    lanewise!(plus: _mm256_add_epi8, min: _mm256_min_epu8, max: _mm256_max_epu8);
     lanewise!(equals: _mm256_cmpeq_epi8, look_up: _mm256_shuffle_epi8);
 
     /// The lanes in the opposite order.

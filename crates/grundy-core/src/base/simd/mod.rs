@@ -175,8 +175,15 @@ mod tests {
             ));
             let Some(shuffles) = simd.shuffles() else { continue };
             let (x, y, table) = (shuffles.load(a), shuffles.load(b), *a.first_chunk().unwrap());
-            let results =
-                [x.and(y), x.or(y), x.xor(y), x.add(y), x.min(y), x.max(y), shuffles.table(table).look_up(y)];
+            let results = [
+                x.and(y),
+                x.or(y),
+                x.xor(y),
+                x.plus(y),
+                x.min(y),
+                x.max(y),
+                shuffles.table(table).look_up(y),
+            ];
             for (lane, (a, b)) in a.into_iter().zip(b).enumerate() {
                 let entry = table.get(usize::from(b)).copied().unwrap_or(0);
                 let expected = [a & b, a | b, a ^ b, a.wrapping_add(b), a.min(b), a.max(b), entry];

@@ -43,7 +43,7 @@ macro_rules! lanewise {
 
 impl Bytes {
     lanewise!(and: vandq_u8, or: vorrq_u8, xor: veorq_u8);
-    lanewise!(add: vaddq_u8, min: vminq_u8, max: vmaxq_u8);
+    lanewise!(plus: vaddq_u8, min: vminq_u8, max: vmaxq_u8);
     lanewise!(equals: vceqq_u8, look_up: vqtbl1q_u8);
 
     /// The lanes in the opposite order.

@@ -34,7 +34,7 @@ macro_rules! lanewise {
 
 impl Bytes {
     lanewise!(and: BitAnd::bitand, or: BitOr::bitor, xor: BitXor::bitxor);
-    lanewise!(add: u8::wrapping_add, min: u8::min, max: u8::max);
+    lanewise!(plus: u8::wrapping_add, min: u8::min, max: u8::max);
 
     /// 255 in the lanes that are equal, and 0 in the others.
     pub fn equals(self, other: Bytes) -> Bytes {

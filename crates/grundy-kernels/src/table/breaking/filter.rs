@@ -25,7 +25,7 @@ pub(super) fn tables<const COUNT: usize>(
         for table in &mut tables {
             (*table, rows) = (table.min(rows), table.max(rows));
         }
-        row = row.add(shuffles.repeat([1; 4]));
+        row = row.plus(shuffles.repeat([1; 4]));
     }
     tables
 }

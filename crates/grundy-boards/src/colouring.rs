@@ -65,7 +65,8 @@ impl Diagonals {
                 }
                 let last = terms.len() - 1;
                 terms[last].offsets[used] = (place - terms[last].base) as u8;
-                diagonal.iter().for_each(|&(_, lane, weight)| terms[last].weights[used][lane] += weight);
+                let weights = &mut terms[last].weights[used];
+                diagonal.iter().for_each(|&(_, lane, weight)| weights[lane] = signed_add(weights[lane], weight, used));
                 used += 1;
             }
             blocks.push(terms);
@@ -73,6 +74,20 @@ impl Diagonals {
         let density = 1 + TERMS * blocks.iter().map(Vec::len).sum::<usize>() / blocks.len().max(1);
         Ok(Diagonals { terms: blocks, density, _lease: lease })
     }
+}
+
+/// Odd terms are kept negated and are subtracted. The compiler would put a plain sum's terms in one vector, not its lanes.
+#[inline(always)]
+fn signed_add(sum: u16, weight: u16, term: usize) -> u16 {
+    if term.is_multiple_of(2) { sum.wrapping_add(weight) } else { sum.wrapping_sub(weight) }
+}
+
+#[inline(always)]
+fn lanewise(mut own: Block, other: Block, operation: impl Fn(u16, u16) -> u16) -> Block {
+    for lane in 0..LANES {
+        own[lane] = operation(own[lane], other[lane]);
+    }
+    own
 }
 
 pub(crate) struct Colouring {
@@ -132,24 +147,19 @@ impl Colouring {
             let all = before.as_flattened();
             let blocks = terms.iter().zip(present).zip(&before[own.clone()]).zip(&mut after[own.clone()]);
             for (((terms, present), own), next) in blocks {
-                let mut sums = [0; LANES];
-                for lane in 0..LANES {
-                    sums[lane] = own[lane].wrapping_mul(WEIGHTS[0]);
-                }
+                let mut sums = lanewise(*own, [WEIGHTS[0]; LANES], u16::wrapping_mul);
                 for Terms { weights, base, offsets } in terms {
                     let window = &all[*base as usize..*base as usize + WINDOW];
-                    for (weights, &offset) in weights.iter().zip(offsets) {
-                        let colours = &window[usize::from(offset)..][..LANES];
-                        for lane in 0..LANES {
-                            sums[lane] = sums[lane].wrapping_add(colours[lane].wrapping_mul(weights[lane]));
-                        }
+                    for term in 0..TERMS {
+                        let colours = *window[usize::from(offsets[term])..].first_chunk().expect("the window holds it");
+                        let products = lanewise(colours, weights[term], u16::wrapping_mul);
+                        sums = lanewise(sums, products, |sum, product| signed_add(sum, product, term));
                     }
                 }
-                for lane in 0..LANES {
-                    let spread = (sums[lane] ^ sums[lane] >> 7).wrapping_mul(0x6A0B);
-                    sums[lane] = ((spread ^ spread >> 8) | 0x8000) & present[lane];
-                }
-                *next = sums;
+                *next = lanewise(sums, *present, |sum, present| {
+                    let spread = (sum ^ sum >> 7).wrapping_mul(0x6A0B);
+                    ((spread ^ spread >> 8) | 0x8000) & present
+                });
             }
             std::mem::swap(&mut before, &mut after);
         }

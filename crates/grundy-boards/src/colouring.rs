@@ -66,7 +66,9 @@ impl Diagonals {
                 let last = terms.len() - 1;
                 terms[last].offsets[used] = (place - terms[last].base) as u8;
                 let weights = &mut terms[last].weights[used];
-                diagonal.iter().for_each(|&(_, lane, weight)| weights[lane] = signed_add(weights[lane], weight, used));
+                diagonal
+                    .iter()
+                    .for_each(|&(_, lane, weight)| weights[lane] = signed_add(weights[lane], weight, used));
                 used += 1;
             }
             blocks.push(terms);
@@ -151,7 +153,8 @@ impl Colouring {
                 for Terms { weights, base, offsets } in terms {
                     let window = &all[*base as usize..*base as usize + WINDOW];
                     for term in 0..TERMS {
-                        let colours = *window[usize::from(offsets[term])..].first_chunk().expect("the window holds it");
+                        let colours =
+                            *window[usize::from(offsets[term])..].first_chunk().expect("the window holds it");
                         let products = lanewise(colours, weights[term], u16::wrapping_mul);
                         sums = lanewise(sums, products, |sum, product| signed_add(sum, product, term));
                     }

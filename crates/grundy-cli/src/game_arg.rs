@@ -67,6 +67,9 @@ pub(crate) fn assign(game: &Game, word: &str, graph_args: &GraphArgs, budget: &B
         (Err(_), Some(path)) if game.parameters().any(|own| own == name) => {
             graph_args.load_parameter(Path::new(path), game, name, budget)
         }
+        (Err(error), None) if Path::new(value).is_file() => {
+            Err(error.with_help(format!("to read a graph from that file, write `{name}=@{value}`")).into())
+        }
         (game, _) => Ok(game?),
     }
 }

@@ -132,12 +132,23 @@ fn refusals_name_their_cause() {
         ("table cram --to r=3,G=3", "", 2, "it is no number"),
         ("table cram r=2 --to r=3,c=3", "", 2, "given a value"),
         ("table cram --to r=2,c=2 --format dot", "", 2, "two settings"),
+        ("solve chomp r=2 c=3 0..5", "", 2, "not a legal position"),
+        ("solve cram r=2 c=3 a1,d1", "", 2, "`d1` is no cell"),
+        ("solve node-kayles G=examples/ring.dot", "", 2, "G=@examples/ring.dot"),
+        ("table 'param G; v -> w for w in G[v]' G=@- --to 1", "2 1\n", 2, "`v` is a vertex"),
+        ("table 'param G, s; start s; v -> w for w in G[v]' G=@- --to s=1", "2 1\n", 2, "`s` is a vertex"),
+        (
+            "solve 'S{} -> S except 0 if len(S & (0..3999)) >= 1 and all(y in S for y in 0..50000)' 0..50000 -v",
+            "",
+            0,
+            "reachable positions",
+        ),
         ("table osho --to b=3", "", 2, "needs a `start`"),
     ];
     for (line, stdin, code, cause) in cases {
         let run = run(line, stdin);
         assert!(
-            run.code == code && run.out.is_empty() && run.err.contains(cause),
+            run.code == code && run.out.is_empty() == (code != 0) && run.err.contains(cause),
             "{line} exited {}: {}",
             run.code,
             run.err
@@ -169,4 +180,29 @@ fn play_answers_by_the_mirror_on_a_board_that_cannot_be_searched() {
     let rules = "S{} -> S except v except w for v in S for w in {v, v + 1}";
     let out = run(&format!("play '{rules}' 1..3 + nim 1"), "moves\n#1 1 2\n").out;
     assert!(out.contains("  #1 1\n  #1 1 2\n") && out.contains("Position: {3}  1"), "{out}");
+}
+
+#[test]
+fn what_is_typed_means_what_it_shows() {
+    let value = |line: &str, stdin: &str| answer(line, stdin)["value"].clone();
+    assert_eq!(value("solve hackenbush G=@-", "5\n1 2\n2 3\n3 4\n3 5\n"), "2");
+    assert_eq!(value("solve hackenbush G=@- --header no", "5\n1 2\n2 3\n3 4\n3 5\n"), "4");
+    assert_eq!(value("solve 'param G; v -> w for w in G[v]' G=@- a:2", "a -> b\nb -> c\na:2 -> c\n"), "1");
+    assert_eq!(value("solve 'param G, t; v -> w for w in G[v] if w <= t' G=@- t=1 1", "1 -> 2\n"), "0");
+    assert_eq!(value("solve cram r=2 c=3 a1,b1,b2,c2", ""), "2");
+    assert_eq!(
+        value(
+            "solve 'S{} -> S except T for T in subsets(S) if len(T) > 0' 1..11 --memory 8M --timeout 100",
+            ""
+        ),
+        "11"
+    );
+    assert_eq!(
+        answer("solve 'S{} -> S except {x / 10, x} for x in S if x % 10 > 0' 12,25,1234", "")["moves"][0]["at"],
+        json!(["12"])
+    );
+    // One move needs 1 and 2 and removes 1, and another removes both.
+    let rules = "S{} -> S except x for x in S if x + 1 in S; S{} -> S except {x - 1, x} for x in S if x == 2";
+    assert!(run(&format!("play '{rules}' 1,2,5,6"), "hint\n").out.contains("You can win: `1`."));
+    assert!(run("play 'S{} -> S except max(S) if len(S) > 0' 1..3", "3\n").out.contains("Position: {1,2}"));
 }

@@ -73,7 +73,7 @@ impl Board {
                 Ok(Board { elements, play, arcs, _lease: lease })
             });
         match board {
-            // The general search would need more.
+            // Whether the general search could do with less is for the caller to say.
             Err(error) if error.kind() == ErrorKind::Memory => Err(error),
             board => Ok(attempt(excuse(board))?.flatten()),
         }
@@ -179,7 +179,11 @@ impl Board {
                     });
                     takings.push(Taking { need, removed, is_sole: true });
                 }
-                takings.iter_mut().for_each(|taking| taking.is_sole = meanings[&taking.need].len() == 1);
+                for Taking { need, removed, is_sole } in &mut takings {
+                    // Otherwise the moves that it could be taken for may not be among these.
+                    *is_sole = need.iter().all(|own| removed.binary_search(own).is_ok())
+                        && meanings[need].len() == 1;
+                }
                 Ok(takings)
             }
             // A cut below another of them is not wanted, and all those would take long to list.

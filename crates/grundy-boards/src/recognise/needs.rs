@@ -8,6 +8,8 @@ use grundy_core::{Binary, Clause, Datum, Error, Expr, GO_ON, Int, Node, Result, 
 /// A guard that can hold in more ways, or a rule that grows larger as its names are spelt out, is left to the search.
 const MOST_WAYS: usize = 1 << 12;
 const MOST_NODES: usize = 1 << 14;
+/// The same for the elements of several ways, which take a megabyte that the budget does not see.
+const MOST_ELEMENTS: usize = 1 << 18;
 
 /// Elements, by their places on the board.
 pub(super) type Elements = Vec<u32>;
@@ -223,8 +225,17 @@ fn is_settled(ways: &Ways, is_both: bool) -> bool {
 }
 
 fn joined(mut first: Ways, second: Ways, is_both: bool) -> Result<Ways> {
+    let size = |ways: &Ways, times: usize| {
+        ways.iter().map(Vec::len).sum::<usize>().saturating_mul(if is_both { times } else { 1 })
+    };
+    let (count, elements) = (
+        first.len().max(1) * second.len().max(1),
+        size(&first, second.len()).saturating_add(size(&second, first.len())),
+    );
     match (is_both, &second[..]) {
-        _ if first.len().max(1) * second.len().max(1) > MOST_WAYS => return no_removal(),
+        _ if count > MOST_WAYS || first.len() + second.len() > 2 && elements > MOST_ELEMENTS => {
+            return no_removal();
+        }
         (false, _) => first.extend(second),
         (true, [only]) => first.iter_mut().for_each(|way| way.extend(only)),
         (true, _) => {

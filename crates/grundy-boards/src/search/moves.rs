@@ -200,20 +200,30 @@ impl<M: Mask> Moves<M> {
     /// Whether a map from one position onto another takes each arc to an arc, and leaves none of the other's out.
     #[inline(always)]
     pub(super) fn keeps_arcs(&self, from: &M, to: &M, images: &[u32]) -> bool {
-        let (mut holds, mut surplus) = (1, 0u64);
+        let (mut holds, mut surplus) = (1, 0i64);
+        // An edge need be looked at from one end only, and by shifts all are counted at once.
+        let (own, shifts) =
+            if self.kind == Kind::Edges { (&self.further, self.shifts()) } else { (&self.kills, None) };
         from.for_each(
             #[inline(always)]
             |vertex| {
-                let (own, theirs) =
-                    (self.kills[vertex].and(from), self.kills[images[vertex] as usize].and(to));
-                surplus |= u64::from(own.count() ^ theirs.count());
-                // An edge need be looked at from one end only.
-                let own = if self.kind == Kind::Edges { self.further[vertex].and(from) } else { own };
-                own.for_each(
+                let theirs = &self.kills[images[vertex] as usize];
+                own[vertex].and(from).for_each(
                     #[inline(always)]
                     |other| holds &= theirs.bit(images[other] as usize),
                 );
             },
+        );
+        if let Some(shifts) = shifts {
+            return holds == 1 && shifts.edges(from.as_ref()[0]) == shifts.edges(to.as_ref()[0]);
+        }
+        from.for_each(
+            #[inline(always)]
+            |vertex| surplus += i64::from(self.kills[vertex].and(from).count()),
+        );
+        to.for_each(
+            #[inline(always)]
+            |vertex| surplus -= i64::from(self.kills[vertex].and(to).count()),
         );
         holds == 1 && surplus == 0
     }

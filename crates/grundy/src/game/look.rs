@@ -42,7 +42,21 @@ impl Game {
         }
     }
 
-    /// The sides of the `grid` in the rules, or else of the one whose rows and columns they find by `/ c` and `% c`.
+    /// A set that is typed as cells, such as `{a1,b1}`, if the game has such.
+    pub(super) fn cells(&self, text: &str) -> Option<Result<Position>> {
+        let [rows, columns] =
+            self.grid(&Position::set([0; 0])).filter(|_| text.contains(|c: char| c.is_ascii_alphabetic()))?;
+        let words = text.trim().trim_start_matches('{').trim_end_matches('}').split(',');
+        Some(
+            words
+                .map(|word| Look::Grid { rows, columns }.read(word.trim()))
+                .collect::<Result<Vec<_>>>()
+                .map(Position::set),
+        )
+    }
+
+    /// The sides of the `grid` in the rules, or else of the one whose rows and columns they find by `/ c` and `% c`,
+    /// where c is a parameter and there is a `start`. With `/ 10` they more likely mean digits.
     fn grid(&self, position: &Position) -> Option<[usize; 2]> {
         (self.rules.types == [Type::Set]).then_some(())?;
         let (meter, mut arguments) = (Budget::new().start().slice(LOOKING), self.given.to_vec());
@@ -64,7 +78,7 @@ impl Game {
         let (mut sides, mut quotients, mut remainders) = (None, Vec::new(), Vec::new());
         let mut note = |expr: &Expr| match expr.node() {
             Node::Call(Function::Grid, both) => sides = sides.or(side(&both[0]).zip(side(&both[1]))),
-            Node::Binary(Binary::Div, _, by) => quotients.extend(side(by)),
+            Node::Binary(Binary::Div, _, by) if by.as_const().is_none() => quotients.extend(side(by)),
             Node::Binary(Binary::Mod, _, by) => remainders.extend(side(by)),
             _ => {}
         };
@@ -79,8 +93,7 @@ impl Game {
         };
         let (rows, columns) = sides.or_else(|| {
             // The board stays as it starts, while play empties its last rows.
-            let start =
-                self.rules.start.as_ref().and_then(|start| scope.position_of(start).ok()).unwrap_or_default();
+            let start = scope.position_of(self.rules.start.as_ref()?).unwrap_or_default();
             let columns = quotients.into_iter().find(|by| *by > 1 && remainders.contains(by))?;
             Some((ends(&elements(&start))?.max(ends(&own)?) / columns + 1, columns))
         })?;

@@ -171,7 +171,8 @@ impl Game {
     pub(crate) fn position(&self, text: &str) -> Result<Position> {
         match &self.vertices {
             Some(vertices) => vertices.read_position(text, &self.rules.types),
-            None => Position::parse(text, &self.rules.types),
+            None => Position::parse(text, &self.rules.types)
+                .or_else(|error| self.cells(text).unwrap_or(Err(error))),
         }
     }
 
@@ -225,6 +226,19 @@ impl Game {
 
     pub(crate) fn with_rules(&self, rules: Rules) -> Game {
         Game { rules: Arc::new(rules), ..self.clone() }
+    }
+
+    /// Refuses a table over numbers that stand for named vertices. `roles` has a mark for each of `names`, of which
+    /// the empty ones are not in the table.
+    pub(crate) fn need_plain_numbers<'n>(
+        &self,
+        names: impl Iterator<Item = &'n str>,
+        roles: fn(&Roles) -> &[bool],
+    ) -> Result<()> {
+        let marks = self.vertices.iter().flat_map(|vertices| roles(&vertices.roles));
+        let Some((name, _)) = names.zip(marks).find(|own| *own.1 && !own.0.is_empty()) else { return Ok(()) };
+        let help = "solve each vertex by its name, or tabulate the graph itself";
+        Err(Error::input(format!("a table is over numbers, and `{name}` is a vertex")).with_help(help))
     }
 
     /// Refuses the option `win`, if play is misère.

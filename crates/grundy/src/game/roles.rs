@@ -5,7 +5,7 @@
 use rustc_hash::FxHashSet;
 
 use grundy_core::lang::Function;
-use grundy_core::{Binary, Clause, Expr, List, Node, Rule, Rules, Set, Type, Var};
+use grundy_core::{Clause, Expr, List, Node, Rule, Rules, Set, Type, Var};
 
 pub(crate) struct Roles {
     pub(crate) entries: Vec<bool>,
@@ -101,7 +101,7 @@ impl Kinds {
             Set::Items(items) => self.all(items),
             Set::Param(param) => vec![(Var::Param(*param), 0)],
             Set::Except(a, b) => [self.of_set(a), self.of_set(b)].concat(),
-            Set::Upto(set, _) => self.of_set(set),
+            Set::Upto(set, bound) => [self.of_set(set), self.sources(bound)].concat(),
             _ => Vec::new(),
         };
         self.group(names)
@@ -138,7 +138,7 @@ impl Kinds {
                 List | Set | Concat | Union | Intersection | Sorted | Reversed | Min | Max | Reach,
                 all,
             ) => return self.all(all),
-            Node::Binary(Binary::Eq | Binary::Ne, a, b) => drop(self.all([a, b])),
+            Node::Binary(op, a, b) if op.is_comparison() => drop(self.all([a, b])),
             Node::In(member, set) => {
                 let names = [self.sources(member), self.of_set(set)].concat();
                 self.group(names);

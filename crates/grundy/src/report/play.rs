@@ -13,6 +13,9 @@ const LISTED_MOVES: usize = 20;
 const KEPT_MOVES: usize = 1000;
 const KEPT_COMPONENTS: usize = 20_000;
 
+/// The lines that are no move. A vertex of such a name is typed in quotes.
+const COMMANDS: [&str; 7] = ["help", "?", "hint", "moves", "quit", "exit", "undo"];
+
 /// A game between the user and perfect play. Each call gives `say` the lines to show, and returns whether a
 /// line from the user is awaited.
 #[derive(Clone, Debug)]
@@ -118,7 +121,8 @@ impl Dialogue {
         let (all, at) = (self.sum.components(), made.component);
         match Picture::of(&all[at]).zip(made.taking.as_deref()) {
             Some((picture, taking)) => {
-                when(all.len() > 1, format_args!("#{} ", at + 1)) + &picture.typed(taking)
+                let typed = when(all.len() > 1, format_args!("#{} ", at + 1)) + &picture.typed(taking);
+                if COMMANDS.contains(&typed.to_lowercase().as_str()) { format!("\"{typed}\"") } else { typed }
             }
             None if made.wins_at_once => format!("{} -> win", self.name(at)),
             None => format!("{} -> {}", self.name(at), words::parts(&made.to, " ")),
@@ -227,7 +231,9 @@ impl Dialogue {
         }
         let words: Vec<&str> = line.split_whitespace().collect();
         let arrow = line.split_once("->").or_else(|| line.split_once('→'));
-        if let Some(taking) = arrow.is_none().then(|| self.read_taking(line, budget)).flatten() {
+        if let Some(taking) =
+            self.read_taking(line, budget).filter(|taking| taking.is_ok() || arrow.is_none())
+        {
             return taking;
         }
         let unread = "write it like `11 -> 6` or `take 5 from 11`; `moves` lists the choices";

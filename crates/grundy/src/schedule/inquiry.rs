@@ -5,12 +5,15 @@ use std::sync::Arc;
 use super::instance::{Instance, Knowledge, Need};
 use super::{CERTAINTY, SLACK};
 use crate::discover::{Finding, Rounds, SMALL, Verdict};
+use crate::game::elements;
 use crate::pattern::attack::largest_constant;
 use grundy_core::{Error, ErrorKind, Int, Law, MILLISECOND, Meter, Position, Result};
 use grundy_kernels::table::Dense;
 
 /// A game of one number can have its own tables even with numbers up to this.
 const LONG: i64 = 5000;
+/// A set of so many elements has few enough subsets to keep them all.
+const FEW_ELEMENTS: usize = 24;
 /// A formula with more nodes is hard to read.
 pub(super) const CLUMSY: usize = 40;
 /// After this many searches for a law, more settings are likely to follow, and each must be cheap.
@@ -110,6 +113,11 @@ impl<'q> Inquiry<'q> {
     /// Whether positions can be tabled, which every method but a search needs.
     pub(super) fn has_tuples(&self) -> bool {
         self.instance.rules.has_tuples()
+    }
+
+    /// A board that has run out of memory would take far more as sets, unless it is small and its moves are many.
+    pub(super) fn may_need_less(&self) -> bool {
+        self.stop.is_none() || self.open().all(|position| elements(position).len() <= FEW_ELEMENTS)
     }
 
     pub(super) fn may_be_removal(&self) -> bool {

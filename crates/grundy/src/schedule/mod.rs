@@ -62,8 +62,7 @@ static SCHEDULE: &[Stage] = &[
     // Lists, sets and texts have no tables, and so no laws.
     stage(|q| q.is_open() && !q.has_tuples(), &[
         method("a removal game", |q| q.may_be_removal(), ALL, Computed(compute::removal)),
-        // A board that has run out of memory would take far more as sets.
-        method("a search",       |q| q.stop.is_none(),   ALL, Computed(compute::search_anyway)),
+        method("a search",       |q| q.may_need_less(),  ALL, Computed(compute::search_anyway)),
     ]),
     // Values from the definition are certain, so they come first, for as long as they are cheap.
     rationed(|q| q.is_open() && q.may_compute(), COMPUTING),

@@ -76,6 +76,10 @@ impl Component {
 
     /// A position as people type it, such as `7`, `3,5`, `[3,1,2]`, `4,{1,2}` or a word. `7:3` is three copies of 7.
     pub fn parse(game: &Game, text: &str) -> Result<Component> {
+        // A vertex may be called `a:2`.
+        if let Some(position) = game.vertices.as_ref().and_then(|_| game.position(text).ok()) {
+            return Ok(Component::new(game, position));
+        }
         let Some((position, copies)) =
             text.rsplit_once(':').filter(|(_, copies)| !copies.contains(['"', '}']))
         else {

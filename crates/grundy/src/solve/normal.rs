@@ -6,7 +6,7 @@ use super::moves::{self, Collector};
 use crate::graph::{Token, Verdict, solve_tokens};
 use crate::outcome::{Value, Winner};
 use crate::schedule::Need;
-use grundy_core::{GO_ON, Int, MILLISECOND, Meter, Nimber, Part, Result, Status, attempt};
+use grundy_core::{ErrorKind, GO_ON, Int, MILLISECOND, Meter, Nimber, Part, Result, Status, attempt};
 
 /// The work of looking for moves that may not exist: all of them, or those of a conjecture or of a draw.
 pub(crate) const LOOKING: u64 = 1000 * MILLISECOND;
@@ -81,8 +81,11 @@ pub(super) fn solve(seats: &[Seat], question: Question, meter: &Meter) -> Result
 
 fn explain(seats: &[Seat], evaluations: &mut [Evaluation], meter: &Meter) -> Result<()> {
     moves::explain(seats, evaluations, meter, |Seat { component, engine, .. }, parts| {
-        Ok(attempt(meter.within(EXPLAINING, |meter| engine.option_value(&component.position, parts, meter)))?
-            .flatten())
+        match meter.within(EXPLAINING, |meter| engine.option_value(&component.position, parts, meter)) {
+            // The winner is worth telling without it.
+            Err(error) if error.kind() == ErrorKind::Timeout => Ok(None),
+            value => Ok(attempt(value)?.flatten()),
+        }
     })
 }
 

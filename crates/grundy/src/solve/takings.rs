@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::answer::{Move, Solution};
 use super::engine::Seat;
+use super::moves;
 use crate::game::elements;
-use grundy_core::{Error, Int, MILLISECOND, Meter, Part, Position, Result};
+use grundy_core::{Error, Int, MILLISECOND, Meter, Part, Position, Result, excuse};
 
 /// The work of describing an answer. The search may have used all the time, and the answer stands without this.
 const DESCRIBING: u64 = 300 * MILLISECOND;
@@ -60,7 +61,12 @@ pub(super) fn find(seat: &Seat, words: &[&str], meter: &Meter) -> Result<Move> {
     takings.retain(|taking| taking.need == named || taking.removed == named);
     takings.sort_by_key(|taking| taking.removed != named);
     let spelt = Vec::from_iter(named.iter().map(|element| look.name(element))).join(" ");
-    let Some(first) = takings.first() else { return Err(Error::input(format!("no rule takes {spelt}"))) };
+    let Some(first) = takings.first() else {
+        // A game that is no removal game may have such a move all the same.
+        let left = Position::set(there.into_iter().filter(|element| named.binary_search(element).is_err()));
+        let found = excuse(moves::find(seat, &[&component.beside(&Part::single(left)).to_string()], meter))?;
+        return found.ok_or_else(|| Error::input(format!("no rule takes {spelt}")));
+    };
     if first.removed != named && takings.iter().any(|other| other.removed != first.removed) {
         return Err(Error::input(format!("several moves are made at {spelt}; name all that yours removes")));
     }

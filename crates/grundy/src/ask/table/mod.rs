@@ -107,6 +107,7 @@ impl Game {
         budget: &Budget,
     ) -> Result<Table> {
         self.rules.need_tuples("a table")?;
+        self.need_plain_numbers(self.rules.names.iter().map(String::as_str), |roles| &roles.entries)?;
         self.refuse_win(self.rules.misere)?;
         let meter = budget.start();
         let (_lease, rules) = (self.lease(&meter)?, self.bound(&meter)?);

@@ -50,6 +50,8 @@ impl Game {
                 _ => {}
             }
         }
+        let tabled = self.parameters().map(|name| if parameters.contains(&name) { name } else { "" });
+        self.need_plain_numbers(tabled, |roles| &roles.parameters)?;
         let axes = Rules {
             names: parameters.iter().map(|&name| name.to_owned()).collect(),
             types: vec![Type::Number; parameters.len()],

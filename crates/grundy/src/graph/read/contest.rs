@@ -12,6 +12,9 @@ use grundy_core::{Result, Setting};
 const BYTES_OF_A_VERTEX: u64 = 24;
 
 pub(super) fn settle_first_line(draft: &mut Draft<'_>) -> Result<()> {
+    if let Some(vertices) = draft.count.filter(|_| draft.notes.may_be_undirected && !draft.has_lists) {
+        return try_tree(draft, vertices);
+    }
     let (line, [from, to], others) = match (draft.counts, &draft.builder.edges[..]) {
         (Counts::Promised(line, vertices, edges), _) => return try_counts(draft, line, vertices, edges),
         (Counts::Possible(line), [first, others @ ..]) => (line, *first, others),
@@ -27,6 +30,23 @@ pub(super) fn settle_first_line(draft: &mut Draft<'_>) -> Result<()> {
         draft.notes.add(message, &header_or_edge());
     }
     Ok(())
+}
+
+/// Takes a lone N for a header, if the N − 1 edges of a contest's tree follow.
+fn try_tree(draft: &mut Draft<'_>, vertices: u32) -> Result<()> {
+    let builder = &mut draft.builder;
+    let _lease = builder.meter.lease(4 * builder.interner.names.len() as u64)?;
+    let numbers: Vec<u32> = builder.interner.names.iter().map(number).collect();
+    let ends = || builder.edges.as_flattened().iter().map(|&end| numbers[end as usize]);
+    let base = u32::from(ends().all(|end| end > 0));
+    let help = format!("if it is a vertex, use {}", Setting::Header.to("no"));
+    if builder.edges.len() + 1 != vertices as usize || ends().any(|end| end - base >= vertices) {
+        let message = format!("the first line, `{vertices}`, is read as a vertex");
+        draft.notes.add(message, "if it is a header, add the number of edges to it");
+        return Ok(());
+    }
+    draft.notes.add(format!("the first line is read as a header: {vertices} vertices, from {base}"), &help);
+    renumber(builder, &numbers, base..base + vertices)
 }
 
 /// Takes the counts for a header if they fit.

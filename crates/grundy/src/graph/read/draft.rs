@@ -34,6 +34,8 @@ pub(super) struct Draft<'a> {
     /// Vertices with [odd](is_odd) names that are surely meant: they stand alone, or in quotes.
     pub(super) vouched: FxHashSet<u32>,
     pub(super) has_lists: bool,
+    /// The first row, if it is one number and no other row is one name.
+    pub(super) count: Option<u32>,
 }
 
 /// The value of a numeral, and for any other name a number that is no contest's vertex.
@@ -50,7 +52,17 @@ impl<'a> Draft<'a> {
     ) -> Result<Self> {
         let counts = if reader.header.is_none() { Counts::Awaited } else { Counts::Absent };
         let (builder, lone_range, vouched) = (Builder::new(meter)?, (u32::MAX, 0), FxHashSet::default());
-        Ok(Draft { builder, reader, format, notes, counts, lone_range, vouched, has_lists: false })
+        Ok(Draft {
+            builder,
+            reader,
+            format,
+            notes,
+            counts,
+            lone_range,
+            vouched,
+            has_lists: false,
+            count: None,
+        })
     }
 
     /// `line` is given for a bare row of two names, which may be a header instead.
@@ -65,6 +77,8 @@ impl<'a> Draft<'a> {
 
     /// A row of one name.
     pub(super) fn lone(&mut self, name: &str) -> Result<()> {
+        self.count =
+            numeral(name).filter(|_| self.counts == Counts::Awaited && self.lone_range.0 > self.lone_range.1);
         self.lone_range = (self.lone_range.0.min(number(name)), self.lone_range.1.max(number(name)));
         self.builder.source(name)?;
         self.vouch(name)

@@ -1,18 +1,11 @@
-//! The relations that everything else is built from.
+//! The relations that are not linear: on bits, on lists, and on the weights of the digits.
 
-use std::hash::Hash;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use rustc_hash::FxHashSet;
-
-use super::table::{Frontier, NEVER, START, State, Table, too_large};
-use super::{Relation, Sum, Track, ascending, restrictions};
-use grundy_core::{Error, Int, Meter, Result};
-
-/// An automaton needs about a state for each unit of a factor or a modulus.
-const MAX_FACTOR: i64 = 1 << 17;
-
-/// The longest constant. Each of its digits takes states that are as long.
-const MAX_BITS: u64 = 4096;
+use super::linear::{Adder, Places, Reading, Terms, small};
+use super::machine::Slot;
+use super::{Logic, Relation, Track, padding};
+use grundy_core::{Error, Int, Result};
 
 /// A count that a finite automaton can keep.
 #[derive(Clone, Copy, Debug)]
@@ -39,178 +32,108 @@ impl Tally {
     }
 }
 
-fn digit(letter: usize, place: usize) -> i64 {
-    (letter >> place & 1) as i64
+/// `start`, if the signs are those of natural numbers.
+fn natural<S: Clone>(start: S) -> impl Fn(&[u8]) -> Option<S> {
+    move |signs| signs.iter().all(|&sign| sign == 0).then(|| start.clone())
 }
 
-/// A natural number with one more digit, unless that takes it past `most`.
-fn append(number: i64, digit: i64, most: i64) -> Option<i64> {
-    Some(2 * number + digit).filter(|&number| number <= most)
-}
-
-fn small(factor: &Int) -> Result<i64> {
-    let why = || format!("it multiplies or divides by more than {MAX_FACTOR}, which takes too many states");
-    let factor = factor.to_i64().filter(|factor| (-MAX_FACTOR..=MAX_FACTOR).contains(factor));
-    factor.ok_or_else(|| Error::no_answer(why()))
-}
-
-/// The tracks of a sum, and what each letter over them adds to it, once its coefficients are reduced.
-fn weights(sum: &Sum, reduce: impl Fn(&Int) -> Int) -> Result<(Vec<Track>, Vec<i64>)> {
-    let coefficients = sum.terms.values().map(|a| small(&reduce(a))).collect::<Result<Vec<_>>>()?;
-    if coefficients.len() > 16 {
-        return Err(too_large());
-    }
-    let weight = |letter| coefficients.iter().enumerate().map(|(i, a)| a * digit(letter, i)).sum();
-    Ok((sum.terms.keys().copied().collect(), (0..1 << coefficients.len()).map(weight).collect()))
-}
-
-impl Relation {
-    /// The relation that a machine accepts; `None` rejects for good. Bit i of a letter is the digit of
-    /// the i-th argument. Reading the signs twice must not change what the machine accepts.
-    pub(super) fn machine<S: Hash + Eq + Clone>(
-        arguments: &[Track],
-        start: impl Fn(usize) -> Option<S>,
-        step: impl Fn(&S, usize) -> Option<S>,
-        accepts: impl Fn(&S) -> bool,
-        meter: &Meter,
-    ) -> Result<Relation> {
-        let tracks = ascending(arguments.iter().copied());
-        let mut table = Table::new(tracks.len(), meter)?;
-        let letters = restrictions(&tracks, arguments);
-        let mut states = Frontier::new();
-        table.push(false, letters.iter().map(|&signs| start(signs).map_or(NEVER, |to| states.number(to))));
-        while let Some(state) = states.next(&mut table, 0)?.cloned() {
-            meter.tick(50 + 45 * letters.len() as u64)?;
-            let row =
-                letters.iter().map(|&letter| step(&state, letter).map_or(NEVER, |to| states.number(to)));
-            table.push(accepts(&state), row);
-        }
-        Relation::minimal(tracks, table, meter)
+impl Logic<'_> {
+    fn need_binary(self) -> Result<()> {
+        let why = || format!("automata cannot express bits when they read numbers in {}", self.numeration);
+        if self.numeration.is_binary() { Ok(()) } else { Err(Error::no_answer(why())) }
     }
 
-    /// The relation that `table` accepts, without the states that cannot be reached.
-    pub(super) fn of_table(arguments: &[Track], table: &Table, meter: &Meter) -> Result<Relation> {
-        let step = |&state: &State, letter: usize| Some(table.row(state)[letter]);
-        Relation::machine(arguments, |signs| step(&START, signs), step, |&state| table.accepts(state), meter)
+    /// Each bit of z is `op` of those of x and y.
+    pub fn bitwise(self, op: fn(i64, i64) -> i64, [x, y, z]: [Track; 3]) -> Result<Relation> {
+        self.need_binary()?;
+        let check = |bits: &[u8]| (op(bits[0].into(), bits[1].into()) == bits[2].into()).then_some(());
+        self.machine(&[x, y, z], check, |(), bits| check(bits), |()| true)
     }
 
-    pub fn equal(a: &Sum, b: &Sum, meter: &Meter) -> Result<Relation> {
-        Relation::linear(&a.clone().sub(b), true, meter)
-    }
-
-    /// `a <= b`
-    pub fn at_most(a: &Sum, b: &Sum, meter: &Meter) -> Result<Relation> {
-        Relation::linear(&a.clone().sub(b), false, meter)
-    }
-
-    /// `a < b`
-    pub fn less(a: &Sum, b: &Sum, meter: &Meter) -> Result<Relation> {
-        Relation::at_most(&a.clone().plus(1), b, meter)
-    }
-
-    /// `sum == 0`, or else `sum <= 0`. The state is the value of the terms on the digits so far.
-    fn linear(sum: &Sum, is_equation: bool, meter: &Meter) -> Result<Relation> {
-        let common = sum.terms.values().fold(Int::ZERO, |common, a| common.gcd(a));
-        let compare = |value: &Int, bound: &Int| if is_equation { value == bound } else { value <= bound };
-        if common.is_zero() {
-            return Relation::constant(compare(&sum.constant, &Int::ZERO), meter);
-        }
-        if is_equation && !sum.constant.mod_floor(&common).is_zero() {
-            return Relation::constant(false, meter);
-        }
-        let bound = (-&sum.constant).div_floor(&common);
-        let (tracks, weights) = weights(sum, |a| a.div_floor(&common))?;
-        let reach = weights.iter().max().unwrap_or(&0) - weights.iter().min().unwrap_or(&0);
-        // With j digits to come, those digits matter only to a state within `reach` of `bound >> j`. So the
-        // states between two such windows are alike, and a constant costs only as much as it has digits.
-        if bound.bits() > MAX_BITS {
-            return Err(too_large());
-        }
-        meter.tick(bound.bits() * (200 + bound.bits() / 8))?;
-        let halves = std::iter::successors(Some(bound.clone()), |c| Some(c.div_floor(&Int::small(2))));
-        let mut windows: Vec<_> =
-            halves.take(bound.bits() as usize + 1).map(|c| (&c - reach, c + reach)).collect();
-        windows.sort_unstable();
-        let settle = |value: Int| match windows.get(windows.partition_point(|window| window.1 < value)) {
-            Some(window) if window.0 <= value => Some(value),
-            _ if is_equation => None,
-            Some(window) => Some(&window.0 - 1),
-            None => windows.last().map(|window| &window.1 + 1),
+    /// The three are natural numbers up to `most`, and z is `op` of x and y.
+    pub fn tabulated(self, op: fn(i64, i64) -> i64, [x, y, z]: [Track; 3], most: i64) -> Result<Relation> {
+        let places = Places::new(self.numeration);
+        let step = |&[x, y, z]: &[Terms; 3], digits: &[u8]| {
+            let append = |number, place: usize| places.append(number, digits[place], most);
+            Some([append(x, 0)?, append(y, 1)?, append(z, 2)?])
         };
-        let long = if bound.bits() < 62 { 30 } else { 200 + bound.bits() / 8 };
-        let step = |value: &Int, letter: usize| {
-            // The machine's own next tick reports an overrun.
-            let _ = meter.tick(long);
-            settle(value + value + weights[letter])
-        };
-        let start = |signs: usize| settle(Int::small(-weights[signs]));
-        Relation::machine(&tracks, start, step, |value| compare(value, &bound), meter)
-    }
-
-    /// `modulus`, which is positive, divides `sum`.
-    pub fn divides(modulus: &Int, sum: &Sum, meter: &Meter) -> Result<Relation> {
-        let m = small(modulus)?;
-        let (tracks, weights) = weights(sum, |a| a.mod_floor(modulus))?;
-        let wanted = small(&(-&sum.constant).mod_floor(modulus))?;
-        let start = |signs: usize| Some((-weights[signs]).rem_euclid(m));
-        let step = |residue: &i64, letter: usize| Some((2 * residue + weights[letter]) % m);
-        Relation::machine(&tracks, start, step, |&residue| residue == wanted, meter)
-    }
-
-    /// Each digit of z is `op` of those of x and y.
-    pub fn bitwise(op: fn(i64, i64) -> i64, [x, y, z]: [Track; 3], meter: &Meter) -> Result<Relation> {
-        let check = |letter| (op(digit(letter, 0), digit(letter, 1)) == digit(letter, 2)).then_some(());
-        Relation::machine(&[x, y, z], check, |(), letter| check(letter), |()| true, meter)
+        self.machine(&[x, y, z], natural([Terms::default(); 3]), step, |[x, y, z]| op(x[0], y[0]) == z[0])
     }
 
     /// x is natural, and `count` tallies its ones.
-    pub fn ones(x: Track, tally: Tally, count: Track, meter: &Meter) -> Result<Relation> {
-        small(&tally.most().into())?;
-        let start = |signs| (signs == 0).then_some((0, 0));
-        let step = |&(ones, count): &_, letter| {
-            Some((tally.add(ones, digit(letter, 0)), append(count, digit(letter, 1), tally.most())?))
+    pub fn ones(self, x: Track, tally: Tally, count: Track) -> Result<Relation> {
+        self.need_binary()?;
+        let (places, most) = (Places::new(self.numeration), small(&tally.most().into())?);
+        let step = |&(ones, count): &_, bits: &[u8]| {
+            Some((tally.add(ones, bits[0].into()), places.append(count, bits[1], most)?))
         };
-        Relation::machine(&[x, count], start, step, |(ones, count)| ones == count, meter)
+        self.machine(&[x, count], natural((0, Terms::default())), step, |(ones, count)| *ones == count[0])
     }
 
     /// x is positive, and `power` is the greatest power of two up to it.
-    pub fn highest_bit(x: Track, power: Track, meter: &Meter) -> Result<Relation> {
-        let step = |&begun: &bool, letter| match (begun, letter) {
-            (false, 0b00) => Some(false),
-            (false, 0b11) | (true, 0b00 | 0b01) => Some(true),
+    pub fn highest_bit(self, x: Track, power: Track) -> Result<Relation> {
+        self.need_binary()?;
+        let step = |&begun: &bool, bits: &[u8]| match (begun, bits) {
+            (false, [0, 0]) => Some(false),
+            (false, [1, 1]) | (true, [_, 0]) => Some(true),
             _ => None,
         };
-        Relation::machine(&[x, power], |signs| (signs == 0).then_some(false), step, |&begun| begun, meter)
+        self.machine(&[x, power], natural(false), step, |&begun| begun)
+    }
+
+    /// x is the weight of a place.
+    pub fn weight(self, x: Track) -> Result<Relation> {
+        let step = |&sum: &u8, digit: &[u8]| Some(sum + digit[0]).filter(|&sum| sum <= 1);
+        self.machine(&[x], natural(0), step, |&sum| sum == 1)
     }
 
     /// x is one of `members`.
-    pub fn among(x: Track, members: &[Int], meter: &Meter) -> Result<Relation> {
-        let (mut prefixes, mut lease, mut bytes) = (FxHashSet::default(), meter.lease(0)?, 0);
+    pub fn among(self, x: Track, members: &[Int]) -> Result<Relation> {
+        // A trie of the words without their padding. Its roots are 0 and 1, for the two signs.
+        let (mut trie, mut ends, mut lease) =
+            (FxHashMap::default(), FxHashSet::default(), self.meter.lease(0)?);
         for member in members {
-            let mut prefix = member.clone();
-            while prefixes.insert(prefix.clone()) {
-                meter.tick(100 + prefix.bits())?;
-                bytes += 100 + prefix.bits() / 4;
-                prefix = prefix.div_floor(&Int::small(2));
-            }
-            lease.resize(bytes)?;
+            let word = &self.words(std::slice::from_ref(member))?[0];
+            ends.insert(word[1..].iter().fold(usize::from(word[0]), |node, &digit| {
+                let new = trie.len() + 2;
+                *trie.entry((node, digit)).or_insert(new)
+            }));
+            lease.resize(64 * trie.len() as u64)?;
         }
-        let members: FxHashSet<&Int> = members.iter().collect();
-        let viable = |value: Int| prefixes.contains(&value).then_some(value);
-        let start = |sign| viable(Int::small(-digit(sign, 0)));
-        let step = |value: &Int, letter| viable(value + value + digit(letter, 0));
-        Relation::machine(&[x], start, step, |value| members.contains(value), meter)
+        trie.extend([0, 1].map(|sign| ((sign, padding(&self.numeration, sign as u8)), sign)));
+        let step = |&node: &usize, digit: &[u8]| trie.get(&(node, digit[0])).copied();
+        self.machine(&[x], |sign| Some(usize::from(sign[0])), step, |node| ends.contains(node))
+    }
+
+    /// The sign and then the digits of each number, with no more padding than makes them equally long.
+    pub(super) fn words(self, numbers: &[Int]) -> Result<Vec<Vec<u8>>> {
+        let natural = |x: &Int| if x.is_negative() { -x - 1 } else { x.clone() };
+        let digits = self.numeration.digits(&Vec::from_iter(numbers.iter().map(natural)), self.meter)?;
+        let signed = |(number, digits): (&Int, Vec<u8>)| {
+            let sign = u8::from(number.is_negative());
+            [sign]
+                .into_iter()
+                .chain(digits.iter().map(|digit| digit ^ padding(&self.numeration, sign)))
+                .collect()
+        };
+        Ok(numbers.iter().zip(digits).map(signed).collect())
     }
 
     /// `y == values[x]`, or if `is_cyclic`, `y == values[x % values.len()]`. There must be some values.
-    pub fn look_up(values: &[u32], is_cyclic: bool, [x, y]: [Track; 2], meter: &Meter) -> Result<Relation> {
+    pub fn look_up(self, values: &[u32], is_cyclic: bool, [x, y]: [Track; 2]) -> Result<Relation> {
         let (len, most) = (values.len() as i64, values.iter().max().map_or(0, |&most| most.into()));
-        let place =
-            |x: i64| if is_cyclic { Some(x.rem_euclid(len)) } else { (0..len).contains(&x).then_some(x) };
-        let start = |signs| Some((place(-digit(signs, 0)).filter(|_| digit(signs, 1) == 0)?, 0));
-        let step = |&(x, y): &(i64, i64), letter| {
-            place(2 * x + digit(letter, 0)).zip(append(y, digit(letter, 1), most))
+        let (places, adder) = (Places::new(self.numeration), Adder::new(vec![1], self.numeration));
+        let index = |x: Reading, is_sign, digit| {
+            let x = adder.read(x, Slot { track: 0, is_sign, is_last: true }, digit);
+            if is_cyclic { Some(x.modulo(len)) } else { (0..len).contains(&adder.value(x)).then_some(x) }
         };
-        Relation::machine(&[x, y], start, step, |&(x, y)| i64::from(values[x as usize]) == y, meter)
+        let start = |signs: &[u8]| {
+            index(Reading::default(), true, signs[0]).zip(natural(Terms::default())(&signs[1..]))
+        };
+        let step =
+            |&(x, y): &_, digits: &[u8]| index(x, false, digits[0]).zip(places.append(y, digits[1], most));
+        let accepts =
+            |&(x, y): &(_, Terms)| i64::from(values[adder.value(x).rem_euclid(len) as usize]) == y[0];
+        self.machine(&[x, y], start, step, accepts)
     }
 }

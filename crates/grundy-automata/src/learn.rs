@@ -2,16 +2,16 @@
 //!
 //! A guess is only a guess: whoever asks for it must check it, and hand back a tuple where it is wrong.
 
-use super::table::{FIRST, State, Table};
 use super::witness::decode;
-use super::{Relation, Track};
-use grundy_core::{Error, Int, Meter, Result};
+use super::{Logic, Relation, Track, padding};
+use grundy_core::{Error, Int, Result};
 
 /// Most relations that need more states than this need infinitely many.
 const MAX_STATES: usize = 400;
 /// Each state asks a question for each letter.
-const MAX_TRACKS: usize = 6;
+const MAX_LETTERS: usize = 256;
 
+/// The signs, and then the digits of each place. A letter has those of all tracks, as a number in the radix.
 type Word = Vec<usize>;
 type Oracle<'a> = Box<dyn FnMut(&[Int]) -> Result<bool> + 'a>;
 
@@ -24,7 +24,8 @@ enum Sieve {
 pub struct Learner<'a> {
     tracks: Vec<Track>,
     oracle: Oracle<'a>,
-    meter: &'a Meter,
+    logic: Logic<'a>,
+    letters: usize,
     /// A word that leads to each state. The first is the start, which no other word leads to.
     words: Vec<Word>,
     /// The root is the first, and tests the empty suffix.
@@ -36,19 +37,40 @@ pub struct Learner<'a> {
 
 impl<'a> Learner<'a> {
     /// `oracle` says whether the values of `tracks`, which ascend, are in the relation.
-    pub fn new(tracks: Vec<Track>, oracle: Oracle<'a>, meter: &'a Meter) -> Result<Self> {
-        if tracks.len() > MAX_TRACKS {
+    pub fn new(tracks: Vec<Track>, oracle: Oracle<'a>, logic: Logic<'a>) -> Result<Self> {
+        let letters = logic.numeration.radix().saturating_pow(tracks.len() as u32);
+        if letters > MAX_LETTERS {
             return Err(Error::no_answer("the recurrence has too many numbers"));
         }
-        let (sieve, next) = (vec![Sieve::Test(Vec::new(), [None; 2])], vec![vec![0; 1 << tracks.len()]]);
-        Ok(Learner { tracks, oracle, meter, words: vec![Vec::new()], sieve, next, accepts: vec![false] })
+        let (sieve, next) = (vec![Sieve::Test(Vec::new(), [None; 2])], vec![vec![0; letters]]);
+        Ok(Learner {
+            tracks,
+            oracle,
+            logic,
+            letters,
+            words: vec![Vec::new()],
+            sieve,
+            next,
+            accepts: vec![false],
+        })
     }
 
+    fn letter(&self, digits: impl DoubleEndedIterator<Item = u8>) -> usize {
+        digits.rfold(0, |letter, digit| letter * self.logic.numeration.radix() + usize::from(digit))
+    }
+
+    /// A word that is no tuple of numbers is not in the relation.
     fn ask(&mut self, word: &[usize]) -> Result<bool> {
-        self.meter.tick(150 + 10 * (word.len() * self.tracks.len()) as u64)?;
-        let values: Vec<Int> =
-            (0..self.tracks.len()).map(|place| decode(word.iter().copied(), place)).collect();
-        (self.oracle)(&values)
+        self.logic.meter.tick(150 + 60 * (word.len() * self.tracks.len()) as u64)?;
+        let (numeration, radix) = (&self.logic.numeration, self.logic.numeration.radix());
+        let number = |place: u32| {
+            let mut digits = word.iter().map(|letter| (letter / radix.pow(place) % radix) as u8);
+            let sign = digits.next().filter(|&sign| sign < 2)?;
+            digits.clone().try_fold(0, |context, digit| numeration.after(context, digit))?;
+            Some(decode(numeration, sign, digits))
+        };
+        let values: Option<Vec<Int>> = (0..self.tracks.len() as u32).map(number).collect();
+        values.map_or(Ok(false), |values| (self.oracle)(&values))
     }
 
     /// Makes a state of `word`, and returns its leaf.
@@ -60,7 +82,7 @@ impl<'a> Learner<'a> {
         self.accepts.push(accepts);
         self.sieve.push(Sieve::State(self.words.len()));
         self.words.push(word);
-        self.next.push(vec![0; 1 << self.tracks.len()]);
+        self.next.push(vec![0; self.letters]);
         Ok(self.sieve.len() - 1)
     }
 
@@ -108,37 +130,29 @@ impl<'a> Learner<'a> {
         Ok(self.sieve.len() > before)
     }
 
-    /// Takes in a tuple that the last guess was wrong about.
-    pub fn refute(&mut self, values: &[Int]) -> Result<()> {
-        let digits = values.iter().map(Int::bits).max().unwrap_or(0) + 1;
-        let letter = |bit| values.iter().enumerate().map(|(i, v)| usize::from(v.big().bit(bit)) << i).sum();
-        let word: Word = (0..digits).rev().map(letter).collect();
-        // `guess` reads a run of signs as one letter, so the tuple is put that way.
-        let signs = word.iter().take_while(|&&letter| letter == word[0]).count();
-        let was_wrong = self.correct(&word[signs - 1..])?;
-        if was_wrong { Ok(()) } else { Err(Error::no_answer("no automaton was found for the recurrence")) }
+    /// Makes the next guess right about a tuple, and says whether that changes it.
+    pub fn teach(&mut self, values: &[Int]) -> Result<bool> {
+        let words = self.logic.words(values)?;
+        let word: Word =
+            (0..words[0].len()).map(|at| self.letter(words.iter().map(|word| word[at]))).collect();
+        self.correct(&word)
     }
 
     pub fn guess(&mut self) -> Result<Relation> {
-        let (mut table, letters) = (Table::new(self.tracks.len(), self.meter)?, 1 << self.tracks.len());
-        // After the start comes a state for each letter of signs, which stays put while that letter
-        // repeats. So the guess is a relation between numbers, however wrong it may be.
-        let number = |state: usize| FIRST + (letters + state - 1) as State;
-        let row_of = |this: &mut Self, state| -> Result<Vec<State>> {
-            (0..letters).map(|letter| this.step(state, letter).map(number)).collect()
+        let mut rows: Vec<Vec<usize>> = Vec::new();
+        while rows.len() < self.words.len() {
+            rows.push((0..self.letters).map(|letter| self.step(rows.len(), letter)).collect::<Result<_>>()?);
+        }
+        // The state after the signs stays put while padding follows. So the guess is a relation between numbers,
+        // however wrong it may be.
+        let start = |signs: &[u8]| {
+            let padding = self.letter(signs.iter().map(|&sign| padding(&self.logic.numeration, sign)));
+            Some((rows[0][self.letter(signs.iter().copied())], Some(padding)))
         };
-        table.push(false, (0..letters).map(|signs| FIRST + signs as State));
-        for signs in 0..letters {
-            let state = self.step(0, signs)?;
-            let mut row = row_of(self, state)?;
-            row[signs] = FIRST + signs as State;
-            table.push(self.accepts[state], row);
-        }
-        let mut state = 1;
-        while state < self.words.len() {
-            table.push(self.accepts[state], row_of(self, state)?);
-            state += 1;
-        }
-        Relation::of_table(&self.tracks, &table, self.meter)
+        let step = |&(state, padding): &(usize, Option<usize>), digits: &[u8]| {
+            let letter = self.letter(digits.iter().copied());
+            Some(if padding == Some(letter) { (state, padding) } else { (rows[state][letter], None) })
+        };
+        self.logic.machine(&self.tracks, start, step, |&(state, _)| self.accepts[state])
     }
 }

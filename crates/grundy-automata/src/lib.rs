@@ -1,16 +1,20 @@
 //! Decides statements about integers with finite automata (Büchi and Bruyère). It knows nothing of games.
 //!
-//! A tuple of integers is a word: each number is written on a track of its own, in two's complement with
-//! the sign first, and a letter holds one digit of each. A [`Relation`] is the least deterministic automaton
-//! that accepts the tuples in it, however often their signs are repeated. `and` and `or` are products,
-//! and "there is" erases a track.
+//! A tuple of integers is a word. Each number is written on a track of its own, and the word has first the sign of
+//! each track, then the highest digit of each, and so on. In binary a negative number is in two's complement, and in any
+//! other [`Numeration`] it has the digits of -1 - x. A [`Relation`] is a deterministic automaton that accepts the tuples
+//! in it, however long they are padded. `and` and `or` are products, and "there is" erases a track.
 //!
 //! This is a part of the crate `grundy`, and has no stable interface of its own.
 #![allow(missing_docs, reason = "what `grundy` makes public is documented; the rest is public only to it")]
 
 mod atoms;
 mod learn;
+mod linear;
 mod logic;
+mod machine;
+mod minimise;
+mod project;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -21,6 +25,7 @@ pub use learn::Learner;
 
 use std::rc::Rc;
 
+use grundy_core::{Meter, Numeration};
 use table::Table;
 
 /// A variable.
@@ -29,11 +34,19 @@ pub type Track = usize;
 /// A constant plus multiples of tracks.
 pub type Sum = grundy_core::analysis::Combination<Track>;
 
+/// Makes relations that read numbers in one system. Only those of one system can be combined.
+#[derive(Clone, Copy)]
+pub struct Logic<'m> {
+    pub numeration: Numeration,
+    pub meter: &'m Meter,
+}
+
 /// A set of assignments of integers to tracks. It says nothing about the tracks that it does not read.
 #[derive(Clone)]
 pub struct Relation {
-    /// Ascending. Bit i of a letter is the digit on the i-th.
+    /// Ascending, as they are read.
     tracks: Vec<Track>,
+    numeration: Numeration,
     table: Rc<Table>,
 }
 
@@ -42,12 +55,17 @@ impl Relation {
         &self.tracks
     }
 
+    /// Its size. There is a state before each digit of each track.
     pub fn states(&self) -> usize {
         self.table.len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.table.row(table::START).iter().all(|&next| next == table::NEVER)
+        self.table.start == table::NEVER
+    }
+
+    fn logic<'m>(&self, meter: &'m Meter) -> Logic<'m> {
+        Logic { numeration: self.numeration, meter }
     }
 }
 
@@ -58,14 +76,7 @@ fn ascending(tracks: impl IntoIterator<Item = Track>) -> Vec<Track> {
     tracks
 }
 
-/// For each letter over `all`, its digits on `some` of those tracks, which may repeat.
-fn restrictions(all: &[Track], some: &[Track]) -> Vec<usize> {
-    let mut letters = vec![0];
-    for track in all {
-        let digits: usize = some.iter().enumerate().map(|(i, other)| usize::from(other == track) << i).sum();
-        letters.extend_from_within(..);
-        let half = letters.len() / 2;
-        letters[half..].iter_mut().for_each(|letter| *letter |= digits);
-    }
-    letters
+/// The digit that may follow a sign any number of times, and leaves the number as it is.
+fn padding(numeration: &Numeration, sign: u8) -> u8 {
+    if numeration.is_binary() { sign } else { 0 }
 }

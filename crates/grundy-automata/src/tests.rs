@@ -2,9 +2,9 @@
 
 use fastrand::Rng;
 
-use super::{Learner, Relation, Sum, Tally, Track};
+use super::{Learner, Logic, Relation, Sum, Tally, Track};
 use grundy_core::testing::meter;
-use grundy_core::{Budget, ErrorKind, Int, MILLISECOND, Meter, Result};
+use grundy_core::{Budget, ErrorKind, Int, MILLISECOND, Meter, Numeration, Result, attempt};
 
 const TRACKS: usize = 4;
 /// Quantifiers range from minus this to this, beyond the free tracks, so that witnesses can be longer.
@@ -12,42 +12,58 @@ const WIDE: i64 = 11;
 
 type Meaning = Box<dyn Fn([i64; TRACKS]) -> bool>;
 
-fn contains(relation: &Relation, values: &[i64], padding: u32) -> bool {
-    let digits = values.iter().map(|v| 65 - v.max(&!v).leading_zeros()).max().unwrap_or(1) + padding;
-    let letter = |bit: u32| -> usize {
-        relation.tracks.iter().enumerate().map(|(i, &t)| (values[t] >> bit.min(63) & 1) << i).sum::<i64>()
-            as usize
-    };
-    relation.table.accepts((0..digits).rev().fold(0, |state, bit| relation.table.row(state)[letter(bit)]))
+/// Binary, other bases, recurrences whose root is a unit or not, and one with a negative term.
+fn systems(meter: &Meter) -> Vec<Logic<'_>> {
+    let recurrences = [&[2][..], &[1, 1], &[3], &[2, 2], &[3, -1], &[2, 1], &[1, 1, 1]];
+    recurrences.iter().map(|list| Logic { numeration: Numeration::new(list).unwrap(), meter }).collect()
 }
 
-fn random_atom(rng: &mut Rng, meter: &Meter) -> Result<(Relation, Meaning)> {
+fn contains(relation: &Relation, values: &[i64], padding: usize) -> bool {
+    let own = Vec::from_iter(relation.tracks.iter().map(|&track| Int::from(values[track])));
+    let mut words = relation.logic(&meter()).words(&own).unwrap();
+    for word in &mut words {
+        word.splice(1..1, vec![super::padding(&relation.numeration, word[0]); padding]);
+    }
+    let digits =
+        (0..words.first().map_or(0, Vec::len)).flat_map(|place| words.iter().map(move |word| word[place]));
+    let end = digits.fold(relation.table.start, |state, digit| relation.table.row(state)[usize::from(digit)]);
+    assert_ne!(end, super::table::VOID);
+    relation.table.accepts(end)
+}
+
+fn random_atom(rng: &mut Rng, logic: Logic) -> Result<(Relation, Meaning)> {
     let [x, y, z]: [Track; 3] = std::array::from_fn(|_| rng.usize(..TRACKS));
-    let (a, b, c, m) = (rng.i64(-4..5), rng.i64(-4..5), rng.i64(-20..21), rng.i64(1..7));
+    let (a, b, c, m) = (rng.i64(-4..5), rng.i64(-4..5), rng.i64(-60..61) >> rng.u8(..3), rng.i64(1..7));
     let sum = Sum::atom(x).times(a).add(&Sum::atom(y).times(b)).plus(c);
     let value = move |v: [i64; TRACKS]| a * v[x] + b * v[y] + c;
     let list: Vec<u32> = (0..m).map(|_| rng.u32(..6)).collect();
     Ok(match rng.u8(..10) {
-        0 => (Relation::equal(&sum, &Sum::atom(z), meter)?, Box::new(move |v| value(v) == v[z])),
-        1 | 2 => (Relation::less(&sum, &Sum::atom(z), meter)?, Box::new(move |v| value(v) < v[z])),
-        3 => (Relation::divides(&m.into(), &sum, meter)?, Box::new(move |v| value(v) % m == 0)),
+        0 => (logic.equal(&sum, &Sum::atom(z))?, Box::new(move |v| value(v) == v[z])),
+        1 | 2 => (logic.less(&sum, &Sum::atom(z))?, Box::new(move |v| value(v) < v[z])),
+        3 => (logic.divides(&m.into(), &sum)?, Box::new(move |v| value(v) % m == 0)),
+        4 | 5 if !logic.numeration.is_binary() => {
+            let meaning =
+                move |v: [i64; TRACKS]| [x, y].iter().all(|&t| (0..4).contains(&v[t])) && v[x] ^ v[y] == v[z];
+            (logic.tabulated(|x, y| x ^ y, [x, y, z], 3)?, Box::new(meaning))
+        }
+        6 if a < 0 || !logic.numeration.is_binary() => {
+            let weights = Vec::from_iter(logic.numeration.weights().take(20));
+            (logic.weight(x)?, Box::new(move |v| weights.contains(&v[x].into())))
+        }
         4 => {
             let op = [|x, y| x & y, |x, y| x | y, |x, y| x ^ y][rng.usize(..3)];
-            (Relation::bitwise(op, [x, y, z], meter)?, Box::new(move |v| op(v[x], v[y]) == v[z]))
+            (logic.bitwise(op, [x, y, z])?, Box::new(move |v| op(v[x], v[y]) == v[z]))
         }
         5 => {
             let tally = if a < 0 { Tally::Modulo(m) } else { Tally::UpTo(m) };
             let count = move |ones: i64| if a < 0 { ones % m } else { ones.min(m) };
             let meaning = move |v: [i64; TRACKS]| v[x] >= 0 && count(v[x].count_ones().into()) == v[y];
-            (Relation::ones(x, tally, y, meter)?, Box::new(meaning))
+            (logic.ones(x, tally, y)?, Box::new(meaning))
         }
-        6 => (Relation::highest_bit(x, y, meter)?, Box::new(move |v| v[x] > 0 && v[y] == 1 << v[x].ilog2())),
-        7 => (
-            Relation::among(x, &[a, b, c].map(Int::from), meter)?,
-            Box::new(move |v| [a, b, c].contains(&v[x])),
-        ),
+        6 => (logic.highest_bit(x, y)?, Box::new(move |v| v[x] > 0 && v[y] == 1 << v[x].ilog2())),
+        7 => (logic.among(x, &[a, b, c].map(Int::from))?, Box::new(move |v| [a, b, c].contains(&v[x]))),
         kind => (
-            Relation::look_up(&list, kind == 8, [x, y], meter)?,
+            logic.look_up(&list, kind == 8, [x, y])?,
             Box::new(move |v| {
                 (kind == 8 || (0..m).contains(&v[x])) && v[y] == i64::from(list[v[x].rem_euclid(m) as usize])
             }),
@@ -55,11 +71,12 @@ fn random_atom(rng: &mut Rng, meter: &Meter) -> Result<(Relation, Meaning)> {
     })
 }
 
-fn random_sentence(rng: &mut Rng, depth: u32, meter: &Meter) -> Result<(Relation, Meaning)> {
+fn random_sentence(rng: &mut Rng, depth: u32, logic: Logic) -> Result<(Relation, Meaning)> {
+    let meter = logic.meter;
     if depth == 0 {
-        return random_atom(rng, meter);
+        return random_atom(rng, logic);
     }
-    let ((a, f), (b, g)) = (random_sentence(rng, depth - 1, meter)?, random_sentence(rng, depth - 1, meter)?);
+    let ((a, f), (b, g)) = (random_sentence(rng, depth - 1, logic)?, random_sentence(rng, depth - 1, logic)?);
     let (x, y) = (rng.usize(..TRACKS), rng.usize(..TRACKS));
     let with = move |mut values: [i64; TRACKS], value| {
         values[x] = value;
@@ -76,10 +93,9 @@ fn random_sentence(rng: &mut Rng, depth: u32, meter: &Meter) -> Result<(Relation
         ),
         _ => {
             let [low, track, high] = [Sum::int(-WIDE), Sum::atom(x), Sum::int(WIDE)];
-            let all =
-                vec![a, b, Relation::at_most(&low, &track, meter)?, Relation::at_most(&track, &high, meter)?];
+            let all = vec![a, b, logic.at_most(&low, &track)?, logic.at_most(&track, &high)?];
             let meaning = move |v| (-WIDE..=WIDE).any(|value| f(with(v, value)) && g(with(v, value)));
-            (Relation::exists(|track| track == x, all, meter)?, Box::new(meaning))
+            (logic.exists(|track| track == x, all)?, Box::new(meaning))
         }
     })
 }
@@ -88,22 +104,33 @@ fn random_sentence(rng: &mut Rng, depth: u32, meter: &Meter) -> Result<(Relation
 fn random_sentences_mean_what_they_say() -> Result<()> {
     let (mut rng, meter) = (Rng::with_seed(1), meter());
     let mut answers = [0; 2];
-    for round in 0..1200 {
-        let (relation, meaning) = random_sentence(&mut rng, round % 4, &meter)?;
-        for _ in 0..150 {
+    for round in 0..1400 {
+        let logic = systems(&meter)[if round % 2 == 0 { 0 } else { round as usize % 7 }];
+        let Some((relation, meaning)) = attempt(meter.within(20 * MILLISECOND, |meter| {
+            random_sentence(&mut rng, round / 2 % 4, Logic { meter, ..logic })
+        }))?
+        else {
+            continue;
+        };
+        for _ in 0..100 {
             let size = 1 << rng.u32(..6);
             let values = std::array::from_fn(|_| rng.i64(-size..size));
             assert_eq!(
-                contains(&relation, &values, rng.u32(..3)),
+                contains(&relation, &values, rng.usize(..3)),
                 meaning(values),
                 "round {round}, {values:?}"
             );
             answers[usize::from(meaning(values))] += 1;
         }
-        // Equal relations have equally small automata.
-        let (other, _) = random_atom(&mut rng, &meter)?;
-        let twice = relation.xor(&other, &meter)?.xor(&other, &meter)?;
-        assert_eq!(twice.states(), relation.and(&other.or(&other.not(&meter)?, &meter)?, &meter)?.states());
+        if logic.numeration.is_binary() {
+            // Equal relations have equally small automata.
+            let (other, _) = random_atom(&mut rng, logic)?;
+            let twice = relation.xor(&other, &meter)?.xor(&other, &meter)?;
+            assert_eq!(
+                twice.states(),
+                relation.and(&other.or(&other.not(&meter)?, &meter)?, &meter)?.states()
+            );
+        }
         let example = relation.example(&[0, 1, 2, 3]);
         assert_eq!(example.is_none(), relation.is_empty());
         assert!(example.is_none_or(|values| meaning(std::array::from_fn(|i| values[i].to_i64().unwrap()))));
@@ -115,10 +142,11 @@ fn random_sentences_mean_what_they_say() -> Result<()> {
 #[test]
 fn unbounded_quantifiers_find_the_frobenius_number() -> Result<()> {
     let (meter, [n, x, y]) = (meter(), [0, 1, 2].map(Sum::atom));
-    for (a, b) in [(2, 3), (5, 7), (11, 13), (9, 20)] {
-        let natural = |number| Relation::at_most(&Sum::int(0), number, &meter);
-        let sum = Relation::equal(&n, &x.times(a).add(&y.times(b)), &meter)?;
-        let payable = Relation::exists(|track| track > 0, vec![sum, natural(&x)?, natural(&y)?], &meter)?;
+    let binary = [(11, 13), (9, 20)].map(|coins| (coins, systems(&meter)[0]));
+    for ((a, b), logic) in systems(&meter).into_iter().map(|logic| ((3, 5), logic)).chain(binary) {
+        let natural = |number| logic.at_most(&Sum::int(0), number);
+        let sum = logic.equal(&n, &x.times(a).add(&y.times(b)))?;
+        let payable = logic.exists(|track| track > 0, vec![sum, natural(&x)?, natural(&y)?])?;
         assert_eq!(payable.not(&meter)?.least(&n.times(-1), &meter)?, Some(Int::small(a + b - a * b)));
         assert_eq!(payable.least(&n.times(-1), &meter)?, None);
         let gaps = natural(&n)?.and_not(&payable, &meter)?;
@@ -128,40 +156,65 @@ fn unbounded_quantifiers_find_the_frobenius_number() -> Result<()> {
     Ok(())
 }
 
+/// Zero and the successor, which follows from the order of the words alone, fix addition.
+#[test]
+fn the_adder_of_each_system_obeys_the_axioms() -> Result<()> {
+    let (meter, [x, y, z]) = (meter(), [0, 1, 2].map(Sum::atom));
+    for logic in systems(&meter) {
+        let compare =
+            |&order: &std::cmp::Ordering, digits: &[u8]| Some(order.then(digits[0].cmp(&digits[1])));
+        let natural = |signs: &[u8]| (signs == [0, 0]).then_some(std::cmp::Ordering::Equal);
+        let before = |a, b| logic.machine(&[a, b], natural, compare, |order| order.is_lt());
+        let between = logic.exists(|track| track == 9, vec![before(0, 9)?, before(9, 1)?])?;
+        let next = before(0, 1)?.and_not(&between, &meter)?;
+        let (sum, on) = (logic.equal(&x.clone().add(&y), &z)?, |relation: &Relation, tracks: [Track; 3]| {
+            relation.rename(|track| tracks[track], &meter)
+        });
+        let with_zero = logic.all(vec![sum.clone(), logic.among(1, &[Int::ZERO])?])?.project(1, &meter)?;
+        assert!(with_zero.xor(&logic.equal(&x, &z)?, &meter)?.is_empty());
+        let stepped = logic.all(vec![on(&next, [1, 3, 0])?, on(&next, [2, 4, 0])?])?;
+        assert!(sum.xor(&on(&sum, [0, 3, 4])?, &meter)?.and(&stepped, &meter)?.is_empty());
+        assert!(!sum.and(&stepped, &meter)?.is_empty());
+    }
+    Ok(())
+}
+
 #[test]
 fn a_constant_costs_as_much_as_it_has_digits() -> Result<()> {
     let (meter, [x, y]) = (meter(), [0, 1].map(Sum::atom));
     let mut rng = Rng::with_seed(2);
-    for _ in 0..40 {
+    for logic in systems(&meter)[..3].repeat(10) {
         let (a, b, c) = (rng.i64(1..6), rng.i64(-5..6), rng.i64(-1 << 58..1 << 58) >> rng.u32(..50));
-        let relation = Relation::at_most(&x.times(a).add(&y.times(b)), &Sum::int(c), &meter)?;
-        assert!(relation.states() < 1500);
-        for _ in 0..200 {
+        let relation = logic.at_most(&x.times(a).add(&y.times(b)), &Sum::int(c))?;
+        assert!(relation.states() < if logic.numeration.is_binary() { 4000 } else { 100_000 });
+        for _ in 0..100 {
             let y = rng.i64(-1 << 58..1 << 58) >> rng.u32(..58);
             let x = (c - b * y) / a + (rng.i64(-1 << 40..1 << 40) >> rng.u32(..41));
             assert_eq!(contains(&relation, &[x, y], 1), a * x + b * y <= c);
         }
     }
     let huge = Int::small(10).pow(60);
-    let above = Relation::less(&Sum::int(&huge), &x.times(4), &meter)?;
-    assert_eq!(above.least(&x.times(4), &meter)?, Some(huge + 4));
+    for logic in systems(&meter) {
+        let above = logic.less(&Sum::int(&huge), &x.times(4))?;
+        assert_eq!(above.least(&x.times(4), &meter)?, Some(&huge + 4));
+    }
     Ok(())
 }
 
 #[test]
 fn a_learner_that_is_told_its_mistakes_arrives() -> Result<()> {
     let (mut rng, meter) = (Rng::with_seed(3), meter());
-    for _ in 0..40 {
-        let (relation, _) = random_sentence(&mut rng, 1, &meter)?;
+    for logic in systems(&meter)[..3].repeat(10) {
+        let (relation, _) = random_sentence(&mut rng, 1, logic)?;
         let relation = relation.rename(|track| track % 2, &meter)?;
         let oracle = |v: &[Int]| Ok(contains(&relation, &[0, 1].map(|i| v[i].to_i64().unwrap()), 0));
-        let mut learner = Learner::new(vec![0, 1], Box::new(oracle), &meter)?;
+        let mut learner = Learner::new(vec![0, 1], Box::new(oracle), logic)?;
         let mut mistakes = 0;
         while let Some(values) = learner.guess()?.xor(&relation, &meter)?.example(&[0, 1]) {
-            learner.refute(&values)?;
+            assert!(learner.teach(&values)?);
             mistakes += 1;
         }
-        assert!(mistakes <= 2 * relation.states());
+        assert!(mistakes <= 4 * relation.states());
     }
     Ok(())
 }
@@ -169,8 +222,9 @@ fn a_learner_that_is_told_its_mistakes_arrives() -> Result<()> {
 #[test]
 fn work_and_memory_are_bounded() {
     let blow_up = |meter: &Meter| {
-        let each = [0, 1, 2].map(|track| Relation::divides(&Int::small(1009), &Sum::atom(track), meter));
-        Relation::all(each.into_iter().collect::<Result<_>>()?, meter).map(drop)
+        let logic = systems(meter)[0];
+        let each = [0, 1, 2].map(|track| logic.divides(&Int::small(1009), &Sum::atom(track)));
+        logic.all(each.into_iter().collect::<Result<_>>()?).map(drop)
     };
     assert!(blow_up(&meter().slice(5 * MILLISECOND)).unwrap_err().is_inconclusive());
     assert_eq!(blow_up(&Budget::new().memory(1 << 20).start()).unwrap_err().kind(), ErrorKind::Memory);

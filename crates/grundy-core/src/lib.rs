@@ -12,7 +12,7 @@ pub mod law;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;
 
-pub use base::{budget, datum, error, int, nimber, position, simd, status, text, threads};
+pub use base::{budget, datum, error, int, nimber, numeration, position, simd, status, text, threads};
 
 // The words that most files use.
 pub use budget::{Budget, Lease, MILLISECOND, Meter};
@@ -23,5 +23,6 @@ pub use int::Int;
 pub use lang::{Binary, Clause, Expr, Formula, List, Named, Node, Rule, Rules, Set, Type, Unary, Var};
 pub use law::{Claim, Law, Period};
 pub use nimber::{Mex, Nimber};
+pub use numeration::Numeration;
 pub use position::{Entries, Part, Position};
 pub use status::Status;

@@ -7,7 +7,7 @@ use std::path::Path;
 /// The folders of each crate, from the bottom up.
 const LAYERS: [(&str, &str); 7] = [
     ("grundy-core", "base lang eval analysis law"),
-    ("grundy-automata", "table atoms logic witness learn"),
+    ("grundy-automata", "table minimise machine project logic linear atoms witness learn"),
     ("grundy-boards", "mask digraph colouring isomorphism forest recognise search board"),
     (
         "grundy-compiler",

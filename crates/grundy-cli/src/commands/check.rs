@@ -26,6 +26,9 @@ pub(crate) struct Check {
     /// Show the argument of the proof, or the tests made and why there is no proof
     #[arg(long)]
     explain: bool,
+    /// The formula is for misère play, where the last player to move loses
+    #[arg(long)]
+    misere: bool,
     #[command(flatten)]
     limits: Limits,
 }
@@ -39,6 +42,7 @@ impl Check {
             return Err(Failure::usage(message, help));
         }
         let game = game_arg::load_with(&self.game, &self.parameters, &self.limits)?;
+        let game = if self.misere { game.misere() } else { game };
         let check = if self.wins { grundy::Game::check_wins } else { grundy::Game::check };
         let found =
             self.limits.run(DefaultTimeout::TenSeconds, |budget| check(&game, &self.formula, budget))?;

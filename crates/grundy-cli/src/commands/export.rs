@@ -34,6 +34,9 @@ pub(crate) struct Export {
     /// Refuse a pattern that is only conjectured
     #[arg(long)]
     certain: bool,
+    /// The last player to move loses
+    #[arg(long)]
+    misere: bool,
     #[command(flatten)]
     limits: Limits,
 }
@@ -59,6 +62,7 @@ impl Export {
             return Err(Failure::usage(format!("`{flag}` is for a whole program"), "add `--program`"));
         }
         let game = self.formats.apply(game_arg::load_with(&self.game, &self.parameters, &self.limits)?)?;
+        let game = if self.misere { game.misere() } else { game };
         let mut request = grundy::Export::new(match self.lang {
             Lang::Cpp => Language::Cpp,
             Lang::Python => Language::Python,

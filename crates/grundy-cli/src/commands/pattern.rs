@@ -21,6 +21,9 @@ pub(crate) struct Pattern {
     explain: bool,
     #[arg(long, value_name = "FILE", help = CHECKPOINT_HELP)]
     checkpoint: Option<PathBuf>,
+    /// Find the law of misère play, where the last player to move loses
+    #[arg(long)]
+    misere: bool,
     #[command(flatten)]
     limits: Limits,
 }
@@ -28,6 +31,7 @@ pub(crate) struct Pattern {
 impl Pattern {
     pub(crate) fn run(self) -> Result {
         let game = game_arg::load_with(&self.game, &self.parameters, &self.limits)?;
+        let game = if self.misere { game.misere() } else { game };
         let checkpoint = self.checkpoint.as_deref().map(CheckpointFile::check).transpose()?;
         let pattern = self.limits.run(DefaultTimeout::TenSeconds, |budget| match checkpoint {
             Some(file) => game.pattern_with_checkpoint(file, budget),

@@ -313,16 +313,21 @@ fn a_function_stands_alone() {
 #[test]
 fn refusals_and_warnings() {
     let moves = ["--program", "--output", "{moves}", "0"];
-    let outcomes: [(&[&str], i32, &str); 16] = [
+    let outcomes: [(&[&str], i32, &str); 17] = [
         (&["take fibonacci", "--timeout", "1"], 3, "--to N"),
         (&["take fibonacci", "--program", "--timeout", "1"], 0, "the program searches"),
-        (&["wythoff"], 0, "conjectured"),
-        (&["wythoff", "--certain"], 3, "only conjectured"),
+        (&["euclid"], 0, "conjectured"),
+        (&["euclid", "--certain"], 3, "only conjectured"),
         (&["wythoff", "--program", "--output", "{value}", "0"], 0, "only who wins"),
         (&[&["halving"][..], &moves].concat(), 0, "too many options"),
         (&[&["osho"][..], &moves].concat(), 3, "change within a case"),
-        (&["misere; take 1..n"], 2, "no misère form"),
-        (&["misere; octal 0.77", "--program"], 3, "only tame games"),
+        (&["misere; octal 0.77"], 2, "no misère form"),
+        (&["misere; octal 0.77", "--program"], 3, "no theorem shows that this game is tame"),
+        (
+            &["misere; n -> n - 1, n / 2 if n > 0; input *case(x -> x if x > 2)", "--program"],
+            3,
+            "each case is one",
+        ),
         (&["take primes", "--to", "1e8"], 0, "too large to write out"),
         (&["bash", "--program"], 2, "`m` has no value"),
         (&["osho", "b=2", "--program"], 2, "read from the input"),

@@ -146,6 +146,26 @@ fn positions_from_the_input() {
 }
 
 #[test]
+fn automata_and_misere_play_of_one_position() {
+    let far =
+        "420196140995403969 267914295  420196140995403969 267914296  1000000000000000000 1000000000000000000";
+    agree(&[
+        problem(
+            "(n, most) -> (n - k, 2 * k) for k in 1..min(n, most)\ninput *case(n most)",
+            format!("0 0 8 7 8 8 12 1 {far}"),
+        ),
+        problem(
+            "take 1; n -> n / 5 if n > 0\ninput *case(n)\noutput \"{value}\" else \"0\"",
+            "0 1 5 26 625 999999999999999999",
+        ),
+        problem(
+            "misere; (a, b) -> (a - k, b), (a, b - k), (a - k, b - k) for k in 1..max(a, b)\ninput *case(a b)",
+            "0 0  0 1  2 2  1 2  3 5  161803398874989484 261803398874989484  161803398874989485 261803398874989484",
+        ),
+    ]);
+}
+
+#[test]
 fn tame_misere_games_and_embedded_tables() {
     let rows = "1 1  2 1 1  3 1 1 1  2 2 2  3 1 2 3  2 4 1000000000000  0";
     agree(&[

@@ -5,6 +5,7 @@ pub mod datum;
 pub mod error;
 pub mod int;
 pub mod nimber;
+pub mod numeration;
 pub mod position;
 pub mod simd;
 pub mod status;

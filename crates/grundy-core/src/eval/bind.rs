@@ -73,6 +73,7 @@ impl Rules {
                 requires: requires(&wins.requires),
             }),
             misere: false,
+            misere_of: self.misere_of.clone(),
             start: None,
             contest: None,
             warnings: Vec::new(),

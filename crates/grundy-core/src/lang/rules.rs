@@ -17,6 +17,8 @@ pub struct Rules {
     pub rules: Vec<Rule>,
     pub wins: Option<Wins>,
     pub misere: bool,
+    /// The rules whose misère values these have in normal play, if they were made for that. Those are not bound.
+    pub misere_of: Option<Arc<Rules>>,
     pub start: Option<Vec<Expr>>,
     /// Bound rules have none.
     pub contest: Option<Arc<Contest>>,

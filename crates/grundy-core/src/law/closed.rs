@@ -61,8 +61,8 @@ impl Form for Closed {
         self.kind
     }
 
-    fn definition(&self) -> Formula {
-        self.formula.clone()
+    fn definition(&self) -> Option<Formula> {
+        Some(self.formula.clone())
     }
 
     fn map(&self, change: &dyn Fn(&Formula) -> Formula) -> Law {

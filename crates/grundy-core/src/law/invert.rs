@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use super::{Form, PatternKind};
+use super::Form;
 use crate::analysis::{Context, Goal, Interval, find_options};
 use crate::eval::{Calls, Flow, Members};
 use crate::{Argument, Binary, Formula, Int, Meter, Node, Part, Result, Rules, Scope, Var, excuse};
@@ -28,7 +28,7 @@ pub(super) fn by_bisection<F: Form + ?Sized>(
     visit: &mut dyn FnMut(&[Part]) -> Result<Flow>,
 ) -> Result<Flow> {
     let mut sets = Vec::new();
-    if let Some(formula) = law.period().is_none().then(|| law.definition()) {
+    if let Some(formula) = law.period().is_none().then(|| law.definition()).flatten() {
         formula.expr.walk(&mut |part| {
             if let Node::In(_, set) | Node::Least(set) | Node::Greatest(set) = part.node() {
                 set.for_each_simple(&mut |set| {
@@ -74,9 +74,7 @@ impl<F: Form + ?Sized> Goal for HasValue<'_, F> {
             let scope = Scope::new(&part.position, self.arguments, meter);
             match excuse(self.law.value(scope, &mut self.calls.borrow_mut()))? {
                 // The value of a win is not known from a law of outcomes.
-                Some(value) if value.is_zero() || self.law.kind() != PatternKind::Outcome => {
-                    sum = sum ^ value
-                }
+                Some(value) if value.is_zero() || !self.law.is_outcome() => sum = sum ^ value,
                 _ => return Ok(false),
             }
         }

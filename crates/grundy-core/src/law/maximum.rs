@@ -19,8 +19,8 @@ impl Form for MaximumLaw {
         if self.formula.is_recursive() { PatternKind::Recurrence } else { PatternKind::Formula }
     }
 
-    fn definition(&self) -> Formula {
-        self.formula.clone()
+    fn definition(&self) -> Option<Formula> {
+        Some(self.formula.clone())
     }
 
     fn map(&self, change: &dyn Fn(&Formula) -> Formula) -> Law {

@@ -2,12 +2,14 @@
 //!
 //! A law answers for itself. A new sort is one file that implements [`Form`].
 
+mod automaton;
 mod closed;
 mod invert;
 mod maximum;
 mod period;
 mod repeats;
 
+pub use automaton::Automaton;
 pub use invert::Query;
 pub use maximum::{MaximumLaw, MaximumNim};
 pub use period::Periodicity;
@@ -38,6 +40,8 @@ pub enum PatternKind {
     Formula,
     /// Only who wins is known: the formula is the condition for a first-player win.
     Outcome,
+    /// A finite automaton on the digits of the position gives the value, or else only who wins. There is no formula.
+    Automaton,
 }
 
 impl std::fmt::Display for PatternKind {
@@ -49,6 +53,7 @@ impl std::fmt::Display for PatternKind {
             PatternKind::Steps => "steps",
             PatternKind::Formula => "formula",
             PatternKind::Outcome => "outcome",
+            PatternKind::Automaton => "automaton",
         })
     }
 }
@@ -57,12 +62,21 @@ impl std::fmt::Display for PatternKind {
 pub trait Form: std::fmt::Debug + Send + Sync + RefUnwindSafe {
     fn kind(&self) -> PatternKind;
 
-    /// The formula that a prover judges.
-    fn definition(&self) -> Formula;
+    /// Whether it tells only who wins.
+    fn is_outcome(&self) -> bool {
+        self.kind() == PatternKind::Outcome
+    }
+
+    /// The formula that a prover judges, unless it is to judge an [automaton](Form::automaton).
+    fn definition(&self) -> Option<Formula>;
+
+    fn automaton(&self) -> Option<&Automaton> {
+        None
+    }
 
     /// The formula to show, unless it would be too long.
     fn formula(&self) -> Option<Formula> {
-        Some(self.definition())
+        self.definition()
     }
 
     /// The same law with each of its formulas changed.
@@ -76,7 +90,8 @@ pub trait Form: std::fmt::Debug + Send + Sync + RefUnwindSafe {
 
     /// Bounds on the values of some positions. It may put in `modulus` one whose residue classes it could bound better.
     fn bounds(&self, positions: &[Interval], scope: Scope, modulus: &Cell<Option<i64>>) -> Result<Interval> {
-        invert::bounds(&self.definition(), positions, scope, modulus)
+        self.definition()
+            .map_or(Ok(Interval::all()), |formula| invert::bounds(&formula, positions, scope, modulus))
     }
 
     /// Visits the options that have the wanted value, some of them twice. It goes on only if there are no more.
@@ -97,6 +112,7 @@ pub trait Form: std::fmt::Debug + Send + Sync + RefUnwindSafe {
 pub enum Code<'l> {
     Formula(Expr, Sense),
     MaximumNim(&'l MaximumNim),
+    Automaton(&'l Automaton),
 }
 
 /// What a formula in exported code gives.
@@ -128,11 +144,6 @@ impl std::ops::Deref for Law {
 }
 
 impl Law {
-    /// Whether it tells only who wins.
-    pub fn is_outcome(&self) -> bool {
-        self.kind() == PatternKind::Outcome
-    }
-
     /// The same law with values in place of the parameters of `rules`.
     pub fn bind(&self, rules: &Rules, arguments: &[Option<Argument>], meter: &Meter) -> Law {
         self.map(&|formula| rules.bind_formula(formula, arguments, meter))

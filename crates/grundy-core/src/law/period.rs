@@ -96,7 +96,7 @@ impl Form for Period {
     }
 
     fn formula(&self) -> Option<Formula> {
-        self.short.clone().or_else(|| (self.values.len() <= MAX_LISTED).then(|| self.definition()))
+        self.short.clone().or_else(|| (self.values.len() <= MAX_LISTED).then(|| self.listed()))
     }
 
     fn map(&self, _: &dyn Fn(&Formula) -> Formula) -> Law {
@@ -135,15 +135,21 @@ impl Form for Period {
     }
 
     fn code(&self) -> Code<'_> {
-        Code::Formula(self.short.clone().unwrap_or_else(|| self.definition()).expr, Sense::Value)
+        Code::Formula(self.short.clone().unwrap_or_else(|| self.listed()).expr, Sense::Value)
     }
 
     fn period(&self) -> Option<&Period> {
         Some(self)
     }
 
-    /// It lists the values, however many they are.
-    fn definition(&self) -> Formula {
+    fn definition(&self) -> Option<Formula> {
+        Some(self.listed())
+    }
+}
+
+impl Period {
+    /// The formula that lists the values, however many they are.
+    pub fn listed(&self) -> Formula {
         let (n, period, saltus) = (Expr::position(0), self.period as i64, i64::from(self.saltus));
         // What the periodic part would be at the heaps below the period, so that it is indexed by `n % period`.
         let turns = self.preperiod.div_ceil(self.period) as i64;

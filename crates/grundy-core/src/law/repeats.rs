@@ -24,7 +24,7 @@ pub fn repeats<T: PartialEq>(len: usize, at: impl Fn(usize) -> T) -> impl Iterat
 mod tests {
     use super::*;
     use crate::eval::Evaluator;
-    use crate::law::{Form, Period};
+    use crate::law::Period;
     use crate::testing::meter;
 
     #[test]
@@ -50,7 +50,7 @@ mod tests {
             (start..100).for_each(|n| values.push(values[n] + saltus));
             let period = Period::least(|n| values[n], start + 3, 6 * p, 6 * saltus);
             assert!(period.preperiod <= start && p % period.period == 0);
-            let formula = period.definition();
+            let formula = period.listed();
             for (n, &value) in values.iter().enumerate() {
                 assert_eq!(period.at(&n.into()), i64::from(value));
                 assert_eq!(

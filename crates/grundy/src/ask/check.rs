@@ -8,7 +8,7 @@ use crate::pattern::attack::Flaw;
 use crate::schedule::{self, Instance, Knowledge};
 use grundy_core::{
     Argument, Binary, Budget, Claim, Expr, Formula, GO_ON, Int, Law, Meter, Mover, Part, Position, Result,
-    STOP, Status,
+    Rules, STOP, Status,
 };
 use grundy_kernels::search::RuleSearch;
 
@@ -81,9 +81,12 @@ impl Game {
     }
 
     fn check_law(&self, law: Law, budget: &Budget) -> Result<Check> {
-        self.need_normal_play("checking a formula")?;
         self.rules.need_tuples("a formula")?;
         let meter = budget.start();
+        self.in_normal_play("checking a formula", &meter)?.check_in_normal_play(law, meter)
+    }
+
+    fn check_in_normal_play(&self, law: Law, meter: Meter) -> Result<Check> {
         let mut instance = Instance::new(self, &meter)?;
         let law = law.bind(&self.rules, &instance.arguments, &meter);
         let show = |expr: &Expr| self.rules.printer().show(expr);
@@ -121,7 +124,12 @@ impl Game {
         // The true value if it is certain, or else how the equation fails.
         let truth = match cause {
             Cause::Table(setting) => {
-                has_more_options = first_options(&setting, &position, meter, |parts, value| {
+                // In misère play the options are those of the user's rules, where nothing is worth 1.
+                let (given, original) = (self.arguments(meter)?, self.rules.misere_of.as_ref());
+                let own = original.map(|rules| rules.bind(&given, meter).bind(&setting.arguments, meter));
+                let listed = own.as_ref().unwrap_or(&setting.rules);
+                has_more_options = first_options(listed, &setting, &position, meter, |parts, value| {
+                    let value = if own.is_some() && parts.is_empty() { 1 } else { value };
                     options.push((parts.iter().map(ToString::to_string).collect(), shown(value)));
                 })?;
                 Ok(shown(setting.table.get(&position).unwrap_or_default()))
@@ -177,13 +185,14 @@ impl Game {
 
 /// Visits the first options of a position in a table, with their values, and says whether there are more.
 fn first_options(
+    listed: &Rules,
     Setting { rules, table, .. }: &Setting,
     position: &Position,
     meter: &Meter,
     mut visit: impl FnMut(&[Part], i64),
 ) -> Result<bool> {
     let mut options = IndexSet::new();
-    let walk = Mover::new(rules, meter).for_each(position, &mut |parts| {
+    let walk = Mover::new(listed, meter).for_each(position, &mut |parts| {
         let is_shown = parts.len() <= SHOWN_PARTS;
         options.extend(is_shown.then(|| Part::canonical(parts)));
         Ok(if options.len() > SHOWN_OPTIONS || !is_shown { STOP } else { GO_ON })

@@ -1,7 +1,9 @@
 //! The questions that are put to one game: its table, its law, a check of a formula, and a contest's input.
 
 mod check;
+mod in_digits;
 mod judge;
+mod misere;
 mod pattern;
 mod table;
 

@@ -1,5 +1,6 @@
 //! The law that a game's values follow.
 
+use super::in_digits;
 use crate::checkpoint::{Checkpoint, Keeper};
 use crate::discover::Finding;
 use crate::game::Game;
@@ -7,7 +8,9 @@ use crate::pattern::{shorten, simplify};
 use crate::schedule::{self, Instance, Knowledge};
 use grundy_core::analysis::Facts;
 use grundy_core::law::{PatternKind, Periodicity};
-use grundy_core::{Binary, Budget, Expr, Formula, Law, MILLISECOND, Meter, Node, Result, Status, attempt};
+use grundy_core::{
+    Binary, Budget, Error, Expr, Formula, Law, MILLISECOND, Meter, Node, Result, Setting, Status, attempt,
+};
 
 /// The work of wording a law, whose search may have used all the time. It ends well within a second.
 const WORDING: u64 = 300 * MILLISECOND;
@@ -21,8 +24,10 @@ pub struct Pattern {
     /// Proved or conjectured.
     pub status: Status,
     /// The value in the formula language, or for [`PatternKind::Outcome`] the condition for a first-player
-    /// win. `None` only for a period that is too long to print.
+    /// win. `None` for an automaton, and for a period that is too long to print.
     pub formula: Option<String>,
+    /// For [`PatternKind::Automaton`], lines that say how it reads the digits of a position.
+    pub description: Vec<String>,
     /// A condition on the parameters or the position, if the law is claimed only where it holds.
     pub condition: Option<String>,
     /// Why a proved law holds, or how far a conjecture was tested.
@@ -41,7 +46,7 @@ fn periodicity(law: &Law, status: Status) -> Option<Periodicity> {
         return Some(period.stated(status));
     }
     // A theorem states `n / l` as a formula, since l can be too large for a list.
-    match law.definition().expr.node() {
+    match law.definition()?.expr.node() {
         Node::Binary(Binary::Div, n, by) if *n == Expr::position(0) && !law.is_outcome() => {
             Some(Periodicity::new(0, by.as_const()?.to_usize()?, 1, status))
         }
@@ -52,6 +57,8 @@ fn periodicity(law: &Law, status: Status) -> Option<Periodicity> {
 impl Game {
     /// Finds the law that the values follow, and proves it if it can. Parameters without a value stay in
     /// the formula.
+    ///
+    /// In misère play the law is that of one position played alone, and no move may split it.
     ///
     /// With no law, the error is of kind [`NoAnswer`](crate::ErrorKind::NoAnswer) and says what was tried.
     /// Where a longer table could still prove a period, as for an octal game, the table grows until the
@@ -65,8 +72,8 @@ impl Game {
     /// # Ok::<(), grundy::Error>(())
     /// ```
     pub fn pattern(&self, budget: &Budget) -> Result<Pattern> {
-        self.need_normal_play("a pattern")?;
-        Pattern::of(self, &budget.start())
+        let meter = &budget.start();
+        Pattern::of(&self.in_normal_play("a pattern", meter)?, meter)
     }
 
     /// Like [`Game::pattern`] for a game of one heap, with a table that goes on from `checkpoint` and is saved there.
@@ -76,8 +83,11 @@ impl Game {
         checkpoint: impl Checkpoint + 'static,
         budget: &Budget,
     ) -> Result<Pattern> {
-        self.need_normal_play("a pattern")?;
         self.need_one_heap()?;
+        if self.rules.misere {
+            return Err(Error::input("a checkpoint is for normal play, and this is misère play")
+                .with_help(format!("leave out {}", Setting::Checkpoint)));
+        }
         let meter = &budget.start();
         let (keeper, table) = Keeper::open(Box::new(checkpoint), self, usize::MAX, meter)?;
         let mut instance = Instance::new(self, meter)?;
@@ -91,6 +101,11 @@ impl Game {
 }
 
 impl Pattern {
+    /// Whether it tells only who wins.
+    pub fn is_outcome(&self) -> bool {
+        self.law.is_outcome()
+    }
+
     pub(crate) fn of(game: &Game, meter: &Meter) -> Result<Pattern> {
         game.rules.need_tuples("a pattern")?;
         Pattern::on(game, &mut Instance::new(game, meter)?, meter)
@@ -102,7 +117,7 @@ impl Pattern {
         let law = finding.law().bind(&game.rules, arguments, meter);
         let readable: Option<Formula> = match law.period() {
             Some(period) => attempt(shorten(period, meter))?.flatten().map(Into::into),
-            None => Some(simplify(&law.definition().expr).into()),
+            None => law.definition().map(|formula| simplify(&formula.expr).into()),
         };
         // A proved law is shown in its readable form only if the proof carries over to that.
         match (&mut finding, readable) {
@@ -129,6 +144,7 @@ impl Pattern {
             },
             status,
             formula: law.formula().map(|formula| names.show(&formula.expr)),
+            description: law.automaton().map_or(Vec::new(), |law| in_digits::describe(law, &rules.names)),
             condition: Expr::join(Binary::And, &conditions).map(|condition| names.show(&condition)),
             reason: finding.reason(),
             explanation: finding.explanation(),

@@ -12,6 +12,7 @@ use super::trial::{
     is_testable, spot_check,
 };
 use crate::pattern::{self, Aim, Effort, Table, integer, simplify};
+use crate::proof::Proof;
 use grundy_core::{
     Argument, Arguments, Binary, Error, Expr, Int, Law, MILLISECOND, Meter, Position, Result, Rules, Scope,
     Var, attempt,
@@ -24,6 +25,8 @@ const FURTHER_WORK: u64 = 120 * MILLISECOND;
 const SMALLEST_WORK: u64 = 20 * MILLISECOND;
 /// The work of finding stretches: the tables of half a dozen ever finer classes.
 const STRETCHES_WORK: u64 = 800 * MILLISECOND;
+/// The work of proving a law for many settings of an input at once. That of `take 1, 2, k` takes a third of it.
+const REGION_PROOF_WORK: u64 = 100 * MILLISECOND;
 /// With fewer settings than this, too many formulas fit by chance.
 const LEAST_SETTINGS: usize = 6;
 /// A parameter up to this can keep its value in a small setting.
@@ -69,7 +72,7 @@ struct Family {
     fitted: Vec<Setting>,
     /// Larger settings with longer tables, made when the first candidate needs them.
     further: Option<Vec<Setting>>,
-    results: [Option<Option<Conjecture>>; ROUNDS.len()],
+    results: [Option<Option<Finding>>; ROUNDS.len()],
     /// What became of the last candidate that was dropped.
     dropped: Option<String>,
 }
@@ -93,20 +96,42 @@ impl Families {
         Err(Error::no_answer(format!("{tried} of {tables}{dropped}")))
     }
 
-    /// What a round makes of a region. It is not put to the prover, which does far better once the parameters are bound.
-    fn learn(&mut self, region: Region, round: usize, meter: &Meter) -> Result<Option<Conjecture>> {
+    /// What a round makes of a region, with so much work for the prover.
+    fn learn(
+        &mut self,
+        region: Region,
+        round: usize,
+        proving: u64,
+        meter: &Meter,
+    ) -> Result<Option<Finding>> {
         let family = match self.regions.entry(region.clone()) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => new.insert(Family::new(&self.rules, region, meter)?),
         };
         if family.results[round].is_none() {
-            let finding = family.round(ROUNDS[round], &mut Prover::new(0), meter)?;
+            let finding = family.round(ROUNDS[round], &mut Prover::with_shares(proving, proving), meter)?;
             // A round that the meter cut short may still succeed another time.
             meter.tick(1)?;
-            family.results[round] =
-                Some(if let Some(Finding::Conjectured(found)) = finding { Some(found) } else { None });
+            family.results[round] = Some(finding);
         }
         Ok(family.results[round].clone().flatten())
+    }
+
+    /// A law that has been proved for a region that holds these arguments.
+    pub(crate) fn proved(&self, given: Scope) -> Result<Option<Proof>> {
+        let holds = |region: &Region| {
+            region.fixed.iter().zip(given.arguments).all(|(own, given)| own.is_none() || own == given)
+        };
+        for family in self.regions.values().filter(|family| holds(&family.region)) {
+            for finding in family.results.iter().flatten().flatten() {
+                if let Finding::Proved(proof) = finding
+                    && given.all_hold(proof.conditions())?
+                {
+                    return Ok(Some(proof.clone()));
+                }
+            }
+        }
+        Ok(None)
     }
 
     /// The integer arguments above `least`.
@@ -116,13 +141,13 @@ impl Families {
     }
 
     /// The law that a plan gives, if it covers the `given` arguments.
-    fn follow(&mut self, plan: Plan, given: Scope) -> Result<Option<Conjecture>> {
+    fn follow(&mut self, plan: Plan, proving: u64, given: Scope) -> Result<Option<Finding>> {
         let learnt = match plan {
-            Some((region, round)) => self.learn(region, round, given.meter)?,
-            None => self.stretched(given)?,
+            Some((region, round)) => self.learn(region, round, proving, given.meter)?,
+            None => self.stretched(given)?.map(Finding::Conjectured),
         };
         let Some(learnt) = learnt else { return Ok(None) };
-        Ok(given.all_hold(&learnt.conditions)?.then_some(learnt))
+        Ok(given.all_hold(learnt.conditions())?.then_some(learnt))
     }
 
     /// A law for arguments of which some are too large for a table, tried again with those arguments.
@@ -139,7 +164,12 @@ impl Families {
         let prover = &mut Prover::new(PROVER_WORK);
         for plan in quick.into_iter().chain([None]).chain(deep) {
             let plan = plan.map(|(stride, round)| (Region::around(arguments, &free, stride), round));
-            let Some(Conjecture { law, mut tests, .. }) = self.follow(plan, given)? else { continue };
+            // The prover does better once the parameters are bound.
+            let (law, mut tests) = match self.follow(plan, 0, given)? {
+                Some(Finding::Conjectured(Conjecture { law, tests, .. })) => (law, tests),
+                Some(proved) => return Ok(Some(proved)),
+                None => continue,
+            };
             let bound = law.bind(&general, arguments, meter).map(&|formula| simplify(&formula.expr).into());
             let trial =
                 Trial { queried, ..Trial::new(&setting.rules, vec![setting.clone()], prover, ATTACK_WORK) };
@@ -189,10 +219,11 @@ impl Families {
             regions.clone().flat_map(move |region| rounds.map(|round| Some((region.clone(), round))))
         };
         for plan in plans([0, 1]).chain([None]).chain(plans([2, 3])) {
-            if let Some(learnt) = self.follow(plan, Scope::new(&[], arguments, meter))?
-                && spot_check(&learnt, &self.rules, arguments, queried, meter)?
-            {
-                return Ok(Some(Finding::Conjectured(learnt)));
+            match self.follow(plan, REGION_PROOF_WORK, Scope::new(&[], arguments, meter))? {
+                Some(Finding::Conjectured(learnt))
+                    if !spot_check(&learnt, &self.rules, arguments, queried, meter)? => {}
+                None => {}
+                learnt => return Ok(learnt),
             }
         }
         Ok(None)

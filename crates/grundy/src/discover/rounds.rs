@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::settings::Setting;
-use super::trial::{ATTACK_WORK, Finding, PROVER_WORK, Prover, Trial, is_testable};
+use super::trial::{ATTACK_WORK, Conjecture, Finding, PROVER_WORK, Prover, Trial, is_testable};
 use crate::pattern::attack::largest_constant;
-use crate::pattern::{self, Aim, Effort, Table, Tabulator, steps};
-use crate::proof::{self, Decision, Proof};
+use crate::pattern::{self, Aim, Effort, Sample, Table, Tabulator, losers, steps};
+use crate::proof::{self, Decision, MoveTest, Proof};
 use grundy_core::law::PatternKind;
 use grundy_core::{
     Binary, Claim, Error, ErrorKind, Expr, Int, Law, MILLISECOND, Meter, Position, Result, Rules, attempt,
@@ -31,6 +31,9 @@ const DEEP_CELLS: usize = 1 << 14;
 const STRIP: usize = 12;
 /// The work of finding steps by bisection: enough for the most that are listed, up to 10^19.
 const STEPS_WORK: u64 = 1000 * MILLISECOND;
+
+/// The prover's work for all the automata of one aim, and for each. One in seven digits can take two seconds.
+const AUTOMATON_WORK: (u64, u64) = (3200 * MILLISECOND, 2400 * MILLISECOND);
 
 /// The tables of each size, made when they are first needed.
 pub(super) struct Tables {
@@ -68,6 +71,8 @@ pub(crate) struct Rounds {
     /// What keeps the positions within the table's short sides, if they are not the rules' own.
     strip: Vec<Expr>,
     prover: Prover,
+    /// Whether automata can express the rules, once that is known.
+    is_decidable: Option<bool>,
     /// The laws that failed, which need not be tried again.
     fallen: Vec<Expr>,
     /// What became of the last candidate that was dropped.
@@ -77,7 +82,16 @@ pub(crate) struct Rounds {
 impl Rounds {
     pub(crate) fn new(rules: Arc<Rules>, queried: Vec<Position>, meter: &Meter) -> Self {
         let (tables, prover) = (Tables::new(rules.clone(), meter), Prover::new(PROVER_WORK));
-        Rounds { rules, queried, tables, strip: Vec::new(), prover, fallen: Vec::new(), dropped: None }
+        Rounds {
+            rules,
+            queried,
+            tables,
+            strip: Vec::new(),
+            prover,
+            is_decidable: None,
+            fallen: Vec::new(),
+            dropped: None,
+        }
     }
 
     /// The table that the finders and the periodicity theorems share, once there is one.
@@ -128,6 +142,83 @@ impl Rounds {
             return Ok(Some(proof));
         }
         self.first_proved(pattern::propose(std::slice::from_ref(&table), Aim::Values, effort, meter)?, meter)
+    }
+
+    /// Lines or an automaton, learnt from the table or from the losing pairs far beyond it. Where the prover gives up on an
+    /// automaton, that is kept as a conjecture only if `may_guess`.
+    pub(crate) fn automaton(&mut self, aim: Aim, may_guess: bool, meter: &Meter) -> Result<Option<Finding>> {
+        if aim == Aim::Outcomes && self.rules.splits() || !self.is_decidable(meter)? {
+            return Ok(None);
+        }
+        let table = self.tables.setting(Size::Medium, meter)?.table;
+        let moves = (aim == Aim::Outcomes).then(|| MoveTest::new(&self.rules, meter)).transpose()?.flatten();
+        let far =
+            moves.iter().flat_map(|moves| [losers::in_square, losers::along_rays].map(|find| (find, moves)));
+        let far = far.filter_map(|(find, moves)| find(moves, meter).transpose());
+        let mut prover = Prover::with_shares(AUTOMATON_WORK.0, AUTOMATON_WORK.1);
+        for sample in [Ok(Sample::of_table(&table, aim))].into_iter().chain(far) {
+            let sample = sample?;
+            for law in pattern::decidable(&sample, meter) {
+                let law = law?;
+                if table.first_misfit(&law, meter)?.is_some() {
+                    continue;
+                }
+                let decision = prover.decide(&self.rules, &law, meter)?;
+                match decision {
+                    Decision::Proved(proof) => return Ok(Some(Finding::Proved(proof))),
+                    // One that fits so long a run is right or nearly so, and no other system would do better.
+                    Decision::Undecided(why) if sample.is_long() && law.automaton().is_some() => {
+                        return if may_guess { self.guess(&law, &sample, why, meter) } else { Ok(None) };
+                    }
+                    _ => {}
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// The rest of the trial of a law that the prover left open.
+    fn guess(
+        &mut self,
+        law: &Law,
+        sample: &Sample,
+        undecided: String,
+        meter: &Meter,
+    ) -> Result<Option<Finding>> {
+        let (setting, prover) = (self.tables.setting(Size::Medium, meter)?, &mut Prover::new(0));
+        let trial =
+            Trial { queried: &self.queried, ..Trial::new(&self.rules, vec![setting], prover, ATTACK_WORK) };
+        Ok(match trial.run(law, Vec::new(), meter)?.finding(&self.rules) {
+            Ok(Finding::Conjectured(found)) => {
+                let tests = [sample.describe()].into_iter().chain(found.tests).collect();
+                Some(Finding::Conjectured(Conjecture { undecided, tests, ..found }))
+            }
+            _ => None,
+        })
+    }
+
+    /// Periods along each number, which the table suggests and a theorem confirms.
+    pub(crate) fn lattice(&mut self, meter: &Meter) -> Result<Option<Proof>> {
+        if self.rules.splits() || !self.is_decidable(meter)? {
+            return Ok(None);
+        }
+        let table = self.tables.setting(Size::Medium, meter)?.table;
+        pattern::axes(&table, meter)?.map_or(Ok(None), |axes| proof::by_periods(&self.rules, &axes, meter))
+    }
+
+    /// A formula with only such operators as the prover knows, if it confirms one.
+    pub(crate) fn decidable_formula(&mut self, aim: Aim, meter: &Meter) -> Result<Option<Proof>> {
+        if !self.is_decidable(meter)? {
+            return Ok(None);
+        }
+        let table = self.table(Effort::Deep, Size::Medium, meter)?;
+        self.prover = Prover::new(PROVER_WORK / 2);
+        self.first_proved(pattern::decidable_formula(&table, aim, meter)?, meter)
+    }
+
+    fn is_decidable(&mut self, meter: &Meter) -> Result<bool> {
+        let is_decidable = self.is_decidable.map_or_else(|| proof::can_express(&self.rules, meter), Ok)?;
+        Ok(*self.is_decidable.insert(is_decidable))
     }
 
     fn first_proved(&mut self, laws: impl IntoIterator<Item = Law>, meter: &Meter) -> Result<Option<Proof>> {

@@ -5,12 +5,12 @@ use crate::pattern::attack::{Attack, Flaw, Tally, dormant};
 use crate::proof::{self, Decision, Failure, Proof};
 use grundy_core::law::PatternKind;
 use grundy_core::{
-    Argument, Arguments, Error, Expr, Int, Law, MILLISECOND, Meter, Node, Position, Result, Rules, Scope,
-    Set, Status, attempt,
+    Argument, Arguments, Error, Expr, Formula, Int, Law, MILLISECOND, Meter, Node, Position, Result, Rules,
+    Scope, Set, Status, attempt,
 };
 
-/// The work that the prover has for all the candidates of one question. Real proofs take under a fifth of it.
-pub(super) const PROVER_WORK: u64 = 1200 * MILLISECOND;
+/// The work that the prover has for all the candidates of one question. Most proofs take under a fifth of it.
+pub(super) const PROVER_WORK: u64 = 1600 * MILLISECOND;
 /// The work of the attack on a law with bound parameters, which reaches some thousand positions.
 pub(super) const ATTACK_WORK: u64 = 90 * MILLISECOND;
 /// The same for each of a family's settings that is attacked, and for each that is too large for a table.
@@ -70,7 +70,7 @@ pub(crate) enum Cause {
     Attack(Flaw),
 }
 
-/// The work that is left for proofs. No one candidate gets more than half of what there was.
+/// The work that is left for proofs, and the most that one candidate gets.
 pub(super) struct Prover {
     left: u64,
     each: u64,
@@ -157,7 +157,9 @@ impl<'t> Trial<'t> {
         }
         if let Some(known) = self.theorem {
             let is_alike = known.law().is_outcome() == law.is_outcome();
-            if is_alike && let Some(proof) = known.restated(self.rules, &law.definition(), meter) {
+            if is_alike
+                && let Some(proof) = law.definition().and_then(|own| known.restated(self.rules, &own, meter))
+            {
                 return Ok(Decision::Proved(proof));
             }
             let compared =
@@ -166,14 +168,7 @@ impl<'t> Trial<'t> {
                 return Ok(decision);
             }
         }
-        Ok(match self.prover.decide(self.rules, law, meter)? {
-            Decision::Refuted(failure)
-                if !Scope::new(&[], &failure.arguments, meter).all_hold(conditions)? =>
-            {
-                Decision::Undecided("no theorem covers all values of the parameters".to_owned())
-            }
-            decision => decision,
-        })
+        self.prover.decide_where(self.rules, law, conditions, meter)
     }
 
     fn attack(
@@ -248,7 +243,7 @@ pub(super) fn is_testable(rules: &Rules, law: &Law) -> bool {
         node => matches!(node, Node::Index(..)),
     };
     !(law.is_outcome() && rules.splits())
-        || Some(law.definition().expr).is_some_and(|expr| expr.size() <= LIMITS.0 && !expr.any(&is_list))
+        || law.definition().is_some_and(|Formula { expr, .. }| expr.size() <= LIMITS.0 && !expr.any(&is_list))
 }
 
 impl Verdict {
@@ -274,12 +269,26 @@ impl From<Failure> for Fault {
 
 impl Prover {
     pub(super) fn new(work: u64) -> Prover {
-        Prover { left: work, each: work / 2 }
+        Prover::with_shares(work, work / 2)
+    }
+
+    pub(super) fn with_shares(left: u64, each: u64) -> Prover {
+        Prover { left, each }
     }
 
     pub(super) fn decide(&mut self, rules: &Rules, law: &Law, meter: &Meter) -> Result<Decision> {
-        let start = meter.spent();
-        let (work, decide) = (self.left.min(self.each), |meter: &Meter| proof::decide(rules, law, meter));
+        self.decide_where(rules, law, &[], meter)
+    }
+
+    fn decide_where(
+        &mut self,
+        rules: &Rules,
+        law: &Law,
+        conditions: &[Expr],
+        meter: &Meter,
+    ) -> Result<Decision> {
+        let (start, work) = (meter.spent(), self.left.min(self.each));
+        let decide = |meter: &Meter| proof::decide(rules, law, conditions, meter);
         let decision = if self.left > 0 { attempt(meter.within(work, decide))? } else { None };
         self.left = self.left.saturating_sub(meter.spent() - start);
         Ok(decision.unwrap_or_else(|| Decision::Undecided("the work allowed for a proof ran out".to_owned())))

@@ -12,6 +12,7 @@ const MAX_RULE_LINES: usize = 12;
 const MAX_SHOWN: usize = 400;
 const SEARCH: &str =
     "A search finds the values that it needs, and keeps them while the parameters stay the same.";
+const ALONE: &str = "This is misere play of one position. The values of several do not add up by xor.";
 const TAME: &str = "The values are those of normal play. This game is proved to be tame, so in misere play the winner \
     differs only where no part has a value above 1.";
 
@@ -62,6 +63,7 @@ pub(super) fn describe(game: &Game, arguments: &Arguments, method: &Method) -> V
                 (Some(formula), _) if pattern.law.is_outcome() => {
                     format!("The player to move wins if {formula}")
                 }
+                (None, _) if pattern.law.automaton().is_some() => pattern.description[..2].join(" "),
                 (None, Some(repeats)) => {
                     let rise =
                         if repeats.saltus == 0 { String::new() } else { format!(" + {}", repeats.saltus) };
@@ -99,6 +101,7 @@ pub(super) fn describe(game: &Game, arguments: &Arguments, method: &Method) -> V
             "A position that wins at once has no value, and a move to one counts as none.".to_owned()
         }),
     );
+    lines.extend(rules.misere_of.as_ref().map(|_| ALONE.to_owned()));
     lines.extend(rules.misere.then(|| TAME.to_owned()));
     lines
 }

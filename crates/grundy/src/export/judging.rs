@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::condition::is_in;
-use super::layout::{has_lone_components, mixes_parameters};
+use super::layout::{has_lone_components, has_one_component, mixes_parameters};
 use super::method::Method;
 use crate::game::Game;
 use crate::proof;
@@ -100,12 +100,19 @@ impl Judging {
                 derived.insert(index, default);
             }
         }
-        if game.rules.misere && !is_tame(rules, meter) {
-            let message =
-                "no theorem shows that this game is tame, and only tame games are exported in misère play";
-            return Err(Error::no_answer(message).with_help("`judge` can still answer it, by a search"));
-        }
-        Ok(Judging { layout, texts, is_misere: game.rules.misere, free: free.into_iter().collect(), derived })
+        let judging = Judging {
+            layout,
+            texts,
+            is_misere: game.rules.misere,
+            free: free.into_iter().collect(),
+            derived,
+        };
+        let is_sound = match rules.misere_of {
+            // An empty case would count as a loss.
+            Some(_) => has_one_component(&judging.layout) && !judging.tells_of_moves(),
+            None => !judging.is_misere || is_tame(rules, meter),
+        };
+        if is_sound { Ok(judging) } else { Err(not_tame()) }
     }
 
     /// Whether the text for a win shows a field.
@@ -189,8 +196,14 @@ impl Judging {
     }
 }
 
+pub(super) fn not_tame() -> Error {
+    let message = "no theorem shows that this game is tame, so in misère play it is exported only if each case is one \
+        position, no move splits it, and no move is printed";
+    Error::no_answer(message).with_help("`judge` can still answer it, by a search")
+}
+
 /// Besides what the theorems recognise, plain `take` rules whose amounts are a parameter's members are tame.
-fn is_tame(rules: &Rules, meter: &Meter) -> bool {
+pub(super) fn is_tame(rules: &Rules, meter: &Meter) -> bool {
     let subtracts =
         |rule: &Rule| matches!(&rule.clauses[..], [Clause::Take(_, amounts)] if amounts.all(&Expr::is_fixed));
     rules.requires.iter().all(Expr::is_fixed) && rules.rules.iter().all(subtracts)

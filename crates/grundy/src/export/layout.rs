@@ -40,26 +40,33 @@ pub(super) fn mixes_parameters(layout: &Layout) -> bool {
     cases(layout).any(|case| changes_late(layout, &case.items) && is_nested(&case.items))
 }
 
+/// At least and at most how many components a group has, where 2 stands for any more.
+fn components(Group { items, arrow, .. }: &Group) -> [usize; 2] {
+    let of_item = |item: &Item| match item {
+        Item::Number(axis, ..) => [usize::from(*axis == 0); 2],
+        Item::Group(group) => components(group),
+        _ => [0, 2 * usize::from(Item::all(item.children()).into_iter().any(adds))],
+    };
+    let of_rule = |rule: &Rule| match (rule.parts.iter().all(|part| part.is_plain()), rule.parts.len()) {
+        (true, len) if rule.clauses.iter().all(|clause| matches!(clause, Clause::Let(..))) => [len; 2],
+        (true, len) if !rule.clauses.iter().any(|clause| matches!(clause, Clause::For(..))) => [0, len],
+        _ => [0, 2],
+    };
+    items
+        .iter()
+        .map(of_item)
+        .chain(arrow.iter().map(of_rule))
+        .fold([0; 2], |[a, b], [least, most]| [a + least, b + most])
+}
+
 /// Whether no case has more than one component.
 pub(super) fn has_lone_components(layout: &Layout) -> bool {
-    /// At most how many components there are, where 2 stands for any more.
-    fn count(Group { items, arrow, .. }: &Group) -> usize {
-        let of_item = |item: &Item| match item {
-            Item::Number(axis, ..) => usize::from(*axis == 0),
-            Item::Group(group) => count(group),
-            _ => 2 * usize::from(Item::all(item.children()).into_iter().any(adds)),
-        };
-        let of_rule = |rule: &Rule| {
-            let is_plain = rule.parts.iter().all(|part| part.is_plain());
-            if is_plain && !rule.clauses.iter().any(|clause| matches!(clause, Clause::For(..))) {
-                rule.parts.len()
-            } else {
-                2
-            }
-        };
-        items.iter().map(of_item).chain(arrow.iter().map(of_rule)).sum()
-    }
-    cases(layout).all(|case| count(case) <= 1)
+    cases(layout).all(|case| components(case)[1] <= 1)
+}
+
+/// Whether every case has exactly one.
+pub(super) fn has_one_component(layout: &Layout) -> bool {
+    cases(layout).all(|case| components(case) == [1; 2])
 }
 
 /// The number that an item reads directly, however often, if it reads one.

@@ -3,6 +3,7 @@
 //! One walk translates everything. `cpp`, `python` and `rust` supply only their spellings.
 
 mod arithmetic;
+mod automaton;
 mod case;
 mod code;
 mod comment;
@@ -114,9 +115,6 @@ impl Game {
     /// # Ok::<(), grundy::Error>(())
     /// ```
     pub fn export(&self, request: &Export, budget: &Budget) -> Result<Exported> {
-        if !request.program {
-            self.need_normal_play("an exported function")?;
-        }
         let lang = match request.language {
             Language::Cpp => &cpp::CPP,
             Language::Python => &python::PYTHON,

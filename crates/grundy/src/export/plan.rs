@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::code::MAX_INPUT;
 use super::comment::{comment, describe, exact_range};
 use super::embed;
-use super::judging::{Judging, opened_for_input};
+use super::judging::{Judging, is_tame, not_tame, opened_for_input};
 use super::method::Method;
 use super::spelling::Spelling;
 use super::writer::Writer;
@@ -44,6 +44,15 @@ pub(super) fn export(
     let (game, contest) = match request.program {
         true => opened_for_input(game, &meter).map(|(game, contest)| (game, Some(contest)))?,
         false => (opened(game, request), None),
+    };
+    // A program for a tame game adds normal values. Any other misère game is exported for one position played alone.
+    let is_tame = || Ok::<_, Error>(is_tame(&game.rules.bind(&game.arguments(&meter)?, &meter), &meter));
+    let game = match request.program {
+        true if !game.rules.misere || is_tame()? => game,
+        true => game
+            .in_normal_play("", &meter)
+            .map_err(|error| if error.kind() == ErrorKind::Input { not_tame() } else { error })?,
+        false => game.in_normal_play("an exported function", &meter)?,
     };
     let (game, _lease, writing) = (&game, game.lease(&meter)?, meter.overtime(WRITING_WORK));
     let mut arguments = game.arguments(&meter)?;
@@ -240,6 +249,10 @@ fn find_pattern(game: &Game, certain: bool, meter: &Meter) -> Result<Method> {
 fn write_pattern(writer: &mut Writer, pattern: &Pattern, conditions: &[Expr]) -> bool {
     match pattern.law.code() {
         Code::Formula(formula, sense) => writer.formula(&formula, sense, conditions),
+        Code::Automaton(law) => {
+            writer.automaton(law);
+            false
+        }
         Code::MaximumNim(game) => {
             writer.maximum_nim(game, conditions);
             false

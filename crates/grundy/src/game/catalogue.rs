@@ -21,8 +21,8 @@ macro_rules! entries {
 }
 
 const CATALOGUE: &[CatalogueEntry] = entries!(
-    "arc-kayles" "bash" "chomp" "cram" "dawsons-chess" "dawsons-kayles" "euclid" "grundy" "hackenbush" "halving" "kayles"
-    "lasker" "mock-turtles" "nim" "node-kayles" "officers" "osho" "squares" "treblecross" "wythoff"
+    "arc-kayles" "bash" "chomp" "cram" "dawsons-chess" "dawsons-kayles" "euclid" "fibonacci-nim" "grundy" "hackenbush"
+    "halving" "kayles" "lasker" "mock-turtles" "nim" "node-kayles" "officers" "osho" "squares" "treblecross" "wythoff"
 );
 
 impl CatalogueEntry {

@@ -261,15 +261,6 @@ impl Game {
             format!("a checkpoint is for games of one heap, and this game's position has {position}");
         Err(Error::input(message).with_help(format!("leave out {}", Setting::Checkpoint)))
     }
-
-    /// Refuses a misère game, for a question that has no misère form.
-    pub(crate) fn need_normal_play(&self, question: &str) -> Result<()> {
-        if !self.rules.misere {
-            return Ok(());
-        }
-        let help = "misère games can be solved, tabled, judged, played and exported as programs; for anything else, remove `misere`";
-        Err(Error::input(format!("{question} has no misère form")).with_help(help))
-    }
 }
 
 impl FromStr for Game {

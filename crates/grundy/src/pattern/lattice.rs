@@ -1,9 +1,15 @@
 //! Periods of positions of several numbers: steps along an axis or a diagonal that keep the value, or
 //! add a constant to it, until every position is brought into a small box.
 
+use std::hash::Hasher;
+
+use rustc_hash::FxHasher;
+
 use super::Table;
 use super::build::{call, linear, look_up};
 use super::table::Point;
+use crate::proof::Axis;
+use grundy_core::law::repeats;
 use grundy_core::{Binary, Expr, Meter, Node, Result, Var};
 
 /// The most values of the small box, which the formula lists.
@@ -119,4 +125,28 @@ fn wrap(PeriodVector { step, start, saltus }: &PeriodVector, inner: Expr) -> Exp
     let has_room = moved.iter().map(|&(axis, size)| Expr::position(axis).binary(Binary::Ge, start + size));
     let has_room = has_room.reduce(|a, b| a.binary(Binary::And, b)).unwrap_or_else(|| Expr::int(0));
     has_room.select(call((0..step.len()).map(back)) + rise, inner)
+}
+
+/// The period along each number, if every line of the table has one.
+pub(crate) fn axes(table: &Table, meter: &Meter) -> Result<Option<Vec<Axis>>> {
+    let axis = |place: usize| {
+        let (len, stride) = (table.sides[place], table.sides[place + 1..].iter().product::<usize>());
+        // Two slices across the axis are taken to be equal if their hashes are.
+        let mut slices = vec![FxHasher::default(); len];
+        table
+            .values
+            .iter()
+            .enumerate()
+            .for_each(|(index, &value)| slices[index / stride % len].write_u32(value));
+        let repeating = repeats(len, |number| slices[number].finish())
+            .filter(|&(period, start)| 2 * (start + period) <= len);
+        let (period, start) = if table.closed[place] {
+            (0, len)
+        } else {
+            repeating.min_by_key(|&(period, start)| start + period)?
+        };
+        Some(Axis { start, period })
+    };
+    meter.tick((10 * table.len() * table.arity()) as u64)?;
+    Ok((0..table.arity()).map(axis).collect())
 }

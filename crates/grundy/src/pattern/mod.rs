@@ -4,13 +4,17 @@
 //! reads the rules themselves.
 
 pub(crate) mod attack;
+mod automaton;
 mod beatty;
 mod build;
 mod digits;
 mod early;
 mod lattice;
+mod lines;
+pub(crate) mod losers;
 mod periods;
 mod ratio;
+mod sample;
 mod simplify;
 mod states;
 pub(crate) mod steps;
@@ -21,7 +25,9 @@ mod terms;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use lattice::axes;
 pub(crate) use periods::shorten;
+pub(crate) use sample::Sample;
 pub(crate) use simplify::{polish, simplify};
 pub(crate) use table::{Table, integer};
 pub(crate) use tabulator::Tabulator;
@@ -65,6 +71,30 @@ pub(crate) fn period(table: &Table, meter: &Meter) -> Result<Option<Law>> {
     Ok(if table.arity() == 1 { periods::find(table, meter)?.map(Law::from) } else { None })
 }
 
+/// Laws that fit a sample, for the prover alone: lines of losing positions, and then automata.
+pub(crate) fn decidable<'s>(sample: &'s Sample, meter: &'s Meter) -> impl Iterator<Item = Result<Law>> + 's {
+    let lines = attempt(meter.within(LINEAR_WORK, |meter| lines::find(sample, meter))).map(Option::flatten);
+    let lines = lines.map(|found| found.map(|wins| Law::outcomes(simplify::as_condition(&wins))));
+    lines.transpose().into_iter().chain(automaton::propose(sample, meter))
+}
+
+/// A formula that fits the table, of operators that automata can express. It may be longer than the shortest.
+pub(crate) fn decidable_formula(table: &Table, aim: Aim, meter: &Meter) -> Result<Option<Law>> {
+    let tables = [if aim == Aim::Outcomes { table.outcomes() } else { table.clone() }];
+    let search = |meter: &Meter| {
+        terms::find(&tables, Effort::Deep, true, &[], meter)?
+            .map_or(Ok(None), |expr| early::mend(&expr, &tables, meter))
+    };
+    let found = attempt(meter.within(DEEP_WORK / 2, search))?.flatten();
+    Ok(found.map(|expr| {
+        if aim == Aim::Outcomes {
+            Law::outcomes(simplify::as_condition(&expr))
+        } else {
+            Law::values(polish(&expr))
+        }
+    }))
+}
+
 /// Formulas that fit all the tables, the shortest first. There is a table for each setting of the parameters.
 pub(crate) fn propose(tables: &[Table], aim: Aim, effort: Effort, meter: &Meter) -> Result<Vec<Law>> {
     let outcomes: Vec<Table> = tables.iter().filter(|_| aim == Aim::Outcomes).map(Table::outcomes).collect();
@@ -87,7 +117,7 @@ pub(crate) fn propose(tables: &[Table], aim: Aim, effort: Effort, meter: &Meter)
         let (effort, work) =
             if effort == Effort::Deep { (effort, DEEP_WORK) } else { (Effort::Quick, QUICK_WORK) };
         let search = |meter: &Meter| {
-            terms::find(tables, effort, &hints, meter)?
+            terms::find(tables, effort, false, &hints, meter)?
                 .map_or(Ok(None), |expr| early::mend(&expr, tables, meter))
         };
         found.extend(attempt(meter.within(work, search))?.flatten());

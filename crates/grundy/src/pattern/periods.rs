@@ -47,7 +47,7 @@ pub(crate) fn shorten(period: &Period, meter: &Meter) -> Result<Option<Expr>> {
     }
     let line = (0..period.preperiod + 2 * period.period).map(|n| period.at(&n.into()).to_u64());
     let table = Table::line(line.map(|value| u32::try_from(value?).ok()));
-    let mut best = period.definition().expr;
+    let mut best = period.listed().expr;
     for late in forms(period, meter)? {
         let misfits: Vec<Point> =
             table.misfits(&late, usize::MAX, meter)?.into_iter().map(|cell| cell.0).collect();
@@ -56,7 +56,7 @@ pub(crate) fn shorten(period: &Period, meter: &Meter) -> Result<Option<Expr>> {
             best = if weight(&whole) < weight(&best) { whole } else { best };
         }
     }
-    Ok((best != period.definition().expr).then_some(best))
+    Ok((best != period.listed().expr).then_some(best))
 }
 
 /// Expressions f with f(n + period) = f(n) + saltus, that may give the repeating values.

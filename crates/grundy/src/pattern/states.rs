@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use super::build::{among, chain, length, linear};
 use super::{Aim, Table, periods};
-use grundy_core::law::Form;
 use grundy_core::{Expr, Meter, Result, Var};
 
 pub(super) fn find(tables: &[Table], _: Aim, meter: &Meter) -> Result<Vec<Expr>> {
@@ -24,7 +23,7 @@ pub(super) fn find(tables: &[Table], _: Aim, meter: &Meter) -> Result<Vec<Expr>>
         }
         let Some(period) = periods::find(&line, meter)? else { return Ok(Vec::new()) };
         rises.push(period.saltus > 0);
-        let formula = periods::shorten(&period, meter)?.unwrap_or_else(|| period.definition().expr);
+        let formula = periods::shorten(&period, meter)?.unwrap_or_else(|| period.listed().expr);
         kinds.entry(formula.replace(Var::Position(0), &Expr::position(heap))).or_default().push(kind);
     }
     // Where all kinds rise alike, one period covers them, and reads better.

@@ -166,7 +166,7 @@ fn periods_are_least_and_their_short_forms_equal_them() {
             (period.preperiod, period.period, period.saltus),
             (least.preperiod, least.period, least.saltus)
         );
-        let short = shorten(&period, &meter()).unwrap().unwrap_or_else(|| period.definition().expr);
+        let short = shorten(&period, &meter()).unwrap().unwrap_or_else(|| period.listed().expr);
         let short =
             period.restated(&short.into(), &Facts::new(&meter()), &meter()).expect("the proof carries over");
         let short = Law::values(short.formula().unwrap());
@@ -294,4 +294,32 @@ fn rules_that_wake_beyond_the_table_are_noticed() {
     ] {
         assert!(!wakes(text), "{text}");
     }
+}
+
+/// The laws that fit the outcomes of a game of pairs, as far as `side` or else along its rays.
+fn decidable_laws(rules: &str, is_long: bool) -> Vec<grundy_core::Law> {
+    let (rules, meter) = (grundy_kernels::testing::rules(rules), meter());
+    let moves = crate::proof::MoveTest::new(&rules, &meter).unwrap().unwrap();
+    let sample = if is_long { losers::along_rays(&moves, &meter) } else { losers::in_square(&moves, &meter) }
+        .unwrap()
+        .unwrap();
+    let table = Tabulator::new(rules, Vec::new(), &meter).table(1 << 12, u64::MAX / 4, &meter).unwrap();
+    assert!(table.cells().all(|(point, value)| sample.get(&point) == Some(value.min(1) as u32)));
+    let laws = Vec::from_iter(decidable(&sample, &meter).take(1).map(Result::unwrap));
+    assert!(laws.iter().all(|law| table.first_misfit(law, &meter).unwrap().is_none()));
+    laws
+}
+
+#[test]
+fn the_system_of_digits_is_read_from_the_losing_pairs() {
+    let wide = "(a, b) -> (a - k, b), (a, b - k) for k in 1..max(a, b); \
+                (a, b) -> (a - k, b - l) for k in 1..a for l in 1..b if k < 3 * l + 4 and l < 3 * k + 4";
+    assert_eq!(decidable_laws(wide, true)[0].automaton().unwrap().numeration().coefficients(), [6, 3]);
+}
+
+#[test]
+fn losing_pairs_on_lines_get_a_formula() {
+    let rules = "(a, b) -> (a - k, b) for k in 1..a step 2; (a, b) -> (a, b - k) for k in 2..b step 2; \
+                 (a, b) -> (a - k, b - l) for k in 1..a for l in 1..b if abs(k - l) < 4";
+    assert!(decidable_laws(rules, false)[0].formula().unwrap().expr.size() < 100);
 }

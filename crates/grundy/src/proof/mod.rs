@@ -3,15 +3,21 @@
 mod closed;
 mod induction;
 mod maximum;
+mod misere;
 mod periodic;
 #[cfg(test)]
 mod soundness;
+mod sum;
 mod tame;
 #[cfg(test)]
 mod theorem_tests;
 
-pub(crate) use induction::{Decision, Failure, compare, decide};
+pub(crate) use induction::{
+    Axis, Decision, Failure, MoveTest, by_periods, can_express, compare, decide, option_with,
+};
+pub(crate) use misere::in_normal_play;
 pub(crate) use periodic::{by_table, by_table_within};
+pub(crate) use sum::Summands;
 pub(crate) use tame::swaps_in_misere_play;
 
 use grundy_core::analysis::Facts;

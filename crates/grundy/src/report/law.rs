@@ -14,6 +14,8 @@ impl<'a> Report<'a> {
         let Pattern { kind, status, formula, condition, reason, explanation, periodicity, .. } = pattern;
         let json = object! {
             kind => Text(kind), status => Text(status), formula => formula, condition => condition, reason => reason,
+            of if *kind == PatternKind::Automaton => if pattern.is_outcome() { "outcomes" } else { "values" },
+            description if *kind == PatternKind::Automaton => &pattern.description,
             preperiod if periodicity.is_some() => periodicity.map(|found| Text(found.preperiod)),
             period if periodicity.is_some() => periodicity.map(|found| Text(found.period)),
             saltus if periodicity.is_some() => periodicity.map(|found| Text(found.saltus)),
@@ -23,6 +25,7 @@ impl<'a> Report<'a> {
             let n = game.position_names().join(", ");
             let subject = if *kind == PatternKind::Outcome { "wins if" } else { &format!("g({n}) =") };
             formula.iter().try_for_each(|formula| writeln!(page, "{subject} {formula}"))?;
+            pattern.description.iter().try_for_each(|line| writeln!(page, "{line}"))?;
             if let Some(Periodicity { preperiod, period, saltus, .. }) = *periodicity {
                 let rise = when(saltus != 0, format_args!(" + {saltus}"));
                 writeln!(
@@ -60,6 +63,9 @@ fn verdict(
 ) -> io::Result<()> {
     if game.rules.wins.is_some() {
         writeln!(page, "except where a move wins at once: such a position is a win, and has no value")?;
+    }
+    if game.rules.misere {
+        writeln!(page, "in misère play, for a position that is played alone")?;
     }
     let positions = if let [name] = game.position_names() { name } else { "position" };
     let scope = when(status.is_certain(), format_args!(" for every {positions}"));

@@ -24,6 +24,11 @@ pub(crate) fn is_hopeless(rules: &Rules, start: &Position, meter: &Meter) -> Res
     Ok(start.iter().any(|number| number.bits() > 16) && of_search(rules, start, meter)? > HOPELESS)
 }
 
+/// Whether a search would take longer than most laws do to find. From small numbers it is not worth estimating.
+pub(crate) fn is_long(rules: &Rules, start: &Position, meter: &Meter) -> Result<bool> {
+    Ok(start.iter().any(|number| number.bits() > 7) && of_search(rules, start, meter)? > super::MOMENT as f64)
+}
+
 /// Roughly the least work that a search from `start` takes: the positions on the slowest way down, or
 /// one step down, times the options of each. It errs low where moves raise numbers.
 pub(super) fn of_search(rules: &Rules, start: &Position, meter: &Meter) -> Result<f64> {

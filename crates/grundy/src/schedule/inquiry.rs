@@ -191,6 +191,10 @@ impl<'q> Inquiry<'q> {
         self.has_no_law() && self.is_one_of_many() && self.knowledge.has_guessed
     }
 
+    pub(super) fn is_misere(&self) -> bool {
+        self.instance.rules.misere_of.is_some()
+    }
+
     pub(super) fn is_heap(&self) -> bool {
         self.instance.rules.arity() == 1
     }

@@ -152,6 +152,9 @@ impl Instance {
             (Some(condition), _) if law.is_outcome() => format!("the first player wins if {condition}"),
             (Some(value), _) => format!("g({}) = {value}", self.rules.names.join(", ")),
             (None, Some(period)) => format!("the period is {} from {} on", period.period, period.preperiod),
+            (None, None) if let Some(own) = law.automaton() => {
+                format!("an automaton that reads {}", own.numeration())
+            }
             (None, None) => "a long formula".to_owned(),
         }
     }

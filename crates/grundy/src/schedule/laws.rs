@@ -1,10 +1,12 @@
 //! The methods that give a law, or a verdict on one.
 
+use std::sync::Arc;
+
 use super::inquiry::{CLUMSY, Goal, Inquiry};
-use crate::discover::{self, Finding, Size, Verdict, spot_check};
+use crate::discover::{self, Finding, Rounds, Size, Verdict, spot_check};
 use crate::pattern::{Aim, Effort};
-use crate::proof::{self, Proof};
-use grundy_core::{Meter, Result, Scope};
+use crate::proof::{self, Proof, Summands};
+use grundy_core::{Meter, Result, Rules, Scope, attempt};
 
 /// A law that was learnt from other settings is checked at so many new ones, and then at one in so many.
 const CHECKED: (usize, usize) = (256, 16);
@@ -20,6 +22,10 @@ pub(super) fn general_theorem(q: &mut Inquiry, meter: &Meter) -> Result<Option<P
     let general = || proof::by_shape(&knowledge.rules.bind(&vec![None; arguments.len()], meter), meter);
     let Some(proof) = knowledge.general.get_or_insert_with(general) else { return Ok(None) };
     Ok(Scope::new(&[], arguments, meter).all_hold(proof.conditions())?.then(|| proof.clone()))
+}
+
+pub(super) fn proved_for_others(q: &mut Inquiry, meter: &Meter) -> Result<Option<Proof>> {
+    q.knowledge.families.proved(Scope::new(&[], &q.instance.arguments, meter))
 }
 
 /// What an earlier search found for these arguments. A conjecture is checked again at the new positions, and a new
@@ -80,6 +86,54 @@ pub(super) fn learnt(q: &mut Inquiry, meter: &Meter) -> Result<Option<Finding>> 
 /// A periodicity theorem on the finders' table.
 pub(super) fn period(q: &mut Inquiry, meter: &Meter) -> Result<Option<Proof>> {
     if q.is_heap() { q.rounds(meter).by_table(meter) } else { Ok(None) }
+}
+
+pub(super) fn automaton_of_values(q: &mut Inquiry, meter: &Meter) -> Result<Option<Finding>> {
+    q.rounds(meter).automaton(Aim::Values, false, meter)
+}
+
+pub(super) fn automaton_of_outcomes(q: &mut Inquiry, meter: &Meter) -> Result<Option<Finding>> {
+    let may_guess = q.has_no_law();
+    q.rounds(meter).automaton(Aim::Outcomes, may_guess, meter)
+}
+
+pub(super) fn lattice(q: &mut Inquiry, meter: &Meter) -> Result<Option<Proof>> {
+    q.rounds(meter).lattice(meter)
+}
+
+/// A formula that tells as much as the conjectured one, and can be proved.
+pub(super) fn decidable_formula(q: &mut Inquiry, meter: &Meter) -> Result<Option<Proof>> {
+    let aim = if q.has_no_values() { Aim::Outcomes } else { Aim::Values };
+    q.rounds(meter).decidable_formula(aim, meter)
+}
+
+/// The values of other bound rules, by the methods that prove them soonest.
+fn quick_proof(rules: &Arc<Rules>, meter: &Meter) -> Result<Option<Proof>> {
+    let (mut rounds, mut proof) =
+        (Rounds::new(rules.clone(), Vec::new(), meter), proof::by_shape(rules, meter));
+    if proof.is_none() && rules.arity() == 1 {
+        proof = attempt(meter.within(super::SHORT, |meter| rounds.by_table(meter)))?.flatten();
+    }
+    for (effort, size) in [(Effort::Quick, Size::Small), (Effort::Linear, Size::Medium)] {
+        proof = proof.map_or_else(|| rounds.proof(effort, size, meter), |proof| Ok(Some(proof)))?;
+    }
+    Ok(proof)
+}
+
+/// The xor of the laws of the games that the rules are a sum of.
+pub(super) fn summands(q: &mut Inquiry, meter: &Meter) -> Result<Option<Proof>> {
+    Summands::of(&q.instance.rules)
+        .map_or(Ok(None), |all| all.prove(&mut |game| quick_proof(game, meter), meter))
+}
+
+/// For rules that stand for misère play, the law of normal play with 0 and 1 swapped.
+pub(super) fn tameness(q: &mut Inquiry, meter: &Meter) -> Result<Option<Proof>> {
+    let mut normal =
+        q.instance.rules.misere_of.iter().map(|rules| Arc::new(rules.bind(&q.instance.arguments, meter)));
+    let Some(normal) = normal.find(|rules| proof::swaps_in_misere_play(rules, meter)) else {
+        return Ok(None);
+    };
+    Ok(quick_proof(&normal, meter)?.and_then(|proof| proof.in_misere_play(&normal, meter)))
 }
 
 pub(super) fn in_strip(q: &mut Inquiry, meter: &Meter) -> Result<Option<Finding>> {

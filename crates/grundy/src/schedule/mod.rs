@@ -17,7 +17,7 @@ mod long_table;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use effort::is_hopeless;
+pub(crate) use effort::{is_hopeless, is_long};
 pub(crate) use instance::{Instance, Knowledge, Need};
 pub(crate) use long_table::law_to_fill;
 
@@ -64,6 +64,8 @@ static SCHEDULE: &[Stage] = &[
         method("a removal game", |q| q.may_be_removal(), ALL, Computed(compute::removal)),
         method("a search",       |q| q.may_need_less(),  ALL, Computed(compute::search_anyway)),
     ]),
+    // Among many settings, a proof that covers this one is as certain as computing, and costs nothing.
+    stage(|q| q.is_open() && q.is_one_of_many(), &[method("a proof for other settings", ALWAYS, ALL, Proved(laws::proved_for_others))]),
     // Values from the definition are certain, so they come first, for as long as they are cheap.
     rationed(|q| q.is_open() && q.may_compute(), COMPUTING),
     // A judge's input asks about one game again and again.
@@ -75,20 +77,26 @@ static SCHEDULE: &[Stage] = &[
     stage(|q| q.is_searching, &[
         method(LEARNT,                        |q| q.is_guessing(),   ALL,  Found(laws::learnt)),
         THEOREM,
+        method("tameness",                    |q| q.has_no_law() && q.is_misere(), ROUND, Proved(laws::tameness)),
         method("a plainer formula",           |q| q.is_clumsy(),     LONG, Proved(laws::plainer)),
         method("a formula in the parameters", |q| q.needs_family(),  ALL,  Found(laws::symbolic)),
         method(LEARNT,                        |q| q.may_borrow(),    ALL,  Found(laws::learnt)),
         method(PERIOD,                        |q| q.has_no_law(),    BRIEF, Proved(laws::period)),
+        method("independent numbers",         |q| q.has_no_law() && !q.is_heap(), ROUND, Proved(laws::summands)),
     ]),
     // The finders on the game's own tables: values before winners, unless only those are wanted, and small tables before large ones.
     stage(|q| q.is_searching && q.fits_tables(), &[
         SHORT_VALUES,
+        method("periods along each number",     |q| q.has_no_proof() && !q.is_heap(), LONG, Proved(laws::lattice)),
         method(PERIOD,                          |q| q.has_no_law(),     SECOND_TRY, Proved(laws::period)),
         method("periods and recurrences",       |q| q.has_no_law(),     ROUND, Round(Values, Linear, Medium)),
         method(SHORT_WINNERS.name,              |q| q.wants_winner(),   ROUND, Round(Outcomes, Quick, Small)),
         method("long formulas for the winner",  |q| q.wants_winner(),   ROUND, Round(Outcomes, Deep, Medium)),
         method("long formulas for the values",  |q| q.has_no_law(),     ROUND, Round(Values, Deep, Medium)),
+        method("an automaton for the values",   |q| q.has_no_proof(),   ROUND, Found(laws::automaton_of_values)),
         SHORT_WINNERS,
+        method("an automaton for the winner",   |q| q.has_no_proof() && q.has_no_values(), ALL, Found(laws::automaton_of_outcomes)),
+        method("a formula for the prover",      |q| q.has_no_proof() && !q.has_no_law(), ROUND, Proved(laws::decidable_formula)),
         method(PERIOD,                          |q| q.may_find_more(),  THIRD_TRY, Proved(laws::period)),
         method("long periods of the values",    |q| q.may_find_more(),  ROUND, Round(Values, Linear, Large)),
         method("long formulas for the winner",  |q| q.has_no_law() && !q.is_alone(), ROUND, Round(Outcomes, Deep, Medium)),

@@ -251,3 +251,25 @@ fn limits_that_jump_get_formulas_in_natural_numbers() {
                    then min(2 * isqrt(n), 2 * isqrt(n - 1) + 1) else g(n - 2 * isqrt(n) - 1)";
     assert_eq!((pattern.formula.as_deref(), pattern.status), (Some(formula), Status::Proved));
 }
+
+#[test]
+fn a_counterexample_in_misere_play_has_the_options_of_the_rules() {
+    let game = Game::parse("misere; require n != 0; n -> n - 1 if n > 1; n -> [] if n == 5").unwrap();
+    let Ok(crate::Check::Fails(wrong)) = game.check("n % 2 * (n != 5)", &Budget::new()) else { panic!() };
+    assert_eq!(wrong.options, [(vec!["4".to_owned()], 0.into()), (vec![], 1.into())]);
+}
+
+#[test]
+fn periods_along_each_number_and_independent_numbers_are_proved() {
+    let slow_nim = "require c <= 2; (a, b, c) -> (a - k, b, c), (a, b - k, c), (a, b, c - k) for k in 1..13";
+    for (game, reason) in [
+        (Game::parse(slow_nim).unwrap(), "independent"),
+        (Game::parse(slow_nim).unwrap().misere(), "periods"),
+    ] {
+        let pattern = game.pattern(&Budget::new()).unwrap();
+        assert!(pattern.status.is_certain() && pattern.reason.contains(reason), "{pattern:?}");
+        let (table, meter) = (game.table([45, 45, 2], &Budget::new()).unwrap(), Budget::new().start());
+        let mut claim = grundy_core::Claim::new(&pattern.law, &[]);
+        assert!(table.iter().all(|(position, value)| claim.value(&position, &meter).unwrap() == value.0));
+    }
+}

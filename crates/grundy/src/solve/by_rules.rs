@@ -15,8 +15,11 @@ use grundy_core::analysis::{Goal, find_options};
 use grundy_core::eval::Flow;
 use grundy_core::law::Query;
 use grundy_core::{
-    Error, GO_ON, Int, Meter, Mover, Nimber, Part, Position, Result, Rules, Scope, Status, attempt,
+    Error, GO_ON, Int, Meter, Mover, Nimber, Part, Position, Result, Rules, STOP, Scope, Status, attempt,
 };
+
+/// Up to this length, bisecting the loops finds a move of an automaton sooner than building the automaton of the moves.
+const BISECTED_BITS: u64 = 128;
 
 pub(super) struct ByRules {
     rules: Arc<Rules>,
@@ -184,7 +187,14 @@ impl Engine for ByRules {
         }
         if let (None, Some(finding)) = (instance.computed(position), instance.finding()) {
             let scope = Scope::new(position, &instance.arguments, meter);
-            return finding.law().options_with(Query { rules: &self.rules, scope, wanted }, visit);
+            let query = Query { rules: &self.rules, scope, wanted };
+            if position.iter().any(|number| number.bits() > BISECTED_BITS)
+                && let Some(Some(option)) = attempt(proof::option_with(finding.law(), query))?
+                && visit(&[Part::single(option)])?.is_break()
+            {
+                return Ok(STOP);
+            }
+            return finding.law().options_with(query, visit);
         }
         drop(instance);
         listed_with(self, position, wanted, meter, visit)

@@ -14,8 +14,9 @@ use super::engine::{Engine, Seat, evaluate_all};
 use super::misere::{self, Misere};
 use super::{normal, takings};
 use crate::game::Game;
-use crate::schedule::{Knowledge, Need};
-use grundy_core::{Int, Meter, Result, Rules};
+use crate::proof;
+use crate::schedule::{self, Knowledge, Need};
+use grundy_core::{Int, Meter, Result, Rules, STOP};
 
 /// The engines of this many boards are kept between sums. A judge seldom comes back to one setting of more.
 const KEPT_ENGINES: usize = 1024;
@@ -28,6 +29,8 @@ pub(crate) struct Solver {
     /// By the address of the rules, which the entry keeps alive.
     knowledge: FxHashMap<*const Rules, (Arc<Rules>, Rc<RefCell<Knowledge>>)>,
     misere: Option<Misere>,
+    /// For a board whose misère play is too long to search, the game that states it as normal play, if there is one.
+    twins: FxHashMap<Board, Option<Game>>,
     /// Whether all sums share the work that each would spend to avoid a conjecture.
     is_rationed: bool,
 }
@@ -46,6 +49,7 @@ impl Solver {
         if self.is_rationed && self.engines.len() > if meter.is_memory_tight() { 1 } else { most } {
             self.engines.clear();
             self.misere = None;
+            self.twins.clear();
         }
         let engine: Rc<dyn Engine> = match &component.board {
             Board::Rules(game) => Rc::new(ByRules::new(game, self.knowledge(game), meter)?),
@@ -104,6 +108,30 @@ impl Solver {
         self.misere(meter)?.value(&seats[0], meter)
     }
 
+    /// A legal component in normal play that has the misère values of this one played alone, if that is the way to them.
+    pub(crate) fn twin(&mut self, component: &Component, meter: &Meter) -> Result<Option<Component>> {
+        let (Board::Rules(game), position, true) =
+            (&component.board, &component.position, component.copies == 1)
+        else {
+            return Ok(None);
+        };
+        let engine = self.engine(component, meter)?;
+        // A move to nothing would be shown as another.
+        let suits = |rules: &&Rules| {
+            rules.has_tuples() && rules.rules.iter().all(|rule| rule.parts.len() == 1) && !rules.splits()
+        };
+        let Some(rules) = engine.rules().filter(suits).filter(|_| !engine.is_tame(meter)) else {
+            return Ok(None);
+        };
+        if !self.twins.contains_key(&component.board) && schedule::is_long(rules, position, meter)? {
+            let twin = proof::in_normal_play(&game.rules, &game.arguments(meter)?, meter)?;
+            self.twins.insert(component.board.clone(), twin.map(|twin| game.with_rules(twin)));
+        }
+        let Some(Some(twin)) = self.twins.get(&component.board) else { return Ok(None) };
+        let has_move = engine.for_each_option(position, meter, &mut |_| Ok(STOP))?.is_break();
+        Ok(has_move.then(|| Component::new(twin, position.clone())))
+    }
+
     fn misere(&mut self, meter: &Meter) -> Result<&mut Misere> {
         let search = self.misere.take().map_or_else(|| Misere::new(meter), Ok)?;
         Ok(self.misere.insert(search))
@@ -117,6 +145,14 @@ impl Solver {
     ) -> Result<Solution> {
         let seats = self.seat(components, meter)?;
         let mut solution = match question.misere {
+            true if let [only] = components
+                && let Some(twin) = self.twin(only, meter)? =>
+            {
+                Solution {
+                    is_misere: true,
+                    ..self.solve(&[twin], Question { misere: false, ..question }, meter)?
+                }
+            }
             true => misere::solve(self.misere(meter)?, &seats, question, meter)?,
             false => normal::solve(&seats, question, meter)?,
         };

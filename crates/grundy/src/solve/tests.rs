@@ -229,3 +229,25 @@ fn a_described_move_is_found_among_too_many_to_list() {
     assert_eq!(spelt(&lasker.find_move(0, &[], &budget).unwrap()), "0 [\"0\"]");
     assert!(lasker.find_move(0, &["7e17", "2e17"], &budget).unwrap_err().message().contains("no rule"));
 }
+
+#[test]
+fn an_automaton_gives_a_winning_move_at_any_size() {
+    let (game, budget) = (Game::named("fibonacci-nim").unwrap(), Budget::new());
+    for digits in [18, 400] {
+        let (heap, most) = (Int::small(10).pow(digits), Int::small(10).pow(digits - 1));
+        let solve =
+            |position: crate::Position| Sum::new([Component::new(&game, position)]).solve(&budget).unwrap();
+        let solution = solve([heap.clone(), most.clone()].into_iter().collect());
+        assert_eq!((solution.winner, solution.status), (Winner::First, Status::Proved));
+        let left = solution.moves[0].to[0].position().unwrap();
+        let taken = &heap - &left[0];
+        assert!(taken >= 1 && taken <= most && left[1] == &taken * 2);
+        // The least term of what is left, in Zeckendorf's sum, is beyond reach.
+        let word = &grundy_core::Numeration::FIBONACCI.digits(&left[..1], &budget.start()).unwrap()[0];
+        let least = grundy_core::Numeration::FIBONACCI
+            .weights()
+            .zip(word.iter().rev())
+            .find(|(_, digit)| **digit == 1);
+        assert!(least.unwrap().0 > left[1]);
+    }
+}

@@ -30,6 +30,7 @@ impl Parser {
             rules: Vec::new(),
             wins: None,
             misere: false,
+            misere_of: None,
             start: None,
             contest: None,
             warnings: Vec::new(),

@@ -218,6 +218,14 @@ impl<'m> Cases<'m> {
         // The solver may drop it.
         self.engine = None;
         let is_outcome_enough = others.is_zero() && !needs_value && question.moves == Moves::None;
+        let twin = match components {
+            [only] if is_outcome_enough && question.misere => self.solver.twin(only, meter)?,
+            _ => None,
+        };
+        let (components, question) = match &twin {
+            Some(twin) => (std::slice::from_ref(twin), Question { misere: false, ..question }),
+            None => (components, question),
+        };
         if let ([only], true) = (components, is_outcome_enough && question.misere)
             && only.copies == 1
             && let Some(position) = only.position()

@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::operators::{BINARY, LANES, Lanes, NONE, UNARY};
+use super::operators::{BINARY, LANES, Lanes, NONE, UNARY, is_linear};
 use super::rows::{Chunk, Rows};
 use grundy_core::{Expr, Meter, Result};
 
@@ -55,6 +55,7 @@ pub(super) fn mask(test: impl Fn(usize) -> bool) -> u64 {
 struct Builder<'b> {
     bank: Bank,
     limit: usize,
+    is_linear: bool,
     lanes: Vec<Lanes>,
     seen: FxHashSet<u64>,
     columns: &'b [Lanes],
@@ -63,8 +64,8 @@ struct Builder<'b> {
 
 impl Builder<'_> {
     fn add(&mut self, term: Term, cost: u8) -> Result<()> {
-        if self.bank.terms.len() >= self.limit {
-            return Ok(());
+        if self.bank.terms.len() >= self.limit || self.is_linear && !self.bank.is_linear(term) {
+            return self.meter.tick(if self.is_linear { 200 } else { 0 });
         }
         self.meter.tick(term.work() + 90)?;
         let lanes = term.lanes(self.columns, &self.lanes);
@@ -151,8 +152,15 @@ impl Bank {
         let largest = columns.first().and_then(|first| first.iter().max()).copied().unwrap_or(0);
         let bank =
             Bank { terms: Vec::new(), operands: limit / 3, wide: (largest * 3 / 4).clamp(WIDE[0], WIDE[1]) };
-        let mut builder =
-            Builder { bank, limit, lanes: Vec::new(), seen: FxHashSet::default(), columns, meter };
+        let mut builder = Builder {
+            bank,
+            limit,
+            is_linear: rows.is_linear,
+            lanes: Vec::new(),
+            seen: FxHashSet::default(),
+            columns,
+            meter,
+        };
         for cost in 1..=MAX_COST {
             for index in (0..columns.len()).filter(|&index| rows.columns[index].cost == cost) {
                 builder.add(Term::Column(index), cost)?;
@@ -163,6 +171,17 @@ impl Bank {
             builder.grow(cost)?;
         }
         Ok(builder.bank)
+    }
+
+    /// Whether a term's own operator is one that automata can express.
+    fn is_linear(&self, term: Term) -> bool {
+        let operand =
+            |index: u32| if self.is_constant(index as usize) { Expr::int(2) } else { Expr::position(0) };
+        match term {
+            Term::Unary(op, a) => is_linear(&(UNARY[op as usize].expr)(operand(a))),
+            Term::Binary(op, a, b) => is_linear(&(BINARY[op as usize].expr)(operand(a), operand(b))),
+            _ => true,
+        }
     }
 
     pub(super) fn len(&self) -> usize {

@@ -14,7 +14,7 @@ mod search;
 
 use super::{Effort, Table};
 use columns::column;
-use grundy_core::{Binary, Expr, Meter, Node, Result, Unary};
+use grundy_core::{Binary, Expr, Meter, Node, Result, Set, Unary};
 use rows::Rows;
 use search::Limits;
 
@@ -23,6 +23,9 @@ const TINY: Limits = Limits { terms: 1500, conditions: 600, paired: 60, width: 2
 const QUICK: Limits = Limits { terms: 9000, conditions: 4000, paired: 400, width: 4, splits: 0, cost: 32 };
 const DEEP: Limits =
     Limits { terms: 90_000, conditions: 24_000, paired: 2500, width: 6, splits: 6, cost: 48 };
+
+/// With fewer operators, fewer terms reach as far.
+const LINEAR: Limits = Limits { terms: 20_000, conditions: 8000, paired: 800, ..DEEP };
 
 /// The most rows that a formula is fitted to. It is then tried on all the others.
 const MAX_ROWS: usize = 12_000;
@@ -34,11 +37,19 @@ const EARLY_HEAPS: [i64; 2] = [10, 24];
 const EARLY: i64 = 5;
 
 /// A formula for all the tables. It may use `hints`, which other finders found to fit in part.
-pub(super) fn find(tables: &[Table], effort: Effort, hints: &[Expr], meter: &Meter) -> Result<Option<Expr>> {
+/// With `is_linear`, it has only operators that automata can express.
+pub(super) fn find(
+    tables: &[Table],
+    effort: Effort,
+    is_linear: bool,
+    hints: &[Expr],
+    meter: &Meter,
+) -> Result<Option<Expr>> {
     let is_deep = effort != Effort::Quick;
     let mut columns = columns::columns(tables, is_deep, meter)?;
     // A hint needs only its edges mended, by plain conditions.
     columns.retain(|column| hints.is_empty() || is_deep || column.cost <= 2);
+    columns.retain(|column| !is_linear || operators::is_linear(&column.expr));
     columns.extend(hints.iter().map(|hint| column(hint.clone(), 0)));
     let (lows, first) = (columns::lows(tables), &tables[0]);
     // Positions nearer than this to the first one may be exceptions.
@@ -71,11 +82,23 @@ pub(super) fn find(tables: &[Table], effort: Effort, hints: &[Expr], meter: &Met
     }
     cells.sort_by_key(|cell| cell.0);
     let mut rows = Rows::new(columns, columns::sets(tables));
+    rows.is_linear = is_linear;
+    rows.sets.retain(|(set, _)| !is_linear || *set == Set::Powers(Expr::int(2)));
     for (_, table, point, value, is_inner) in cells {
         meter.tick(100 + 25 * rows.columns.len() as u64)?;
         rows.push(|expr| table.evaluate(expr, &point), value, is_inner);
     }
-    search::fit(&rows, if is_deep { DEEP } else { QUICK }, meter)
+    search::fit(
+        &rows,
+        if is_linear {
+            LINEAR
+        } else if is_deep {
+            DEEP
+        } else {
+            QUICK
+        },
+        meter,
+    )
 }
 
 /// A short formula in the parameters for a number that each table may have.

@@ -5,7 +5,7 @@ use grundy_core::lang::Binary::{
     Add, BitAnd, BitOr, Div, Gcd, Ilog, Max, Min, Mod, Mul, Pow, Shl, Shr, Sub, Xor,
 };
 use grundy_core::lang::Unary::{Abs, BigOmega, Ctz, DigitSum, Isqrt, LeastPrime, Neg, Popcount, PrimePi};
-use grundy_core::{Binary, Expr, Unary};
+use grundy_core::{Binary, Expr, Node, Unary};
 
 /// How many rows are evaluated together: one for each bit of a word.
 pub(super) const LANES: usize = 64;
@@ -48,6 +48,19 @@ fn pairwise(a: &Lanes, b: &Lanes, apply: impl Fn(i64, i64) -> Option<i64>) -> La
     std::array::from_fn(|lane| match (a[lane], b[lane]) {
         (NONE, _) | (_, NONE) => NONE,
         (a, b) => narrow(apply(a.into(), b.into())),
+    })
+}
+
+/// Whether automata can express `expr` in binary, whatever its variables are.
+pub(super) fn is_linear(expr: &Expr) -> bool {
+    !expr.any(&|node| match node {
+        Node::Binary(Mul, a, b) => a.as_const().or(b.as_const()).is_none(),
+        Node::Binary(Div | Mod, _, by) => by.as_const().is_none(),
+        Node::Binary(op, ..) => {
+            !(op.is_comparison() || matches!(op, Add | Sub | Min | Max | Xor | BitAnd | BitOr))
+        }
+        Node::Unary(op, _) => !matches!(op, Abs | Neg),
+        node => matches!(node, Node::Recur(_)),
     })
 }
 

@@ -162,7 +162,12 @@ impl<'p> Pairs<'p> {
             self.meter.tick(if op == Binary::Lt { 9 } else { 4 } * rights as u64)?;
             for right in (0..rights).filter(|&right| apply(x, firsts[right]) == Some(targets[first])) {
                 let (b, other) = &self.terms[right];
-                if (0..LANES).all(|lane| apply(lanes[lane].into(), other[lane].into()) == Some(targets[lane]))
+                let is_linear = !matches!(op, Binary::Mul | Binary::Div | Binary::Mod)
+                    || self.bank.is_constant(a)
+                    || self.bank.is_constant(*b);
+                if (is_linear || !self.rows.is_linear)
+                    && (0..LANES)
+                        .all(|lane| apply(lanes[lane].into(), other[lane].into()) == Some(targets[lane]))
                 {
                     self.offer_pair(op, a, *b)?;
                 }

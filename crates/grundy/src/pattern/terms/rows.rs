@@ -23,6 +23,8 @@ pub(super) struct Rows {
     pub(super) columns: Vec<Column>,
     /// The sets that a condition may test for, with their costs.
     pub(super) sets: Vec<(Set, u8)>,
+    /// Whether only such operators may be used as automata can express.
+    pub(super) is_linear: bool,
     cells: Vec<i32>,
     pub(super) targets: Vec<i32>,
     /// The rows away from every edge, where a law shows best.

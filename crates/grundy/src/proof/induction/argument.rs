@@ -3,21 +3,26 @@
 use super::claim::Claim;
 use super::termination::{Measure, Termination};
 use grundy_core::lang::{Names, PartRule};
-use grundy_core::{Clause, Expr, Rule};
+use grundy_core::{Binary, Clause, Expr, Node, Numeration, Rule, Unary};
 
 /// More rules than this are counted instead of listed.
 const MAX_LISTED: usize = 12;
 
 const ON_CALLS: &str = "Each call of the formula goes to smaller natural numbers, so the recurrence has one solution. \
     An automaton was found that satisfies it at every position.";
+const ON_MISERE: &str =
+    "In misère play a position with no move is a win, so it counts as having one option, of value 0.";
 const ON_RUNS: &str = "The xor of f over a..b is F(a) xor F(b + 1), where F(0) = 0 and F(i + 1) = F(i) xor f(i). An \
     automaton was found that satisfies this for every i.";
+const ON_ROOTS: &str = "The square root rounds a multiple of the root of the digits' recurrence. An automaton for that was \
+    found, and satisfies the recurrence that Euclid's algorithm gives.";
 const ON_EXPONENTS: &str =
     "No move splits, so only the order of the values matters: each v is written as 2 ** v.";
 
 /// What the decision procedure found on the way.
 pub(super) struct Evidence {
     pub(super) termination: Termination,
+    pub(super) numeration: Numeration,
     /// Those of the law's automaton, and of the options'.
     pub(super) states: [usize; 2],
     pub(super) in_exponents: bool,
@@ -26,29 +31,34 @@ pub(super) struct Evidence {
 
 impl Claim<'_> {
     /// The reason, and the argument.
-    pub(super) fn argue(&self, evidence: &Evidence, conditions: &[Expr]) -> (String, Vec<String>) {
+    pub(super) fn argue(
+        &self,
+        evidence: &Evidence,
+        conditions: &[Expr],
+        windows: Vec<String>,
+    ) -> (String, Vec<String>) {
         let (names, position) = (self.rules.printer(), self.rules.names.join(", "));
         let mut every = match self.rules.arity() {
             1 => format!("every legal {position}"),
             _ => format!("every legal ({position})"),
         };
-        for (index, &param) in self.symbolic.iter().enumerate() {
-            let bounded = conditions.get(index).map(|condition| names.show(condition));
-            every += &format!(" and every {}", bounded.unwrap_or_else(|| names.params[param].clone()));
+        self.symbolic.iter().for_each(|&param| every += &format!(" and every {}", names.params[param]));
+        if let Some(condition) = Expr::join(Binary::And, conditions) {
+            every += &format!(" where {}", names.show(&condition));
         }
         let f = format!("f({position})");
         let (reason, theorem, sentence) = match self.is_outcome() {
             true => (
-                "exactly the winning positions have a move to a losing one, decided by automata",
+                "exactly the winning positions have a move to a losing one",
                 "Induction: if play always ends and no move splits a position, a set is the losing set when no \
                  move joins two of its members and every other position has a move into it. Let f be the \
-                 formula, which is 0 on the set.",
+                 law, which is 0 on the set.",
                 format!("{f} is 0 exactly when f is 0 at no option"),
             ),
             false => (
-                "the mex equation holds everywhere, decided by automata",
+                "the mex equation holds everywhere",
                 "Induction: if play always ends, the only function that is everywhere the mex of its values at \
-                 the options is the Grundy function. Let f be the formula.",
+                 the options is the Grundy function. Let f be the law.",
                 format!(
                     "{f} >= 0, no option has the value {f}, and each v with 0 <= v < {f} is the value of an option"
                 ),
@@ -60,23 +70,32 @@ impl Claim<'_> {
             format!("The sentence: for {every}, neither the rules nor f raise an error, {sentence}."),
             self.options(),
         ];
+        let is_root = |node: &Node| matches!(node, Node::Unary(Unary::Isqrt, _));
+        let has_root = !evidence.numeration.is_binary()
+            && self.formula.as_ref().is_some_and(|formula| formula.expr.any(&is_root));
         let remarks = [
-            (self.formula.is_recursive(), ON_CALLS),
+            (self.rules.misere_of.is_some(), ON_MISERE),
+            (self.is_recursive(), ON_CALLS),
+            (has_root, ON_ROOTS),
             (evidence.has_runs, ON_RUNS),
             (evidence.in_exponents, ON_EXPONENTS),
         ];
         argument.extend(remarks.iter().filter(|remark| remark.0).map(|remark| remark.1.to_owned()));
-        let [law, options] = evidence.states;
+        argument.extend(windows);
+        let Evidence { states: [law, options], numeration, .. } = evidence;
         argument.push(format!(
-            "Reading numbers in binary, an automaton of {law} states recognises f, and one of {options} states the \
-             values of a position's options. Together they give an automaton for the positions where the sentence \
+            "Reading numbers in {numeration}, an automaton of {law} states recognises f, and one of {options} states \
+             the values of a position's options. Together they give an automaton for the positions where the sentence \
              fails, and it accepts nothing."
         ));
-        (reason.to_owned(), argument)
+        let free =
+            Vec::from_iter(self.symbolic.iter().map(|&param| names.params[param].as_str())).join(" and ");
+        let scope = if free.is_empty() { free } else { format!(", for every {free}") };
+        (format!("{reason}{scope}, decided by automata"), argument)
     }
 
     fn options(&self) -> String {
-        let rules = &self.rules.rules;
+        let rules = &self.rules.rules[..self.rules.rules.len() - usize::from(self.rules.misere_of.is_some())];
         let mut listed: Vec<String> = rules.iter().take(MAX_LISTED).map(|rule| self.option(rule)).collect();
         if rules.len() > MAX_LISTED {
             listed.push(format!("and those of {} more rules", rules.len() - MAX_LISTED));
@@ -122,6 +141,9 @@ fn clauses(clauses: &[Clause], names: &Names) -> String {
 
 fn termination(Termination { measures, stride }: &Termination, names: &[String]) -> String {
     let spell = |measure: &Measure| {
+        if measure.is_empty() {
+            return "sum of the distances between its numbers".to_owned();
+        }
         let term = |(weight, name): (&i64, &String)| match weight {
             0 => None,
             1 => Some(name.clone()),

@@ -60,7 +60,7 @@ impl Translator<'_> {
                 let a = self.number(a)?;
                 self.demand_at_least(&a, 1)?;
                 let a = self.name(&a)?;
-                let power = self.define(|this, power| Ok(vec![Relation::highest_bit(a, power, this.meter)?]));
+                let power = self.define(|this, power| Ok(vec![this.logic.highest_bit(a, power)?]));
                 return power.map(of);
             }
             Node::Binary(op, a, b) => match (op, a.as_const(), b.as_const()) {

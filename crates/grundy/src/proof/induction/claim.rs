@@ -1,30 +1,41 @@
 //! A law as a relation, and the first position where it goes wrong.
 
+use std::collections::BTreeSet;
+
+use super::systems;
 use super::termination::{Measure, weigh};
 use super::translator::Translator;
 use grundy_automata::{Relation, Sum};
-use grundy_core::{Argument, Arguments, Error, Formula, Int, Law, Position, Result, Rules, Var, attempt};
+use grundy_core::eval::Calls;
+use grundy_core::law::Automaton;
+use grundy_core::{
+    Argument, Arguments, Error, Expr, Formula, Int, Law, Meter, Numeration, Position, Result, Rules, Scope,
+    Var, attempt,
+};
 
 /// A law to be judged.
 pub(super) struct Claim<'a> {
     pub(super) rules: &'a Rules,
     pub(super) law: &'a Law,
-    pub(super) formula: Formula,
+    /// `None` for an automaton.
+    pub(super) formula: Option<Formula>,
     /// The parameters that have no value.
     pub(super) symbolic: Vec<usize>,
 }
 
 impl<'a> Claim<'a> {
     pub(super) fn new(rules: &'a Rules, law: &'a Law) -> Result<Self> {
-        if law.period().is_some() && rules.arity() != 1 {
-            return Err(Error::no_answer("a period is about positions of one number"));
+        let arity = law.automaton().map(Automaton::arity).or(law.period().map(|_| 1));
+        if arity.is_some_and(|arity| arity != rules.arity()) {
+            return Err(Error::no_answer("the law is about positions of another length"));
         }
         if !rules.is_numeric() {
             return Err(Error::no_answer("automata cannot express lists, sets, texts or comprehensions"));
         }
         let formula = law.definition();
         let is_read = |&param: &usize| {
-            let mut is_read = formula.expr.mentions(Var::Param(param));
+            let mut is_read =
+                formula.as_ref().is_some_and(|formula| formula.expr.mentions(Var::Param(param)));
             rules.for_each_expr(&mut |expr| is_read |= expr.mentions(Var::Param(param)));
             is_read
         };
@@ -36,13 +47,50 @@ impl<'a> Claim<'a> {
         self.law.is_outcome()
     }
 
+    /// The same claim for parameters at which the law's formula is `formula`.
+    pub(super) fn restricted(&self, formula: &Expr) -> Claim<'a> {
+        Claim { formula: Some(formula.clone().into()), symbolic: self.symbolic.clone(), ..*self }
+    }
+
+    pub(super) fn is_recursive(&self) -> bool {
+        self.formula.as_ref().is_some_and(Formula::is_recursive)
+    }
+
+    /// The systems of digits in which to try it.
+    pub(super) fn systems(&self) -> Vec<Numeration> {
+        let of_formula =
+            self.formula.iter().flat_map(|formula| systems::candidates(self.rules, &formula.expr));
+        self.law.automaton().map(Automaton::numeration).into_iter().chain(of_formula).collect()
+    }
+
+    /// What plain evaluation makes of the very formula or automaton that is judged.
+    pub(super) fn evaluate(
+        &self,
+        position: &[Int],
+        arguments: &Arguments,
+        calls: &mut Calls,
+        meter: &Meter,
+    ) -> Result<Int> {
+        match &self.formula {
+            Some(formula) => calls.value(formula, arguments, position, meter),
+            None => self.law.value(Scope::new(position, arguments, meter), calls),
+        }
+    }
+
     /// Relates each legal position to the natural number that the law gives it, if it gives one.
     pub(super) fn values(&self, t: &mut Translator, legal: &Relation) -> Result<Relation> {
         let (value, meter) = (Sum::atom(t.value()), t.meter);
-        if self.is_outcome() && !self.formula.is_recursive() {
-            return t.function(&self.formula.expr.clone().select(1, 0).into(), legal);
+        let formula = match (&self.formula, self.law.automaton()) {
+            (Some(formula), _) => formula,
+            (_, Some(automaton)) if automaton.numeration() == t.logic.numeration => {
+                return outputs(t, automaton, legal);
+            }
+            _ => return Err(Error::no_answer("the law reads other digits")),
+        };
+        if self.is_outcome() && !formula.is_recursive() {
+            return t.function(&formula.expr.clone().select(1, 0).into(), legal);
         }
-        let values = match t.function(&self.formula, legal) {
+        let values = match t.function(formula, legal) {
             Ok(values) if self.is_outcome() => {
                 let (valued, is_zero) = (values.project(t.value(), meter)?, t.equal(&value, &Sum::int(0))?);
                 let losing = values.and(&is_zero, meter)?;
@@ -52,11 +100,11 @@ impl<'a> Claim<'a> {
             // With no xor to take, only the order of the values matters, and their powers of two have it too.
             Err(error) if error.is_inconclusive() && !self.is_outcome() && !self.rules.splits() => {
                 t.in_exponents = true;
-                if !t.counts_bits(&self.formula.expr) {
+                if !t.counts_bits(&formula.expr) {
                     return Err(error);
                 }
                 t.take_faults()?;
-                attempt(t.function(&self.formula, legal))?.ok_or(error)?
+                attempt(t.function(formula, legal))?.ok_or(error)?
             }
             values => values?,
         };
@@ -96,6 +144,18 @@ impl<'a> Claim<'a> {
         });
         let each = position.iter().enumerate().chain(params);
         let each = each.map(|(track, number)| t.equal(&Sum::atom(track), &Sum::int(number)));
-        Relation::all(each.collect::<Result<_>>()?, t.meter)
+        t.logic.all(each.collect::<Result<_>>()?)
     }
+}
+
+/// Relates each legal position to what the automaton gives there.
+fn outputs(t: &Translator, law: &Automaton, legal: &Relation) -> Result<Relation> {
+    let (tracks, outputs) = (Vec::from_iter(0..law.arity()), BTreeSet::from_iter(law.outputs()));
+    t.logic.any(outputs.into_iter().map(|output| {
+        let start = |signs: &[u8]| signs.iter().all(|&sign| sign == 0).then_some(0);
+        let step = |&state: &u32, digits: &[u8]| Some(law.read(state, digits));
+        let has_it =
+            t.logic.machine(&tracks, start, step, |&state| law.outputs()[state as usize] == *output)?;
+        t.logic.all(vec![has_it, legal.clone(), t.equal(&Sum::atom(t.value()), &Sum::int(*output))?])
+    }))
 }

@@ -4,19 +4,18 @@ use super::claim::Claim;
 use super::translator::Translator;
 use super::{Decision, Failure};
 use crate::proof::Proof;
-use grundy_automata::Sum;
-use grundy_core::eval::Evaluator;
-use grundy_core::{Error, Law, Meter, Result};
+use grundy_automata::{Logic, Sum};
+use grundy_core::eval::Calls;
+use grundy_core::{Error, Law, Result};
 
 impl Claim<'_> {
-    pub(super) fn compare(&self, known: &Proof, meter: &Meter) -> Result<Decision> {
-        let formula = Claim::new(self.rules, known.law())?.formula;
-        let truth = match (self.is_outcome(), known.law().is_outcome()) {
-            (true, _) => Law::outcomes(formula),
-            (_, true) => return Err(Error::no_answer("only who wins is proved")),
-            _ => Law::values(formula),
+    pub(super) fn compare(&self, known: &Proof, logic: Logic) -> Result<Decision> {
+        let truth = match (self.is_outcome(), known.law().is_outcome(), known.law().definition()) {
+            (true, false, Some(formula)) => Law::outcomes(formula),
+            (own, theirs, _) if own == theirs => known.law().clone(),
+            _ => return Err(Error::no_answer("the proved law tells something else")),
         };
-        let mut t = Translator::new(self.rules, meter);
+        let (mut t, meter) = (Translator::new(self.rules, logic), logic.meter);
         let legal = t.legal(known.conditions())?;
         let is_sound = t.take_faults()?.is_empty();
         let (own, was_in_exponents) = (self.values(&mut t, &legal)?, t.in_exponents);
@@ -37,7 +36,7 @@ impl Claim<'_> {
         let there = values.and(&self.pinned(&t, &position, &arguments)?, meter)?;
         let mex = t.value_of(there.least(&Sum::atom(t.value()), meter)?.unwrap_or_default());
         // The automata also count as a difference a call of `g` that they cannot follow.
-        match Evaluator::new(&self.formula, &arguments).value(&position, meter) {
+        match self.evaluate(&position, &arguments, &mut Calls::default(), meter) {
             Err(error) if error.kind() != crate::ErrorKind::Input => Err(error),
             Ok(own) if own == mex || (self.is_outcome() && own.is_zero() == mex.is_zero()) => {
                 Ok(self.lost_at(&position, &arguments))

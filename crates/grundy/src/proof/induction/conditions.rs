@@ -1,6 +1,7 @@
 //! Expressions as conditions, and membership in sets.
 
 use super::numbers::exponent_of;
+use super::systems::system_of_weights;
 use super::translator::Translator;
 use grundy_automata::{Relation, Sum, Tally};
 use grundy_core::{Binary, Expr, GO_ON, Int, Node, Result, STOP, Scope, Set, Unary, excuse};
@@ -63,7 +64,7 @@ impl Translator<'_> {
 
     /// Where `x` is in `set`. As in `eval`, every expression of the set is evaluated, whatever `x` is.
     pub(super) fn membership(&mut self, x: &Sum, set: &Set) -> Result<Relation> {
-        let meter = self.meter;
+        let (logic, meter) = (self.logic, self.meter);
         let found = match set {
             Set::Range { low, high, step } => {
                 let (low, step) = (self.number(low)?, self.number(step)?);
@@ -74,17 +75,21 @@ impl Translator<'_> {
                     within = within.and(&self.at_most(x, &high)?, meter)?;
                 }
                 let cases = self.cases(&step, &mut |this, step| {
-                    let stepped = Relation::divides(step.max(&Int::ONE), &x.clone().sub(&low), meter)?;
+                    let stepped = logic.divides(step.max(&Int::ONE), &x.clone().sub(&low))?;
                     this.close(vec![stepped])?.and(&within, meter)
                 })?;
                 let each = |(condition, holds): (Relation, Relation)| holds.and(&condition, meter);
-                cases.map(|cases| self.any(cases.into_iter().map(each))).transpose()?
+                cases.map(|cases| self.logic.any(cases.into_iter().map(each))).transpose()?
             }
             Set::Items(items) => {
                 let items = self.numbers(items)?;
-                Some(self.any(items.iter().map(|item| self.equal(x, item)))?)
+                Some(self.logic.any(items.iter().map(|item| self.equal(x, item)))?)
             }
             Set::Sorted(members) => Some(self.among(x, members)?),
+            Set::Powers(_) | Set::Named(_) if system_of_weights(set) == Some(logic.numeration) => {
+                let x = self.name(x)?;
+                Some(self.close(vec![logic.weight(x)?])?)
+            }
             Set::Powers(base) if let Some(exponent) = base.as_const().and_then(exponent_of) => {
                 Some(self.among_powers(x, exponent)?)
             }
@@ -112,7 +117,7 @@ impl Translator<'_> {
 
     fn among(&mut self, x: &Sum, members: &[Int]) -> Result<Relation> {
         let x = self.name(x)?;
-        self.close(vec![Relation::among(x, members, self.meter)?])
+        self.close(vec![self.logic.among(x, members)?])
     }
 
     /// Where `x` is a power of `2 ** exponent`.
@@ -125,7 +130,7 @@ impl Translator<'_> {
             let ones = this.ones(x, Tally::UpTo(2))?;
             let zeros = this.ones(&x.clone().plus(-1), Tally::Modulo(exponent))?;
             let conjuncts = vec![this.equal(&ones, &Sum::int(1))?, this.equal(&zeros, &Sum::int(0))?];
-            Relation::all(conjuncts, meter)?.and(&is_positive, meter)
+            this.logic.all(conjuncts)?.and(&is_positive, meter)
         })
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Decision;
 use super::claim::Claim;
-use grundy_core::eval::Evaluator;
+use grundy_core::eval::Calls;
 use grundy_core::{Arguments, GO_ON, Int, MILLISECOND, Meter, Mover, Position, Result, attempt, excuse};
 
 /// The work allowed for listing the options of the position.
@@ -26,11 +26,13 @@ impl Claim<'_> {
     /// The automata also count as a failure a call of `g` that they cannot follow, which evaluation may.
     pub(super) fn confirm(&self, failure: Failure, meter: &Meter) -> Result<Decision> {
         let (rules, position) = (self.rules.bind(&failure.arguments, meter), &failure.position);
-        let mut evaluator = Evaluator::new(&self.formula, &failure.arguments);
+        let mut calls = Calls::default();
         let mut claimed = |position: &[Int], meter: &Meter| {
-            excuse(evaluator.value(position, meter)).map(|value| match self.is_outcome() {
-                true => value.map(|value| Int::from(i64::from(!value.is_zero()))),
-                false => value.filter(|value| !value.is_negative()),
+            excuse(self.evaluate(position, &failure.arguments, &mut calls, meter)).map(|value| {
+                match self.is_outcome() {
+                    true => value.map(|value| Int::from(i64::from(!value.is_zero()))),
+                    false => value.filter(|value| !value.is_negative()),
+                }
             })
         };
         let own = attempt(meter.within(LISTING, |meter| claimed(position, meter)))?;
@@ -53,7 +55,7 @@ impl Claim<'_> {
         // Unless the failure is the earliest, an option may be one whose calls the automata cannot follow.
         let is_sure = |own: &Option<Int>| match listed.flatten() {
             Some(mex) => mex == failure.mex,
-            None => own.is_none() || failure.is_earliest || !self.formula.is_recursive(),
+            None => own.is_none() || failure.is_earliest || !self.is_recursive(),
         };
         Ok(match own {
             Some(own) if own.as_ref() != Some(&failure.mex) && is_sure(&own) => Decision::Refuted(failure),

@@ -5,9 +5,12 @@ use grundy_automata::{Relation, Sum, Track};
 use grundy_core::lang::PartRule;
 use grundy_core::{Clause, Error, Expr, Int, Result, Rule, Set, Var};
 
+/// Outside binary, the xor of values below this power of two is listed.
+const SMALL_VALUES: usize = 16;
+
 /// The moves of one rule.
 pub(super) struct Move {
-    /// Together they hold for the position and the loop variables of each legal move.
+    /// Together they hold for the position and the loop variables of each move, legal or not.
     pub(super) turn: Vec<Relation>,
     pub(super) parts: Vec<Part>,
 }
@@ -15,6 +18,16 @@ pub(super) struct Move {
 pub(super) struct Part {
     pub(super) copies: Sum,
     pub(super) heaps: Heaps,
+}
+
+impl Part {
+    /// The position, if it is one copy of one.
+    pub(super) fn plain(&self) -> Option<&[Sum]> {
+        match &self.heaps {
+            Heaps::One(position) if self.copies.as_const() == Some(&Int::ONE) => Some(position),
+            _ => None,
+        }
+    }
 }
 
 pub(super) enum Heaps {
@@ -25,6 +38,8 @@ pub(super) enum Heaps {
 
 /// The values of the positions, and if there are runs, the xor of the values below each heap.
 pub(super) struct Known<'k> {
+    pub(super) legal: &'k Relation,
+    /// It holds only legal positions.
     pub(super) values: &'k Relation,
     pub(super) prefixes: Option<Relation>,
 }
@@ -35,7 +50,7 @@ impl Translator<'_> {
     pub(super) fn legal(&mut self, conditions: &[Expr]) -> Result<Relation> {
         let conditions =
             conditions.iter().map(|condition| self.condition(condition)).collect::<Result<_>>()?;
-        let mut legal = self.natural()?.and(&Relation::all(conditions, self.meter)?, self.meter)?;
+        let mut legal = self.natural()?.and(&self.logic.all(conditions)?, self.meter)?;
         for require in &self.rules.requires {
             legal = self.assuming(&legal, |this| this.condition(require))?.and(&legal, self.meter)?;
         }
@@ -49,12 +64,14 @@ impl Translator<'_> {
             rule.clauses.iter().try_for_each(|clause| this.clause(clause))?;
             // Every part is evaluated before any is found illegal.
             let parts = rule.parts.iter().map(|part| this.part(part)).collect::<Result<Vec<_>>>()?;
-            let mut turn = this.context.clone();
-            for part in &parts {
-                turn.push(this.is_legal(part, legal)?);
-            }
-            Ok(Move { turn, parts })
+            Ok(Move { turn: this.context.clone(), parts })
         })
+    }
+
+    /// The conjuncts that hold for each legal move.
+    pub(super) fn legal_turn(&mut self, moves: &Move, legal: &Relation) -> Result<Vec<Relation>> {
+        let parts = moves.parts.iter().map(|part| self.is_legal(part, legal));
+        moves.turn.iter().cloned().map(Ok).chain(parts).collect()
     }
 
     fn clause(&mut self, clause: &Clause) -> Result<()> {
@@ -112,49 +129,79 @@ impl Translator<'_> {
     fn is_legal(&mut self, part: &Part, legal: &Relation) -> Result<Relation> {
         let (mut conjuncts, position, each) = self.left_by(part)?;
         conjuncts.push(self.apply(legal, &position, self.value())?.not(self.meter)?);
-        Relation::exists(|track| Some(track) == each, conjuncts, self.meter)?.not(self.meter)
+        self.logic.exists(|track| Some(track) == each, conjuncts)?.not(self.meter)
     }
 
     /// Relates each position to the values of its options by one rule.
     pub(super) fn options(&mut self, moves: &Move, known: &Known) -> Result<Relation> {
-        let unordered = self.unordered(moves)?;
+        let unordered = self.unordered(moves, known.legal)?;
         let moves = unordered.as_ref().unwrap_or(moves);
         let (mut conjuncts, value, meter) = (moves.turn.clone(), self.value(), self.meter);
+        // Where all known values are one, as for outcomes, the value track would only be in the way.
+        if let [part] = &moves.parts[..]
+            && let Some(position) = part.plain()
+            && let Some([only]) = known.values.values(&Sum::atom(value), 1, meter)?.as_deref()
+        {
+            let moved = self.moved(&known.values.project(value, meter)?, position, value)?;
+            conjuncts.extend(self.with_definitions(vec![moved]));
+            return self
+                .logic
+                .exists(|track| track > value, conjuncts)?
+                .and(&self.equal(&Sum::atom(value), &Sum::int(only))?, meter);
+        }
         let mut total = None;
         for part in &moves.parts {
             let own = self.fresh();
-            conjuncts.push(self.part_value(part, known, own)?);
+            match part.plain() {
+                // Left apart, the conjuncts can be joined in the best order.
+                Some(position) => {
+                    let moved = self.moved(known.values, position, own)?;
+                    conjuncts.extend(self.with_definitions(vec![moved]));
+                }
+                None => {
+                    conjuncts.extend([self.is_legal(part, known.legal)?, self.part_value(part, known, own)?])
+                }
+            }
             if let Some(so_far) = total.replace(own) {
                 let both = *total.insert(self.fresh());
-                conjuncts.push(Relation::bitwise(|x, y| x ^ y, [so_far, own, both], meter)?);
+                conjuncts.push(self.nim_sum([so_far, own, both], known.values)?);
             }
         }
         let Some(total) = total else {
             conjuncts.push(self.equal(&Sum::atom(value), &Sum::int(i64::from(self.in_exponents)))?);
-            return Relation::exists(|track| track > value, conjuncts, meter);
+            return self.logic.exists(|track| track > value, conjuncts);
         };
-        let options = Relation::exists(|track| track > value && track != total, conjuncts, meter)?;
+        let options = self.logic.exists(|track| track > value && track != total, conjuncts)?;
         options.rename(|track| if track == total { value } else { track }, meter)
+    }
+
+    /// The third track is the xor of the others, if those are nim sums of the `values`.
+    fn nim_sum(&self, tracks: [Track; 3], values: &Relation) -> Result<Relation> {
+        if !self.logic.numeration.is_binary()
+            && let Some(all) = values.values(&Sum::atom(self.value()), SMALL_VALUES, self.meter)?
+            && let Some(bits) =
+                all.iter().map(Int::bits).max().filter(|&bits| bits <= SMALL_VALUES.ilog2().into())
+        {
+            return self.logic.tabulated(|x, y| x ^ y, tracks, (1 << bits) - 1);
+        }
+        self.logic.bitwise(|x, y| x ^ y, tracks)
     }
 
     /// The splits in three with their parts in every order, if that is the simpler relation. The values are the
     /// same, but `a <= b <= c` would make the automata keep apart what they could merge.
-    fn unordered(&mut self, moves: &Move) -> Result<Option<Move>> {
-        let heap = |part: &Part| match &part.heaps {
-            Heaps::One(position) if part.copies.as_const() == Some(&Int::ONE) => Some(position[0].clone()),
-            _ => None,
-        };
-        let heaps = moves.parts.iter().map(heap).collect::<Option<Vec<Sum>>>();
+    fn unordered(&mut self, moves: &Move, legal: &Relation) -> Result<Option<Move>> {
+        let heaps =
+            moves.parts.iter().map(|part| Some(part.plain()?[0].clone())).collect::<Option<Vec<Sum>>>();
         let Some(heaps) = heaps.filter(|heaps| heaps.len() == 3 && self.rules.arity() == 1) else {
             return Ok(None);
         };
         let (tracks, meter) = ([(); 3].map(|()| self.fresh()), self.meter);
-        let mut conjuncts = moves.turn.clone();
+        let mut conjuncts = self.legal_turn(moves, legal)?;
         for (track, heap) in tracks.iter().zip(&heaps) {
             conjuncts.push(self.equal(&Sum::atom(*track), heap)?);
         }
         let ordered =
-            Relation::exists(|track| track > self.value() && !tracks.contains(&track), conjuncts, meter)?;
+            self.logic.exists(|track| track > self.value() && !tracks.contains(&track), conjuncts)?;
         let mut any_order = ordered.clone();
         // These three swaps, each made or not, give all six orders.
         for (x, y) in [(0, 1), (1, 2), (0, 1)].map(|(i, j)| (tracks[i], tracks[j])) {
@@ -169,9 +216,9 @@ impl Translator<'_> {
 
     /// What the part adds to an option's value, on the track `own`.
     fn part_value(&mut self, part: &Part, known: &Known, own: Track) -> Result<Relation> {
-        let (Known { values, prefixes }, meter) = (known, self.meter);
+        let (Known { values, prefixes, .. }, meter) = (known, self.meter);
         let mut counts =
-            self.close(vec![Relation::divides(&Int::small(2), &part.copies.clone().plus(1), meter)?])?;
+            self.close(vec![self.logic.divides(&Int::small(2), &part.copies.clone().plus(1))?])?;
         let once = match (&part.heaps, prefixes) {
             _ if counts.is_empty() => counts.clone(),
             (Heaps::One(position), _) => self.apply(values, position, own)?,
@@ -181,9 +228,9 @@ impl Translator<'_> {
                 let conjuncts = vec![
                     self.apply(prefixes, std::slice::from_ref(low), ends[0])?,
                     self.apply(prefixes, &[high.clone().plus(1)], ends[1])?,
-                    Relation::bitwise(|x, y| x ^ y, [ends[0], ends[1], own], meter)?,
+                    self.logic.bitwise(|x, y| x ^ y, [ends[0], ends[1], own])?,
                 ];
-                Relation::exists(|track| ends.contains(&track), conjuncts, meter)?
+                self.logic.exists(|track| ends.contains(&track), conjuncts)?
             }
             (Heaps::Run(..), None) => return Err(self.outside("[i for i in a..b]")),
         };

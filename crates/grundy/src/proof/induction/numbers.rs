@@ -10,6 +10,16 @@ const MAX_SHIFT: usize = 4096;
 /// A list of constants that lie within this of each other becomes one automaton.
 const MAX_SPREAD: u32 = 1 << 16;
 
+/// From this on, a division is cheaper by its few quotients than by an automaton for the remainders.
+const LONG_DIVISOR: i64 = 1 << 13;
+/// Each quotient is a case, with an automaton about as large as it is.
+const MAX_QUOTIENT: i64 = 64;
+
+/// Whether a divisor may be too large for an automaton of its remainders.
+pub(super) fn is_long(divisor: &Expr) -> bool {
+    divisor.as_const().is_none_or(|divisor| *divisor >= LONG_DIVISOR)
+}
+
 /// e, if `number` is 2 to the power of e.
 pub(super) fn exponent_of(number: &Int) -> Option<i64> {
     (number.is_positive() && (number & (number - 1)).is_zero()).then(|| number.bits() as i64 - 1)
@@ -44,6 +54,7 @@ impl Translator<'_> {
                 let holds = self.condition(expr)?;
                 self.choose(holds, Sum::int(1), Sum::int(0))?
             }
+            Node::Unary(Unary::Isqrt, a) if let Some(root) = self.root(a)? => root,
             Node::Unary(op, a) => {
                 let a = self.number(a)?;
                 return self.unary(*op, &a);
@@ -116,15 +127,22 @@ impl Translator<'_> {
         if let (Some(a), Some(b)) = (a.as_const(), b.as_const()) {
             return self.evaluated(eval::binary(op, a, b, self.meter)).map(Some);
         }
+        let is_binary = self.logic.numeration.is_binary();
         let outside = |this: &Self| this.outside(&this.names.show(&left.clone().binary(op, right)));
         Ok(Some(match op {
             Binary::Add => a.add(&b),
             Binary::Sub => a.sub(&b),
             Binary::Min => self.choose(self.at_most(&a, &b)?, a, b)?,
             Binary::Max => self.choose(self.at_most(&a, &b)?, b, a)?,
-            Binary::BitAnd => self.bitwise(|x, y| x & y, &a, &b)?,
-            Binary::BitOr => self.bitwise(|x, y| x | y, &a, &b)?,
-            Binary::Xor => self.bitwise(|x, y| x ^ y, &a, &b)?,
+            Binary::BitAnd if is_binary => self.bitwise(|x, y| x & y, &a, &b)?,
+            Binary::BitOr if is_binary => self.bitwise(|x, y| x | y, &a, &b)?,
+            Binary::Xor if is_binary => self.bitwise(|x, y| x ^ y, &a, &b)?,
+            Binary::Div | Binary::Mod
+                if is_long(right)
+                    && let Some(number) = self.long_division(op, &a, &b)? =>
+            {
+                number
+            }
             Binary::Mul => {
                 let (a, b) = if a.as_const().is_some() { (b, a) } else { (a, b) };
                 return match self.by_cases(&b, &mut |_, b| Ok(a.times(b)))? {
@@ -150,13 +168,41 @@ impl Translator<'_> {
             Binary::Mod => self.remainder(a, b).map(Some),
             Binary::Shl => Ok(power_of_two(b).map(|power| a.times(power))),
             Binary::Shr => power_of_two(b).map(|power| self.quotient(a, &power)).transpose(),
+            Binary::BitAnd if exponent_of(&(b + 1)).is_some() => self.remainder(a, &(b + 1)).map(Some),
             _ => self.by_cases(a, &mut |this, a| this.evaluated(eval::binary(op, a, b, this.meter))),
         }
     }
 
     pub(super) fn bitwise(&mut self, op: fn(i64, i64) -> i64, a: &Sum, b: &Sum) -> Result<Sum> {
         let (a, b) = (self.name(a)?, self.name(b)?);
-        self.define(|this, result| Ok(vec![Relation::bitwise(op, [a, b, result], this.meter)?]))
+        self.define(|this, result| Ok(vec![this.logic.bitwise(op, [a, b, result])?]))
+    }
+
+    /// The quotient or the remainder, if the divisor is positive and goes into `a` only a few times.
+    fn long_division(&mut self, op: Binary, a: &Sum, b: &Sum) -> Result<Option<Sum>> {
+        if self.few_values(b)?.is_some_and(|values| values.iter().all(|value| value.abs() < LONG_DIVISOR))
+            || !self.is_sure(&self.at_least(b, 1)?)?
+        {
+            return Ok(None);
+        }
+        // A number of times that bounds `sign * a`.
+        let times = |sign: i64| {
+            for times in [0, 1, 2, 4, 8, 16, 32, MAX_QUOTIENT] {
+                if self.is_sure(&self.at_most(&a.times(sign), &b.times(times).plus(-i64::from(sign > 0)))?)? {
+                    return Ok(Some(times));
+                }
+            }
+            Ok::<_, grundy_core::Error>(None)
+        };
+        let Some(above) = times(1)? else { return Ok(None) };
+        let Some(below) = times(-1)? else { return Ok(None) };
+        let piece = |quotient: i64| {
+            let rest = a.clone().sub(&b.times(quotient));
+            let holds = self.at_least(&rest, 0)?.and(&self.less(&rest, b)?, self.meter)?;
+            Ok((holds, if op == Binary::Div { Sum::int(quotient) } else { rest }))
+        };
+        let pieces = (-below..above).map(piece).collect::<Result<Vec<_>>>()?;
+        self.piecewise(&pieces).map(Some)
     }
 
     /// `divisor` is positive.
@@ -166,8 +212,8 @@ impl Translator<'_> {
         }
         self.define(|this, quotient| {
             let multiple = Sum::atom(quotient).times(divisor);
-            let below = Relation::at_most(&multiple, a, this.meter)?;
-            Ok(vec![below.and(&Relation::less(a, &multiple.plus(divisor), this.meter)?, this.meter)?])
+            let below = this.logic.at_most(&multiple, a)?;
+            Ok(vec![below.and(&this.logic.less(a, &multiple.plus(divisor))?, this.meter)?])
         })
     }
 
@@ -176,12 +222,12 @@ impl Translator<'_> {
         if let Some(a) = a.as_const() {
             return Ok(Sum::int(a.mod_floor(modulus)));
         }
-        if exponent_of(modulus).is_some() {
+        if exponent_of(modulus).is_some() && self.logic.numeration.is_binary() {
             return self.bitwise(|x, y| x & y, a, &Sum::int(modulus - 1));
         }
         self.define(|this, rest| {
             let rest = Sum::atom(rest);
-            let divides = Relation::divides(modulus, &a.clone().sub(&rest), this.meter)?;
+            let divides = this.logic.divides(modulus, &a.clone().sub(&rest))?;
             Ok(vec![divides, this.at_least(&rest, 0)?, this.less(&rest, &Sum::int(modulus))?])
         })
     }
@@ -190,7 +236,7 @@ impl Translator<'_> {
     pub(super) fn ones(&mut self, a: &Sum, tally: Tally) -> Result<Sum> {
         self.demand_at_least(a, 0)?;
         let a = self.name(a)?;
-        self.define(|this, count| Ok(vec![Relation::ones(a, tally, count, this.meter)?]))
+        self.define(|this, count| Ok(vec![this.logic.ones(a, tally, count)?]))
     }
 
     fn item(&mut self, items: &[Expr], index: &Expr) -> Result<Option<Sum>> {
@@ -213,9 +259,8 @@ impl Translator<'_> {
             self.demand(&self.less(&index, &Sum::int(len))?)?;
         }
         let index = self.name(&index)?;
-        let item = self.define(|this, item| {
-            Ok(vec![Relation::look_up(&values, is_cyclic, [index, item], this.meter)?])
-        })?;
+        let item =
+            self.define(|this, item| Ok(vec![this.logic.look_up(&values, is_cyclic, [index, item])?]))?;
         Ok(Some(item.plus(least)))
     }
 }

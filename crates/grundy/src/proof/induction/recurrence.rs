@@ -10,12 +10,13 @@ use super::translator::Translator;
 use grundy_automata::{Learner, Relation, Sum, Track};
 use grundy_core::eval::Evaluator;
 use grundy_core::{
-    Argument, Binary, Error, Expr, Formula, Int, MILLISECOND, Meter, Mover, Node, Result, Var, excuse,
+    Argument, Binary, Claim, Error, Expr, Formula, Int, Law, MILLISECOND, Meter, Mover, Node, Result, Var,
+    excuse,
 };
 
 /// A recurrence whose calls nest less deeply than this is simply unfolded.
-const UNFOLDINGS: usize = 3;
-/// The work allowed for guessing one automaton.
+const UNFOLDINGS: usize = 5;
+/// The work allowed for guessing one automaton, for each digit but 0.
 const GUESSING: u64 = 250 * MILLISECOND;
 /// The longest run of heaps that is added up to guess the automaton of such sums.
 const MAX_RUN: usize = 1 << 18;
@@ -23,6 +24,17 @@ const MAX_RUN: usize = 1 << 18;
 const MAX_SIZE: usize = 1 << 20;
 
 type Oracle<'o> = Box<dyn FnMut(&[Int]) -> Result<bool> + 'o>;
+
+/// A relation that is defined by its members of a smaller `size`.
+pub(super) struct Recurrence<'o> {
+    pub(super) tracks: Vec<Track>,
+    /// It holds all the members, and `size` is natural on it.
+    pub(super) domain: Relation,
+    pub(super) size: Sum,
+    /// These two only serve the guessing: a test of one tuple, and some tuples that are worth testing.
+    pub(super) oracle: Oracle<'o>,
+    pub(super) hints: Vec<Vec<Int>>,
+}
 
 /// The same formula, except that a call is an error unless its numbers are natural and have a smaller sum.
 fn descending(expr: &Expr) -> Expr {
@@ -50,7 +62,7 @@ impl Translator<'_> {
             this.calls = Some(calls.clone());
             this.graph(&formula.expr, &natural)
         };
-        let mut guess = Relation::constant(false, self.meter)?;
+        let mut guess = self.logic.constant(false)?;
         for _ in 0..UNFOLDINGS {
             let next = unfold(self, &guess)?;
             if next.xor(&guess, self.meter)?.is_empty() {
@@ -79,7 +91,7 @@ impl Translator<'_> {
             let value = if in_exponents { exponent_of(value).map(Int::from) } else { Some(value.clone()) };
             Ok(value.is_some() && known[given] == value)
         });
-        self.solve(tracks, oracle, &mut unfold)?.and(domain, meter)
+        self.solve(self.on_positions(tracks, oracle)?, &mut unfold)?.and(domain, meter)
     }
 
     fn graph(&mut self, expr: &Expr, domain: &Relation) -> Result<Relation> {
@@ -89,32 +101,36 @@ impl Translator<'_> {
         self.equal(&Sum::atom(self.value()), &value)?.and(&sound, self.meter)
     }
 
-    /// The relation that `unfold` gives back. At each natural position, `unfold` must look only at smaller ones.
-    fn solve(
+    fn on_positions<'o>(&self, tracks: Vec<Track>, oracle: Oracle<'o>) -> Result<Recurrence<'o>> {
+        Ok(Recurrence { tracks, domain: self.natural()?, size: self.total(), oracle, hints: Vec::new() })
+    }
+
+    /// The relation that `unfold` gives back. For each tuple, `unfold` must look only at smaller ones.
+    pub(super) fn solve(
         &mut self,
-        tracks: Vec<Track>,
-        oracle: Oracle,
+        Recurrence { tracks, domain, size, oracle, hints }: Recurrence,
         unfold: &mut dyn FnMut(&mut Self, &Relation) -> Result<Relation>,
     ) -> Result<Relation> {
-        let (meter, natural, start) = (self.meter, self.natural()?, self.meter.spent());
-        let mut learner = Learner::new(tracks.clone(), oracle, meter)?;
-        while meter.spent() - start < GUESSING {
-            let guess = learner.guess()?.and(&natural, meter)?;
+        let (meter, start) = (self.meter, self.meter.spent());
+        let mut learner = Learner::new(tracks.clone(), oracle, self.logic)?;
+        hints.iter().try_for_each(|hint| learner.teach(hint).map(drop))?;
+        while meter.spent() - start < GUESSING * (self.logic.numeration.radix() as u64 - 1) {
+            let guess = learner.guess()?.and(&domain, meter)?;
             let differences = unfold(self, &guess)?.xor(&guess, meter)?;
             if differences.is_empty() {
                 return Ok(guess);
             }
             // Below the first difference the guess is right, so at that one it is the guess that is wrong.
-            let first =
-                differences.minimising(&self.total(), meter)?.and_then(|first| first.example(&tracks));
-            let Some(first) = first else { break };
-            learner.refute(&first)?;
+            let first = differences.minimising(&size, meter)?.and_then(|first| first.example(&tracks));
+            if !first.map_or(Ok(false), |first| learner.teach(&first))? {
+                break;
+            }
         }
         Err(Error::no_answer("no small automaton computes the recurrence"))
     }
 
     /// Relates each heap to the xor of the `values` of the smaller heaps, with 0 for those that have none.
-    pub(super) fn prefixes(&mut self, formula: &Formula, values: &Relation) -> Result<Relation> {
+    pub(super) fn prefixes(&mut self, law: &Law, values: &Relation) -> Result<Relation> {
         let (value, meter) = (self.value(), self.meter);
         if values.tracks().iter().any(|&track| track != 0 && track != value) {
             return Err(Error::no_answer(
@@ -130,11 +146,11 @@ impl Translator<'_> {
                 this.at_least(&heap, 1)?,
                 this.apply(prefixes, &below, before)?,
                 this.apply(&values, &below, last)?,
-                Relation::bitwise(|x, y| x ^ y, [before, last, value], meter)?,
+                this.logic.bitwise(|x, y| x ^ y, [before, last, value])?,
             ];
-            Relation::exists(|track| track > value, conjuncts, meter)?.or(&first, meter)
+            this.logic.exists(|track| track > value, conjuncts)?.or(&first, meter)
         };
-        let (mover, mut evaluator) = (Mover::new(self.rules, meter), Evaluator::new(formula, &[]));
+        let (mover, mut claim) = (Mover::new(self.rules, meter), Claim::new(law, &[]));
         let mut sums = vec![Int::ZERO];
         let oracle = Box::new(|numbers: &[Int]| {
             if numbers[0].is_negative() {
@@ -145,11 +161,11 @@ impl Translator<'_> {
             for heap in sums.len() - 1..end {
                 let position = [Int::from(heap)];
                 let is_legal = mover.is_legal(&position[..])?;
-                let value = if is_legal { excuse(evaluator.value(&position, meter))? } else { None };
+                let value = if is_legal { claim.try_value(&position, meter)? } else { None };
                 sums.push(&sums[heap] ^ value.filter(|value| !value.is_negative()).unwrap_or_default());
             }
             Ok(sums[end] == numbers[1])
         });
-        self.solve(vec![0, value], oracle, &mut unfold)
+        self.solve(self.on_positions(vec![0, value], oracle)?, &mut unfold)
     }
 }

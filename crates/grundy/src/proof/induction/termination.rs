@@ -1,6 +1,7 @@
 //! Proving that play ends, by a lexicographic ranking function: measures that fall in dictionary order.
 //!
-//! A measure is a linear function of the position. It is usable if no remaining move raises it, some move
+//! A measure is a linear function of the position, or the sum of the distances between its numbers.
+//! It is usable if no remaining move raises it, some move
 //! lowers it, and it has a floor wherever a move does. Those moves are then set aside. If that fails, a few moves
 //! in a row are taken as one: endless play would have endlessly many of those too.
 
@@ -9,7 +10,7 @@ use super::translator::Translator;
 use grundy_automata::{Relation, Sum};
 use grundy_core::Result;
 
-/// The weight of each number of the position.
+/// The weight of each number of the position. With no weights, it is the sum of the distances.
 pub(super) type Measure = Vec<i64>;
 
 /// The most moves in a row that are taken as one.
@@ -59,45 +60,47 @@ fn candidates(arity: usize) -> Vec<Measure> {
 }
 
 impl Translator<'_> {
-    fn steps(&mut self, moves: &[Move]) -> Result<Vec<Step>> {
+    fn steps(&mut self, moves: &[Move], legal: &Relation) -> Result<Vec<Step>> {
         let mut steps = Vec::new();
-        for Move { turn, parts } in moves {
-            for part in parts {
+        for moves in moves {
+            let turn = self.legal_turn(moves, legal)?;
+            for part in &moves.parts {
                 let (conjuncts, to, _) = self.left_by(part)?;
-                steps.push(Step { turn: Relation::all([&turn[..], &conjuncts].concat(), self.meter)?, to });
+                steps.push(Step { turn: self.logic.all([&turn[..], &conjuncts].concat())?, to });
             }
         }
         Ok(steps)
     }
 
     /// Measures in whose dictionary order every part of every option comes before its position.
-    pub(super) fn descent(&mut self, moves: &[Move]) -> Result<Option<Vec<Measure>>> {
-        let steps = self.steps(moves)?;
-        self.measures(steps)
+    pub(super) fn descent(&mut self, moves: &[Move], legal: &Relation) -> Result<Option<Vec<Measure>>> {
+        let steps = self.steps(moves, legal)?;
+        self.measures(steps, candidates(self.rules.arity()))
     }
 
-    pub(super) fn termination(&mut self, moves: &[Move]) -> Result<Option<Termination>> {
-        let steps = self.steps(moves)?;
-        if let Some(measures) = self.measures(steps.clone())? {
+    pub(super) fn termination(&mut self, moves: &[Move], legal: &Relation) -> Result<Option<Termination>> {
+        let steps = self.steps(moves, legal)?;
+        let (arity, meter) = (self.rules.arity(), self.meter);
+        let with_distances = candidates(arity).into_iter().chain((arity > 1).then(Vec::new)).collect();
+        if let Some(measures) = self.measures(steps.clone(), with_distances)? {
             return Ok(Some(Termination { measures, stride: 1 }));
         }
-        let (arity, meter) = (self.rules.arity(), self.meter);
         let [middle, end] = [(); 2].map(|()| (0..arity).map(|_| self.fresh()).collect::<Vec<_>>());
-        let one = self.any(steps.into_iter().map(|Step { turn, to }| {
+        let one = self.logic.any(steps.into_iter().map(|Step { turn, to }| {
             let arrivals = end.iter().zip(&to).map(|(&track, number)| self.equal(&Sum::atom(track), number));
             let conjuncts = arrivals.chain([Ok(turn)]).collect::<Result<_>>()?;
             let is_hidden = |track| track > self.value() && !end.contains(&track);
-            Relation::exists(is_hidden, conjuncts, meter)
+            self.logic.exists(is_hidden, conjuncts)
         }))?;
         let last = one.rename(|track| middle.get(track).copied().unwrap_or(track), meter)?;
         let mut several = one;
         for stride in 2..=MAX_STRIDE {
             let to_middle = |track| end.iter().position(|&other| other == track).map_or(track, |i| middle[i]);
             let conjuncts = vec![several.rename(to_middle, meter)?, last.clone()];
-            several = Relation::exists(|track| middle.contains(&track), conjuncts, meter)?;
+            several = self.logic.exists(|track| middle.contains(&track), conjuncts)?;
             let step =
                 Step { turn: several.clone(), to: end.iter().map(|&track| Sum::atom(track)).collect() };
-            if let Some(measures) = self.measures(vec![step])? {
+            if let Some(measures) = self.measures(vec![step], candidates(arity))? {
                 return Ok(Some(Termination { measures, stride }));
             }
         }
@@ -105,10 +108,9 @@ impl Translator<'_> {
     }
 
     /// Measures in whose dictionary order every step goes down.
-    fn measures(&mut self, mut steps: Vec<Step>) -> Result<Option<Vec<Measure>>> {
+    fn measures(&mut self, mut steps: Vec<Step>, mut unused: Vec<Measure>) -> Result<Option<Vec<Measure>>> {
         steps.retain(|step| !step.turn.is_empty());
-        let (mut unused, mut used) = (candidates(self.rules.arity()), Vec::new());
-        let mut index = 0;
+        let (mut used, mut index) = (Vec::new(), 0);
         while !steps.is_empty() {
             let Some(measure) = unused.get(index) else { return Ok(None) };
             index += 1;
@@ -120,12 +122,22 @@ impl Translator<'_> {
         Ok(Some(used))
     }
 
+    fn measured(&mut self, measure: &[i64], position: &[Sum]) -> Result<Sum> {
+        let mut total = weigh(measure, position);
+        for (place, a) in position.iter().enumerate().filter(|_| measure.is_empty()) {
+            for b in &position[..place] {
+                total = total.add(&self.choose(self.at_most(b, a)?, a.clone().sub(b), b.clone().sub(a))?);
+            }
+        }
+        Ok(total)
+    }
+
     /// The steps that keep `measure` level, if it is usable.
     fn set_aside(&mut self, measure: &[i64], steps: &[Step]) -> Result<Option<Vec<Step>>> {
-        let (before, meter) = (weigh(measure, &self.position()), self.meter);
+        let (before, meter) = (self.measured(measure, &self.position())?, self.meter);
         let (mut level, mut falling) = (Vec::new(), Vec::new());
         for step in steps {
-            let after = weigh(measure, &step.to);
+            let after = self.measured(measure, &step.to)?;
             let falls = self.less(&after, &before)?;
             let rest = step.turn.and_not(&falls, meter)?;
             if !rest.is_empty() {
@@ -145,7 +157,7 @@ impl Translator<'_> {
             let is_below = self.less(&before, &Sum::atom(floor))?;
             for turn in falling {
                 let hidden = |track| track != floor && !params.contains(&track);
-                let holds = Relation::exists(hidden, vec![turn, is_below.clone()], meter)?.not(meter)?;
+                let holds = self.logic.exists(hidden, vec![turn, is_below.clone()])?.not(meter)?;
                 if !holds.project(floor, meter)?.not(meter)?.is_empty() {
                     return Ok(None);
                 }

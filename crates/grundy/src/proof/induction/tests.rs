@@ -4,9 +4,11 @@ use super::translator::Translator;
 use super::{Decision, compare, decide};
 use crate::proof::soundness::Truth;
 use crate::proof::{by_shape, by_table};
-use grundy_automata::Sum;
+use grundy_automata::{Logic, Sum};
 use grundy_core::eval::fold;
-use grundy_core::{Binary, Expr, Formula, Int, Law, List, MILLISECOND, Node, Rules, Scope, Set, Unary};
+use grundy_core::{
+    Binary, Expr, Formula, Int, Law, List, MILLISECOND, Node, Numeration, Rules, Scope, Set, Unary,
+};
 use grundy_kernels::table::{Dense, Grid};
 use grundy_kernels::testing::{meter, random_expr};
 
@@ -22,16 +24,23 @@ fn parse(rules: &str, formula: &str) -> (Arc<Rules>, Law) {
 
 fn decision(rules: &str, formula: &str) -> Decision {
     let (rules, law) = parse(rules, formula);
-    decide(&rules, &law, &meter().slice(2000 * MILLISECOND)).unwrap()
+    decide(&rules, &law, &[], &meter().slice(2000 * MILLISECOND)).unwrap()
 }
 
 const LASKER: &str = "take 1..n; n -> [a, n - a] for a in 1..n-1";
 const NIM3: &str = "(a, b, c) -> (a - k, b, c), (a, b - k, c), (a, b, c - k) for k in 1..max(a, b, c)";
+const WYTHOFF: &str = "(a, b) -> (a - k, b), (a, b - k), (a - k, b - k) for k in 1..max(a, b)";
 const LATE: &str = "take 1, 2; n -> 0 if n == 10**12 + 2";
 const COWS: &str = "take 1; n -> [n/2] * k if n > 0 and n % 2 == 0";
 
 const TRUE_LAWS: &[(&str, &str)] = &[
     ("take 1..n", "n"),
+    (WYTHOFF, "wins min(a, b) != (abs(a - b) + isqrt(5 * (a - b) ** 2)) / 2"),
+    ("take powers(3)", "n % 2"),
+    ("(a, b) -> (a - 1, b + 1) if a > b + 1; (a, b) -> (a + 1, b - 1) if b > a + 1", "abs(a - b) / 2 % 2"),
+    ("n -> n / 3 if n > 0", "if n == 0 then 0 else 1 - g(n / 3)"),
+    ("n -> 0 if n in fibonacci", "n in fibonacci"),
+    ("take 1, 20000", "if n % 20001 == 20000 then 2 else n % 20001 % 2"),
     (LASKER, "if n % 4 == 3 then n + 1 else if n % 4 == 0 and n > 0 then n - 1 else n"),
     (NIM3, "a xor b xor c"),
     (NIM3, "wins a xor b xor c"),
@@ -120,6 +129,12 @@ fn false_laws_are_refuted_where_they_first_fail() {
         ("take 1", "n % 2 + 0 / (if n == 90 then 0 else 1)", "90", 0),
         ("take 1", "[0, 1, 0, 1][n]", "4", 0),
         ("take 1", "if n == 0 then 0 else g(n)", "1", 1),
+        (
+            WYTHOFF,
+            "wins min(a, b) != (abs(a - b) + isqrt(5 * (a - b) ** 2)) / 2 + (b - a == 10**15)",
+            "1618033988749894,2618033988749894",
+            0,
+        ),
         ("take 1, 2", "wins n % 3 or n == 300", "300", 0),
         ("require n <= 1000; n -> n + 1", "n % 2 * (n > 10)", "9", 1),
     ];
@@ -137,7 +152,7 @@ fn what_is_not_proved_says_why() {
         ("take squares", "n % 2", "`squares`"),
         ("take 1..isqrt(n)", "n % 2", "`isqrt(n)`"),
         ("take 1..n/2", "if n % 2 == 0 then n / 2 else g(n / 2)", "no small automaton"),
-        ("take 1", "n % 2 + 0 * (n / 10**9)", "too many states"),
+        ("take 1", "n % 2 + 0 * (n * 10**9 > 5 * n + 10**9 * (n / 7))", "too many states"),
         // The equation holds, but the game is not one.
         ("n -> n + 1", "n % 2", "play ends"),
         ("n -> n xor 1", "n % 2", "play ends"),
@@ -229,7 +244,7 @@ fn a_proved_formula_changed_in_one_place_is_rejected() {
         for mutant in mutants.into_iter().take(40) {
             let shown = rules.printer().show(&mutant);
             let law = if law.is_outcome() { Law::outcomes(mutant) } else { Law::values(mutant) };
-            let decision = decide(&rules, &law, &meter().slice(30 * MILLISECOND)).unwrap();
+            let decision = decide(&rules, &law, &[], &meter().slice(30 * MILLISECOND)).unwrap();
             let objection = truth.objection(&law, &decision, &[Int::small(1_000_000_000_000)]);
             assert_eq!(objection, None, "{text}: {shown}");
             refuted += usize::from(matches!(decision, Decision::Refuted(_)));
@@ -259,7 +274,10 @@ fn random_formula(rng: &mut fastrand::Rng) -> Expr {
         _ => Set::Except(Box::new(Set::range(small, &b)), Box::new(Set::Items(vec![c.clone()]))),
     };
     let list = |items: Vec<Expr>, index| Node::Index(List::Items(items), index).into();
-    match rng.u8(..14) {
+    match rng.u8(..15) {
+        11 => a
+            .binary(Binary::Min, &b * other)
+            .binary(rng.choice([Binary::Div, Binary::Mod]).unwrap(), b.binary(Binary::Max, small)),
         0 => Node::In(a, Box::new(set)).into(),
         1 => Node::Least(Box::new(set)).into(),
         2 => Node::Greatest(Box::new(set)).into(),
@@ -281,12 +299,13 @@ fn random_formula(rng: &mut fastrand::Rng) -> Expr {
 fn an_expression_and_its_automaton_have_the_same_values_and_errors() -> crate::Result<()> {
     let (mut rng, rules) = (fastrand::Rng::with_seed(7), Rules::parse("(a, b) -> (a - 1, b)")?);
     let (mut values, mut errors) = (0, 0);
-    for _ in 0..2500 {
+    for round in 0..3000 {
+        let numeration = Numeration::new([&[2][..], &[1, 1], &[2], &[3], &[2], &[2, 1]][round % 6]).unwrap();
         let (expr, slice, meter) =
             (fold(&random_formula(&mut rng)), meter().slice(10 * MILLISECOND), meter());
-        let mut t = Translator::new(&rules, &slice);
+        let mut t = Translator::new(&rules, Logic { numeration, meter: &slice });
         let Ok(graph) = t.function(&expr.clone().into(), &t.natural()?) else { continue };
-        let t = Translator::new(&rules, &meter);
+        let t = Translator::new(&rules, Logic { numeration, meter: &meter });
         for _ in 0..6 {
             let position =
                 [0, 1].map(|_| Int::from(rng.u64(..1 << 40) >> rng.choice([0, 34, 37, 38]).unwrap()));
@@ -302,5 +321,36 @@ fn an_expression_and_its_automaton_have_the_same_values_and_errors() -> crate::R
         }
     }
     assert!(values > 5000 && errors > 500, "{values} {errors}");
+    Ok(())
+}
+
+#[test]
+fn a_root_of_a_multiple_of_a_square_is_exact() -> crate::Result<()> {
+    let (mut rng, rules, meter) = (fastrand::Rng::with_seed(8), Rules::parse("take 1")?, meter());
+    for radicand in [
+        "5 * n * n",
+        "2 * n ** 2",
+        "(n - 9) ** 2 * 3",
+        "n * n / 2",
+        "20 * n * n / 9",
+        "9 * n * n / 4",
+        "13 * n * n",
+        "n * 21 * n",
+    ] {
+        let formula = Formula::parse(&format!("isqrt({radicand})"), &rules)?;
+        let numeration = super::systems::candidates(&rules, &formula.expr)[0];
+        let mut t = Translator::new(&rules, Logic { numeration, meter: &meter });
+        let graph = t.function(&formula, &t.natural()?)?;
+        // At the weights, a multiple of the root comes closest to a whole number.
+        let random = Vec::from_iter((0..12).map(|_| Int::from(rng.u64(..) >> rng.u8(..64))));
+        for n in numeration.weights().take(40).step_by(3).chain(random).chain([Int::ZERO]) {
+            let found = graph.and(&t.equal(&Sum::atom(0), &Sum::int(&n))?, &meter)?.values(
+                &Sum::atom(t.value()),
+                2,
+                &meter,
+            )?;
+            assert_eq!(found, Some(vec![Scope::new(&[n], &[], &meter).value(&formula.expr)?]), "{radicand}");
+        }
+    }
     Ok(())
 }

@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use grundy_automata::{Relation, Sum, Track};
+use grundy_automata::{Logic, Relation, Sum, Track};
 use grundy_core::lang::Names;
 use grundy_core::text::excerpt;
 use grundy_core::{Error, Int, Meter, Result, Rules};
@@ -20,6 +20,7 @@ type Case<'c, 'a, T> = &'c mut dyn FnMut(&mut Translator<'a>, &Int) -> Result<T>
 /// The tracks are the position's numbers, the parameters, a value, and then fresh ones.
 pub(super) struct Translator<'a> {
     pub(super) rules: &'a Rules,
+    pub(super) logic: Logic<'a>,
     pub(super) meter: &'a Meter,
     pub(super) names: Names,
     pub(super) locals: Vec<Sum>,
@@ -28,16 +29,20 @@ pub(super) struct Translator<'a> {
     /// Whether the value track holds 2 to the power of the value.
     pub(super) in_exponents: bool,
     pub(super) context: Vec<Relation>,
+    /// Relates a natural number on track 0 to its product with the recurrence's root, rounded down, on track 1.
+    pub(super) beatty: Option<Relation>,
     definitions: FxHashMap<Track, Relation>,
     faults: Vec<Relation>,
     next_track: Track,
 }
 
 impl<'a> Translator<'a> {
-    pub(super) fn new(rules: &'a Rules, meter: &'a Meter) -> Self {
+    pub(super) fn new(rules: &'a Rules, logic: Logic<'a>) -> Self {
         Translator {
             rules,
-            meter,
+            logic,
+            meter: logic.meter,
+            beatty: None,
             names: rules.printer(),
             locals: Vec::new(),
             calls: None,
@@ -79,20 +84,31 @@ impl<'a> Translator<'a> {
     /// No number of the position is negative.
     pub(super) fn natural(&self) -> Result<Relation> {
         let each = self.position().into_iter().map(|number| self.at_least(&number, 0));
-        Relation::all(each.collect::<Result<_>>()?, self.meter)
+        self.logic.all(each.collect::<Result<_>>()?)
     }
 
     pub(super) fn outside(&self, shown: &str) -> Error {
         Error::no_answer(format!("automata cannot express `{}`", excerpt(shown)))
     }
 
-    /// All of `conjuncts`, with the definitions put in for the defined tracks.
-    pub(super) fn close(&self, mut conjuncts: Vec<Relation>) -> Result<Relation> {
+    /// `conjuncts`, and the definitions of the defined tracks that they read.
+    pub(super) fn with_definitions(&self, mut conjuncts: Vec<Relation>) -> Vec<Relation> {
         let mut read: Vec<Track> = conjuncts.iter().flat_map(|relation| relation.tracks().to_vec()).collect();
         read.sort_unstable();
         read.dedup();
         conjuncts.extend(read.iter().filter_map(|track| self.definitions.get(track).cloned()));
-        Relation::exists(|track| self.definitions.contains_key(&track), conjuncts, self.meter)
+        conjuncts
+    }
+
+    /// All of `conjuncts`, with the definitions put in for the defined tracks.
+    pub(super) fn close(&self, conjuncts: Vec<Relation>) -> Result<Relation> {
+        self.logic.exists(|track| self.definitions.contains_key(&track), self.with_definitions(conjuncts))
+    }
+
+    /// Whether `condition` holds wherever the context does.
+    pub(super) fn is_sure(&self, condition: &Relation) -> Result<bool> {
+        let conjuncts = self.context.iter().cloned().chain([condition.not(self.meter)?]).collect();
+        Ok(self.logic.exists(|_| true, conjuncts)?.is_empty())
     }
 
     /// A new number, which the conjuncts about its track must fix.
@@ -117,15 +133,15 @@ impl<'a> Translator<'a> {
     }
 
     pub(super) fn equal(&self, a: &Sum, b: &Sum) -> Result<Relation> {
-        self.close(vec![Relation::equal(a, b, self.meter)?])
+        self.close(vec![self.logic.equal(a, b)?])
     }
 
     pub(super) fn at_most(&self, a: &Sum, b: &Sum) -> Result<Relation> {
-        self.close(vec![Relation::at_most(a, b, self.meter)?])
+        self.close(vec![self.logic.at_most(a, b)?])
     }
 
     pub(super) fn less(&self, a: &Sum, b: &Sum) -> Result<Relation> {
-        self.close(vec![Relation::less(a, b, self.meter)?])
+        self.close(vec![self.logic.less(a, b)?])
     }
 
     pub(super) fn at_least(&self, a: &Sum, least: i64) -> Result<Relation> {
@@ -134,11 +150,17 @@ impl<'a> Translator<'a> {
 
     /// `relation` with `position` in place of the position, and `value` in place of the value track.
     pub(super) fn apply(&mut self, relation: &Relation, position: &[Sum], value: Track) -> Result<Relation> {
+        let moved = self.moved(relation, position, value)?;
+        self.close(vec![moved])
+    }
+
+    /// The same, but it may read defined tracks.
+    pub(super) fn moved(&mut self, relation: &Relation, position: &[Sum], value: Track) -> Result<Relation> {
         let mut targets: Vec<Track> = (0..self.value()).chain([value]).collect();
         for &track in relation.tracks().iter().filter(|&&track| track < position.len()) {
             targets[track] = self.name(&position[track])?;
         }
-        self.close(vec![relation.rename(|track| targets[track], self.meter)?])
+        relation.rename(|track| targets.get(track).copied().unwrap_or(track), self.meter)
     }
 
     /// Translates something that is evaluated only where `condition` holds.
@@ -164,7 +186,7 @@ impl<'a> Translator<'a> {
             fault = fault.and(assumption, self.meter)?;
         }
         if !fault.is_empty() {
-            self.faults.push(Relation::exists(|track| track >= self.value(), vec![fault], self.meter)?);
+            self.faults.push(self.logic.exists(|track| track >= self.value(), vec![fault])?);
         }
         Ok(())
     }
@@ -175,18 +197,13 @@ impl<'a> Translator<'a> {
 
     /// Notes that evaluation always raises an error here. Any number will do for the result.
     pub(super) fn fail(&mut self) -> Result<Sum> {
-        self.demand(&Relation::constant(false, self.meter)?).map(|()| Sum::int(0))
+        self.demand(&self.logic.constant(false)?).map(|()| Sum::int(0))
     }
 
     /// The positions and parameters at which something translated since the last call raises an error.
     pub(super) fn take_faults(&mut self) -> Result<Relation> {
         let faults = std::mem::take(&mut self.faults);
-        self.any(faults.into_iter().map(Ok))
-    }
-
-    pub(super) fn any(&self, mut relations: impl Iterator<Item = Result<Relation>>) -> Result<Relation> {
-        let first = relations.next().unwrap_or_else(|| Relation::constant(false, self.meter))?;
-        relations.try_fold(first, |any, next| any.or(&next?, self.meter))
+        self.logic.any(faults.into_iter().map(Ok))
     }
 
     /// The number that is each sum where its condition holds. No two conditions may overlap.
@@ -195,7 +212,7 @@ impl<'a> Translator<'a> {
             let piece = |(condition, sum): &(Relation, Sum)| {
                 this.equal(&Sum::atom(track), sum)?.and(condition, this.meter)
             };
-            Ok(vec![this.any(pieces.iter().map(piece))?])
+            Ok(vec![this.logic.any(pieces.iter().map(piece))?])
         })
     }
 
@@ -205,13 +222,13 @@ impl<'a> Translator<'a> {
     }
 
     /// The values that `sum` takes in the context, if they are few.
-    fn few_values(&mut self, sum: &Sum) -> Result<Option<Vec<Int>>> {
+    pub(super) fn few_values(&mut self, sum: &Sum) -> Result<Option<Vec<Int>>> {
         if let Some(value) = sum.as_const() {
             return Ok(Some(vec![value.clone()]));
         }
         let track = self.fresh();
         let conjuncts = self.context.iter().cloned().chain([self.equal(&Sum::atom(track), sum)?]).collect();
-        let taken = Relation::exists(|other| other != track, conjuncts, self.meter)?;
+        let taken = self.logic.exists(|other| other != track, conjuncts)?;
         taken.values(&Sum::atom(track), MAX_CASES, self.meter)
     }
 

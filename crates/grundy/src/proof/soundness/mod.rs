@@ -1,14 +1,15 @@
 //! Looking for a false proof: whatever is proved is compared with the definition, far past what the proof saw.
 
+mod other_digits;
+mod parameters;
 mod random_games;
 mod tables;
 
 use std::sync::Arc;
 
 use super::{Decision, Failure, Proof};
-use grundy_core::eval::Evaluator;
 use grundy_core::law::Code;
-use grundy_core::{Formula, GO_ON, Int, Law, MILLISECOND, Meter, Mover, Position, Rules};
+use grundy_core::{Claim, Formula, GO_ON, Int, Law, MILLISECOND, Meter, Mover, Position, Rules};
 use grundy_kernels::search::RuleSearch;
 use grundy_kernels::testing::meter;
 
@@ -20,12 +21,9 @@ pub(super) struct Truth {
 }
 
 /// What a law says of a position: a value, or 1 for a win. `None` where it raises an error.
-fn claims<'l>(law: &'l Law, formula: &'l Formula, meter: &'l Meter) -> impl FnMut(&[Int]) -> Option<Int> {
-    let mut evaluator = Evaluator::new(formula, &[]);
-    move |position| {
-        let value = evaluator.value(position, meter).ok()?;
-        Some(if law.is_outcome() { i64::from(!value.is_zero()).into() } else { value })
-    }
+fn claims<'l>(law: &'l Law, meter: &'l Meter) -> impl FnMut(&[Int]) -> Option<Int> {
+    let mut claim = Claim::new(law, &[]);
+    move |position| claim.value(position, meter).ok()
 }
 
 /// What a right law says of a position with this value.
@@ -34,11 +32,13 @@ fn said_of(law: &Law, value: u32) -> Int {
 }
 
 /// Every way in which the law is spelt.
-fn formulas(law: &Law) -> Vec<Formula> {
+fn spellings(law: &Law) -> Vec<Law> {
     let code = if let Code::Formula(expr, _) = law.code() { Some(expr.into()) } else { None };
-    let mut formulas = Vec::from_iter([law.definition()].into_iter().chain(law.formula()).chain(code));
+    let mut formulas: Vec<Formula> =
+        Vec::from_iter(law.definition().into_iter().chain(law.formula()).chain(code));
     formulas.dedup_by(|a, b| a.expr == b.expr);
-    formulas
+    let spelt = formulas.into_iter().map(if law.is_outcome() { Law::outcomes } else { Law::values });
+    spelt.chain(law.automaton().map(|_| law.clone())).collect()
 }
 
 impl Truth {
@@ -61,11 +61,11 @@ impl Truth {
     /// The first position where some spelling of the law is wrong.
     pub(super) fn first_miss(&self, law: &Law) -> Option<&Position> {
         let meter = meter();
-        let miss = |formula: &Formula| {
-            let mut claim = claims(law, formula, &meter);
+        let miss = |spelling: &Law| {
+            let mut claim = claims(spelling, &meter);
             self.values.iter().find(|(position, value)| claim(position) != Some(said_of(law, *value)))
         };
-        formulas(law).iter().filter_map(miss).map(|(position, _)| position).min()
+        spellings(law).iter().filter_map(miss).map(|(position, _)| position).min()
     }
 
     /// Why the proof is false, if it is. Around each of `far`, the mex equation is tried as well.
@@ -81,9 +81,9 @@ impl Truth {
 
     /// Whether the options can be listed, and show it.
     fn breaks_equation(&self, law: &Law, position: &[Int]) -> bool {
-        let (formula, listing) = (&formulas(law)[0], meter().slice(MILLISECOND / 20));
+        let (spelling, listing) = (&spellings(law)[0], meter().slice(MILLISECOND / 20));
         let (mover, mut seen) = (Mover::new(&self.rules, &listing), Vec::new());
-        let mut claim = claims(law, formula, &listing);
+        let mut claim = claims(spelling, &listing);
         let walk = mover.for_each(position, &mut |parts| {
             let counted = parts.iter().filter(|part| part.copies.is_odd());
             seen.push(
@@ -101,7 +101,7 @@ impl Truth {
     /// Why the refutation is false, if it is.
     fn disputes(&self, law: &Law, failure: &Failure) -> Option<String> {
         let (_, value) = self.values.iter().find(|(position, _)| *position == failure.position)?;
-        let own = claims(law, &formulas(law)[0], &meter())(&failure.position);
+        let own = claims(&spellings(law)[0], &meter())(&failure.position);
         let is_right = said_of(law, *value) == failure.mex && own.as_ref() != Some(&failure.mex);
         (failure.is_earliest && !is_right).then(|| format!("the value is {value}, against {failure:?}"))
     }

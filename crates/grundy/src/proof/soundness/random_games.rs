@@ -6,13 +6,13 @@ use fastrand::Rng;
 
 use super::Truth;
 use crate::Pattern;
-use crate::proof::{Decision, Proof, by_shape, by_table_within, compare, decide};
+use crate::proof::{Axis, Decision, Proof, Summands, by_periods, by_shape, by_table_within, compare, decide};
 use grundy_core::{Formula, Int, Law, MILLISECOND, Period, Rules};
 use grundy_kernels::table::{Dense, Grid};
 use grundy_kernels::testing::{meter, rules};
 
 /// The side of the table that laws are fitted to, and of the one that judges them, by arity.
-const SIDES: [(usize, usize); 2] = [(48, 400), (9, 40)];
+pub(super) const SIDES: [(usize, usize); 2] = [(48, 400), (9, 40)];
 const FAR: i64 = 1_000_000_000_000;
 
 /// In a form, `#` is a small number, `@` a late one, and `?` a condition that is rare, or late, or an error.
@@ -46,7 +46,7 @@ const HEAP_MOVES: &[&str] = &[
     "octal 0.#",
     "octal 0.##",
 ];
-const HEAP_TWISTS: &[&str] = &[
+pub(super) const HEAP_TWISTS: &[&str] = &[
     "take # if ?",
     "take # if ?",
     "take 1 if not (?)",
@@ -75,7 +75,7 @@ const PAIR_MOVES: &[&str] = &[
     "(n, m) -> (n - k, m), (n, m - k) for k in 1..#",
     "(n, m) -> (m, n - 1)",
 ];
-const PAIR_TWISTS: &[&str] = &[
+pub(super) const PAIR_TWISTS: &[&str] = &[
     "(n, m) -> (n - #, m) if ?",
     "(n, m) -> (n - 1, m - 1) if ? and m > #",
     "(n, m) -> (n + 1, m - 1) if ?",
@@ -101,7 +101,7 @@ const CONDITIONS: &[&str] = &[
     "[0, 0][n >= @] + [0][n == @] == 1",
 ];
 
-fn spell(rng: &mut Rng, forms: &[&str], (short, long): (usize, usize)) -> String {
+pub(super) fn spell(rng: &mut Rng, forms: &[&str], (short, long): (usize, usize)) -> String {
     let form = rng.choice(forms).unwrap();
     let piece = |c| match c {
         '#' => rng.u8(1..8).to_string(),
@@ -175,10 +175,21 @@ fn try_game(rules: &Arc<Rules>, rng: &mut Rng, counts: &mut Counts) {
         (1, _) => fit_heaps(&short),
         _ => fit_pairs(&short, rng),
     };
-    let decision = decide(rules, &law, &meter.slice(100 * MILLISECOND)).unwrap();
-    let by_table =
-        || by_table_within(&mut Dense::new(rules, Grid::default(), &meter).ok()?, 200, &meter).ok()?;
-    let theorems: Vec<_> = by_shape(rules, &meter).into_iter().chain(by_table()).collect();
+    let decision = decide(rules, &law, &[], &meter.slice(100 * MILLISECOND)).unwrap();
+    let by_table = |rules: &Arc<Rules>| {
+        by_table_within(&mut Dense::new(rules, Grid::default(), &meter).ok()?, 200, &meter).ok()?
+    };
+    // These are offered periods that may well be wrong, and any part that a theorem on its shape or its table proves.
+    let axes = Vec::from_iter(
+        (0..rules.arity())
+            .map(|_| Axis { start: rng.usize(..8), period: rng.choice([0, 2, 4, 6, 12, 12]).unwrap() }),
+    );
+    let lattice = by_periods(rules, &axes, &meter.slice(100 * MILLISECOND)).ok().flatten();
+    let sum = Summands::of(rules).and_then(|all| {
+        all.prove(&mut |part| Ok(by_shape(part, &meter).or_else(|| by_table(part))), &meter).unwrap()
+    });
+    let theorems: Vec<_> =
+        [by_shape(rules, &meter), by_table(rules), lattice, sum].into_iter().flatten().collect();
     counts.by_theorem += usize::from(!theorems.is_empty());
     let compared =
         theorems.first().map(|known| compare(rules, &law, known, &meter.slice(100 * MILLISECOND)).unwrap());
@@ -245,6 +256,49 @@ fn printed_proofs(games: usize, seed: u64, work: u64) -> usize {
         proved += 1;
     }
     proved
+}
+
+/// Against the search of whole sums, which knows nothing of the game that stands for misère play.
+fn misere_proofs(games: usize, seed: u64) -> usize {
+    let (mut rng, mut proved, budget) = (Rng::with_seed(seed), 0, crate::Budget::new());
+    for text in (0..games).map(|_| random_game(&mut rng)) {
+        let game = crate::Game::parse(&text).unwrap().misere();
+        let Ok(twin) = game.in_normal_play("", &meter()) else { continue };
+        let side = SIDES[game.rules.arity() - 1].1 / 2;
+        let truth = Truth::of(&Arc::new(twin.rules.bind(&[], &meter())), side);
+        if let (None, Ok(table)) = (&truth.error, game.table(side as i64 - 1, &budget)) {
+            assert!(
+                truth
+                    .values
+                    .iter()
+                    .all(|(position, value)| table.get(position.clone())
+                        == Some(crate::Nimber((*value).into()))),
+                "{text}"
+            );
+        }
+        if let Ok(Pattern { status: crate::Status::Proved, law, .. }) =
+            Pattern::of(&twin, &meter().slice(100 * MILLISECOND))
+        {
+            assert_eq!(
+                truth.contradicts(&Proof::new(law, String::new(), Vec::new()), &[Int::small(FAR)]),
+                None,
+                "{text}"
+            );
+            proved += 1;
+        }
+    }
+    proved
+}
+
+#[test]
+fn a_law_of_misere_play_is_true() {
+    assert!(misere_proofs(20, 5) > 3);
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn long_run_in_misere_play() {
+    println!("{} proved", misere_proofs(400, 6));
 }
 
 #[test]

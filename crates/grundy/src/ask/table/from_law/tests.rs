@@ -29,7 +29,7 @@ fn look(text: &str, last: usize) -> Option<Proof> {
 }
 
 fn proved(table: &Dense, law: &Law) -> Proof {
-    let Decision::Proved(proof) = proof::decide(&table.rules, law, &meter()).unwrap() else {
+    let Decision::Proved(proof) = proof::decide(&table.rules, law, &[], &meter()).unwrap() else {
         panic!("{law:?}")
     };
     proof

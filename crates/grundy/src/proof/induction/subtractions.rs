@@ -1,0 +1,81 @@
+//! The hypotheses on the moves under which a law that repeats need only be checked on a window.
+
+use super::game::Translated;
+use grundy_automata::{Relation, Sum, Track};
+use grundy_core::Result;
+
+/// The moves of a game in which each leaves one position or none, by what they take from each number.
+pub(super) struct Subtractions {
+    /// Relates a position to the amounts that leave a legal one, on `tracks`.
+    amounts: Relation,
+    tracks: Vec<Track>,
+    /// The positions that have a move to nothing.
+    ends: Relation,
+}
+
+impl Subtractions {
+    pub(super) fn of(Translated { t, legal, moves, .. }: &mut Translated) -> Result<Option<Subtractions>> {
+        let tracks = Vec::from_iter((0..t.rules.arity()).map(|_| t.fresh()));
+        let (mut amounts, mut ends, value) = (t.logic.constant(false)?, t.logic.constant(false)?, t.value());
+        for moves in moves {
+            let mut conjuncts = t.legal_turn(moves, legal)?;
+            let all = match &moves.parts[..] {
+                [] => &mut ends,
+                [only] if let Some(left) = only.plain() => {
+                    for (axis, left) in left.iter().enumerate() {
+                        conjuncts.push(t.equal(&Sum::atom(axis), &Sum::atom(tracks[axis]).add(left))?);
+                    }
+                    &mut amounts
+                }
+                _ => return Ok(None),
+            };
+            *all = all.or(
+                &t.logic.exists(|track| track > value && !tracks.contains(&track), conjuncts)?,
+                t.meter,
+            )?;
+        }
+        Ok(Some(Subtractions { amounts, tracks, ends }))
+    }
+
+    /// The most that a move takes from a number, if there is such a bound.
+    pub(super) fn most(&self, axis: usize, game: &Translated) -> Result<Option<grundy_core::Int>> {
+        Ok(self.amounts.least(&Sum::atom(self.tracks[axis]).times(-1), game.t.meter)?.map(|least| -least))
+    }
+
+    /// Whether no move raises the number at `axis`, and along that axis the game repeats: from `start` on legality does,
+    /// and m later so do the moves, which take at most m.
+    pub(super) fn repeat(
+        &self,
+        game: &mut Translated,
+        axis: usize,
+        [start, m, period]: [&Sum; 3],
+    ) -> Result<bool> {
+        let Translated { t, legal, .. } = game;
+        let (number, amount, value, meter) =
+            (Sum::atom(axis), Sum::atom(self.tracks[axis]), t.value(), t.meter);
+        let meant = t.logic.exists(|track| track < t.rules.arity(), vec![legal.clone()])?;
+        let from = |first: &Sum| t.at_most(first, &number)?.and(&meant, meter);
+        let (early, late, mut later) = (from(start)?, from(&start.clone().add(m))?, t.position());
+        later[axis] = number.add(period);
+        let strays = self.amounts.and(&late, meter)?.and_not(&t.at_most(&amount, m)?, meter)?;
+        let mut holds =
+            strays.is_empty() && self.amounts.and_not(&t.at_least(&amount, 0)?, meter)?.is_empty();
+        for (relation, place) in [(&*legal, &early), (&self.ends, &late), (&self.amounts, &late)] {
+            holds = holds
+                && t.apply(relation, &later, value)?.xor(relation, meter)?.and(place, meter)?.is_empty();
+        }
+        Ok(holds)
+    }
+
+    /// Whether every heap is legal, and the amounts are a fixed set of positive numbers that has every one above m.
+    pub(super) fn are_all_but(&self, Translated { t, legal, .. }: &mut Translated, m: &Sum) -> Result<bool> {
+        let (heap, amount, meter) = (Sum::atom(0), Sum::atom(self.tracks[0]), t.meter);
+        let (meant, fixed) =
+            (legal.project(0, meter)?, t.apply(&self.amounts, std::slice::from_ref(&amount), t.value())?);
+        Ok(self.ends.is_empty()
+            && meant.and(&t.natural()?, meter)?.xor(legal, meter)?.is_empty()
+            && fixed.and(&t.at_most(&amount, &heap)?, meter)?.xor(&self.amounts, meter)?.is_empty()
+            && fixed.and_not(&t.at_least(&amount, 1)?, meter)?.is_empty()
+            && meant.and(&t.less(m, &amount)?, meter)?.and_not(&fixed, meter)?.is_empty())
+    }
+}

@@ -14,6 +14,7 @@ mod linear;
 mod logic;
 mod machine;
 mod minimise;
+mod paths;
 mod project;
 mod table;
 #[cfg(test)]

@@ -180,6 +180,25 @@ fn the_adder_of_each_system_obeys_the_axioms() -> Result<()> {
 }
 
 #[test]
+fn paths_count_the_members_and_add_up_their_weights() -> Result<()> {
+    let (mut rng, meter) = (Rng::with_seed(5), meter());
+    for logic in systems(&meter).repeat(8) {
+        let (relation, meaning) = random_sentence(&mut rng, 1, logic)?;
+        let [x, y] = [0, 1].map(Sum::atom);
+        let mut conjuncts = vec![relation.rename(|track| track % 2, &meter)?];
+        for number in [&x, &y] {
+            conjuncts.extend([logic.at_most(&Sum::int(-9), number)?, logic.at_most(number, &Sum::int(13))?]);
+        }
+        let members =
+            (-9..=13).flat_map(|x| (-9..=13).map(move |y| [x, y, x, y])).filter(|&values| meaning(values));
+        let expected = members.fold((0, 0), |(count, sum), [x, y, ..]| (count + 1, sum + 3 * x - y + 2));
+        let found = logic.all(conjuncts)?.count(&x.times(3).sub(&y).plus(2), &13.into(), &meter)?;
+        assert_eq!(found, (expected.0.into(), expected.1.into()));
+    }
+    Ok(())
+}
+
+#[test]
 fn a_constant_costs_as_much_as_it_has_digits() -> Result<()> {
     let (meter, [x, y]) = (meter(), [0, 1].map(Sum::atom));
     let mut rng = Rng::with_seed(2);

@@ -39,6 +39,7 @@ pub(crate) struct Buffer {
     lease: Option<Lease>,
     /// Whether the budget has refused it more room to keep results.
     pub(crate) is_full: bool,
+    sieve: Option<Box<primes::GrowingSieve>>,
 }
 
 impl Buffer {
@@ -103,8 +104,14 @@ impl Function {
         }
         match (self, arguments) {
             (&Function::Unary(op), &[a]) => {
-                let exactly = || meter.within(SHORT_JOB, |meter| unary(op, &a.into(), meter)).ok()?.to_i64();
-                return unary_word(op, a).or_else(exactly);
+                let exactly = || meter.within(SHORT_JOB, |meter| unary(op, &a.into(), meter));
+                let slowly = || match op {
+                    Unary::PrimePi | Unary::BigOmega | Unary::LeastPrime => {
+                        list.sieve.get_or_insert_default().apply(op, &a.into(), meter, exactly)
+                    }
+                    _ => exactly(),
+                };
+                return unary_word(op, a).or_else(|| { slowly }().ok()?.to_i64());
             }
             (&Function::Binary(op), &[a, b]) => return binary_word(op, a, b),
             (Function::Value(expr), _) => {

@@ -7,7 +7,7 @@ use std::path::Path;
 /// The folders of each crate, from the bottom up.
 const LAYERS: [(&str, &str); 7] = [
     ("grundy-core", "base lang eval analysis law"),
-    ("grundy-automata", "table minimise machine project logic linear atoms witness learn"),
+    ("grundy-automata", "table minimise machine project logic linear atoms witness paths learn"),
     ("grundy-boards", "mask digraph colouring isomorphism forest recognise search board"),
     (
         "grundy-compiler",
@@ -16,7 +16,7 @@ const LAYERS: [(&str, &str); 7] = [
     ("grundy-kernels", "shape search table"),
     (
         "grundy",
-        "encoding outcome game checkpoint graph proof pattern discover schedule solve ask export plot report",
+        "encoding outcome game checkpoint graph proof pattern discover schedule solve count ask export plot report",
     ),
     (
         "grundy-cli",

@@ -2,6 +2,7 @@
 
 mod check;
 mod completions;
+mod count;
 mod export;
 mod games;
 mod judge;
@@ -47,6 +48,7 @@ enum Command {
     Table(table::Table),
     Pattern(pattern::Pattern),
     Check(check::Check),
+    Count(count::Count),
     Judge(judge::Judge),
     Export(export::Export),
     Plot(plot::Plot),
@@ -63,6 +65,7 @@ impl Cli {
             Command::Table(command) => command.run(),
             Command::Pattern(command) => command.run(),
             Command::Check(command) => command.run(),
+            Command::Count(command) => command.run(),
             Command::Judge(command) => command.run(),
             Command::Export(command) => command.run(),
             Command::Plot(command) => command.run(),

@@ -174,3 +174,21 @@ fn tame_misere_games_and_embedded_tables() {
         problem("n -> [a, n - a] for a in 1..(n-1)/2\ninput *case(n)", "1 2 3 4 1222 1223 19999").to(20_000),
     ]);
 }
+
+#[test]
+fn ranges_of_heaps_and_nim_products() {
+    let formats = "input *case(a b -> [i for i in a..b]); output \"{value}\" else \"0\"";
+    let ranges = |rules: &str| {
+        problem(&format!("{rules}; {formats}"), "0 6  9 2  5 5  3 999999999999999999  70 12345678901")
+    };
+    let corners = "(x, y) -> [(a, y), (x, b), (a, b)] for a in 0..x-1 for b in 0..y-1";
+    agree(&[
+        ranges("take 1..n"),
+        ranges("octal 0.77"),
+        ranges("n -> [i for i in a..n-1] for a in 1..n"),
+        problem(
+            &format!("{corners}; input *case(x y); output \"{{value}}\" else \"0\""),
+            "0 4  6 9  1000000000 987654321",
+        ),
+    ]);
+}

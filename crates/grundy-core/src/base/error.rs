@@ -45,6 +45,8 @@ pub enum Setting {
     EdgeColumns,
     Undirected,
     Checkpoint,
+    Mod,
+    Times,
 }
 
 const SETTING: &str = "the setting `";
@@ -66,6 +68,8 @@ impl Setting {
             Setting::EdgeColumns => "edge_columns",
             Setting::Undirected => "undirected",
             Setting::Checkpoint => "checkpoint",
+            Setting::Mod => "mod",
+            Setting::Times => "times",
         }
     }
 }

@@ -42,7 +42,8 @@ impl Int {
         Int(Repr::Small(value))
     }
 
-    pub(crate) fn from_big(value: BigInt) -> Int {
+    #[doc(hidden)]
+    pub fn from_big(value: BigInt) -> Int {
         value.to_i64().map_or_else(|| Int(Repr::Big(Arc::new(value))), Int::small)
     }
 

@@ -68,7 +68,7 @@ impl Sieve {
 
 /// A sieve for a law that is asked about many larger numbers. It is made once they have taken as much work as it does.
 #[derive(Default)]
-pub(super) struct GrowingSieve {
+pub struct GrowingSieve {
     sieve: Option<(Sieve, Lease)>,
     /// The work on numbers that a sieve could have covered, and the largest of those.
     spent: u64,
@@ -83,7 +83,7 @@ impl GrowingSieve {
     const BYTES: u64 = 1;
 
     /// `prime_pi`, `big_omega` or `least_prime`, which `otherwise` works out without a sieve.
-    pub(super) fn apply(
+    pub fn apply(
         &mut self,
         op: Unary,
         n: &Int,

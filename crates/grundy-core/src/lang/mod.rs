@@ -2,6 +2,7 @@
 
 mod check;
 mod expr;
+mod family;
 mod formula;
 mod function;
 mod layout;
@@ -15,6 +16,7 @@ mod rules;
 mod types;
 
 pub use expr::{Clause, Comprehension, Expr, List, Named, Node, Set, Var};
+pub use family::Family;
 pub use formula::Formula;
 pub use function::Function;
 pub use layout::{Field, Group, Item, Layout, Repeat, Times, Variable};

@@ -13,7 +13,7 @@ const WIN: u32 = 1;
 /// The mark of a position on the path from the start.
 const OPEN: u32 = 2;
 /// The work of looking up an option, and of opening a position.
-const PER_OPTION: u64 = 50;
+const PER_OPTION: u64 = 30;
 const PER_POSITION: u64 = 150;
 /// How many clauses may be open on the call stack at once, each with a few hundred bytes of it.
 const MAX_DEPTH: usize = 200;

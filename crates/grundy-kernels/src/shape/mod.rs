@@ -4,6 +4,7 @@
 
 mod bounds;
 mod breaking;
+mod divisors;
 mod family;
 mod heap;
 mod piece;
@@ -15,6 +16,7 @@ mod tests;
 
 pub use bounds::Bounds;
 pub use breaking::take_and_break;
+pub use divisors::sees_only_exponents;
 pub use family::Family;
 pub use heap::Heap;
 pub(crate) use rays::{Ray, rays};

@@ -4,6 +4,7 @@ mod bits;
 mod breaking;
 mod dense;
 mod estimate;
+mod exponents;
 mod general;
 mod grid;
 #[cfg(test)]
@@ -32,7 +33,7 @@ pub use values::{Cell, Cells, Values, with_cells};
 
 /// The kernels, the fastest first. The first that fits a game fills its table, and the compiler fits all.
 const KERNELS: &[fn(&Job) -> Offer] =
-    &[subtraction::offer, window::offer, breaking::offer, rays::offer, reach::offer];
+    &[subtraction::offer, window::offer, breaking::offer, rays::offer, reach::offer, exponents::offer];
 
 /// A table to be filled.
 struct Job<'j> {

@@ -1,6 +1,7 @@
-//! The questions that are put to one game: its table, its law, a check of a formula, and a contest's input.
+//! The questions that are put to one game: its table, its law, a check of a formula, a count, and a contest's input.
 
 mod check;
+mod count;
 mod in_digits;
 mod judge;
 mod misere;
@@ -8,6 +9,7 @@ mod pattern;
 mod table;
 
 pub use check::{Check, Counterexample};
+pub use count::{Count, Counting};
 pub use judge::Judgement;
 pub use pattern::Pattern;
 pub use table::{Summary, Table};

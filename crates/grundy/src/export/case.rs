@@ -8,6 +8,7 @@ use super::method::Method;
 use super::program::{Case, Main};
 use super::spelling::Printed;
 use super::writer::Writer;
+use crate::proof::{Prefix, ends_of_run};
 use grundy_core::lang::{Field, Function, Item, Piece, Template};
 use grundy_core::{Binary, Expr, Node, Rule, Type, Var};
 
@@ -83,6 +84,10 @@ impl Main<'_> {
         self.refresh(writer, &rule.params());
         writer.clauses(rule, &rule.clauses, &mut |writer| {
             for part in &rule.parts {
+                if let Some((prefix, ends)) = self.judging.prefix.as_ref().zip(ends_of_run(part)) {
+                    self.add_run(writer, prefix, &ends, origin);
+                    continue;
+                }
                 let has_copies = part.copies.iter().map(|copies| binary(copies, Binary::Gt, 0));
                 part.copies.iter().for_each(|copies| {
                     writer.demand(&binary(copies, Binary::Ge, 0), "a number of copies is below 0")
@@ -98,6 +103,21 @@ impl Main<'_> {
                         self.add(writer, &position, part.copies.as_ref(), origin);
                     });
                 });
+            }
+        });
+    }
+
+    /// Adds the least heap of a run as a component, and the others by the xor of the heaps up to each end.
+    fn add_run(&self, writer: &mut Writer, prefix: &Prefix, [low, high]: &[Expr; 2], origin: usize) {
+        writer.when(&binary(low, Binary::Le, high.clone()), |writer| {
+            let ends = [("first", low), ("last", high)].map(|(name, end)| {
+                let end = writer.reached(std::slice::from_ref(end)).swap_remove(0);
+                [writer.entry(name, &Type::Number, end)]
+            });
+            self.add(writer, &ends[0], None, origin);
+            for end in &ends {
+                let sum = writer.at(end, |writer| writer.owned(&prefix.0));
+                self.case.total.iter().for_each(|total| writer.assign(total, "^", &sum));
             }
         });
     }

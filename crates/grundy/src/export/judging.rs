@@ -7,7 +7,7 @@ use super::condition::is_in;
 use super::layout::{has_lone_components, has_one_component, mixes_parameters};
 use super::method::Method;
 use crate::game::Game;
-use crate::proof;
+use crate::proof::{self, Prefix};
 use grundy_core::analysis::Linear;
 use grundy_core::lang::{Contest, Field, Item, Layout, Piece, Repeat, Template, Times};
 use grundy_core::{Argument, Binary, Clause, Error, Expr, Meter, Named, Node, Result, Rule, Rules, Set, Var};
@@ -25,6 +25,8 @@ pub(super) struct Judging {
     pub(super) free: Vec<usize>,
     /// The defaults of those, and of those that the formats need, which the input does not give.
     pub(super) derived: BTreeMap<usize, Expr>,
+    /// What adds up the layout's runs of heaps, if they need not be listed.
+    pub(super) prefix: Option<Prefix>,
 }
 
 /// How the winning moves of a component are found.
@@ -106,6 +108,7 @@ impl Judging {
             is_misere: game.rules.misere,
             free: free.into_iter().collect(),
             derived,
+            prefix: None,
         };
         let is_sound = match rules.misere_of {
             // An empty case would count as a loss.
@@ -113,6 +116,24 @@ impl Judging {
             None => !judging.is_misere || is_tame(rules, meter),
         };
         if is_sound { Ok(judging) } else { Err(not_tame()) }
+    }
+
+    /// Looks for a way to add up the layout's runs of heaps. It gives whether some must be listed even so.
+    pub(super) fn lists_runs(&mut self, rules: &Rules, method: &Method, meter: &Meter) -> Result<bool> {
+        let has_run = |item: &&Item| match item {
+            Item::Group(group) | Item::Case(group) => {
+                group.arrow.iter().flat_map(|rule| &rule.parts).any(|part| proof::ends_of_run(part).is_some())
+            }
+            _ => false,
+        };
+        let (true, Method::Pattern(pattern)) = (Item::all(&self.layout.items).iter().any(has_run), method)
+        else {
+            return Ok(false);
+        };
+        if !self.is_misere && !self.tells_of_moves() && pattern.conditions.is_empty() {
+            self.prefix = Prefix::of(rules, &pattern.law, meter)?;
+        }
+        Ok(self.prefix.is_none())
     }
 
     /// Whether the text for a win shows a field.

@@ -65,7 +65,7 @@ pub(super) fn export(
         .filter(|(_, param)| is_bulky(param))
         .for_each(|(value, _)| *value = None);
     let rules = Arc::new(game.rules.bind(&arguments, &meter));
-    let judging =
+    let mut judging =
         contest.map(|contest| Judging::new(game, &contest, &arguments, &rules, &writing)).transpose()?;
     let is_free = |param: &usize| arguments[*param].is_none() && game.rules.params[*param].default.is_none();
     let free = judging
@@ -147,7 +147,12 @@ pub(super) fn export(
     conditions.extend(
         (0..).zip(method.corner()).map(|(axis, side)| Expr::position(axis).binary(Binary::Le, *side)),
     );
-    if let Some(judging) = &judging {
+    if let Some(judging) = &mut judging {
+        if judging.lists_runs(&rules, &method, &writing)? {
+            warnings.push(Diagnostic::new(
+                "the program goes through each range of heaps, which is slow on long ones",
+            ));
+        }
         let counting = judging
             .counting(&rules, &method)
             .map_err(|error| error.with_help("`judge` can still answer it"))?;

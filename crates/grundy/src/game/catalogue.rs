@@ -22,7 +22,8 @@ macro_rules! entries {
 
 const CATALOGUE: &[CatalogueEntry] = entries!(
     "arc-kayles" "bash" "chomp" "cram" "dawsons-chess" "dawsons-kayles" "euclid" "fibonacci-nim" "grundy" "hackenbush"
-    "halving" "kayles" "lasker" "mock-turtles" "nim" "node-kayles" "officers" "osho" "squares" "treblecross" "wythoff"
+    "halving" "kayles" "lasker" "mock-turtles" "nim" "node-kayles" "officers" "osho" "squares" "treblecross"
+    "turning-corners" "wythoff"
 );
 
 impl CatalogueEntry {

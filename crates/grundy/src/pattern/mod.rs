@@ -13,6 +13,7 @@ mod lattice;
 mod lines;
 pub(crate) mod losers;
 mod periods;
+mod product;
 mod ratio;
 mod sample;
 mod simplify;
@@ -109,7 +110,8 @@ pub(crate) fn propose(tables: &[Table], aim: Aim, effort: Effort, meter: &Meter)
                 }
             }
         }
-        Ok(())
+        // Its factors are searched for, but only in a table that is a product.
+        product::find(tables, aim, meter).map(|product| found.extend(product))
     }))?;
     let is_needed =
         effort == Effort::Quick || found.is_empty() && (effort == Effort::Deep || !hints.is_empty());

@@ -5,6 +5,8 @@ mod induction;
 mod maximum;
 mod misere;
 mod periodic;
+mod product;
+mod runs;
 #[cfg(test)]
 mod soundness;
 mod sum;
@@ -13,10 +15,13 @@ mod tame;
 mod theorem_tests;
 
 pub(crate) use induction::{
-    Axis, Decision, Failure, MoveTest, by_periods, can_express, compare, decide, option_with,
+    Axis, Chain, Decision, Failure, Members, MoveTest, by_periods, can_express, compare, decide, option_with,
+    steps_of_lines, systems_for,
 };
 pub(crate) use misere::in_normal_play;
 pub(crate) use periodic::{by_table, by_table_within};
+pub(crate) use product::Factors;
+pub(crate) use runs::{Prefix, ends_of_run};
 pub(crate) use sum::Summands;
 pub(crate) use tame::swaps_in_misere_play;
 

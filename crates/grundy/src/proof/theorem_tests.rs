@@ -177,3 +177,21 @@ fn a_proved_period_holds_beyond_its_table() {
     }
     assert!(count > 20, "{count}");
 }
+
+#[test]
+fn a_product_has_every_pair_of_coins_and_of_rules() {
+    let is_product = |text: &str| Factors::of(&rules(text)).is_some();
+    let (corners, loops) = ("(x, y) -> [(a, y), (x, b), (a, b)]", "for a in 0..x-1 for b in 0..y-1");
+    assert!(is_product(&format!("{corners} {loops}")));
+    let others = [
+        format!("(x, y) -> [(a, y), (x, b)] {loops}"),
+        format!("(x, y) -> [(a, y), (x, b), (a, b), (a, b)] {loops}"),
+        format!("(x, y) -> [(a, y), (x, b), (b, a)] {loops}"),
+        format!("{corners} {loops} if x - a == y - b"),
+        format!("{corners} {loops} if a != 3 or b != 3"),
+        format!("require x + y != 5; {corners} {loops}"),
+        format!("{corners} {loops}; (x, y) -> [] if x > 0 and y > 0"),
+        "(x, y) -> (a, y) for a in 0..x-1; (x, y) -> (x, b) for b in 0..y-1".to_owned(),
+    ];
+    others.iter().for_each(|text| assert!(!is_product(text), "{text}"));
+}

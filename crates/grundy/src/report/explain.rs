@@ -18,7 +18,11 @@ pub(super) fn write(sum: &Sum, solution: &Solution, page: &mut Page<'_>) -> io::
             picture.explain(&title, anatomy, page)?;
         }
         // Those say more than some options would.
-        if own.anatomy.as_ref().is_none_or(|anatomy| anatomy.mirror.is_empty() && anatomy.pieces.len() <= 1) {
+        let is_plain =
+            own.anatomy.as_ref().is_none_or(|anatomy| anatomy.mirror.is_empty() && anatomy.pieces.len() <= 1);
+        if component.last.is_some() {
+            writeln!(page, "\n{title} has the xor of its heaps' values.")?;
+        } else if is_plain {
             options(&title, own, picture.as_ref(), solution.is_misere, page)?;
         }
     }

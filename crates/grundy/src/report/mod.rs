@@ -3,6 +3,7 @@
 #[macro_use]
 mod json;
 mod board;
+mod count;
 mod explain;
 mod graph;
 mod grid;

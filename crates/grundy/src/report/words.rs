@@ -91,6 +91,7 @@ pub(super) fn describe(sum: &Sum, noun: &str, made: &Move) -> impl Display {
         _ if let Some(taking) = &taking => f.write_str(taking),
         [] if made.wins_at_once => write!(f, "end the game in {which} ({from} → win)"),
         [] => write!(f, "remove {which} ({from} → {to})"),
+        _ if component.last.is_some() => write!(f, "move in {which} ({from} → {to})"),
         [left] if is_token(left) => write!(f, "move {which} from {from} to {to}"),
         [left] if *left.copies() == 1 => match heap(component).zip(heap(left)) {
             Some((old, new)) if new < old => write!(f, "take {} from {which} ({from} → {to})", old - new),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::inquiry::{CLUMSY, Goal, Inquiry};
 use crate::discover::{self, Finding, Rounds, Size, Verdict, spot_check};
 use crate::pattern::{Aim, Effort};
-use crate::proof::{self, Proof, Summands};
+use crate::proof::{self, Factors, Proof, Summands};
 use grundy_core::{Meter, Result, Rules, Scope, attempt};
 
 /// A law that was learnt from other settings is checked at so many new ones, and then at one in so many.
@@ -124,6 +124,11 @@ fn quick_proof(rules: &Arc<Rules>, meter: &Meter) -> Result<Option<Proof>> {
 pub(super) fn summands(q: &mut Inquiry, meter: &Meter) -> Result<Option<Proof>> {
     Summands::of(&q.instance.rules)
         .map_or(Ok(None), |all| all.prove(&mut |game| quick_proof(game, meter), meter))
+}
+
+/// The nim product of the laws of the coin-turning games that the rules are a product of.
+pub(super) fn factors(q: &mut Inquiry, meter: &Meter) -> Result<Option<Proof>> {
+    Factors::of(&q.instance.rules).map_or(Ok(None), |both| both.prove(&mut |game| quick_proof(game, meter)))
 }
 
 /// For rules that stand for misère play, the law of normal play with 0 and 1 swapped.

@@ -83,6 +83,7 @@ static SCHEDULE: &[Stage] = &[
         method(LEARNT,                        |q| q.may_borrow(),    ALL,  Found(laws::learnt)),
         method(PERIOD,                        |q| q.has_no_law(),    BRIEF, Proved(laws::period)),
         method("independent numbers",         |q| q.has_no_law() && !q.is_heap(), ROUND, Proved(laws::summands)),
+        method("a product of coin games",     |q| q.has_no_law() && !q.is_heap(), ROUND, Proved(laws::factors)),
     ]),
     // The finders on the game's own tables: values before winners, unless only those are wanted, and small tables before large ones.
     stage(|q| q.is_searching && q.fits_tables(), &[

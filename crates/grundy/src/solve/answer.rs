@@ -100,7 +100,8 @@ impl Evaluation {
 pub struct Move {
     /// The index of the component, from 0.
     pub component: usize,
-    /// What it leaves, in ascending order, with equal parts merged.
+    /// What it leaves, in ascending order, with equal parts merged. In a range of heaps, that stands between
+    /// the heaps below and above the one that is moved in.
     pub to: Vec<Component>,
     /// Whether it is the option `win`, which ends the whole game.
     pub wins_at_once: bool,

@@ -17,6 +17,8 @@ pub struct Component {
     pub(super) board: Board,
     pub(super) position: Position,
     pub(crate) copies: Int,
+    /// For a run of heaps, the greatest. `position` is then the least. It is boxed since runs are rare.
+    pub(crate) last: Option<Box<Int>>,
 }
 
 /// What a component is played on. Two are equal if one engine can serve both.
@@ -71,10 +73,36 @@ impl Component {
     }
 
     pub(super) fn on(board: Board, position: impl Into<Position>) -> Component {
-        Component { board, position: position.into(), copies: Int::ONE }
+        Component { board, position: position.into(), copies: Int::ONE, last: None }
+    }
+
+    /// One heap of each size from `first` to `last`, which is no less.
+    pub(super) fn run(game: &Game, first: Int, last: Int) -> Component {
+        Component { last: (last > first).then(|| last.into()), ..Component::new(game, first) }
+    }
+
+    /// A position, or for a game of one heap a range.
+    fn parse_one(game: &Game, text: &str) -> Result<Component> {
+        let is_heap = game.rules.has_tuples() && game.rules.arity() == 1 && game.vertices.is_none();
+        let Some((first, last)) = text.split_once("..").filter(|_| is_heap) else {
+            return Ok(Component::new(game, game.position(text)?));
+        };
+        match (first.parse::<Int>()?, last.parse::<Int>()?) {
+            (first, last) if first <= last => Ok(Component::run(game, first, last)),
+            _ => Err(Error::input(format!("the range `{}` has no heaps", excerpt(text)))
+                .with_help("write its least heap first")),
+        }
+    }
+
+    /// It is an error if this is a range of heaps.
+    pub(super) fn need_position(&self) -> Result<&Component> {
+        let refusal =
+            || Error::input(format!("the range {self} can only be solved, and only in normal play"));
+        self.last.as_ref().map_or(Ok(self), |_| Err(refusal().with_help("list its heaps instead")))
     }
 
     /// A position as people type it, such as `7`, `3,5`, `[3,1,2]`, `4,{1,2}` or a word. `7:3` is three copies of 7.
+    /// In a game of one heap, `1..9` is a heap of each of those sizes.
     pub fn parse(game: &Game, text: &str) -> Result<Component> {
         // A vertex may be called `a:2`.
         if let Some(position) = game.vertices.as_ref().and_then(|_| game.position(text).ok()) {
@@ -83,11 +111,10 @@ impl Component {
         let Some((position, copies)) =
             text.rsplit_once(':').filter(|(_, copies)| !copies.contains(['"', '}']))
         else {
-            return Ok(Component::new(game, game.position(text)?));
+            return Component::parse_one(game, text);
         };
         let within = |error: Error| error.reword(|cause| format!("in `{}`, {cause}", excerpt(text)));
-        Component::new(game, game.position(position).map_err(within)?)
-            .times(copies.parse::<Int>().map_err(within)?)
+        Component::parse_one(game, position).map_err(within)?.times(copies.parse::<Int>().map_err(within)?)
     }
 
     /// A token on the vertex of this name.
@@ -115,9 +142,9 @@ impl Component {
         if let Board::Rules(game) = &self.board { Some(game) } else { None }
     }
 
-    /// The position, if the game is given by rules.
+    /// The position, if the game is given by rules and this is not a range of heaps.
     pub fn position(&self) -> Option<&Position> {
-        self.game().map(|_| &self.position)
+        self.game().filter(|_| self.last.is_none()).map(|_| &self.position)
     }
 
     /// The graph and the vertex, if it is a token.
@@ -127,7 +154,7 @@ impl Component {
 
     /// A part on the same board.
     pub(super) fn beside(&self, part: &Part) -> Component {
-        Component { board: self.board.clone(), position: part.position.clone(), copies: part.copies.clone() }
+        Component { copies: part.copies.clone(), ..Component::on(self.board.clone(), part.position.clone()) }
     }
 
     pub(crate) fn as_part(&self) -> Part {
@@ -138,6 +165,7 @@ impl Component {
 impl fmt::Display for Component {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let place = match &self.board {
+            Board::Rules(_) if let Some(last) = &self.last => format!("{}..{last}", self.position[0]),
             Board::Rules(game) => game.spell(&self.position),
             Board::Graph(graph) => graph.name(number(&self.position) as usize).to_owned(),
             Board::Custom(custom) => custom.spell(number(&self.position)),

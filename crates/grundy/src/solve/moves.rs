@@ -196,8 +196,10 @@ pub(super) fn find(seat: &Seat, to: &[&str], meter: &Meter) -> Result<Move> {
         return engine.is_hot(&component.position, meter)?.then(|| Move::win(seat.index)).ok_or_else(refusal);
     }
     if let Board::Rules(game) = &component.board {
-        let parts =
-            to.iter().map(|text| Ok(Component::parse(game, text)?.as_part())).collect::<Result<Vec<_>>>()?;
+        let parts = to
+            .iter()
+            .map(|text| Ok(Component::parse(game, text)?.need_position()?.as_part()))
+            .collect::<Result<Vec<_>>>()?;
         let (wanted, exact) = (without_empty(&parts), Part::canonical(&parts));
         wanted.iter().try_for_each(|part| engine.check(&part.position, meter))?;
         // Where an empty heap is a game of its own, the move that was spelt out must win over its look-alikes.

@@ -208,7 +208,8 @@ pub(super) fn add_moves_to(targets: &[Target], collector: &mut Collector, meter:
             seat.engine
                 .options_with(&seat.component.position, value, meter, &mut |parts| collector.add(seat, parts))
         });
-        if is_glance {
+        // A winner is worth telling even if the time ends in a glance.
+        if is_glance && !walk.as_ref().is_err_and(|error| error.kind() == ErrorKind::Timeout) {
             glance = glance.saturating_sub(meter.spent() - before + 1000);
             attempt(walk)?;
         } else {

@@ -69,7 +69,7 @@ impl Solver {
     /// Each component beside its engine. Bad input is reported here, before any long work starts.
     pub(super) fn seat<'c>(&mut self, components: &'c [Component], meter: &Meter) -> Result<Vec<Seat<'c>>> {
         let seat = |(index, component): (usize, &'c Component)| {
-            let engine = self.engine(component, meter)?;
+            let engine = self.engine(component.need_position()?, meter)?;
             meter.tick(100).and_then(|()| engine.check(&component.position, meter))?;
             Ok(Seat { index, component, engine })
         };

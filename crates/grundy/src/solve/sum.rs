@@ -1,7 +1,7 @@
 //! Sums of games, and the questions that can be asked of them.
 
 use super::engine::Seat;
-use super::{Component, Evaluation, Move, Moves, Question, Solution, Solver, moves, takings};
+use super::{Component, Evaluation, Move, Moves, Question, Solution, Solver, moves, runs, takings};
 use crate::game::Game;
 use grundy_core::{Budget, Error, Meter, Position, Result};
 
@@ -89,6 +89,9 @@ impl Sum {
             .iter()
             .filter_map(Component::game)
             .try_for_each(|game| game.refuse_win(question.misere))?;
+        if !question.misere && self.components.iter().any(|component| component.last.is_some()) {
+            return runs::solve(&self.components, question, &budget.start());
+        }
         Solver::default().solve(&self.components, question, &budget.start())
     }
 

@@ -55,6 +55,20 @@ pub(super) fn formula(parsed: &Expr, text: &Arc<str>, rules: &Rules) -> Result<E
     })
 }
 
+pub(super) fn family(parsed: &super::Family, rules: &Rules) -> Result<super::Family> {
+    let checked = Checker::new(rules, &parsed.text).settle(|checker| {
+        let mut family = parsed.clone();
+        let locals =
+            family.rules.iter_mut().map(|rule| checker.rule(rule, true)).collect::<Result<Vec<_>>>()?;
+        checker.locals = locals.into_iter().next().unwrap_or_default();
+        if let Some(super::Formula { expr, text }) = &mut family.weight {
+            checker.in_text(text, |checker| checker.expect(expr, NUMBER).map(|checked| *expr = checked))?;
+        }
+        Ok(family)
+    });
+    checked.map_err(|error| error.in_text(&parsed.text))
+}
+
 impl Checker {
     fn new(rules: &Rules, text: &Arc<str>) -> Checker {
         let mut terms = Terms::new();

@@ -125,7 +125,15 @@ impl Parser {
             return Err(Error::input("several members need braces").at(self.since(start)).with_help(help));
         }
         if set.is_endless() {
-            let help = format!("cut it off: `{} upto {}`", self.typed(self.since(start)), self.names[0]);
+            // A family has no position to end at.
+            let (typed, has_position) = (
+                self.typed(self.since(start)),
+                self.scope.iter().any(|(_, var)| matches!(var, Var::Position(_))),
+            );
+            let help = match has_position {
+                true => format!("cut it off: `{typed} upto {}`", self.names[0]),
+                false => format!("cut it off: `{typed} upto 1e7` is within reach of listing"),
+            };
             return Err(Error::input("this loop never ends").at(self.since(start)).with_help(help));
         }
         Ok(set)

@@ -33,7 +33,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::lexer::{self, Kind, Token};
-use super::{Expr, Formats, Formula, MAX_NESTING, Node, Rules, Type, Var, check};
+use super::{Expr, Family, Formats, Formula, MAX_NESTING, Node, Rules, Type, Var, check};
 use crate::error::{Diagnostic, Span};
 use crate::text::excerpt;
 use crate::{Error, Result};
@@ -96,6 +96,33 @@ impl Formula {
                 Ok(Formula { expr: check::formula(&expr, &parser.text, rules)?, text: parser.text.clone() })
             },
         )
+    }
+}
+
+impl Family {
+    /// Parses options with clauses, in the parameters of `rules`, and an expression in their variables.
+    pub fn parse(text: &str, weight: Option<&str>, rules: &Rules) -> Result<Family> {
+        let scope = rules
+            .params
+            .iter()
+            .zip(0..)
+            .map(|(param, index)| (param.name.clone(), Var::Param(index)))
+            .collect();
+        let mut parser =
+            Parser { scope, names: rules.names.clone(), marks: rules.types.clone(), ..Parser::default() };
+        let options = parser.on_text(text, false, |parser| {
+            let options = parser.options()?;
+            parser.expect_last().map(|()| options)
+        })?;
+        parser.scope.extend(options[0].bound().map(|(name, local)| (name.to_owned(), Var::Local(local))));
+        parser.locals = options[0].locals.to_vec();
+        let weight = weight.map(|text| {
+            parser.on_text(text, false, |parser| {
+                let expr = parser.expr()?;
+                parser.expect_last().map(|()| Formula { expr, text: text.into() })
+            })
+        });
+        check::family(&Family { rules: options, text: text.into(), weight: weight.transpose()? }, rules)
     }
 }
 

@@ -6,7 +6,7 @@ use super::winning::Kept;
 use crate::game::Game;
 use crate::solve::{Moves, Question};
 use grundy_core::lang::{Contest, Field, Piece};
-use grundy_core::{Collection, Datum, Meter, Node, Part, Result, Scope, Var};
+use grundy_core::{Collection, Datum, Expr, Meter, Node, Part, Result, Scope, Var, excuse};
 
 pub(super) struct Answers<'a> {
     contest: &'a Contest,
@@ -57,6 +57,15 @@ impl<'a> Answers<'a> {
             kept.add(&part, origin, scope, &self.contest.output.texts[0], &mut self.cases)?;
         }
         self.cases.add(part)
+    }
+
+    /// Adds the heaps from one end to the other without listing them, if it can. To name moves, it cannot.
+    pub(super) fn add_run(&mut self, [low, high]: &[Expr; 2], scope: &Scope) -> Result<bool> {
+        // An end of an empty run need not have a value.
+        match (&self.kept, excuse(scope.value(low))?, excuse(scope.value(high))?) {
+            (None, Some(low), Some(high)) => self.cases.add_run(&low, &high),
+            _ => Ok(false),
+        }
     }
 
     /// Ends the case in hand, and gives what is to be printed for it.

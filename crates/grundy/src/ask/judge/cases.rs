@@ -8,7 +8,7 @@ use super::shortcut::Shortcut;
 use crate::game::Game;
 use crate::outcome::Winner;
 use crate::schedule::Need;
-use crate::solve::{Component, Engine, Evaluation, Genus, Moves, Question, Solver};
+use crate::solve::{Component, Engine, Evaluation, Genus, Moves, Question, Runs, Solver};
 use grundy_core::{Argument, Error, Int, Lease, MILLISECOND, Meter, Part, Position, Result, Status};
 
 /// A long case is valued in batches of this many components, of which only the sum is kept.
@@ -24,6 +24,7 @@ pub(super) struct Cases<'m> {
     pub(super) game: Game,
     engine: Option<Rc<dyn Engine>>,
     shortcut: Option<Shortcut>,
+    runs: Runs,
     /// The sum of the components whose values are known, as Nim heaps.
     sum: Genus,
     /// Whether a component has the option `win`.
@@ -61,6 +62,7 @@ impl<'m> Cases<'m> {
     pub(super) fn new(game: Game, read: &[usize], question: Question, meter: &'m Meter) -> Result<Self> {
         Ok(Cases {
             shortcut: Shortcut::of(&game, read, meter)?.filter(|_| !question.misere),
+            runs: Runs::default(),
             game,
             engine: None,
             sum: Genus::swapped(Int::ZERO),
@@ -85,6 +87,7 @@ impl<'m> Cases<'m> {
         if self.game.given[param].as_ref() != Some(&value) {
             self.shortcut.iter_mut().for_each(|shortcut| shortcut.set(param, &value));
             (Arc::make_mut(&mut self.game.given)[param], self.engine) = (Some(value), None);
+            self.runs = Runs::default();
             self.is_mixed |= !self.components.is_empty();
         }
     }
@@ -139,6 +142,13 @@ impl<'m> Cases<'m> {
             || self.bytes >= BATCH as u64 * 2 * COMPONENT_BYTES && self.batch == BATCH;
         // The next setting may be wild.
         if is_full && !(misere && self.is_mixed) { self.add_batch() } else { Ok(()) }
+    }
+
+    /// Adds the heaps `low..=high` of normal play, if a law spares listing them.
+    pub(super) fn add_run(&mut self, low: &Int, high: &Int) -> Result<bool> {
+        let is_plain = !self.question.misere && !low.is_negative() && low <= high;
+        let value = if is_plain { self.runs.xor(&self.game, low, high, self.meter)? } else { None };
+        Ok(value.inspect(|value| self.count(value, &Int::ONE, Status::Proved)).is_some())
     }
 
     #[inline]

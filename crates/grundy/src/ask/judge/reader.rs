@@ -8,6 +8,7 @@ use super::answer::Answers;
 use super::frame::Frame;
 use super::words::{Words, Write};
 use crate::game::Game;
+use crate::proof::ends_of_run;
 use grundy_core::error::Span;
 use grundy_core::lang::{Contest, Group, Item, Layout, MAX_ARITY, Repeat, Rule, Times};
 use grundy_core::text::excerpt;
@@ -251,7 +252,12 @@ impl Reader<'_> {
         let scope = self.frame.scope(|| [rule.params(), answers.captured(origin)].concat())?;
         let walk = scope.turns(&rule.clauses, &mut |scope| {
             *made += 1;
-            scope.parts(&rule.parts, &mut |part| answers.add(part, origin, scope)).map(|()| GO_ON)
+            for part in &rule.parts {
+                if !ends_of_run(part).map_or(Ok(false), |ends| answers.add_run(&ends, scope))? {
+                    scope.parts(std::slice::from_ref(part), &mut |part| answers.add(part, origin, scope))?;
+                }
+            }
+            Ok(GO_ON)
         });
         walk.map(drop)
     }

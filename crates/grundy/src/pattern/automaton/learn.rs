@@ -13,10 +13,13 @@ use grundy_core::{Meter, Numeration, Result};
 /// A state for each letter may be needed to remember it, and some more. With too many, any sample would fit.
 const MAX_STATES: (usize, usize) = (16, 400);
 
+/// A position of the sample that has no usual value, with its own.
+type Marked = (Point, u32);
+
 struct Prefix<'s> {
     contexts: Vec<usize>,
     /// For each r, where its box starts, and the marked positions in it.
-    boxes: Vec<(Point, OnceCell<Vec<&'s (Point, u32)>>)>,
+    boxes: Vec<(Point, OnceCell<Vec<&'s Marked>>)>,
 }
 
 struct Learner<'s> {

@@ -29,9 +29,6 @@ impl<'a> Claim<'a> {
         if arity.is_some_and(|arity| arity != rules.arity()) {
             return Err(Error::no_answer("the law is about positions of another length"));
         }
-        if !rules.is_numeric() {
-            return Err(Error::no_answer("automata cannot express lists, sets, texts or comprehensions"));
-        }
         let formula = law.definition();
         let is_read = |&param: &usize| {
             let mut is_read =

@@ -15,6 +15,9 @@ impl Claim<'_> {
             (own, theirs, _) if own == theirs => known.law().clone(),
             _ => return Err(Error::no_answer("the proved law tells something else")),
         };
+        if !self.rules.is_numeric() {
+            return Err(Error::no_answer("automata cannot express lists, sets, texts or comprehensions"));
+        }
         let (mut t, meter) = (Translator::new(self.rules, logic), logic.meter);
         let legal = t.legal(known.conditions())?;
         let is_sound = t.take_faults()?.is_empty();

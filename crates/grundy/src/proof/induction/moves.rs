@@ -50,11 +50,14 @@ impl Translator<'_> {
     pub(super) fn legal(&mut self, conditions: &[Expr]) -> Result<Relation> {
         let conditions =
             conditions.iter().map(|condition| self.condition(condition)).collect::<Result<_>>()?;
-        let mut legal = self.natural()?.and(&self.logic.all(conditions)?, self.meter)?;
-        for require in &self.rules.requires {
-            legal = self.assuming(&legal, |this| this.condition(require))?.and(&legal, self.meter)?;
-        }
-        Ok(legal)
+        self.meeting(&self.rules.requires, self.natural()?.and(&self.logic.all(conditions)?, self.meter)?)
+    }
+
+    /// Those of `positions` that meet one requirement after another.
+    pub(super) fn meeting(&mut self, requires: &[Expr], positions: Relation) -> Result<Relation> {
+        requires.iter().try_fold(positions, |met, require| {
+            self.assuming(&met, |this| this.condition(require))?.and(&met, self.meter)
+        })
     }
 
     pub(super) fn moves(&mut self, rule: &Rule, legal: &Relation) -> Result<Move> {
@@ -135,8 +138,13 @@ impl Translator<'_> {
     /// Relates each position to the values of its options by one rule.
     pub(super) fn options(&mut self, moves: &Move, known: &Known) -> Result<Relation> {
         let unordered = self.unordered(moves, known.legal)?;
-        let moves = unordered.as_ref().unwrap_or(moves);
+        self.sums(unordered.as_ref().unwrap_or(moves), known, &[])
+    }
+
+    /// Relates the position and the `kept` variables of a turn to the value of what it leaves.
+    pub(super) fn sums(&mut self, moves: &Move, known: &Known, kept: &[Track]) -> Result<Relation> {
         let (mut conjuncts, value, meter) = (moves.turn.clone(), self.value(), self.meter);
+        let is_hidden = |track| track > value && !kept.contains(&track);
         // Where all known values are one, as for outcomes, the value track would only be in the way.
         if let [part] = &moves.parts[..]
             && let Some(position) = part.plain()
@@ -146,7 +154,7 @@ impl Translator<'_> {
             conjuncts.extend(self.with_definitions(vec![moved]));
             return self
                 .logic
-                .exists(|track| track > value, conjuncts)?
+                .exists(is_hidden, conjuncts)?
                 .and(&self.equal(&Sum::atom(value), &Sum::int(only))?, meter);
         }
         let mut total = None;
@@ -169,9 +177,9 @@ impl Translator<'_> {
         }
         let Some(total) = total else {
             conjuncts.push(self.equal(&Sum::atom(value), &Sum::int(i64::from(self.in_exponents)))?);
-            return self.logic.exists(|track| track > value, conjuncts);
+            return self.logic.exists(is_hidden, conjuncts);
         };
-        let options = self.logic.exists(|track| track > value && track != total, conjuncts)?;
+        let options = self.logic.exists(|track| is_hidden(track) && track != total, conjuncts)?;
         options.rename(|track| if track == total { value } else { track }, meter)
     }
 

@@ -1,8 +1,9 @@
-//! The hypotheses on the moves under which a law that repeats need only be checked on a window.
+//! What the moves take from each number: the hypotheses of the theorems on long periods, and of marking lines.
 
 use super::game::Translated;
-use grundy_automata::{Relation, Sum, Track};
-use grundy_core::Result;
+use grundy_automata::{Logic, Relation, Sum, Track};
+use grundy_core::analysis::Linear;
+use grundy_core::{Expr, Int, Meter, Numeration, Result, Rule, Rules};
 
 /// The moves of a game in which each leaves one position or none, by what they take from each number.
 pub(super) struct Subtractions {
@@ -38,7 +39,7 @@ impl Subtractions {
     }
 
     /// The most that a move takes from a number, if there is such a bound.
-    pub(super) fn most(&self, axis: usize, game: &Translated) -> Result<Option<grundy_core::Int>> {
+    pub(super) fn most(&self, axis: usize, game: &Translated) -> Result<Option<Int>> {
         Ok(self.amounts.least(&Sum::atom(self.tracks[axis]).times(-1), game.t.meter)?.map(|least| -least))
     }
 
@@ -78,4 +79,45 @@ impl Subtractions {
             && fixed.and_not(&t.at_least(&amount, 1)?, meter)?.is_empty()
             && meant.and(&t.less(m, &amount)?, meter)?.and_not(&fixed, meter)?.is_empty())
     }
+}
+
+/// The steps of bound rules whose moves are: to take any positive multiple of one of some steps. Every position is legal.
+pub(crate) fn steps_of_lines(rules: &Rules, meter: &Meter) -> Result<Option<Vec<Vec<i64>>>> {
+    let step = |rule: &Rule| {
+        let taken = rule
+            .parts
+            .first()?
+            .position
+            .iter()
+            .enumerate()
+            .map(|(axis, left)| Linear::of(&(Expr::position(axis) - left)));
+        taken
+            .map(|amount| amount.terms.values().next().map_or(Some(0), Int::to_i64).filter(|&size| size >= 0))
+            .collect()
+    };
+    let steps: Option<Vec<Vec<i64>>> = rules.rules.iter().map(step).collect();
+    let Some(steps) = steps.filter(|steps| {
+        rules.requires.is_empty() && steps.iter().all(|step| step.iter().any(|&size| size > 0))
+    }) else {
+        return Ok(None);
+    };
+    let mut game = Translated::new(rules, &[], Logic { numeration: Numeration::BINARY, meter })?;
+    let Some(moves) = Subtractions::of(&mut game)?.filter(|_| game.faults.is_empty()) else {
+        return Ok(None);
+    };
+    let (times, t) = (game.t.fresh(), &game.t);
+    let line = |step: &Vec<i64>| {
+        let mut conjuncts = vec![game.legal.clone(), t.at_least(&Sum::atom(times), 1)?];
+        for (axis, (&size, &track)) in step.iter().zip(&moves.tracks).enumerate() {
+            let amount = Sum::atom(track);
+            conjuncts.extend([
+                t.equal(&amount, &Sum::atom(times).times(size))?,
+                t.at_most(&amount, &Sum::atom(axis))?,
+            ]);
+        }
+        t.logic.exists(|track| track == times, conjuncts)
+    };
+    let are_lines =
+        moves.ends.is_empty() && t.logic.any(steps.iter().map(line))?.xor(&moves.amounts, meter)?.is_empty();
+    Ok(are_lines.then_some(steps))
 }

@@ -96,8 +96,15 @@ impl<'a> Translator<'a> {
         let mut read: Vec<Track> = conjuncts.iter().flat_map(|relation| relation.tracks().to_vec()).collect();
         read.sort_unstable();
         read.dedup();
-        conjuncts.extend(read.iter().filter_map(|track| self.definitions.get(track).cloned()));
+        conjuncts.extend(self.definitions_of(read.into_iter()));
         conjuncts
+    }
+
+    pub(super) fn definitions_of(
+        &self,
+        tracks: impl Iterator<Item = Track>,
+    ) -> impl Iterator<Item = Relation> {
+        tracks.filter_map(|track| self.definitions.get(&track).cloned())
     }
 
     /// All of `conjuncts`, with the definitions put in for the defined tracks.

@@ -1,0 +1,197 @@
+//! A family as independent groups of variables.
+
+use std::collections::BTreeSet;
+
+use grundy_core::analysis::Linear;
+use grundy_core::lang::PartRule;
+use grundy_core::{Clause, Expr, Int, Node, Rule, Set, Var};
+
+type Locals = BTreeSet<usize>;
+
+/// Some of a family's clauses, with the parts and the weight that depend on them.
+#[derive(Clone)]
+pub(super) struct Group {
+    pub(super) rule: Rule,
+    pub(super) weight: Expr,
+}
+
+/// The heaps from `low` to `high`, each weighing `slope * heap + offset`.
+pub(super) struct Run {
+    pub(super) low: Int,
+    pub(super) high: Int,
+    pub(super) step: Int,
+    pub(super) slope: Int,
+    pub(super) offset: Int,
+}
+
+fn read_by(expr: &Expr, locals: &mut Locals) {
+    expr.walk(&mut |part| {
+        locals.extend(if let Node::Var(Var::Local(local)) = part.node() { Some(*local) } else { None })
+    });
+}
+
+fn of_clause(clause: &Clause) -> Locals {
+    let mut locals = Locals::from_iter(clause.local());
+    clause.for_each_expr(&mut |expr| read_by(expr, &mut locals));
+    locals
+}
+
+fn of_part(part: &PartRule) -> Locals {
+    let mut locals = part.clauses.iter().flat_map(of_clause).collect();
+    part.position.iter().chain(&part.copies).for_each(|expr| read_by(expr, &mut locals));
+    locals
+}
+
+fn of_expr(expr: &Expr) -> Locals {
+    let mut locals = Locals::new();
+    read_by(expr, &mut locals);
+    locals
+}
+
+impl Group {
+    /// The terms of the weight, as they are written, so that each raises the errors that it would.
+    fn terms(&self) -> Vec<Expr> {
+        fn terms(expr: &Expr) -> Vec<Expr> {
+            use grundy_core::Binary::{Add, Mul, Sub};
+            match expr.node() {
+                Node::Binary(Add, a, b) => [terms(a), terms(b)].concat(),
+                Node::Binary(Sub, a, b) => {
+                    terms(a).into_iter().chain(terms(b).into_iter().map(|term| term * -1)).collect()
+                }
+                Node::Binary(Mul, by, a) | Node::Binary(Mul, a, by) if by.as_const().is_some() => {
+                    terms(a).into_iter().map(|term| term * by).collect()
+                }
+                _ => vec![expr.clone()],
+            }
+        }
+        terms(&self.weight)
+    }
+
+    /// The part of it that reads only `locals`. What reads none goes with it if it `is_first`.
+    fn within(&self, locals: &Locals, is_first: bool) -> Group {
+        let is_own = |read: Locals| if read.is_empty() { is_first } else { !read.is_disjoint(locals) };
+        let clauses = self.rule.clauses.iter().filter(|clause| is_own(of_clause(clause))).cloned().collect();
+        let parts = self.rule.parts.iter().filter(|part| is_own(of_part(part))).cloned().collect();
+        let weight =
+            self.terms().into_iter().filter(|term| is_own(of_expr(term))).reduce(|sum, term| sum + term);
+        Group {
+            rule: Rule { clauses, parts, ..self.rule.clone() },
+            weight: weight.unwrap_or_else(|| Expr::int(0)),
+        }
+    }
+
+    /// Groups whose members are chosen independently. There is at least one.
+    pub(super) fn split(&self) -> Vec<Group> {
+        let ties = self.rule.clauses.iter().map(of_clause).chain(self.rule.parts.iter().map(of_part));
+        let mut groups: Vec<Locals> = Vec::new();
+        for tie in ties.chain(self.terms().iter().map(of_expr)).filter(|tie| !tie.is_empty()) {
+            let joined = groups
+                .extract_if(.., |group| !group.is_disjoint(&tie))
+                .flatten()
+                .chain(tie.iter().copied())
+                .collect();
+            groups.push(joined);
+        }
+        if groups.len() < 2 {
+            return vec![self.clone()];
+        }
+        groups.iter().enumerate().map(|(index, locals)| self.within(locals, index == 0)).collect()
+    }
+
+    /// The variables of its loops.
+    pub(super) fn variables(&self) -> Vec<usize> {
+        self.rule.clauses.iter().filter(|clause| clause.set().is_some()).filter_map(Clause::local).collect()
+    }
+
+    /// The parts and the weight of one variable over `range`, if all variables have the same and nothing is left over.
+    pub(super) fn of_each(&self, range: Set) -> Option<Group> {
+        let variables = self.variables();
+        let is_single = |read: Locals| read.len() == 1 && read.iter().all(|local| variables.contains(local));
+        let weighs = self.terms().iter().all(|term| term.is(0) || is_single(of_expr(term)));
+        (weighs && self.rule.parts.iter().all(|part| is_single(of_part(part)))).then_some(())?;
+        let renamed = |&local: &usize| {
+            let Group { rule, weight } = self.within(&Locals::from([local]), false);
+            let expr = |expr: &Expr| expr.replace(Var::Local(local), &Var::Local(variables[0]).into());
+            let rule = Rule { clauses: Vec::new(), ..rule }.map(&expr, &Set::clone);
+            Group {
+                rule: Rule { clauses: vec![Clause::For(variables[0], range.clone())], ..rule },
+                weight: expr(&weight),
+            }
+        };
+        let form = |group: &Group| {
+            let parts = Vec::from_iter(
+                group.rule.parts.iter().map(|part| (part.position.clone(), part.copies.clone())),
+            );
+            (parts, Linear::of(&group.weight))
+        };
+        let first = renamed(variables.first()?);
+        variables.iter().all(|local| form(&renamed(local)) == form(&first)).then_some(first)
+    }
+
+    /// The sums of `times` of its members, as one family.
+    pub(super) fn repeated(&self, times: usize) -> Group {
+        let (mut all, spare) = (self.clone(), self.rule.locals.len());
+        for copy in 1..times {
+            let moved = |var| {
+                if let Var::Local(local) = var { Some(Var::Local(local + copy * spare).into()) } else { None }
+            };
+            let expr = |expr: &Expr| expr.substitute(&moved);
+            let mut rule = self.rule.map(&expr, &|set| set.map(&mut |bound| expr(bound)));
+            for clause in
+                rule.clauses.iter_mut().chain(rule.parts.iter_mut().flat_map(|part| &mut part.clauses))
+            {
+                if let Clause::For(local, _) | Clause::Let(local, _) = clause {
+                    *local += copy * spare;
+                }
+            }
+            all.rule.clauses.extend(rule.clauses);
+            all.rule.parts.extend(rule.parts);
+            all.weight = all.weight + expr(&self.weight);
+        }
+        all.rule.locals = self.rule.locals.iter().cycle().take(times * spare).cloned().collect();
+        all
+    }
+
+    /// The heaps, if each member is one heap of a range, and its weight is linear.
+    pub(super) fn run(&self) -> Option<Run> {
+        let ([Clause::For(local, Set::Range { low, high: Some(high), step })], [part]) =
+            (&self.rule.clauses[..], &self.rule.parts[..])
+        else {
+            return None;
+        };
+        let heap = Expr::from(Var::Local(*local));
+        let is_linear = |node: &Node| {
+            matches!(
+                node,
+                Node::Const(_)
+                    | Node::Var(_)
+                    | Node::Binary(
+                        grundy_core::Binary::Add | grundy_core::Binary::Sub | grundy_core::Binary::Mul,
+                        ..
+                    )
+            )
+        };
+        (part.is_plain() && part.position == [heap.clone()] && !self.weight.any(&|node| !is_linear(node)))
+            .then_some(())?;
+        let (slope, rest) = Linear::of(&self.weight).without(&heap);
+        let (low, step) = (low.as_const()?, step.as_const().filter(|step| step.is_positive())?.clone());
+        // A negative heap is not legal.
+        let low = if low.is_negative() { low.mod_floor(&step) } else { low.clone() };
+        Some(Run { low, high: high.as_const()?.clone(), step, slope, offset: rest.as_const()?.clone() })
+    }
+}
+
+impl Run {
+    pub(super) fn len(&self) -> Int {
+        ((&self.high - &self.low).div_floor(&self.step) + 1).max(Int::ZERO)
+    }
+
+    pub(super) fn heap(&self, index: &Int) -> Int {
+        &self.low + index * &self.step
+    }
+
+    #[inline]
+    pub(super) fn weight(&self, heap: &Int) -> Int {
+        &self.slope * heap + &self.offset
+    }
+}

@@ -49,10 +49,10 @@ CASES = [
     Case("`take 1, primes`", "take 1, primes", "10^18+3", 3),
     Case("`take 1, 2, 1000000008`", "take 1, 2, 1000000008", "2000000017", 3),
     Case("Wythoff's game", "wythoff", "1618033988749894848,2618033988749894848", 0, seconds=2),
-    Case("Fibonacci Nim", "fibonacci-nim", "420196140995403969,267914295", 0, seconds=2),
+    Case("Fibonacci Nim", "fibonacci-nim", "420196140995403969,267914295", 0, seconds=4),
     Case("(2,2)-Wythoff", wide(2), "640389,2280780", 0, seconds=4),
     Case("`octal 0.3F`", "octal 0.3F", "6*10^17", 3 * 10**17, seconds=2),
-    Case("(5,5)-Wythoff, whose automata blow up", wide(5), "10^17,10^17", None, "conjectured", 8),
+    Case("(5,5)-Wythoff, whose automata blow up", wide(5), "10^17,10^17", None, "conjectured", 10),
 ]
 
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::proof::ties::{joined, read_by, tied_by};
 use grundy_core::analysis::Linear;
 use grundy_core::lang::PartRule;
 use grundy_core::{Clause, Expr, Int, Node, Rule, Set, Var};
@@ -24,28 +25,21 @@ pub(super) struct Run {
     pub(super) offset: Int,
 }
 
-fn read_by(expr: &Expr, locals: &mut Locals) {
-    expr.walk(&mut |part| {
-        locals.extend(if let Node::Var(Var::Local(local)) = part.node() { Some(*local) } else { None })
-    });
+fn locals_among(vars: Vec<Var>) -> Locals {
+    vars.into_iter().filter_map(|var| if let Var::Local(local) = var { Some(local) } else { None }).collect()
 }
 
 fn of_clause(clause: &Clause) -> Locals {
-    let mut locals = Locals::from_iter(clause.local());
-    clause.for_each_expr(&mut |expr| read_by(expr, &mut locals));
-    locals
-}
-
-fn of_part(part: &PartRule) -> Locals {
-    let mut locals = part.clauses.iter().flat_map(of_clause).collect();
-    part.position.iter().chain(&part.copies).for_each(|expr| read_by(expr, &mut locals));
-    locals
+    locals_among(tied_by(clause))
 }
 
 fn of_expr(expr: &Expr) -> Locals {
-    let mut locals = Locals::new();
-    read_by(expr, &mut locals);
-    locals
+    locals_among(read_by(expr))
+}
+
+fn of_part(part: &PartRule) -> Locals {
+    let numbers = part.position.iter().chain(&part.copies).flat_map(of_expr);
+    part.clauses.iter().flat_map(of_clause).chain(numbers).collect()
 }
 
 impl Group {
@@ -83,15 +77,7 @@ impl Group {
     /// Groups whose members are chosen independently. There is at least one.
     pub(super) fn split(&self) -> Vec<Group> {
         let ties = self.rule.clauses.iter().map(of_clause).chain(self.rule.parts.iter().map(of_part));
-        let mut groups: Vec<Locals> = Vec::new();
-        for tie in ties.chain(self.terms().iter().map(of_expr)).filter(|tie| !tie.is_empty()) {
-            let joined = groups
-                .extract_if(.., |group| !group.is_disjoint(&tie))
-                .flatten()
-                .chain(tie.iter().copied())
-                .collect();
-            groups.push(joined);
-        }
+        let groups = joined(ties.chain(self.terms().iter().map(of_expr)));
         if groups.len() < 2 {
             return vec![self.clone()];
         }

@@ -13,6 +13,7 @@ mod sum;
 mod tame;
 #[cfg(test)]
 mod theorem_tests;
+pub(crate) mod ties;
 
 pub(crate) use induction::{
     Axis, Chain, Decision, Failure, Members, MoveTest, by_periods, can_express, compare, decide, option_with,

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Proof;
+use super::ties::{read_by, tied_by};
 use grundy_core::lang::{Function, PartRule};
 use grundy_core::{Binary, Clause, Expr, Law, Node, Result, Rule, Rules, Set, Var};
 
@@ -17,16 +18,6 @@ pub(crate) struct Factors([Arc<Rules>; 2]);
 
 /// Clauses, with the number that they lead to if they are those of a part.
 type Shape = (Vec<Clause>, Option<Expr>);
-
-fn read_by(expr: &Expr, vars: &mut Vec<Var>) {
-    expr.walk(&mut |part| vars.extend(if let Node::Var(var) = part.node() { Some(*var) } else { None }));
-}
-
-fn vars_of(clause: &Clause) -> Vec<Var> {
-    let mut vars = Vec::from_iter(clause.local().map(Var::Local));
-    clause.for_each_expr(&mut |expr| read_by(expr, &mut vars));
-    vars
-}
 
 /// The same clauses with one condition in each guard.
 fn apart(clauses: &[Clause]) -> Vec<Clause> {
@@ -40,11 +31,9 @@ fn apart(clauses: &[Clause]) -> Vec<Clause> {
 /// The variables that clauses and parts tie to the second number, unless the first is among them.
 fn tied_to_second(rule: &Rule) -> Option<Vec<Var>> {
     let clauses = rule.clauses.iter().chain(rule.parts.iter().flat_map(|part| &part.clauses));
-    let mut ties = Vec::from_iter(apart(&Vec::from_iter(clauses.cloned())).iter().map(vars_of));
+    let mut ties = Vec::from_iter(apart(&Vec::from_iter(clauses.cloned())).iter().map(tied_by));
     for (axis, number) in rule.parts.iter().flat_map(|part| part.position.iter().enumerate()) {
-        let mut vars = vec![Var::Position(axis)];
-        read_by(number, &mut vars);
-        ties.push(vars);
+        ties.push([vec![Var::Position(axis)], read_by(number)].concat());
     }
     let mut tied = vec![Var::Position(1)];
     while let Some(place) = ties.iter().position(|vars| vars.iter().any(|var| tied.contains(var))) {
@@ -83,7 +72,7 @@ fn place_of<K: PartialEq, T>(known: &mut Vec<(K, T)>, key: K, item: T) -> usize 
 fn factors(rule: &Rule) -> Option<[(Vec<Shape>, Rule); 2]> {
     let second = tied_to_second(rule)?;
     let along = |axis: usize, clauses: &[Clause]| {
-        let is_own = |clause: &Clause| vars_of(clause).iter().any(|var| second.contains(var)) == (axis == 1);
+        let is_own = |clause: &Clause| tied_by(clause).iter().any(|var| second.contains(var)) == (axis == 1);
         let narrow = |clause: Clause| {
             clause.map(on_one_number, |set: &Set| set.map(&mut |bound| on_one_number(bound)))
         };

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Proof;
+use super::ties::{joined, read_by};
 use grundy_core::lang::PartRule;
 use grundy_core::{Binary, Expr, Int, Law, Meter, Node, Result, Rule, Rules, Scope, Set, Var, excuse};
 
@@ -18,22 +19,23 @@ pub(crate) struct Summands {
     games: Vec<Arc<Rules>>,
 }
 
-fn read_by(expr: &Expr, axes: &mut Axes) {
-    expr.walk(&mut |part| {
-        axes.extend(if let Node::Var(Var::Position(axis)) = part.node() { Some(*axis) } else { None })
-    });
+fn axes_of(expr: &Expr) -> Axes {
+    read_by(expr)
+        .into_iter()
+        .filter_map(|var| if let Var::Position(axis) = var { Some(axis) } else { None })
+        .collect()
 }
 
 /// The numbers that a rule reads or changes, if it leaves one position.
 fn touched_by(rule: &Rule) -> Option<Axes> {
     let [part] = &rule.parts[..] else { return None };
     let mut axes = Axes::new();
-    rule.clauses.iter().for_each(|clause| clause.for_each_expr(&mut |expr| read_by(expr, &mut axes)));
+    rule.clauses.iter().for_each(|clause| clause.for_each_expr(&mut |expr| axes.extend(axes_of(expr))));
     for (axis, number) in
         part.position.iter().enumerate().filter(|&(axis, number)| *number != Expr::position(axis))
     {
         axes.insert(axis);
-        read_by(number, &mut axes);
+        axes.extend(axes_of(number));
     }
     (part.is_plain() && !axes.is_empty()).then_some(axes)
 }
@@ -49,17 +51,10 @@ impl Summands {
         (rules.is_numeric() && rules.wins.is_none() && rules.symbolic().is_empty()).then_some(())?;
         let moves =
             rules.rules.iter().map(|rule| Some((touched_by(rule)?, rule))).collect::<Option<Vec<_>>>()?;
-        let requires =
-            Vec::from_iter(rules.requires.iter().flat_map(|all| all.operands(Binary::And)).map(|require| {
-                let mut axes = Axes::new();
-                read_by(&require, &mut axes);
-                (axes, require)
-            }));
-        let mut groups = Vec::from_iter((0..rules.arity()).map(|axis| Axes::from([axis])));
-        for axes in moves.iter().map(|(axes, _)| axes).chain(requires.iter().map(|(axes, _)| axes)) {
-            let joined: Axes = groups.extract_if(.., |group| !group.is_disjoint(axes)).flatten().collect();
-            groups.extend((!joined.is_empty()).then_some(joined));
-        }
+        let requires = rules.requires.iter().flat_map(|all| all.operands(Binary::And));
+        let requires = Vec::from_iter(requires.map(|require| (axes_of(&require), require)));
+        let ties = moves.iter().map(|(axes, _)| axes).chain(requires.iter().map(|(axes, _)| axes));
+        let mut groups = joined((0..rules.arity()).map(|axis| Axes::from([axis])).chain(ties.cloned()));
         groups.sort();
         let game = |group: &Axes| {
             let place = |var| {

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use crate::op::LIMIT;
 use crate::program::Program;
-use crate::program::sweep::Sifter;
+use crate::program::sweep::{LANES, Sifter};
 use crate::run::{Routine, Table, Tier};
 use crate::symmetry::Reduced;
 use crew::{Crew, Stripe};
@@ -26,6 +26,9 @@ const WORTH_A_STRIPE: u64 = 1200;
 
 /// Below this many rows for each thread, cells are the better stripes: the threads start and end out of step.
 const MIN_ROWS_EACH: usize = 4;
+
+/// A row waits until the one before is a sweep ahead of it, so shorter rows than this would mostly run in turn.
+const MIN_ROW: usize = 2 * LANES;
 
 /// The table that programs are written for.
 #[derive(Clone, PartialEq, Eq)]
@@ -138,7 +141,7 @@ impl Cells {
 
         let wanted = threads::worth((pace.work * cells.len() as f64) as u64, meter);
         let is_worth = |stripe: usize| pace.work * stripe as f64 >= WORTH_A_STRIPE as f64;
-        let by_rows = row > 1 && !pace.is_serial && cells.len() / row >= MIN_ROWS_EACH * wanted;
+        let by_rows = row >= MIN_ROW && !pace.is_serial && cells.len() / row >= MIN_ROWS_EACH * wanted;
         let stripe = [by_rows.then_some(row), Some(1)].into_iter().flatten().find(|&stripe| is_worth(stripe));
         let threads = if stripe.is_some() { wanted } else { 1 };
         while workers.len() < threads {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::keys::Keys;
-use super::pages::Pages;
+use super::pages::SmallPages;
 use grundy_compiler::{ListMoves, Moves};
 use grundy_core::eval::Flow;
 use grundy_core::{GO_ON, Lease, Meter, Mover, Result, Rules, STOP};
@@ -21,7 +21,7 @@ const MAX_DEPTH: usize = 200;
 const MAX_DESCENTS: usize = 1 << 12;
 
 pub(super) struct Outcomes {
-    known: Pages,
+    known: SmallPages,
     is_misere: bool,
     lease: Lease,
     claimed: u64,
@@ -40,8 +40,8 @@ struct Descent<'d> {
 }
 
 impl Outcomes {
-    pub(super) fn new(is_misere: bool, keys: &Keys, meter: &Meter) -> Result<Outcomes> {
-        Ok(Outcomes { known: Pages::new(keys.scattered()), is_misere, lease: meter.lease(0)?, claimed: 0 })
+    pub(super) fn new(is_misere: bool, meter: &Meter) -> Result<Outcomes> {
+        Ok(Outcomes { known: SmallPages::default(), is_misere, lease: meter.lease(0)?, claimed: 0 })
     }
 
     pub(super) fn get(&self, key: u64) -> Option<bool> {

@@ -1,4 +1,4 @@
-//! A map from numbered positions to values that keeps neighbours together.
+//! Maps from numbered positions to values that keep neighbours together.
 
 use rustc_hash::FxHashMap;
 
@@ -71,10 +71,42 @@ impl Pages {
         self.directory.len() + self.singles.len() / 4 > 1 << 16
     }
 
-    /// The most memory that it can hold after one more key. A full map is copied into one of twice the size.
+    /// The most memory that it can hold after one more key.
     pub(super) fn bytes(&self) -> usize {
-        let of_map =
-            |map: &FxHashMap<Number, u32>| map.capacity() * if map.len() == map.capacity() { 60 } else { 20 };
-        of_map(&self.directory) + of_map(&self.singles) + self.directory.len() * size_of::<[u32; PAGE]>()
+        bytes_of(&self.directory) + bytes_of(&self.singles) + self.directory.len() * size_of::<[u32; PAGE]>()
+    }
+}
+
+/// A full map is copied into one of twice the size.
+fn bytes_of(map: &FxHashMap<Number, u32>) -> usize {
+    map.capacity() * if map.len() == map.capacity() { 60 } else { 20 }
+}
+
+/// For values below 3, a page fits in its entry of the directory, so a key with no neighbours wastes nothing.
+#[derive(Default)]
+pub(super) struct SmallPages(FxHashMap<Number, u32>);
+
+impl SmallPages {
+    #[inline]
+    fn place(key: u64) -> (Number, u64) {
+        (Number(key / PAGE as u64), key % PAGE as u64 * 2)
+    }
+
+    #[inline]
+    pub(super) fn get(&self, key: u64) -> Option<u32> {
+        let (page, shift) = Self::place(key);
+        (self.0.get(&page)? >> shift & 3).checked_sub(1)
+    }
+
+    #[inline]
+    pub(super) fn set(&mut self, key: u64, value: Option<u32>) {
+        let (page, shift) = Self::place(key);
+        let page = self.0.entry(page).or_default();
+        *page = *page & !(3 << shift) | value.map_or(0, |value| value + 1) << shift;
+    }
+
+    /// The most memory that it can hold after one more key.
+    pub(super) fn bytes(&self) -> usize {
+        bytes_of(&self.0)
     }
 }

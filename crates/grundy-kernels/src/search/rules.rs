@@ -89,8 +89,8 @@ impl RuleSearch {
             recall: Recall::new(tier),
             rules,
             memo: Memo::scattered(keys.scattered(), meter)?,
-            outcomes: Outcomes::new(false, &keys, meter)?,
-            misere_outcomes: Outcomes::new(true, &keys, meter)?,
+            outcomes: Outcomes::new(false, meter)?,
+            misere_outcomes: Outcomes::new(true, meter)?,
             keys,
         })
     }

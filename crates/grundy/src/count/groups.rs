@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::proof::Chain;
 use crate::proof::ties::{joined, read_by, tied_by};
 use grundy_core::analysis::Linear;
 use grundy_core::lang::PartRule;
@@ -106,12 +107,38 @@ impl Group {
         };
         let form = |group: &Group| {
             let parts = Vec::from_iter(
-                group.rule.parts.iter().map(|part| (part.position.clone(), part.copies.clone())),
+                group
+                    .rule
+                    .parts
+                    .iter()
+                    .map(|part| (part.position.clone(), part.copies.clone(), part.clauses.clone())),
             );
             (parts, Linear::of(&group.weight))
         };
         let first = renamed(variables.first()?);
         variables.iter().all(|local| form(&renamed(local)) == form(&first)).then_some(first)
+    }
+
+    /// The order of the variables, if each plainly starts or ends at the one before. Automata tell other spellings,
+    /// but they grow with a power of the number of variables.
+    pub(super) fn plain_chain(&self) -> Option<Chain> {
+        let mut loops = Vec::new();
+        for clause in &self.rule.clauses {
+            let Clause::For(local, Set::Range { low, high: Some(high), step }) = clause else { return None };
+            loops.push(step.is(1).then_some((Expr::from(Var::Local(*local)), [low, high]))?);
+        }
+        let (first, last) = (loops.first()?.1, loops.last()?.1);
+        // `near` is the end of each range that follows the variable before.
+        [(0, 0), (0, 1), (1, 0), (1, -1)].into_iter().find_map(|(near, gap): (usize, i64)| {
+            let (start, end) = (first[near].as_const()?, last[1 - near].as_const()?);
+            for (pair, later) in loops.windows(2).zip((1..loops.len() as i64).rev()) {
+                (*Linear::of(&(pair[1].1[near] - &pair[0].0)).as_const()? == gap).then_some(())?;
+                let slack = pair[0].1[1 - near].as_const()? - end + gap * later;
+                (slack.is_zero() || slack.is_negative() == (near == 1)).then_some(())?;
+            }
+            let [low, high] = if near == 0 { [start, end] } else { [end, start] }.map(Int::clone);
+            Some(Chain { low, high, is_strict: gap != 0, is_shuffled: false })
+        })
     }
 
     /// The sums of `times` of its members, as one family.

@@ -4,11 +4,14 @@ use std::sync::Arc;
 
 use super::groups::{Group, Run};
 use super::tally::{Census, Tally};
+use super::transform;
 use super::values::Values;
 use grundy_core::{Error, GO_ON, Int, Meter, Mover, Part, Position, Result, Scope};
 
 /// Members whose values are not known wait until they have so many parts, so that one table serves them all.
 const BATCH: usize = 4096;
+/// So many values show whether members share them.
+const SAMPLE: usize = 1 << 16;
 /// The memory of a part that waits.
 const PART_BYTES: u64 = 200;
 
@@ -16,6 +19,8 @@ struct Listing<'l> {
     values: &'l mut Values,
     census: Census,
     is_winner_enough: bool,
+    /// Whether it gives up if few members share a value.
+    is_hasty: bool,
     /// Each with the positions that count towards its value, and its weight.
     waiting: Vec<(Vec<Position>, Int)>,
     waiting_parts: usize,
@@ -33,7 +38,12 @@ impl Listing<'_> {
             };
             sum = sum.zip(value).map(|(sum, value)| sum ^ value);
         }
-        self.census.add(sum, &Tally::one(weight.clone())).map(|()| true)
+        self.census.add(sum, &Tally::one(weight.clone()))?;
+        let values = self.census.by_value.len();
+        if self.is_hasty && values == SAMPLE && self.census.all.count < 4 * SAMPLE as i64 {
+            return Err(Error::no_answer("most members have a value of their own"));
+        }
+        transform::need_room(values.max(1).ilog2() as usize).map(|()| true)
     }
 
     #[inline]
@@ -109,6 +119,7 @@ pub(super) fn census(
     values: &mut Values,
     texts: &[Arc<str>; 2],
     only_zero: bool,
+    is_hasty: bool,
     meter: &Meter,
 ) -> Result<Census> {
     let (rules, arguments) = (values.instance.rules.clone(), values.instance.arguments.clone());
@@ -120,6 +131,7 @@ pub(super) fn census(
         values,
         census,
         is_winner_enough: only_zero && is_lone,
+        is_hasty,
         waiting: Vec::new(),
         waiting_parts: 0,
         meter,

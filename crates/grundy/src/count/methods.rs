@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::groups::Group;
 use super::tally::{Census, Tally};
-use super::values::Values;
+use super::values::{Claimed, Values};
 use super::{lines, listing, period};
 use crate::proof::{self, Members};
 use grundy_core::{
@@ -15,49 +15,66 @@ use grundy_kernels::table::turns_of;
 /// So many members are listed in the time that it takes to find a law, and so many heaps of a range.
 const FEW: f64 = 3e5;
 const FEW_HEAPS: f64 = 3e7;
+/// So many values are soon transformed. A longer list gives way to automata if most of its values differ.
+const SPREAD: f64 = 2e6;
 /// The work of listing a member, and a heap of a range, at the least.
 const PER_MEMBER: f64 = 150.0;
 const PER_HEAP: f64 = 40.0;
 /// The marking that is preferred to looking for a law, as it is sure to give a certain count.
 const MARKING: f64 = 6000.0 * MILLISECOND as f64;
 /// Nothing is begun that is sure to take longer than this, which is about an hour.
-pub(super) const HOPELESS: f64 = 4e12;
+const HOPELESS: f64 = 4e12;
 /// The work for automata, of which real families take a tenth.
-const AUTOMATA: u64 = 3000 * MILLISECOND;
+pub(super) const AUTOMATA: u64 = 3000 * MILLISECOND;
 
 /// One question: a group, and whether its members of value 0 are all that is wanted.
 pub(super) struct Job<'j> {
-    pub(super) group: &'j Group,
-    pub(super) only_zero: bool,
-    pub(super) values: &'j mut Values,
+    group: &'j Group,
+    only_zero: bool,
+    values: &'j mut Values,
     /// Those of the family and of the weight.
-    pub(super) texts: &'j [Arc<str>; 2],
+    texts: &'j [Arc<str>; 2],
+    /// About how many turns the clauses have.
+    size: f64,
 }
 
-/// It gives `None` where it does not apply.
-type Method = fn(&mut Job, &Meter) -> Result<Option<Census>>;
+/// Its name, and a function that gives `None` where it does not apply.
+pub(super) type Method = (&'static str, fn(&mut Job, &Meter) -> Result<Option<Census>>);
 
 #[rustfmt::skip]
-pub(super) static SCHEDULE: &[(&str, Method)] = &[
+pub(super) static SCHEDULE: &[Method] = &[
     ("listing the members",          |job, meter| list(job, if job.group.run().is_some() { FEW_HEAPS } else { FEW }, meter)),
     (MARKS,                          |job, meter| mark(job, MARKING, meter)),
     ("the classes of a period",      by_period),
-    ("paths through an automaton",   by_paths),
+    (PATHS,                          |job, meter| by_paths(job, Values::law, meter)),
+    (PATHS,                          |job, meter| if job.only_zero { by_paths(job, Values::law_of_outcomes, meter) } else { Ok(None) }),
     (MARKS,                          |job, meter| mark(job, HOPELESS, meter)),
     ("listing the members",          |job, meter| list(job, if job.has_size() { HOPELESS / job.work_of_member() } else { f64::INFINITY }, meter)),
 ];
+/// So many of them come first, and end within seconds.
+pub(super) const QUICK: usize = 5;
+const PATHS: &str = "paths through an automaton";
 const MARKS: &str = "marking the lines through each losing position";
 
-impl Job<'_> {
-    /// About how many turns the clauses have.
-    pub(super) fn size(&self, meter: &Meter) -> f64 {
-        self.group.run().map_or_else(
-            || turns_of(&self.group.rule, &[Int::small(i64::MAX)], &meter.aside(u64::MAX)),
-            |run| run.len().to_f64(),
-        )
+impl<'j> Job<'j> {
+    pub(super) fn new(
+        group: &'j Group,
+        only_zero: bool,
+        values: &'j mut Values,
+        texts: &'j [Arc<str>; 2],
+        meter: &Meter,
+    ) -> Self {
+        let turns = || turns_of(&group.rule, &[Int::small(i64::MAX)], &meter.aside(u64::MAX));
+        Job {
+            group,
+            only_zero,
+            values,
+            texts,
+            size: group.run().map_or_else(turns, |run| run.len().to_f64()),
+        }
     }
 
-    /// Whether [`Job::size`] means anything. A list such as `partitions(n)` has no estimate.
+    /// Whether the size means anything. A list such as `partitions(n)` has no estimate.
     fn has_size(&self) -> bool {
         let mut has_size = true;
         for set in self.group.rule.clauses.iter().filter_map(Clause::set) {
@@ -71,9 +88,9 @@ impl Job<'_> {
     }
 
     /// The census, and the name of the method that gave it.
-    pub(super) fn census(&mut self, meter: &Meter) -> Result<(Census, &'static str)> {
+    pub(super) fn census(&mut self, methods: &[Method], meter: &Meter) -> Result<(Census, &'static str)> {
         let mut why = None;
-        for (name, method) in SCHEDULE {
+        for (name, method) in methods {
             let before = (meter.spent(), self.values.cited());
             let found = method(self, meter);
             let said = || match &found {
@@ -91,12 +108,13 @@ impl Job<'_> {
             }
             self.values.cite_only(before.1);
         }
-        Err(self.out_of_reach(why, meter))
+        Err(self.out_of_reach(why))
     }
 
-    fn out_of_reach(&self, why: Option<Error>, meter: &Meter) -> Error {
-        let (size, loops) = (self.size(meter), self.group.variables().len().max(1));
+    fn out_of_reach(&self, why: Option<Error>) -> Error {
+        let (size, loops) = (self.size, self.group.variables().len().max(1));
         let reach = (10_000.0 * MILLISECOND as f64 / self.work_of_member()).min(size / 10.0).max(1.0);
+        let reach = if self.only_zero { reach } else { reach.min(SPREAD) };
         let each = 10f64.powf((reach.log10() / loops as f64).floor());
         let why = why.map_or(String::new(), |why| format!(": {}", why.message()));
         let variables = if loops == 1 { "its variable takes" } else { "each variable takes" };
@@ -106,9 +124,9 @@ impl Job<'_> {
 }
 
 fn list(job: &mut Job, most: f64, meter: &Meter) -> Result<Option<Census>> {
-    (job.size(meter) <= most)
-        .then(|| listing::census(job.group, job.values, job.texts, job.only_zero, meter))
-        .transpose()
+    let is_hasty = most <= FEW_HEAPS && job.size > SPREAD;
+    let census = || listing::census(job.group, job.values, job.texts, job.only_zero, is_hasty, meter);
+    (job.size <= most).then(census).transpose()
 }
 
 fn by_period(job: &mut Job, meter: &Meter) -> Result<Option<Census>> {
@@ -122,7 +140,11 @@ fn by_period(job: &mut Job, meter: &Meter) -> Result<Option<Census>> {
     found.map(|found| period::census(&run, found, job.only_zero, meter)).transpose()
 }
 
-fn by_paths(job: &mut Job, meter: &Meter) -> Result<Option<Census>> {
+fn by_paths(
+    job: &mut Job,
+    law: fn(&mut Values, &Meter) -> Result<Claimed>,
+    meter: &Meter,
+) -> Result<Option<Census>> {
     let (rules, Group { rule, weight }) = (job.values.instance.rules.clone(), job.group);
     // A family that automata cannot express is not worth a law, and an empty one needs none.
     if meter
@@ -132,7 +154,7 @@ fn by_paths(job: &mut Job, meter: &Meter) -> Result<Option<Census>> {
     {
         return Census::new(job.only_zero, meter).map(Some);
     }
-    let (law, conditions) = job.values.law(meter)?;
+    let (law, conditions) = law(job.values, meter)?;
     let count = |system| {
         meter.within(AUTOMATA, |meter| {
             let (mut members, mut census) =

@@ -22,14 +22,18 @@ use crate::game::Game;
 use crate::proof::{Chain, Members};
 use groups::Group;
 use grundy_core::lang::{Family, MAX_DIGITS};
-use grundy_core::{Error, Expr, Int, MILLISECOND, Meter, Numeration, Result, Set, Status, attempt};
-use methods::Job;
+use grundy_core::{
+    Error, Expr, GO_ON, Int, MILLISECOND, Meter, Numeration, Result, STOP, Scope, Set, Status, attempt,
+};
+use methods::{Job, Method, QUICK, SCHEDULE};
 use tally::{Census, Tally};
 use transform::{Basis, Spectrum};
 use values::Values;
 
 /// The work of seeing whether some variables are only sorted.
 const SORTING: u64 = 300 * MILLISECOND;
+/// The work of seeing that a family has no turn.
+const FIRST_TURN: u64 = 20 * MILLISECOND;
 /// Where a transform does not serve, up to so many members are taken as one, since each adds tracks to an automaton.
 const MAX_COPIES: usize = 6;
 
@@ -56,16 +60,19 @@ struct Counter<'c> {
     meter: &'c Meter,
 }
 
-/// The census of a group or, if its variables are sorted, of one of them.
+/// A group or, if its variables are sorted, one of them, with their order and their number.
 struct Factor {
-    census: Census,
+    group: Group,
     chain: Option<(Chain, usize)>,
 }
 
+/// The spectrum of each factor, and how many places each entry stands for if that is not one.
+type Spectra = (Vec<Spectrum>, Vec<Int>);
+
 impl Counter<'_> {
-    fn census(&mut self, group: &Group, only_zero: bool) -> Result<Census> {
-        let (census, method) =
-            Job { group, only_zero, values: &mut self.values, texts: &self.texts }.census(self.meter)?;
+    fn census(&mut self, group: &Group, only_zero: bool, methods: &[Method]) -> Result<Census> {
+        let mut job = Job::new(group, only_zero, &mut self.values, &self.texts, self.meter);
+        let (census, method) = job.census(methods, self.meter)?;
         let names =
             Vec::from_iter(group.variables().into_iter().map(|local| group.rule.locals[local].as_str()));
         self.methods.insert(if names.is_empty() {
@@ -85,62 +92,119 @@ impl Counter<'_> {
         let bare =
             grundy_core::Rules { requires: Vec::new(), wins: None, ..(*self.values.instance.rules).clone() };
         let rule = grundy_core::Rule { parts: Vec::new(), ..group.rule.clone() };
-        let chain = attempt(self.meter.within(SORTING, |meter| {
-            Members::new(&bare, &rule, &Expr::int(0), Numeration::BINARY, meter)?.chain()
-        }))?;
-        Ok(chain.flatten().and_then(|chain| {
+        let decide =
+            |meter: &Meter| Members::new(&bare, &rule, &Expr::int(0), Numeration::BINARY, meter)?.chain();
+        let chain = match group.plain_chain() {
+            None => attempt(self.meter.within(SORTING, decide))?.flatten(),
+            plain => plain,
+        };
+        Ok(chain.and_then(|chain| {
             let one = group.of_each(Set::range(Expr::int(&chain.low), Expr::int(&chain.high)))?;
             Some((chain, one))
         }))
     }
 
-    fn factor(&mut self, group: &Group) -> Result<Factor> {
-        let Some((chain, one)) = self.sorted(group)? else {
-            return Ok(Factor { census: self.census(group, false)?, chain: None });
-        };
-        let census = self.census(&one, false)?;
-        self.methods.insert(format!(
-            "the cycle index, for {} variables",
-            if chain.is_strict { "distinct" } else { "sorted" }
-        ));
-        Ok(Factor { census, chain: Some((chain, group.variables().len())) })
+    fn factor(&self, group: Group) -> Result<Factor> {
+        Ok(match self.sorted(&group)? {
+            Some((chain, one)) => Factor { group: one, chain: Some((chain, group.variables().len())) },
+            None => Factor { group, chain: None },
+        })
+    }
+
+    fn spectra_of_censuses(&mut self, groups: &[&Group], methods: &[Method]) -> Result<Spectra> {
+        let censuses =
+            groups.iter().map(|group| self.census(group, false, methods)).collect::<Result<Vec<_>>>()?;
+        let basis = Basis::of(censuses.iter().flat_map(|census| census.by_value.keys()), self.meter)?;
+        let spectra = censuses.iter().map(|census| Spectrum::new(census, &basis, self.meter));
+        Ok((spectra.collect::<Result<_>>()?, Vec::new()))
+    }
+
+    /// Where values are too many to list, most entries of their transform may still be alike.
+    fn spectra_of_automata(&mut self, groups: &[&Group]) -> Result<Spectra> {
+        let (rules, (law, conditions)) = (self.values.instance.rules.clone(), self.values.law(self.meter)?);
+        let spectra = self.meter.within(methods::AUTOMATA, |meter| {
+            let members =
+                |group: &&Group| Members::new(&rules, &group.rule, &group.weight, Numeration::BINARY, meter);
+            let mut families = groups.iter().map(members).collect::<Result<Vec<_>>>()?;
+            let entries = Members::transforms(&mut families, &law, &conditions, meter)?;
+            let spectra = families.iter().enumerate().map(|(at, family)| {
+                let own = entries.iter().map(|(totals, _)| totals[at].clone().into());
+                Spectrum::of_entries(own, family.total()?.into(), meter)
+            });
+            Ok((spectra.collect::<Result<_>>()?, entries.into_iter().map(|(_, places)| places).collect()))
+        })?;
+        self.methods.insert("paths through an automaton, with a sign for each bit of the value".to_owned());
+        Ok(spectra)
+    }
+
+    fn spectra(&mut self, groups: &[&Group]) -> Result<Spectra> {
+        if let Some(spectra) = attempt(self.spectra_of_censuses(groups, &SCHEDULE[..QUICK]))? {
+            return Ok(spectra);
+        }
+        self.start_again();
+        if let Some(spectra) = attempt(self.spectra_of_automata(groups))? {
+            return Ok(spectra);
+        }
+        self.start_again();
+        self.spectra_of_censuses(groups, SCHEDULE)
+    }
+
+    /// Forgets what an attempt that came to nothing has used.
+    fn start_again(&mut self) {
+        self.methods.clear();
+        self.values.cite_only((Status::Computed, 0));
     }
 
     fn by_transform(&mut self, options: &[Group], question: &Question) -> Result<[Tally; 2]> {
-        let (mut products, meter) = (Vec::new(), self.meter);
-        for option in options {
-            products.push(option.split().iter().map(|group| self.factor(group)).collect::<Result<Vec<_>>>()?);
+        let factors = |option: &Group| option.split().into_iter().map(|group| self.factor(group)).collect();
+        let (products, meter) =
+            (options.iter().map(factors).collect::<Result<Vec<Vec<Factor>>>>()?, self.meter);
+        let (spectra, places) =
+            self.spectra(&Vec::from_iter(products.iter().flatten().map(|own| &own.group)))?;
+        for (chain, _) in products.iter().flatten().flat_map(|factor| &factor.chain) {
+            let sort = if chain.is_strict { "distinct" } else { "sorted" };
+            self.methods.insert(format!("the cycle index, for {sort} variables"));
         }
-        let basis =
-            Basis::of(products.iter().flatten().flat_map(|factor| factor.census.by_value.keys()), meter)?;
-        let spectrum = |Factor { census, chain }: &Factor| {
-            let spectrum = Spectrum::new(census, &basis, meter)?;
-            let Some((chain, size)) = chain else { return Ok(spectrum) };
+        self.methods.insert("a Walsh–Hadamard transform, which combines the values by xor".to_owned());
+        let arranged = |(factor, spectrum): (&Factor, Spectrum)| {
+            let Some((chain, size)) = &factor.chain else { return Ok(spectrum) };
             let orders =
                 (1..=*size).filter(|_| chain.is_shuffled).fold(Int::ONE, |orders, k| orders * Int::from(k));
             Ok(spectrum.chosen(*size, !chain.is_strict, meter)?.scaled(&orders))
         };
         let joined = |by| move |all: Result<Spectrum>, next: Result<Spectrum>| all?.join(&next?, by, meter);
-        let product = |factors: &Vec<Factor>| factors.iter().map(spectrum).reduce(joined(Tally::times));
+        let mut spectra = spectra.into_iter();
+        let product = |factors: &Vec<Factor>| {
+            factors.iter().zip(&mut spectra).map(arranged).reduce(joined(Tally::times))
+        };
         let all = products.iter().filter_map(product).reduce(joined(Tally::plus));
-        self.methods.insert("a Walsh–Hadamard transform, which combines the values by xor".to_owned());
-        all.unwrap_or_else(|| Err(Error::no_answer("the family has no option")))?.power(
-            question.times,
-            question.modulus,
-            meter,
-        )
+        let all = all.unwrap_or_else(|| Err(Error::no_answer("the family has no option")))?;
+        all.power(&places, question.times, question.modulus, meter)
     }
 
     /// Each option as one group, of which only the members of value 0 are wanted.
     fn at_once(&mut self, options: &[Group]) -> Result<[Tally; 2]> {
         options.iter().try_fold(Default::default(), |[losing, all]: [Tally; 2], option| {
-            self.census(option, true).map(|census| [losing.plus(&census.losing()), all.plus(&census.all)])
+            self.census(option, true, SCHEDULE)
+                .map(|census| [losing.plus(&census.losing()), all.plus(&census.all)])
         })
     }
 
     /// The losing sums, and all.
     fn count(&mut self, options: &[Group], question: &Question) -> Result<[Tally; 2]> {
-        let mut is_divisible = *question.times != 1;
+        if question.times.is_zero() {
+            return Ok([Tally::one(Int::ZERO), Tally::one(Int::ZERO)]);
+        }
+        // The groups of an option with no turn must not raise the errors that it never comes to.
+        let has_turn = |option: &&Group| {
+            let turn = |meter: &Meter| {
+                Scope::new(&[], &self.values.instance.arguments, meter)
+                    .turns(&option.rule.clauses, &mut |_| Ok(STOP))
+            };
+            !matches!(self.meter.within(FIRST_TURN, turn), Ok(GO_ON))
+        };
+        let options = &Vec::from_iter(options.iter().filter(has_turn).cloned())[..];
+        let mut is_divisible = *question.times != 1 && !options.is_empty();
         for option in options {
             is_divisible |= option.split().len() > 1 || self.sorted(option)?.is_some();
         }
@@ -149,8 +213,7 @@ impl Counter<'_> {
             Some(found) => return found,
             None => return self.at_once(options),
         };
-        self.methods.clear();
-        self.values.cite_only((Status::Computed, 0));
+        self.start_again();
         let is_plain = |group: &Group| {
             let mut is_numeric = group.weight.is_numeric();
             group.rule.for_each_expr(&mut |expr| is_numeric &= expr.is_numeric());

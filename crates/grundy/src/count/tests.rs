@@ -4,7 +4,9 @@ use fastrand::Rng;
 
 use super::groups::Group;
 use super::methods::{Job, SCHEDULE};
+use super::tally::Tally;
 use super::values::Values;
+use super::{Counter, Spectra};
 use crate::{Budget, Count, Counting, ErrorKind, Game, Int, Position, Status};
 use grundy_core::lang::Family;
 use grundy_core::{GO_ON, Mover, Scope};
@@ -32,6 +34,10 @@ const HEAP_FAMILIES: &[(&str, &str)] = &[
     ("[a, b, c] for a in #..12 for b in a..12 for c in b..12", "a + b + c"),
     ("[a, b, c] for a in 0..9 for b in a+1..10 for c in b+1..11", "a * a + b * b + c * c"),
     ("[a, b] for a in 1..@ for b in 1..a", "a + #"),
+    ("[a, b, c] for a in 0..9 for b in #..a-1 for c in 3..b-1", "a + b + c"),
+    ("[a, b] for a in 1..#+5 for b in a+1..9", "a + b"),
+    ("[a] + [b if b > #] for a in 1..9 for b in a..9", "a + b"),
+    ("[a, 9 / b] for a in 1..3 if a > 3 for b in 0..3", "6 / b"),
     ("[a, b] for a in 1..15 for b in 1..15 if a != b", "a + b"),
     ("[2 * a, 2 * b] + [c] * # for a in 1..9 for b in 1..a-1 for c in 0..#", "a + b + c"),
     ("[n, 2 * n + #] for n in 0..@ if n % # != 1", "min(n, 9) + n % 3"),
@@ -162,7 +168,7 @@ fn every_method_gives_the_census_of_the_definition() {
             let (members, texts) = (members(&game, &family), ["".into(), "".into()]);
             for (name, method) in SCHEDULE[1..4].iter().filter(|(name, _)| has_law || name.contains("lines"))
             {
-                let mut job = Job { group: &group, only_zero, values: &mut values, texts: &texts };
+                let mut job = Job::new(&group, only_zero, &mut values, &texts, &meter);
                 let Ok(Some(census)) = method(&mut job, &meter.slice(3 << 30)) else { continue };
                 let tally = |test: &dyn Fn(Option<u32>) -> bool| {
                     let own = members.iter().filter(|(value, _)| test(*value));
@@ -184,6 +190,40 @@ fn every_method_gives_the_census_of_the_definition() {
         }
     }
     assert!(used.len() == 3 && used.values().all(|&count| count >= 9), "{used:?}");
+}
+
+#[test]
+fn transforms_of_automata_count_what_those_of_censuses_do() {
+    let (mut rng, meter, mut compared) = (Rng::with_seed(3), meter(), 0);
+    for rules in ["take 1..n", "take 1..n; n -> [a, n - a] for a in 1..n-1", "take 1, 3; n -> win if n == 5"]
+    {
+        let game = Game::parse(rules).unwrap();
+        let values = Values::new(&game, false, &meter).unwrap();
+        let mut counter =
+            Counter { values, texts: ["".into(), "".into()], methods: [].into(), meter: &meter };
+        for pair in HEAP_FAMILIES.chunks(2) {
+            let groups = Vec::from_iter(pair.iter().map(|(text, weight)| {
+                let family =
+                    Family::parse(&spell(text, &mut rng), Some(&spell(weight, &mut rng)), &game.rules)
+                        .unwrap();
+                Group {
+                    rule: game.rules.bind_rule(&family.rules[0], &[], &meter),
+                    weight: family.weight.unwrap().expr,
+                }
+            }));
+            let (groups, times) = (Vec::from_iter(&groups), Int::from(rng.u8(1..6)));
+            let count = |(spectra, places): Spectra| {
+                let both = spectra.into_iter().reduce(|a, b| a.join(&b, Tally::times, &meter).unwrap());
+                both.unwrap().chosen(2, true, &meter).unwrap().power(&places, &times, None, &meter).unwrap()
+            };
+            if let Ok(spectra) = counter.spectra_of_automata(&groups) {
+                let listed = counter.spectra_of_censuses(&groups, SCHEDULE).unwrap();
+                assert_eq!(count(spectra), count(listed), "{rules}: {pair:?}");
+                compared += 1;
+            }
+        }
+    }
+    assert!(compared >= 8, "{compared}");
 }
 
 #[test]
@@ -212,6 +252,11 @@ fn large_counts_rest_on_their_laws_and_say_so() {
     // Three heaps below 2^40 lose if the third is the xor of the others.
     let nim = count("take 1..n", Counting::new("n for n in 0..2**40-1").times(3)).unwrap();
     assert_eq!((nim.losing, nim.status), (Int::small(2).pow(80), Status::Proved));
+    let many = count("take 1..n", Counting::new("n for n in 0..2**40-1").times(50)).unwrap();
+    assert_eq!((many.losing, many.status), (Int::small(2).pow(49 * 40), Status::Proved));
+    // These lose at 2^k - 1, though no automaton has their values.
+    let halving = count("take 1..n/2", Counting::new("n for n in 1..2**50")).unwrap();
+    assert_eq!((halving.losing, halving.status), (50.into(), Status::Proved));
     let (divisors, heaps) =
         ("require n >= 1; take d for d in divisors(n) if d < n", Counting::new("n for n in 1..1e15"));
     let odd = count(divisors, heaps.clone()).unwrap();

@@ -7,6 +7,12 @@ use grundy_core::{Error, Int, Lease, Meter, Result, Setting};
 /// A transform of more places than 2 to this takes seconds and hundreds of megabytes.
 const MAX_BITS: usize = 22;
 
+/// It is no answer if a transform cannot take so many different values, or independent ones.
+pub(super) fn need_room(bits: usize) -> Result<()> {
+    let why = || Error::no_answer(format!("the parts' values span more than {MAX_BITS} bits"));
+    if bits > MAX_BITS { Err(why()) } else { Ok(()) }
+}
+
 /// The values that occur, as a vector space over xor. Each vector of the basis has a top bit that no later one has.
 pub(super) struct Basis(Vec<Int>);
 
@@ -17,9 +23,7 @@ impl Basis {
             meter.tick(20 + 5 * basis.0.len() as u64)?;
             let (_, rest) = basis.place(value);
             basis.0.extend((!rest.is_zero()).then_some(rest));
-            if basis.0.len() > MAX_BITS {
-                return Err(Error::no_answer(format!("the parts' values span more than {MAX_BITS} bits")));
-            }
+            need_room(basis.0.len())?;
         }
         Ok(basis)
     }
@@ -54,6 +58,17 @@ impl Spectrum {
         entries.reserve_exact(1);
         entries.push(census.all.clone());
         Ok(Spectrum(entries, lease))
+    }
+
+    /// From the entries of a transform, of which the first is that of place 0.
+    pub(super) fn of_entries(
+        entries: impl Iterator<Item = Tally>,
+        all: Tally,
+        meter: &Meter,
+    ) -> Result<Spectrum> {
+        let bytes = size_of::<Tally>() as u64 + (all.count.bits() + all.sum.bits()) / 4;
+        let lease = meter.lease(bytes * entries.size_hint().0 as u64)?;
+        Ok(Spectrum(entries.chain([all]).collect(), lease))
     }
 
     pub(super) fn join(
@@ -102,9 +117,18 @@ impl Spectrum {
         self
     }
 
-    /// Of the sums of `times` members, those of value 0 and all, exactly or else by a modulus.
-    pub(super) fn power(mut self, times: &Int, modulus: Option<&Int>, meter: &Meter) -> Result<[Tally; 2]> {
-        let (all, len) = (self.0.pop().unwrap_or_default(), Int::from(self.0.len()));
+    /// Of the sums of `times` members, those of value 0 and all, exactly or else by a modulus. Each entry stands for
+    /// one place, unless `places` says for how many.
+    pub(super) fn power(
+        mut self,
+        places: &[Int],
+        times: &Int,
+        modulus: Option<&Int>,
+        meter: &Meter,
+    ) -> Result<[Tally; 2]> {
+        let (all, one) = (self.0.pop().unwrap_or_default(), Int::ONE);
+        let entries = || self.0.iter().zip(places.iter().chain(std::iter::repeat(&one)));
+        let len = entries().fold(Int::ZERO, |len, (_, places)| len + places);
         if modulus.is_none()
             && all.count.to_f64().min(f64::MAX).log10().max(all.count.bits().saturating_sub(1) as f64 * 0.3)
                 * times.to_f64()
@@ -121,10 +145,9 @@ impl Spectrum {
             let others = raise(&entry.count, &(times - 1), modulus.as_ref(), meter)?;
             Ok::<_, Error>(Tally { count: &others * &entry.count, sum: others * &entry.sum * times })
         };
-        let total = self
-            .0
-            .iter()
-            .try_fold(Tally::default(), |total, entry| raised(entry).map(|own| total.plus(&own)))?;
+        let total = entries().try_fold(Tally::default(), |total, (entry, places)| {
+            raised(entry).map(|own| total.plus(&own.map(|number| number * places)))
+        })?;
         Ok([total.map(|number| number.div_floor(&len)), raised(&all)?])
     }
 }

@@ -5,10 +5,10 @@ use indexmap::IndexSet;
 use crate::discover::Finding;
 use crate::game::Game;
 use crate::schedule::{self, Instance, Knowledge, Need};
-use grundy_core::{Error, Expr, Int, Law, MILLISECOND, Meter, Position, Result, Status, attempt};
+use grundy_core::{Error, Expr, Int, Law, Meter, Position, Result, Status};
 
-/// The search for a law would go on for as long as a longer table might show a period. Other methods need their turn.
-const LAW_WORK: u64 = 6000 * MILLISECOND;
+/// A law with the parameters' values in it, and where it is claimed.
+pub(super) type Claimed = (Law, Vec<Expr>);
 
 pub(super) struct Values {
     game: Game,
@@ -61,24 +61,36 @@ impl Values {
         }
     }
 
-    /// The law with the parameters' values in it, and where it is claimed.
-    pub(super) fn law(&mut self, meter: &Meter) -> Result<(Law, Vec<Expr>)> {
-        let has_values = self.instance.finding().is_some_and(|found| !found.law().is_outcome());
-        if !std::mem::replace(&mut self.has_sought_law, true) && !has_values && self.game.rules.has_tuples() {
-            attempt(
-                meter.within(LAW_WORK, |meter| schedule::law(&mut self.instance, &mut self.knowledge, meter)),
-            )?;
-            self.has_cited = false;
-        }
-        let finding =
-            self.instance.finding().cloned().ok_or_else(|| Error::no_answer("no pattern was found"))?;
+    fn claimed(&self, finding: Option<&Finding>, meter: &Meter) -> Result<Claimed> {
+        let finding = finding.ok_or_else(|| Error::no_answer("no pattern was found"))?;
         if self.is_certain && matches!(finding, Finding::Conjectured(_)) {
             return Err(Error::no_answer("the pattern is only conjectured"));
         }
-        self.cite();
         let (rules, arguments) = (&self.game.rules, &self.instance.arguments);
         let bind = |condition: &Expr| rules.bind_formula(&condition.clone().into(), arguments, meter).expr;
         Ok((finding.law().bind(rules, arguments, meter), finding.conditions().iter().map(bind).collect()))
+    }
+
+    /// The best law.
+    pub(super) fn law(&mut self, meter: &Meter) -> Result<Claimed> {
+        let has_values = self.instance.finding().is_some_and(|found| !found.law().is_outcome());
+        if !std::mem::replace(&mut self.has_sought_law, true) && !has_values && self.game.rules.has_tuples() {
+            schedule::ready_law(&mut self.instance, &mut self.knowledge, meter)?;
+            self.has_cited = false;
+        }
+        self.claimed(self.instance.finding(), meter).inspect(|_| self.cite())
+    }
+
+    /// A law of the winner that automata may express where they cannot the best law.
+    pub(super) fn law_of_outcomes(&mut self, meter: &Meter) -> Result<Claimed> {
+        self.claimed(self.instance.finding(), meter)?;
+        let finding = schedule::law_of_outcomes(&self.instance, !self.is_certain, meter)?;
+        let claimed = self.claimed(finding.as_ref(), meter)?;
+        for finding in finding.iter() {
+            self.status = self.status.min(finding.status());
+            self.reasons.insert(format!("{}: {}", finding.status(), finding.reason()));
+        }
+        Ok(claimed)
     }
 
     /// Works until [`Values::get`] knows these positions, which are legal and not hot.

@@ -22,13 +22,13 @@ pub(crate) use instance::{Instance, Knowledge, Need};
 pub(crate) use long_table::law_to_fill;
 
 use crate::discover::Size::{self, Large, Medium, Small};
-use crate::discover::{Finding, Verdict};
+use crate::discover::{Finding, Rounds, Verdict};
 use crate::pattern::Aim::{self, Outcomes, Values};
 use crate::pattern::Effort::{self, Deep, Linear, Quick};
 use crate::proof::Proof;
 use Gives::{Computed, Found, Judged, Proved, Round};
 use grundy_core::budget::MILLISECOND as MS;
-use grundy_core::{Error, Law, Meter, Position, Result};
+use grundy_core::{Error, Law, Meter, Position, Result, attempt};
 use inquiry::{Goal, Inquiry};
 
 /// Not worth saving: the process takes about as long to start.
@@ -52,6 +52,9 @@ const CERTAINTY: u64 = 2000 * MS;
 /// A round of the finders has its own limits on tables, terms, proofs and attacks. This ends one whose candidates
 /// keep failing late, and leaves most of the default time for other methods.
 const ROUND: u64 = 4000 * MS;
+/// The search for a law would go on for as long as a longer table might show a period. This ends it where other
+/// methods are waiting.
+const LAW: u64 = 6000 * MS;
 /// A table's estimate can be low, but not by this factor. It is begun only if it may take so much more.
 const SLACK: u64 = 4;
 /// Whatever the caller's budget allows.
@@ -295,6 +298,28 @@ pub(crate) fn law(instance: &mut Instance, knowledge: &mut Knowledge, meter: &Me
         let help = "look at the values in a table or a plot, and check a formula of your own";
         Error::no_answer(format!("no pattern found: {}", inquiry.seen().unwrap_or_default())).with_help(help)
     })
+}
+
+/// The same, if it shows within seconds.
+pub(crate) fn ready_law(
+    instance: &mut Instance,
+    knowledge: &mut Knowledge,
+    meter: &Meter,
+) -> Result<Option<Finding>> {
+    attempt(meter.within(LAW, |meter| law(instance, knowledge, meter)))
+}
+
+/// A short formula for the winner that the prover confirms, or else an automaton.
+pub(crate) fn law_of_outcomes(
+    instance: &Instance,
+    may_guess: bool,
+    meter: &Meter,
+) -> Result<Option<Finding>> {
+    let mut rounds = Rounds::new(instance.rules.clone(), Vec::new(), meter);
+    match attempt(meter.within(LONG, |meter| rounds.round(Outcomes, Quick, Small, meter)))? {
+        Some(Some(found @ Finding::Proved(_))) => Ok(Some(found)),
+        _ => meter.within(ROUND, |meter| rounds.automaton(Outcomes, may_guess, meter)),
+    }
 }
 
 /// The verdict on a user's law, whose given parameters are bound.

@@ -4,14 +4,12 @@ use super::{Component, Evaluation, Move, Moves, Question, Solution, Solver};
 use crate::game::Game;
 use crate::proof::Prefix;
 use crate::schedule::{self, Instance, Knowledge, Need};
-use grundy_core::{Error, Int, MILLISECOND, Meter, Result, Status, attempt};
+use grundy_core::{Error, Int, Meter, Result, Status};
 
 /// So many heaps are listed in about the time that it takes to find a law.
 const LISTED: u64 = 200_000;
 /// A longer run would take hours to list.
 const HOPELESS: u64 = 100_000_000_000;
-/// The search for a law would go on for as long as a longer table might show a period.
-const LAW_WORK: u64 = 4000 * MILLISECOND;
 /// The heaps of a run are valued so many at a time.
 const BATCH: u64 = 4096;
 
@@ -26,7 +24,7 @@ pub(crate) struct Runs {
 fn proved_prefix(game: &Game, meter: &Meter) -> Result<Option<(Prefix, String)>> {
     let (mut instance, mut knowledge) =
         (Instance::new(game, meter)?, Knowledge::new(game.rules.clone(), false));
-    let found = attempt(meter.within(LAW_WORK, |meter| schedule::law(&mut instance, &mut knowledge, meter)))?;
+    let found = schedule::ready_law(&mut instance, &mut knowledge, meter)?;
     let Some(found) = found.filter(|own| own.status().is_certain() && own.conditions().is_empty()) else {
         return Ok(None);
     };

@@ -147,14 +147,8 @@ impl<'a> Members<'a> {
         Ok(None)
     }
 
-    /// The count and the weight of the members with no hot part, for each value or else for 0 alone. The law is
-    /// claimed where `conditions` hold.
-    pub(crate) fn by_value(
-        &mut self,
-        law: &Law,
-        conditions: &[Expr],
-        only_zero: bool,
-    ) -> Result<Vec<(Int, (Int, Int))>> {
+    /// The members with no hot part, each with its value. The law is claimed where `conditions` hold.
+    fn valued(&mut self, law: &Law, conditions: &[Expr], only_zero: bool) -> Result<Relation> {
         let (t, is_lone) = (&mut self.t, matches!(&self.moves.parts[..], [only] if only.plain().is_some()));
         let (claim, meter, value) = (Claim::new(t.rules, law)?, t.meter, t.value());
         unless(!law.is_outcome() || only_zero && is_lone, "the law tells only who wins")?;
@@ -179,7 +173,17 @@ impl<'a> Members<'a> {
         let cold = t.logic.all(t.legal_turn(&self.moves, &legal)?)?;
         let valued = t.logic.all(t.legal_turn(&self.moves, &values.project(value, meter)?)?)?;
         unless(cold.and_not(&valued, meter)?.is_empty(), "the law does not reach every member")?;
-        let sums = t.sums(&self.moves, &Known { legal: &legal, values: &values, prefixes }, &self.tracks)?;
+        t.sums(&self.moves, &Known { legal: &legal, values: &values, prefixes }, &self.tracks)
+    }
+
+    /// The count and the weight of those members, for each value or else for 0 alone.
+    pub(crate) fn by_value(
+        &mut self,
+        law: &Law,
+        conditions: &[Expr],
+        only_zero: bool,
+    ) -> Result<Vec<(Int, (Int, Int))>> {
+        let (sums, meter, value) = (self.valued(law, conditions, only_zero)?, self.t.meter, self.t.value());
         let taken = if only_zero {
             Some(vec![Int::ZERO])
         } else {
@@ -195,6 +199,29 @@ impl<'a> Members<'a> {
             .into_iter()
             .map(with)
             .collect()
+    }
+
+    /// The same for families in binary, however many values they have, as [`Relation::transforms`] gives it.
+    #[expect(clippy::type_complexity, reason = "that function explains it")]
+    pub(crate) fn transforms(
+        families: &mut [Members],
+        law: &Law,
+        conditions: &[Expr],
+        meter: &Meter,
+    ) -> Result<Vec<(Vec<(Int, Int)>, Int)>> {
+        let (mut relations, mut bound, mut value) = (Vec::new(), Int::ZERO, 0);
+        for family in families {
+            let sums = family.valued(law, conditions, false)?;
+            value = family.t.value();
+            let ends = sums.extremes(&Sum::atom(value), meter)?;
+            unless(
+                ends.as_ref().map_or(sums.is_empty(), |[low, _]| !low.is_negative()),
+                "a value is negative",
+            )?;
+            bound = ends.into_iter().flatten().fold(bound.max(family.bound.clone()), Int::max);
+            relations.push((family.weighed(&sums)?, family.weight.clone()));
+        }
+        Relation::transforms(&relations, value, &bound, meter)
     }
 
     /// The positions that are parts of members.

@@ -109,7 +109,11 @@ fn refusals_have_their_code_and_cause_and_leave_stdout_empty() {
         ("table wythoff --to 1e18", 3, "memory"),
         ("table halving --to 1e7 --memory 1M", 3, "1 MiB"),
         ("table 'take k for k in 1..n if gcd(n, k) == 1' --to 1e7 --timeout 0.2", 3, "the table reached"),
-        ("solve kayles 1e18 --misere", 3, "tame"),
+        ("solve grundy 1e18 --misere --timeout 0.5", 3, "misère quotient"),
+        ("solve kayles 1..9 --misere", 2, "normal play"),
+        ("quotient wythoff", 2, "one number"),
+        ("quotient kayles --to -1", 2, "no heap of -1"),
+        ("quotient 0.07 --to 99 --timeout 0.2", 3, "the last heap that is settled"),
     ];
     for (line, code, cause) in cases {
         let run = run(line, "");

@@ -35,7 +35,7 @@ pub mod report;
 mod schedule;
 mod solve;
 
-pub use ask::{Check, Count, Counterexample, Counting, Judgement, Pattern, Summary, Table};
+pub use ask::{Check, Count, Counterexample, Counting, Judgement, Pattern, Quotient, Summary, Table};
 pub use checkpoint::Checkpoint;
 pub use encoding::decode;
 pub use export::{Export, Exported, Language};

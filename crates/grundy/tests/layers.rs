@@ -13,7 +13,7 @@ const LAYERS: [(&str, &str); 7] = [
         "grundy-compiler",
         "op function layout program write run quotients symmetry cells moves list_moves recall law",
     ),
-    ("grundy-kernels", "shape search table"),
+    ("grundy-kernels", "shape search table quotient"),
     (
         "grundy",
         "encoding outcome game checkpoint graph proof pattern discover schedule solve count ask export plot report",

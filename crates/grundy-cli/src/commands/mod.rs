@@ -9,6 +9,7 @@ mod judge;
 mod pattern;
 mod play;
 mod plot;
+mod quotient;
 mod solve;
 mod table;
 
@@ -49,6 +50,7 @@ enum Command {
     Pattern(pattern::Pattern),
     Check(check::Check),
     Count(count::Count),
+    Quotient(quotient::Quotient),
     Judge(judge::Judge),
     Export(export::Export),
     Plot(plot::Plot),
@@ -66,6 +68,7 @@ impl Cli {
             Command::Pattern(command) => command.run(),
             Command::Check(command) => command.run(),
             Command::Count(command) => command.run(),
+            Command::Quotient(command) => command.run(),
             Command::Judge(command) => command.run(),
             Command::Export(command) => command.run(),
             Command::Plot(command) => command.run(),

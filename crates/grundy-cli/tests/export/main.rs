@@ -313,7 +313,7 @@ fn a_function_stands_alone() {
 #[test]
 fn refusals_and_warnings() {
     let moves = ["--program", "--output", "{moves}", "0"];
-    let outcomes: [(&[&str], i32, &str); 17] = [
+    let outcomes: [(&[&str], i32, &str); 18] = [
         (&["take fibonacci", "--timeout", "1"], 3, "--to N"),
         (&["take fibonacci", "--program", "--timeout", "1"], 0, "the program searches"),
         (&["euclid"], 0, "conjectured"),
@@ -321,13 +321,14 @@ fn refusals_and_warnings() {
         (&["wythoff", "--program", "--output", "{value}", "0"], 0, "only who wins"),
         (&[&["halving"][..], &moves].concat(), 0, "too many options"),
         (&[&["osho"][..], &moves].concat(), 3, "change within a case"),
-        (&["misere; octal 0.77"], 2, "no misère form"),
-        (&["misere; octal 0.77", "--program"], 3, "no theorem shows that this game is tame"),
+        (&["misere; (a, b) -> [(a - 1, b), (0, 1)] if a > 0"], 2, "no misère form"),
         (
-            &["misere; n -> n - 1, n / 2 if n > 0; input *case(x -> x if x > 2)", "--program"],
+            &["misere; param k; n -> [a, n - a - k] for a in 1..n; input *case(k n n)", "--program"],
             3,
-            "each case is one",
+            "every parameter",
         ),
+        (&["misere; octal 0.07", "--program", "--timeout", "0.3"], 3, "the last heap that is settled"),
+        (&["misere; octal 0.77", "--program", "--output", "{value}", "0"], 3, "only who wins"),
         (&["take primes", "--to", "1e8"], 0, "too large to write out"),
         (&["bash", "--program"], 2, "`m` has no value"),
         (&["osho", "b=2", "--program"], 2, "read from the input"),

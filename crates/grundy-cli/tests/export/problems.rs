@@ -176,6 +176,20 @@ fn tame_misere_games_and_embedded_tables() {
 }
 
 #[test]
+fn misere_quotients() {
+    let rows = "0  1 1  2 5 5  5 25 12 9 20 17  3 0 4 11  2 8 19";
+    let copies = "input *case(a k b -> [a] * k + [b])";
+    agree(&[
+        problem("misere; octal 0.77\ninput *case(N N*n)", format!("{rows}  3 999999999999999925 805 23")),
+        problem(
+            &format!("misere; octal 0.123; {copies}"),
+            "9 0 1  8 1 1  8 2 3  9 5 3  3 1000000000000 77777777777",
+        ),
+        problem("misere; n -> [a, n - a] for a in 1..(n-1)/2\ninput *case(N N*n)", rows).to(25),
+    ]);
+}
+
+#[test]
 fn ranges_of_heaps_and_nim_products() {
     let formats = "input *case(a b -> [i for i in a..b]); output \"{value}\" else \"0\"";
     let ranges = |rules: &str| {

@@ -3,7 +3,7 @@
 use crate::count::{self, Question};
 use crate::game::Game;
 use grundy_core::lang::Family;
-use grundy_core::{Budget, Error, Int, Result, Setting, Status};
+use grundy_core::{Budget, Error, Int, Result, Setting, Status, excuse};
 
 /// What [`Game::count`] is to count.
 #[derive(Clone, Debug)]
@@ -91,12 +91,12 @@ impl Game {
         let (family, meter) = (Family::parse(family, sum.as_deref(), &self.rules)?, &budget.start());
         let is_lone = *times == 1
             && family.rules.iter().all(|rule| matches!(&rule.parts[..], [only] if only.is_plain()));
-        if self.rules.misere && !is_lone {
-            let help = "in misère play each member must be one position, and be taken once";
-            return Err(Error::no_answer("misère sums are not counted").with_help(help));
-        }
+        self.refuse_win(self.rules.misere)?;
+        // One position that no move splits has all the methods of normal play.
+        let is_twin = self.rules.misere && is_lone;
+        let twin = is_twin.then(|| excuse(self.in_normal_play("a count", meter))).transpose()?.flatten();
         let question = Question { family: &family, times, modulus: modulus.as_ref(), is_certain: *certain };
-        let totals = count::count(&self.in_normal_play("a count", meter)?, &question, meter)?;
+        let totals = count::count(twin.as_ref().unwrap_or(self), &question, meter)?;
         Ok(Count {
             losing: totals.losing.count,
             winning: totals.winning.count,

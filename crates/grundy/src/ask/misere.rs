@@ -19,7 +19,7 @@ impl Game {
                 () => "a move leaves nothing, unless every parameter has a value and the empty position has no move",
             };
             Error::input(format!("{question} has no misère form where {why}"))
-                .with_help("such a game can be solved, tabled, judged and played")
+                .with_help("such a game can be solved, tabled, judged, counted and played; a game of heaps may have a quotient")
         })
     }
 }

@@ -8,6 +8,9 @@ use grundy_core::analysis::Linear;
 use grundy_core::lang::PartRule;
 use grundy_core::{Clause, Expr, Int, Node, Rule, Set, Var};
 
+/// Up to so many copies of a part are taken one by one.
+const MAX_LISTED_COPIES: usize = 64;
+
 type Locals = BTreeSet<usize>;
 
 /// Some of a family's clauses, with the parts and the weight that depend on them.
@@ -41,6 +44,15 @@ fn of_expr(expr: &Expr) -> Locals {
 fn of_part(part: &PartRule) -> Locals {
     let numbers = part.position.iter().chain(&part.copies).flat_map(of_expr);
     part.clauses.iter().flat_map(of_clause).chain(numbers).collect()
+}
+
+/// The slope and the offset of an expression that is linear in `variable`, and can raise no error.
+fn line(expr: &Expr, variable: &Expr) -> Option<[Int; 2]> {
+    use grundy_core::Binary::{Add, Mul, Sub};
+    let is_other =
+        |node: &Node| !matches!(node, Node::Const(_) | Node::Var(_) | Node::Binary(Add | Sub | Mul, ..));
+    let (slope, rest) = (!expr.any(&is_other)).then(|| Linear::of(expr).without(variable))?;
+    Some([slope, rest.as_const()?.clone()])
 }
 
 impl Group {
@@ -173,24 +185,50 @@ impl Group {
             return None;
         };
         let heap = Expr::from(Var::Local(*local));
-        let is_linear = |node: &Node| {
-            matches!(
-                node,
-                Node::Const(_)
-                    | Node::Var(_)
-                    | Node::Binary(
-                        grundy_core::Binary::Add | grundy_core::Binary::Sub | grundy_core::Binary::Mul,
-                        ..
-                    )
-            )
-        };
-        (part.is_plain() && part.position == [heap.clone()] && !self.weight.any(&|node| !is_linear(node)))
-            .then_some(())?;
-        let (slope, rest) = Linear::of(&self.weight).without(&heap);
+        (part.is_plain() && part.position == [heap.clone()]).then_some(())?;
+        let [slope, offset] = line(&self.weight, &heap)?;
         let (low, step) = (low.as_const()?, step.as_const().filter(|step| step.is_positive())?.clone());
         // A negative heap is not legal.
         let low = if low.is_negative() { low.mod_floor(&step) } else { low.clone() };
-        Some(Run { low, high: high.as_const()?.clone(), step, slope, offset: rest.as_const()?.clone() })
+        Some(Run { low, high: high.as_const()?.clone(), step, slope, offset })
+    }
+
+    /// If the parts are heaps that rise evenly with the one variable, or stay: its turns, numbered from 0, and the
+    /// first heap and the step of each part.
+    pub(super) fn rising(&self) -> Option<(Run, Vec<[Int; 2]>)> {
+        let [Clause::For(local, Set::Range { low, high: Some(high), step })] = &self.rule.clauses[..] else {
+            return None;
+        };
+        let (low, step) = (low.as_const()?, step.as_const().filter(|step| step.is_positive())?);
+        let by_turn = |expr: &Expr| {
+            line(expr, &Var::Local(*local).into())
+                .map(|[slope, offset]| [offset + &slope * low, slope * step])
+        };
+        let mut parts = Vec::new();
+        for part in &self.rule.parts {
+            let copies = part.copies.as_ref().map_or(Some(1), |copies| copies.as_const()?.to_usize());
+            let copies = copies
+                .filter(|copies| (1..=MAX_LISTED_COPIES).contains(copies) && part.clauses.is_empty())?;
+            let rises =
+                |[first, step]: &[Int; 2]| step.is_positive() || step.is_zero() && !first.is_negative();
+            parts.extend(vec![by_turn(&part.position[0]).filter(rises)?; copies]);
+        }
+        // A turn with a negative heap is no member.
+        let early = parts.iter().filter(|[first, _]| first.is_negative());
+        let skipped = early.map(|[first, step]| (-first).div_ceil(step)).max().unwrap_or_default();
+        let later = |[first, step]: [Int; 2]| [first + &step * &skipped, step];
+        let ([offset, slope], high) =
+            (later(by_turn(&self.weight)?), (high.as_const()? - low).div_floor(step) - &skipped);
+        Some((
+            Run { low: Int::ZERO, high, step: Int::ONE, slope, offset },
+            parts.into_iter().map(later).collect(),
+        ))
+    }
+
+    pub(super) fn is_numeric(&self) -> bool {
+        let mut is_numeric = self.weight.is_numeric();
+        self.rule.for_each_expr(&mut |expr| is_numeric &= expr.is_numeric());
+        is_numeric
     }
 }
 

@@ -126,7 +126,7 @@ pub(super) fn census(
     let (with_hot, cold) = (rules.with_hot(), Mover::new(&rules, meter));
     let (mover, is_lone) =
         (Mover::new(&with_hot, meter), matches!(&group.rule.parts[..], [only] if only.is_plain()));
-    let census = Census::new(only_zero, meter)?;
+    let (census, only_fickle) = (Census::new(only_zero, meter)?, values.only_fickle);
     let mut listing = Listing {
         values,
         census,
@@ -145,9 +145,11 @@ pub(super) fn census(
                     return listing.census.add(None, &Tally::one(weight));
                 }
                 positions.clear();
-                positions.extend(
-                    parts.iter().filter(|part| part.copies.is_odd()).map(|part| part.position.clone()),
-                );
+                for part in parts.iter().filter(|part| part.copies.is_odd() || only_fickle) {
+                    positions.extend(
+                        std::iter::repeat_n(&part.position, 2 - usize::from(part.copies.is_odd())).cloned(),
+                    );
+                }
                 listing.add(&positions, weight)
             })?
         }

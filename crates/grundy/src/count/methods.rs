@@ -6,7 +6,7 @@ use super::groups::Group;
 use super::tally::{Census, Tally};
 use super::values::{Claimed, Values};
 use super::{lines, listing, period};
-use crate::proof::{self, Members};
+use crate::proof::{self, Members, Wanted};
 use grundy_core::{
     Clause, Error, Expr, GO_ON, Int, MILLISECOND, Meter, Numeration, Result, Scope, Var, attempt,
 };
@@ -23,7 +23,7 @@ const PER_HEAP: f64 = 40.0;
 /// The marking that is preferred to looking for a law, as it is sure to give a certain count.
 const MARKING: f64 = 6000.0 * MILLISECOND as f64;
 /// Nothing is begun that is sure to take longer than this, which is about an hour.
-const HOPELESS: f64 = 4e12;
+pub(super) const HOPELESS: f64 = 4e12;
 /// The work for automata, of which real families take a tenth.
 pub(super) const AUTOMATA: u64 = 3000 * MILLISECOND;
 
@@ -35,7 +35,7 @@ pub(super) struct Job<'j> {
     /// Those of the family and of the weight.
     texts: &'j [Arc<str>; 2],
     /// About how many turns the clauses have.
-    size: f64,
+    pub(super) size: f64,
 }
 
 /// Its name, and a function that gives `None` where it does not apply.
@@ -75,7 +75,7 @@ impl<'j> Job<'j> {
     }
 
     /// Whether the size means anything. A list such as `partitions(n)` has no estimate.
-    fn has_size(&self) -> bool {
+    pub(super) fn has_size(&self) -> bool {
         let mut has_size = true;
         for set in self.group.rule.clauses.iter().filter_map(Clause::set) {
             set.for_each_simple(&mut |set| has_size &= !matches!(set, grundy_core::Set::Of(_)));
@@ -155,11 +155,18 @@ fn by_paths(
         return Census::new(job.only_zero, meter).map(Some);
     }
     let (law, conditions) = law(job.values, meter)?;
+    let wanted = if job.only_zero {
+        Wanted::Zero
+    } else if job.values.only_fickle {
+        Wanted::Fickle
+    } else {
+        Wanted::All
+    };
     let count = |system| {
         meter.within(AUTOMATA, |meter| {
             let (mut members, mut census) =
                 (Members::new(&rules, rule, weight, system, meter)?, Census::new(job.only_zero, meter)?);
-            for (value, tally) in members.by_value(&law, &conditions, job.only_zero)? {
+            for (value, tally) in members.by_value(&law, &conditions, wanted)? {
                 census.add(Some(value), &tally.into())?;
             }
             census.all = members.total()?.into();

@@ -3,10 +3,13 @@
 //! The family is split into independent groups of variables. `methods` finds how many members of each have each value,
 //! and `transform` combines those.
 
+mod counter;
+mod elements;
 mod groups;
 mod lines;
 mod listing;
 mod methods;
+mod misere;
 mod period;
 mod tally;
 #[cfg(test)]
@@ -14,35 +17,17 @@ mod tests;
 mod transform;
 mod values;
 
-use std::sync::Arc;
+pub(crate) use counter::Question;
 
 use indexmap::IndexSet;
 
 use crate::game::Game;
-use crate::proof::{Chain, Members};
+use counter::Counter;
 use groups::Group;
 use grundy_core::lang::{Family, MAX_DIGITS};
-use grundy_core::{
-    Error, Expr, GO_ON, Int, MILLISECOND, Meter, Numeration, Result, STOP, Scope, Set, Status, attempt,
-};
-use methods::{Job, Method, QUICK, SCHEDULE};
-use tally::{Census, Tally};
-use transform::{Basis, Spectrum};
+use grundy_core::{Expr, Int, Meter, Result, Status};
+use tally::Tally;
 use values::Values;
-
-/// The work of seeing whether some variables are only sorted.
-const SORTING: u64 = 300 * MILLISECOND;
-/// The work of seeing that a family has no turn.
-const FIRST_TURN: u64 = 20 * MILLISECOND;
-/// Where a transform does not serve, up to so many members are taken as one, since each adds tracks to an automaton.
-const MAX_COPIES: usize = 6;
-
-pub(crate) struct Question<'q> {
-    pub(crate) family: &'q Family,
-    pub(crate) times: &'q Int,
-    pub(crate) modulus: Option<&'q Int>,
-    pub(crate) is_certain: bool,
-}
 
 pub(crate) struct Totals {
     pub(crate) losing: Tally,
@@ -53,185 +38,6 @@ pub(crate) struct Totals {
     pub(crate) laws: Vec<String>,
 }
 
-struct Counter<'c> {
-    values: Values,
-    texts: [Arc<str>; 2],
-    methods: IndexSet<String>,
-    meter: &'c Meter,
-}
-
-/// A group or, if its variables are sorted, one of them, with their order and their number.
-struct Factor {
-    group: Group,
-    chain: Option<(Chain, usize)>,
-}
-
-/// The spectrum of each factor, and how many places each entry stands for if that is not one.
-type Spectra = (Vec<Spectrum>, Vec<Int>);
-
-impl Counter<'_> {
-    fn census(&mut self, group: &Group, only_zero: bool, methods: &[Method]) -> Result<Census> {
-        let mut job = Job::new(group, only_zero, &mut self.values, &self.texts, self.meter);
-        let (census, method) = job.census(methods, self.meter)?;
-        let names =
-            Vec::from_iter(group.variables().into_iter().map(|local| group.rule.locals[local].as_str()));
-        self.methods.insert(if names.is_empty() {
-            method.to_owned()
-        } else {
-            format!("{method}, over {}", names.join(", "))
-        });
-        Ok(census)
-    }
-
-    /// The order of a group's variables and the group of one of them, if they are alike.
-    fn sorted(&self, group: &Group) -> Result<Option<(Chain, Group)>> {
-        if group.variables().len() < 2 || group.of_each(Set::range(0, 0)).is_none() {
-            return Ok(None);
-        }
-        // Only the clauses matter, whatever the rules require.
-        let bare =
-            grundy_core::Rules { requires: Vec::new(), wins: None, ..(*self.values.instance.rules).clone() };
-        let rule = grundy_core::Rule { parts: Vec::new(), ..group.rule.clone() };
-        let decide =
-            |meter: &Meter| Members::new(&bare, &rule, &Expr::int(0), Numeration::BINARY, meter)?.chain();
-        let chain = match group.plain_chain() {
-            None => attempt(self.meter.within(SORTING, decide))?.flatten(),
-            plain => plain,
-        };
-        Ok(chain.and_then(|chain| {
-            let one = group.of_each(Set::range(Expr::int(&chain.low), Expr::int(&chain.high)))?;
-            Some((chain, one))
-        }))
-    }
-
-    fn factor(&self, group: Group) -> Result<Factor> {
-        Ok(match self.sorted(&group)? {
-            Some((chain, one)) => Factor { group: one, chain: Some((chain, group.variables().len())) },
-            None => Factor { group, chain: None },
-        })
-    }
-
-    fn spectra_of_censuses(&mut self, groups: &[&Group], methods: &[Method]) -> Result<Spectra> {
-        let censuses =
-            groups.iter().map(|group| self.census(group, false, methods)).collect::<Result<Vec<_>>>()?;
-        let basis = Basis::of(censuses.iter().flat_map(|census| census.by_value.keys()), self.meter)?;
-        let spectra = censuses.iter().map(|census| Spectrum::new(census, &basis, self.meter));
-        Ok((spectra.collect::<Result<_>>()?, Vec::new()))
-    }
-
-    /// Where values are too many to list, most entries of their transform may still be alike.
-    fn spectra_of_automata(&mut self, groups: &[&Group]) -> Result<Spectra> {
-        let (rules, (law, conditions)) = (self.values.instance.rules.clone(), self.values.law(self.meter)?);
-        let spectra = self.meter.within(methods::AUTOMATA, |meter| {
-            let members =
-                |group: &&Group| Members::new(&rules, &group.rule, &group.weight, Numeration::BINARY, meter);
-            let mut families = groups.iter().map(members).collect::<Result<Vec<_>>>()?;
-            let entries = Members::transforms(&mut families, &law, &conditions, meter)?;
-            let spectra = families.iter().enumerate().map(|(at, family)| {
-                let own = entries.iter().map(|(totals, _)| totals[at].clone().into());
-                Spectrum::of_entries(own, family.total()?.into(), meter)
-            });
-            Ok((spectra.collect::<Result<_>>()?, entries.into_iter().map(|(_, places)| places).collect()))
-        })?;
-        self.methods.insert("paths through an automaton, with a sign for each bit of the value".to_owned());
-        Ok(spectra)
-    }
-
-    fn spectra(&mut self, groups: &[&Group]) -> Result<Spectra> {
-        if let Some(spectra) = attempt(self.spectra_of_censuses(groups, &SCHEDULE[..QUICK]))? {
-            return Ok(spectra);
-        }
-        self.start_again();
-        if let Some(spectra) = attempt(self.spectra_of_automata(groups))? {
-            return Ok(spectra);
-        }
-        self.start_again();
-        self.spectra_of_censuses(groups, SCHEDULE)
-    }
-
-    /// Forgets what an attempt that came to nothing has used.
-    fn start_again(&mut self) {
-        self.methods.clear();
-        self.values.cite_only((Status::Computed, 0));
-    }
-
-    fn by_transform(&mut self, options: &[Group], question: &Question) -> Result<[Tally; 2]> {
-        let factors = |option: &Group| option.split().into_iter().map(|group| self.factor(group)).collect();
-        let (products, meter) =
-            (options.iter().map(factors).collect::<Result<Vec<Vec<Factor>>>>()?, self.meter);
-        let (spectra, places) =
-            self.spectra(&Vec::from_iter(products.iter().flatten().map(|own| &own.group)))?;
-        for (chain, _) in products.iter().flatten().flat_map(|factor| &factor.chain) {
-            let sort = if chain.is_strict { "distinct" } else { "sorted" };
-            self.methods.insert(format!("the cycle index, for {sort} variables"));
-        }
-        self.methods.insert("a Walsh–Hadamard transform, which combines the values by xor".to_owned());
-        let arranged = |(factor, spectrum): (&Factor, Spectrum)| {
-            let Some((chain, size)) = &factor.chain else { return Ok(spectrum) };
-            let orders =
-                (1..=*size).filter(|_| chain.is_shuffled).fold(Int::ONE, |orders, k| orders * Int::from(k));
-            Ok(spectrum.chosen(*size, !chain.is_strict, meter)?.scaled(&orders))
-        };
-        let joined = |by| move |all: Result<Spectrum>, next: Result<Spectrum>| all?.join(&next?, by, meter);
-        let mut spectra = spectra.into_iter();
-        let product = |factors: &Vec<Factor>| {
-            factors.iter().zip(&mut spectra).map(arranged).reduce(joined(Tally::times))
-        };
-        let all = products.iter().filter_map(product).reduce(joined(Tally::plus));
-        let all = all.unwrap_or_else(|| Err(Error::no_answer("the family has no option")))?;
-        all.power(&places, question.times, question.modulus, meter)
-    }
-
-    /// Each option as one group, of which only the members of value 0 are wanted.
-    fn at_once(&mut self, options: &[Group]) -> Result<[Tally; 2]> {
-        options.iter().try_fold(Default::default(), |[losing, all]: [Tally; 2], option| {
-            self.census(option, true, SCHEDULE)
-                .map(|census| [losing.plus(&census.losing()), all.plus(&census.all)])
-        })
-    }
-
-    /// The losing sums, and all.
-    fn count(&mut self, options: &[Group], question: &Question) -> Result<[Tally; 2]> {
-        if question.times.is_zero() {
-            return Ok([Tally::one(Int::ZERO), Tally::one(Int::ZERO)]);
-        }
-        // The groups of an option with no turn must not raise the errors that it never comes to.
-        let has_turn = |option: &&Group| {
-            let turn = |meter: &Meter| {
-                Scope::new(&[], &self.values.instance.arguments, meter)
-                    .turns(&option.rule.clauses, &mut |_| Ok(STOP))
-            };
-            !matches!(self.meter.within(FIRST_TURN, turn), Ok(GO_ON))
-        };
-        let options = &Vec::from_iter(options.iter().filter(has_turn).cloned())[..];
-        let mut is_divisible = *question.times != 1 && !options.is_empty();
-        for option in options {
-            is_divisible |= option.split().len() > 1 || self.sorted(option)?.is_some();
-        }
-        let why = match is_divisible.then(|| self.by_transform(options, question)) {
-            Some(Err(error)) if error.is_inconclusive() => error,
-            Some(found) => return found,
-            None => return self.at_once(options),
-        };
-        self.start_again();
-        let is_plain = |group: &Group| {
-            let mut is_numeric = group.weight.is_numeric();
-            group.rule.for_each_expr(&mut |expr| is_numeric &= expr.is_numeric());
-            is_numeric
-        };
-        match (options, question.times.to_usize()) {
-            // What a transform would need is the nearer bound.
-            (_, Some(1)) => self
-                .at_once(options)
-                .map_err(|error| if error.is_inconclusive() && why.help().is_some() { why } else { error }),
-            ([only], Some(times @ 2..=MAX_COPIES)) if is_plain(only) => self.at_once(&[only.repeated(times)]),
-            _ if why.help().is_some() => Err(why),
-            _ => Err(why.with_help("a transform is within reach if the parts' values stay below 4e6")),
-        }
-    }
-}
-
-/// The game is in normal play.
 pub(crate) fn count(game: &Game, question: &Question, meter: &Meter) -> Result<Totals> {
     let (values, Family { rules, text, weight }) =
         (Values::new(game, question.is_certain, meter)?, question.family);
@@ -243,7 +49,11 @@ pub(crate) fn count(game: &Game, question: &Question, meter: &Meter) -> Result<T
     let options = Vec::from_iter(rules.iter().map(group));
     let mut counter =
         Counter { values, texts: [text.clone(), weight.text.clone()], methods: IndexSet::new(), meter };
-    let [losing, all] = counter.count(&options, question)?;
+    let options = counter.with_turns(options);
+    let [losing, all] = match game.rules.misere {
+        true => misere::count(&mut counter, game, &options, question)?,
+        false => counter.count(&options, question)?,
+    };
     let reduced = |tally: Tally| {
         tally.map(|number| question.modulus.map_or(number.clone(), |modulus| number.mod_floor(modulus)))
     };

@@ -1,15 +1,17 @@
 //! Every method against solving each sum by itself.
 
+use std::collections::HashMap;
+
 use fastrand::Rng;
 
+use super::counter::{Counter, Spectra};
 use super::groups::Group;
 use super::methods::{Job, SCHEDULE};
 use super::tally::Tally;
 use super::values::Values;
-use super::{Counter, Spectra};
 use crate::{Budget, Count, Counting, ErrorKind, Game, Int, Position, Status};
 use grundy_core::lang::Family;
-use grundy_core::{GO_ON, Mover, Scope};
+use grundy_core::{GO_ON, Mover, Part, Rules, Scope};
 use grundy_kernels::search::RuleSearch;
 use grundy_kernels::testing::meter;
 
@@ -146,6 +148,101 @@ fn counts_are_those_of_solving_every_sum() {
             );
         }
     }
+}
+
+/// Who wins each of some sums in misère play, by playing them out.
+fn wins_misere(rules: &Rules, sum: Vec<Position>, known: &mut HashMap<Vec<Position>, bool>) -> bool {
+    if let Some(&wins) = known.get(&sum) {
+        return wins;
+    }
+    let mut options = Vec::new();
+    for (at, position) in sum.iter().enumerate() {
+        let walk = Mover::new(rules, &meter()).for_each(position, &mut |parts| {
+            let mut left = [&sum[..at], &sum[at + 1..], &spread(parts)].concat();
+            left.sort();
+            options.push(left);
+            Ok(GO_ON)
+        });
+        assert_eq!(walk.unwrap(), GO_ON);
+    }
+    let wins = options.is_empty() || options.into_iter().any(|left| !wins_misere(rules, left, known));
+    *known.entry(sum).or_insert(wins)
+}
+
+fn spread(parts: &[Part]) -> Vec<Position> {
+    parts.iter().flat_map(|part| vec![part.position.clone(); part.copies.to_usize().unwrap()]).collect()
+}
+
+#[test]
+fn misere_counts_are_those_of_playing_out_every_sum() {
+    let heaps = [
+        ("n for n in 0..7", "n", 2),
+        ("[a, b, c] for a in 0..6 for b in a..6 for c in b..6", "a + b + c", 1),
+        ("[a, b] for a in 1..7 for b in 1..7 if a != b", "a + b", 1),
+        ("[n, 2 * n + 1, 1] for n in 0..6 step 2", "3 * n - 1", 1),
+        ("[a] * b + [7 - a] for a in 0..4 for b in 0..2", "a * b", 1),
+    ];
+    let games = [
+        "take 1..n",
+        "take 1, 3, 4",
+        "octal 0.77",
+        "octal 0.123",
+        "require n != 2; n -> [a, n - a - 1] for a in 0..n-1",
+    ];
+    let pairs = [(PAIR_GAMES[0], ("(a, b) for a in 0..3 for b in a..3", "a", 2))];
+    for (text, (family, weight, times)) in
+        games.iter().flat_map(|&game| heaps.map(|own| (game, own))).chain(pairs)
+    {
+        let (game, meter, mut known) = (Game::parse(text).unwrap().misere(), meter(), HashMap::new());
+        let (parsed, rules) =
+            (Family::parse(family, Some(weight), &game.rules).unwrap(), game.bound(&meter).unwrap());
+        let (group, mut members) =
+            (Group { rule: parsed.rules[0].clone(), weight: parsed.weight.unwrap().expr }, Vec::new());
+        let visit = &mut |parts: &[Part], weight| {
+            members.push((spread(parts), weight));
+            Ok(())
+        };
+        let (scope, mover) = (Scope::new(&[], &[], &meter), Mover::new(&rules, &meter));
+        super::listing::each_member(&group, scope, (&mover, &["".into(), "".into()]), visit).unwrap();
+        let sums = (0..times).fold(vec![(Vec::new(), Int::ZERO)], |sums: Vec<(Vec<Position>, Int)>, _| {
+            let longer = |(sum, total): (Vec<_>, Int)| {
+                members.iter().map(move |(own, weight)| ([&sum[..], own].concat(), &total + weight))
+            };
+            sums.into_iter().flat_map(longer).collect()
+        });
+        let lost =
+            Vec::from_iter(sums.iter().filter(|(sum, _)| !wins_misere(&rules, sum.clone(), &mut known)));
+        let count = game.count(&Counting::new(family).sum(weight).times(times), &Budget::new()).unwrap();
+        let expected = [
+            lost.len().into(),
+            (sums.len() - lost.len()).into(),
+            lost.iter().fold(Int::ZERO, |sum, own| sum + &own.1),
+        ];
+        assert_eq!([count.losing, count.winning, count.losing_sum.unwrap()], expected, "{text}: {family}");
+    }
+}
+
+#[test]
+fn large_misere_counts_agree_with_listing_and_with_the_rule_for_nim() {
+    let count = |game: &str, counting: Counting| {
+        Game::named(game).unwrap().misere().count(&counting, &Budget::new()).unwrap()
+    };
+    // A guard that always holds makes it list the members.
+    let [periodic, listed] = ["", " if n >= 0"].map(|guard| {
+        let own = count(
+            "kayles",
+            Counting::new(&format!("[n] * 2 + [3 * n - 20] for n in 2..900 step 5{guard}")).sum("n").times(7),
+        );
+        assert_eq!(own.methods[0].contains("period"), guard.is_empty());
+        (own.losing, own.losing_sum)
+    });
+    assert_eq!(periodic, listed);
+    // Of the triples of xor 0, four have only heaps of 0 and 1, and so have four of xor 1.
+    let nim =
+        count("nim", Counting::new("[a, b, c] for a in 0..2**40-1 for b in 0..2**40-1 for c in 0..2**40-1"));
+    assert_eq!((nim.losing, nim.status), (Int::small(2).pow(80), Status::Proved));
+    let pairs = count("nim", Counting::new("[n, n] + [1] * n for n in 0..1e15").sum("n"));
+    assert_eq!(pairs.losing, Int::small(5) * Int::small(10).pow(14) + 1);
 }
 
 #[test]

@@ -129,13 +129,7 @@ impl Spectrum {
         let (all, one) = (self.0.pop().unwrap_or_default(), Int::ONE);
         let entries = || self.0.iter().zip(places.iter().chain(std::iter::repeat(&one)));
         let len = entries().fold(Int::ZERO, |len, (_, places)| len + places);
-        if modulus.is_none()
-            && all.count.to_f64().min(f64::MAX).log10().max(all.count.bits().saturating_sub(1) as f64 * 0.3)
-                * times.to_f64()
-                > MAX_DIGITS as f64
-        {
-            return Err(too_long());
-        }
+        need_few_digits(&all, times, modulus)?;
         // The inverse transform divides by the number of places.
         let modulus = modulus.map(|modulus| modulus * &len);
         let raised = |entry: &Tally| {
@@ -150,6 +144,13 @@ impl Spectrum {
         })?;
         Ok([total.map(|number| number.div_floor(&len)), raised(&all)?])
     }
+}
+
+/// It is an error if the sums of `times` of `all` the members are too many to write, and there is no modulus.
+pub(super) fn need_few_digits(all: &Tally, times: &Int, modulus: Option<&Int>) -> Result<()> {
+    let digits =
+        all.count.to_f64().min(f64::MAX).log10().max(all.count.bits().saturating_sub(1) as f64 * 0.3);
+    if modulus.is_none() && digits * times.to_f64() > MAX_DIGITS as f64 { Err(too_long()) } else { Ok(()) }
 }
 
 pub(super) fn too_long() -> Error {

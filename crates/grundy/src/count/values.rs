@@ -14,7 +14,9 @@ pub(super) struct Values {
     game: Game,
     pub(super) instance: Instance,
     knowledge: Knowledge,
-    is_certain: bool,
+    pub(super) is_certain: bool,
+    /// Whether a position of a value above 1 counts as having none.
+    pub(super) only_fickle: bool,
     has_sought_law: bool,
     /// The weakest status of a value so far, and the evidence for the laws that gave some.
     pub(super) status: Status,
@@ -34,6 +36,7 @@ impl Values {
             instance,
             knowledge,
             is_certain,
+            only_fickle: false,
             has_sought_law: false,
             status,
             reasons,
@@ -56,9 +59,13 @@ impl Values {
         if let Some(finding) =
             self.instance.finding().filter(|_| !std::mem::replace(&mut self.has_cited, true))
         {
-            self.status = self.status.min(finding.status());
-            self.reasons.insert(format!("{}: {}", finding.status(), self.instance.reason(finding)));
+            self.rest_on(finding.status(), &self.instance.reason(finding));
         }
+    }
+
+    pub(super) fn rest_on(&mut self, status: Status, reason: &str) {
+        self.status = self.status.min(status);
+        self.reasons.extend((status != Status::Computed).then(|| format!("{status}: {reason}")));
     }
 
     fn claimed(&self, finding: Option<&Finding>, meter: &Meter) -> Result<Claimed> {
@@ -86,10 +93,7 @@ impl Values {
         self.claimed(self.instance.finding(), meter)?;
         let finding = schedule::law_of_outcomes(&self.instance, !self.is_certain, meter)?;
         let claimed = self.claimed(finding.as_ref(), meter)?;
-        for finding in finding.iter() {
-            self.status = self.status.min(finding.status());
-            self.reasons.insert(format!("{}: {}", finding.status(), finding.reason()));
-        }
+        finding.iter().for_each(|finding| self.rest_on(finding.status(), &finding.reason()));
         Ok(claimed)
     }
 
@@ -119,7 +123,7 @@ impl Values {
         meter: &Meter,
     ) -> Result<Option<Option<Int>>> {
         if let Some(value) = self.instance.computed(position) {
-            return Ok(Some(Some(value.into())));
+            return Ok(Some((value <= 1 || !self.only_fickle).then(|| value.into())));
         }
         if is_winner_enough && self.instance.boards.get(position).is_some() {
             return Ok(Some(None));
@@ -131,6 +135,6 @@ impl Values {
         let Some(finding) = self.instance.finding().filter(suits) else { return Ok(None) };
         let value = self.instance.value(finding, position, meter)?;
         self.cite();
-        Ok(Some(value))
+        Ok(Some(value.filter(|value| *value <= 1 || !self.only_fickle)))
     }
 }

@@ -31,6 +31,16 @@ impl Writer<'_> {
         named.map(|(entry, (name, held))| self.entry(name, held, entry)).collect()
     }
 
+    /// Adds copies of a heap to the element `total`. Beyond `index`, they matter only modulo `period`.
+    fn multiply(&mut self, total: &Code, heap: &Code, copies: Option<&Expr>, [index, period]: [i64; 2]) {
+        let step = call("add_heap", &[total.clone(), heap.clone()]);
+        let Some(copies) = copies else { return self.assign(total, "", step) };
+        let (one, turn) = (Expr::int(1), self.scope.spare());
+        let fewer =
+            binary(copies, Binary::Lt, index).select(copies.clone(), (copies - index) % period + index);
+        self.count_up(turn, "copy", [&one, &fewer, &one], &mut |writer| writer.assign(total, "", &step));
+    }
+
     /// A variable for an entry of a position, which is known to be in range.
     fn entry(&mut self, name: &str, held: &Type, value: Code) -> Code {
         let variable = self.variable(name, &self.type_name(held), value);
@@ -47,7 +57,8 @@ impl Main<'_> {
                 .wins
                 .is_some()
                 .then(|| writer.variable("wins_at_once", "bool", writer.truth(false))),
-            is_fickle: judging.is_misere.then(|| writer.variable("all_small", "bool", writer.truth(true))),
+            is_fickle: (judging.is_misere && !matches!(writer.method, Method::Quotient(_)))
+                .then(|| writer.variable("all_small", "bool", writer.truth(true))),
             ..Case::default()
         };
         if judging.tells_of_moves() {
@@ -150,6 +161,9 @@ impl Main<'_> {
         }
         let is_odd = all(copies.map(|copies| binary(copies % 2, Binary::Eq, 1)));
         let count = |writer: &mut Writer| {
+            if let (Method::Quotient(quotient), Some(total)) = (writer.method, &case.total) {
+                return writer.multiply(total, &position[0], copies, quotient.powers);
+            }
             let mut value = self.value(writer, position);
             if let Some(is_fickle) = &case.is_fickle {
                 value = writer.keep("value", value);
@@ -232,7 +246,10 @@ impl Main<'_> {
             }
             print(writer, second);
         });
-        let wins = total.infix("!=", &atom(0), Level::Compare);
+        let wins = match writer.method {
+            Method::Quotient(_) => fill(writer.lang.not, &[&call("loses", std::slice::from_ref(&total))]),
+            _ => total.infix("!=", &atom(0), Level::Compare),
+        };
         let wins =
             self.case.is_hot.iter().fold(wins, |wins, is_hot| is_hot.infix(writer.lang.or, &wins, Level::Or));
         writer.either(&wins, won, lost);

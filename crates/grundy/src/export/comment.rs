@@ -13,6 +13,8 @@ const MAX_SHOWN: usize = 400;
 const SEARCH: &str =
     "A search finds the values that it needs, and keeps them while the parameters stay the same.";
 const ALONE: &str = "This is misere play of one position. The values of several do not add up by xor.";
+const QUOTIENT: &str = "This is misere play. Start from the element 0, and let add_heap take in each heap of a sum. Then \
+    loses tells whether the player to move loses.";
 const TAME: &str = "The values are those of normal play. This game is proved to be tame, so in misere play the winner \
     differs only where no part has a value above 1.";
 
@@ -77,6 +79,13 @@ pub(super) fn describe(game: &Game, arguments: &Arguments, method: &Method) -> V
                 status => format!("Status: {status}: {}.", pattern.reason),
             });
         }
+        Method::Quotient(quotient) => {
+            lines.extend([
+                QUOTIENT.to_owned(),
+                format!("Status: proved: {}.", quotient.reason.replace('è', "e")),
+            ]);
+            return lines;
+        }
         _ => {
             let how = match method {
                 Method::Search => SEARCH.to_owned(),
@@ -117,8 +126,8 @@ pub(super) fn exact_range(rules: &Rules, free: &[usize], method: &Method) -> Str
     };
     let (mut ranges, mut numbers, mut conditions) =
         (Vec::new(), Vec::new(), rules.stated_requires().to_vec());
-    match method {
-        Method::Table(corner) | Method::Listed { corner, .. } => {
+    match method.corner() {
+        corner @ [_, ..] => {
             ranges.extend(rules.names.iter().zip(corner).map(|(name, side)| format!("{name} in 0..{side}")))
         }
         _ => numbers.extend(rules.names.iter().zip(&rules.types).map(|(name, held)| match held {

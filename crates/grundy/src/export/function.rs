@@ -99,7 +99,7 @@ impl Writer<'_> {
     /// Calls a function of the table or the search, a position, the free parameters, and perhaps more.
     pub(super) fn call_on(&self, name: &str, position: &[Code], more: &[Code]) -> Code {
         let store = match self.method {
-            Method::Pattern(_) | Method::Listed { .. } => vec![],
+            Method::Pattern(_) | Method::Listed { .. } | Method::Quotient(_) => vec![],
             Method::Table(_) => vec![self.borrowed(&self.store)],
             Method::Search | Method::Outcomes => vec![fill(self.lang.lend, &[&self.store])],
         };

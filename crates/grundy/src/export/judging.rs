@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::condition::is_in;
-use super::layout::{has_lone_components, has_one_component, mixes_parameters};
+use super::layout::{has_lone_components, mixes_parameters};
 use super::method::Method;
 use crate::game::Game;
 use crate::proof::{self, Prefix};
@@ -14,6 +14,7 @@ use grundy_core::{Argument, Binary, Clause, Error, Expr, Meter, Named, Node, Res
 
 /// The longest range whose members are all tried, to find the winning moves of each component.
 const MAX_TRIED: i64 = 1000;
+const NO_MOVES: &str = "it does not find the moves of misère play";
 /// Stands in a rule for the value that a winning move must leave.
 pub(super) const TARGET: Var = Var::Local(usize::MAX / 4);
 
@@ -102,20 +103,14 @@ impl Judging {
                 derived.insert(index, default);
             }
         }
-        let judging = Judging {
+        Ok(Judging {
             layout,
             texts,
             is_misere: game.rules.misere,
             free: free.into_iter().collect(),
             derived,
             prefix: None,
-        };
-        let is_sound = match rules.misere_of {
-            // An empty case would count as a loss.
-            Some(_) => has_one_component(&judging.layout) && !judging.tells_of_moves(),
-            None => !judging.is_misere || is_tame(rules, meter),
-        };
-        if is_sound { Ok(judging) } else { Err(not_tame()) }
+        })
     }
 
     /// Looks for a way to add up the layout's runs of heaps. It gives whether some must be listed even so.
@@ -183,11 +178,15 @@ impl Judging {
             {
                 return refuse("it says only who wins");
             }
+            () if matches!(method, Method::Quotient(_)) && self.shows(Field::Value) => {
+                return refuse("a quotient says only who wins");
+            }
+            () if rules.misere_of.is_some() && self.tells_of_moves() => return refuse(NO_MOVES),
             () if rules.wins.is_some() && self.shows(Field::Value) => {
                 return refuse("a position that wins at once has no value");
             }
             () if !self.tells_of_moves() => return Ok(counting),
-            () if self.is_misere => return refuse("it does not find the moves of misère play"),
+            () if self.is_misere => return refuse(NO_MOVES),
             () if mixes_parameters(&self.layout) => return refuse("the parameters change within a case"),
             () if self.shows(Field::Moves) && parts().any(|part| part.copies.is_some()) => {
                 return refuse("a move leaves copies of a part");
@@ -215,12 +214,6 @@ impl Judging {
             false => refuse("a large position has too many options to try"),
         }
     }
-}
-
-pub(super) fn not_tame() -> Error {
-    let message = "no theorem shows that this game is tame, so in misère play it is exported only if each case is one \
-        position, no move splits it, and no move is printed";
-    Error::no_answer(message).with_help("`judge` can still answer it, by a search")
 }
 
 /// Besides what the theorems recognise, plain `take` rules whose amounts are a parameter's members are tame.

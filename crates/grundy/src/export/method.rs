@@ -2,8 +2,8 @@
 
 use super::spelling::{Holder, Spelling};
 use crate::ask::Pattern;
-use grundy_core::Expr;
 use grundy_core::law::Sense;
+use grundy_core::{Expr, Int};
 
 #[derive(Clone)]
 pub(super) enum Method {
@@ -19,6 +19,23 @@ pub(super) enum Method {
     Search,
     /// A search for who wins.
     Outcomes,
+    Quotient(Box<Quotient>),
+}
+
+/// A misère quotient. Heaps of one element are of one kind.
+#[derive(Clone)]
+pub(super) struct Quotient {
+    /// The last heap, if there is one.
+    pub(super) corner: Vec<i64>,
+    /// The kind of the heap, and how many there are.
+    pub(super) kind: Expr,
+    pub(super) kinds: i64,
+    /// For each element, its product with each kind.
+    pub(super) steps: Vec<Int>,
+    pub(super) losing: Vec<Int>,
+    /// From how many copies on, and with what period, the powers of every heap repeat.
+    pub(super) powers: [i64; 2],
+    pub(super) reason: String,
 }
 
 impl Method {
@@ -35,7 +52,11 @@ impl Method {
     }
 
     pub(super) fn corner(&self) -> &[i64] {
-        if let Method::Table(corner) | Method::Listed { corner, .. } = self { corner } else { &[] }
+        match self {
+            Method::Table(corner) | Method::Listed { corner, .. } => corner,
+            Method::Quotient(quotient) => &quotient.corner,
+            _ => &[],
+        }
     }
 
     /// The place of a position in the table.
@@ -47,7 +68,7 @@ impl Method {
     /// The type of the variable that keeps the values, if there is one.
     pub(super) fn store(&self, lang: &'static Spelling) -> Option<&'static Holder> {
         match self {
-            Method::Pattern(_) | Method::Listed { .. } => None,
+            Method::Pattern(_) | Method::Listed { .. } | Method::Quotient(_) => None,
             Method::Outcomes => Some(&lang.types.outcomes),
             Method::Table(_) => Some(&lang.types.table),
             Method::Search => Some(&lang.types.search),

@@ -25,6 +25,7 @@ mod options;
 mod plan;
 mod program;
 mod python;
+mod quotient;
 mod rust;
 mod scope;
 mod sets;

@@ -5,15 +5,17 @@ use std::sync::Arc;
 use super::code::MAX_INPUT;
 use super::comment::{comment, describe, exact_range};
 use super::embed;
-use super::judging::{Judging, is_tame, not_tame, opened_for_input};
-use super::method::Method;
+use super::judging::{Judging, is_tame, opened_for_input};
+use super::layout::has_one_component;
+use super::method::{Method, Quotient};
 use super::spelling::Spelling;
 use super::writer::Writer;
 use super::{Export, Exported};
 use crate::ask::Pattern;
 use crate::game::Game;
+use crate::solve::HeapQuotient;
 use grundy_core::error::Diagnostic;
-use grundy_core::lang::Param;
+use grundy_core::lang::{Contest, Param};
 use grundy_core::law::Code;
 use grundy_core::{
     Binary, Budget, Error, ErrorKind, Expr, Int, MILLISECOND, Meter, Mover, Position, Result, Rules, Setting,
@@ -45,15 +47,7 @@ pub(super) fn export(
         true => opened_for_input(game, &meter).map(|(game, contest)| (game, Some(contest)))?,
         false => (opened(game, request), None),
     };
-    // A program for a tame game adds normal values. Any other misère game is exported for one position played alone.
-    let is_tame = || Ok::<_, Error>(is_tame(&game.rules.bind(&game.arguments(&meter)?, &meter), &meter));
-    let game = match request.program {
-        true if !game.rules.misere || is_tame()? => game,
-        true => game
-            .in_normal_play("", &meter)
-            .map_err(|error| if error.kind() == ErrorKind::Input { not_tame() } else { error })?,
-        false => game.in_normal_play("an exported function", &meter)?,
-    };
+    let (game, needs_quotient) = for_misere_play(game, contest.as_deref(), &meter)?;
     let (game, _lease, writing) = (&game, game.lease(&meter)?, meter.overtime(WRITING_WORK));
     let mut arguments = game.arguments(&meter)?;
     // A graph or a board is made once as the program starts, and not written out wherever it is used.
@@ -78,6 +72,11 @@ pub(super) fn export(
         Method::Search
     };
     let method = match &request.corner {
+        given if needs_quotient => {
+            let last =
+                given.as_ref().map_or(Ok(MAX_INPUT), |given| corner(&rules, given).map(|own| own[0]))?;
+            Method::Quotient(Quotient::new(&HeapQuotient::of(game, Some(&last.into()), &meter)?, last).into())
+        }
         Some(given) => {
             let corner = corner(&rules, given)?;
             if arguments.iter().all(Option::is_some) {
@@ -140,6 +139,7 @@ pub(super) fn export(
             }
             warnings.extend(is_slow.then(|| Diagnostic::new("the code may be slow on large positions")));
         }
+        Method::Quotient(quotient) => writer.quotient(quotient),
         Method::Table(_) => writer.table(),
         Method::Listed { formula, sense, .. } => drop(writer.formula(formula, *sense, &[])),
         Method::Search | Method::Outcomes => writer.search(),
@@ -178,8 +178,36 @@ pub(super) fn export(
                 .with_help(format!("with {}, the code computes its table as it runs", Setting::To.to("N"))),
         );
     }
-    let status = if let Method::Pattern(pattern) = &method { pattern.status } else { Status::Computed };
+    let status = match &method {
+        Method::Pattern(pattern) => pattern.status,
+        Method::Quotient(_) => Status::Proved,
+        _ => Status::Computed,
+    };
     Ok(Exported { code, status, warnings })
+}
+
+/// The game to write, and whether that takes a quotient. A program for a tame game adds normal values, and one
+/// position that no move splits is played as in normal play.
+fn for_misere_play(game: Game, contest: Option<&Contest>, meter: &Meter) -> Result<(Game, bool)> {
+    let (rules, arguments) = (game.rules.clone(), game.arguments(meter)?);
+    if !rules.misere || contest.is_some() && is_tame(&rules.bind(&arguments, meter), meter) {
+        return Ok((game, false));
+    }
+    game.refuse_win(true)?;
+    let is_heap =
+        rules.has_tuples() && rules.arity() == 1 && rules.bind(&arguments, meter).symbolic().is_empty();
+    // An empty case would count as a loss.
+    let is_alone = contest.is_none_or(|contest| has_one_component(&contest.layout));
+    match is_alone.then(|| game.in_normal_play("an exported function", meter)) {
+        Some(Err(error)) if error.kind() == ErrorKind::Input && (is_heap || contest.is_some()) => {}
+        Some(twin) => return Ok((twin?, false)),
+        None => {}
+    }
+    let message = "no theorem shows that this game is tame, so its misère sums need a quotient, which is for heaps \
+        and needs a value for every parameter";
+    is_heap
+        .then_some((game, true))
+        .ok_or_else(|| Error::no_answer(message).with_help("`judge` can still answer it"))
 }
 
 /// The game without the defaults of the parameters that a function is to be given.

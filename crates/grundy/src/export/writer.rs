@@ -12,7 +12,7 @@ use grundy_core::{Error, Expr, Meter, Result, Rules, Set};
 
 /// The names of the functions that are written, and of the members of `Search`.
 const OWN_NAMES: &str =
-    "main grundy wins grundy_table winning_moves limit regular look pending settle at has_won";
+    "main grundy wins add_heap loses grundy_table winning_moves limit regular look pending settle at has_won";
 /// A statement shares its header's line only if both are as short as this.
 const SHORT_LINE: usize = 92;
 

@@ -1,4 +1,4 @@
-//! Theorems and decision procedures. Only this module can make a [`Proof`].
+//! Theorems and decision procedures. Only this module can make a [`Proof`], or a [`Verified`] quotient.
 
 mod closed;
 mod induction;
@@ -6,6 +6,7 @@ mod maximum;
 mod misere;
 mod periodic;
 mod product;
+mod quotient;
 mod runs;
 #[cfg(test)]
 mod soundness;
@@ -16,12 +17,13 @@ mod theorem_tests;
 pub(crate) mod ties;
 
 pub(crate) use induction::{
-    Axis, Chain, Decision, Failure, Members, MoveTest, by_periods, can_express, compare, decide, option_with,
-    steps_of_lines, systems_for,
+    Axis, Chain, Decision, Failure, Members, MoveTest, Wanted, by_periods, can_express, compare, decide,
+    option_with, steps_of_lines, systems_for,
 };
 pub(crate) use misere::in_normal_play;
 pub(crate) use periodic::{by_table, by_table_within};
 pub(crate) use product::Factors;
+pub(crate) use quotient::{Series, Verified};
 pub(crate) use runs::{Prefix, ends_of_run};
 pub(crate) use sum::Summands;
 pub(crate) use tame::swaps_in_misere_play;

@@ -7,9 +7,13 @@ use super::Page;
 use super::board::Picture;
 use super::page::Column::{Left, Right};
 use super::words::{self, when};
+use crate::solve::Product;
 use crate::{Evaluation, Int, Nimber, Solution, Sum, Value, Winner};
 
 pub(super) fn write(sum: &Sum, solution: &Solution, page: &mut Page<'_>) -> io::Result<()> {
+    if let Some(product) = &solution.product {
+        return multiply(sum, solution, product, page);
+    }
     let noun = words::nouns(sum).0;
     for ((component, own), number) in sum.components().iter().zip(&solution.components).zip(1..) {
         let (title, picture) =
@@ -70,6 +74,41 @@ pub(super) fn write(sum: &Sum, solution: &Solution, page: &mut Page<'_>) -> io::
     writeln!(page, "\nThe move changes the value of {noun} {which} {change}, which makes the xor 0.")?;
     let why = "Every reply makes it non-zero again, and can be answered in the same way";
     writeln!(page, "{why}, until the second player has no move.")
+}
+
+fn multiply(sum: &Sum, solution: &Solution, product: &Product, page: &mut Page<'_>) -> io::Result<()> {
+    let (Product { order, generators, losing, elements, total, after }, noun) =
+        (product, words::nouns(sum).0);
+    let legend = Vec::from_iter(
+        generators.iter().map(|(name, position)| format!("{name} of {}", words::shown(position))),
+    );
+    writeln!(
+        page,
+        "\nEach {noun} has an element of a quotient of order {order}, and a sum has their product."
+    )?;
+    writeln!(page, "{}", words::wrapped(&format!("The generators are the elements {}.", legend.join(", "))))?;
+    writeln!(
+        page,
+        "{}\n",
+        words::wrapped(&format!("The player to move loses exactly at {}.", losing.join(", ")))
+    )?;
+    page.table([Right(2), Right(2), Left(2)], usize::MAX, |row| {
+        for ((part, element), number) in sum.components().iter().zip(elements).zip(1..) {
+            let power =
+                if *part.copies() == 1 { element.clone() } else { format!("({element})^{}", part.copies()) };
+            row(&[&format!("{noun} {number}"), &words::brief(part), &power])?;
+        }
+        row(&[&"product", &"", total])
+    })?;
+    let Some((made, [left, product])) = solution.moves.first().zip(after.as_ref()) else {
+        let verdict = if solution.winner == Winner::Second { "loses" } else { "does not lose" };
+        return writeln!(page, "\nThe product {total} {verdict}.");
+    };
+    let (which, before) = (made.component + 1, &elements[made.component]);
+    writeln!(
+        page,
+        "\nThe move changes the element of {noun} {which} from {before} to {left}, and the product to {product}, which loses."
+    )
 }
 
 fn options(

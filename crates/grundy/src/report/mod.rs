@@ -10,6 +10,7 @@ mod grid;
 mod law;
 mod page;
 mod play;
+mod quotient;
 mod solve;
 mod table;
 mod verbatim;

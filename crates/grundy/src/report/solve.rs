@@ -39,6 +39,9 @@ impl<'a> Report<'a> {
                 all_options if explain => own.lists_all_options,
             })),
             moves => list(moves.iter().map(move |made| object! { component => made.component, to => to(made), at if made.taking.is_some() => at(made), win if made.wins_at_once => true })),
+            product if solution.product.is_some() => solution.product.as_ref().map(|own| object! {
+                order => Text(own.order), elements => &own.elements, total => &own.total, losing_elements => &own.losing,
+            }),
             move_count if all_moves => solution.shortfall.is_none().then(|| count.to_string()),
         };
         let mut report = Report::new(json, move |page| {
@@ -88,7 +91,7 @@ fn headline(sum: &Sum, solution: &Solution, count: Option<Int>, page: &mut Page<
 fn values(sum: &Sum, solution: &Solution, page: &mut Page<'_>) -> io::Result<()> {
     let ((noun, place), evaluations) = (words::nouns(sum), &solution.components);
     let unvalued = evaluations.iter().filter(|own| own.value.is_none()).max_by_key(|own| own.wins_at_once);
-    let unknown = unvalued.map_or("inf".to_owned(), words::value);
+    let unknown = unvalued.map_or(if solution.is_misere { "not 0" } else { "inf" }.to_owned(), words::value);
     let total = solution.value.as_ref().map_or(unknown, ToString::to_string);
     writeln!(page)?;
     page.table([Right(2), Right(2), Right(2), Left(2)], usize::MAX, |row| {

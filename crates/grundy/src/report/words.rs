@@ -47,6 +47,22 @@ pub(super) fn joined(items: impl Iterator<Item: Display> + Clone, between: &'sta
     })
 }
 
+/// A long list on several lines, which break after commas.
+pub(super) fn wrapped(list: &str) -> String {
+    const WIDTH: usize = 100;
+    let (mut text, mut used) = (String::new(), 0);
+    for item in list.split_inclusive(", ") {
+        if used > 0 && used + item.chars().count() > WIDTH {
+            text.pop();
+            text += "\n     ";
+            used = 5;
+        }
+        text += item;
+        used += item.chars().count();
+    }
+    text
+}
+
 /// Positions with their numbers of copies: `nothing`, `1 + 1`, or `2 + (9 copies of 5)`.
 pub(super) fn multiset(
     parts: impl ExactSizeIterator<Item = (String, Int)> + Clone,

@@ -135,4 +135,19 @@ pub struct Solution {
     pub is_misere: bool,
     /// The anatomy of what the first move leaves.
     pub(crate) left: Option<Arc<Anatomy>>,
+    pub(crate) product: Option<Arc<Product>>,
+}
+
+/// Why a misère sum is won or lost, in the names of a quotient's elements.
+#[derive(Debug)]
+pub(crate) struct Product {
+    pub(crate) order: usize,
+    /// Each with the position that it is the element of.
+    pub(crate) generators: Vec<(String, String)>,
+    pub(crate) losing: Vec<String>,
+    /// That of one copy of each component, and of the sum.
+    pub(crate) elements: Vec<String>,
+    pub(crate) total: String,
+    /// That of what the first move leaves in its component, and of the sum after it.
+    pub(crate) after: Option<[String; 2]>,
 }

@@ -212,7 +212,7 @@ impl Engine for ByRules {
     /// A search in normal play finds the cycles and the faults of the rules.
     fn need_an_end(&self, position: &Position, meter: &Meter) -> Result<()> {
         if schedule::is_hopeless(&self.rules, position, meter)? {
-            let why = "no theorem shows that this game is tame, so it must be searched";
+            let why = "no theorem shows that this game is tame";
             return Err(Error::no_answer(format!("{position} is too large for misère play: {why}")));
         }
         self.instance.borrow_mut().search.value(position, meter).map(drop)

@@ -96,8 +96,11 @@ impl Component {
 
     /// It is an error if this is a range of heaps.
     pub(super) fn need_position(&self) -> Result<&Component> {
-        let refusal =
-            || Error::input(format!("the range {self} can only be solved, and only in normal play"));
+        let refusal = || {
+            Error::input(format!(
+                "the range {self} needs normal play, and is only for naming the winner and a move"
+            ))
+        };
         self.last.as_ref().map_or(Ok(self), |_| Err(refusal().with_help("list its heaps instead")))
     }
 

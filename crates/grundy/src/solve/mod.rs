@@ -24,4 +24,4 @@ pub(crate) use normal::LOOKING;
 pub(crate) use runs::Runs;
 pub(crate) use solver::Solver;
 pub use sum::Sum;
-pub(crate) use {answer::Moves, answer::Question, misere::Genus};
+pub(crate) use {answer::Moves, answer::Product, answer::Question, misere::Genus, misere::HeapQuotient};

@@ -76,6 +76,7 @@ pub(super) fn solve(seats: &[Seat], question: Question, meter: &Meter) -> Result
         shortfall,
         is_misere: false,
         left: None,
+        product: None,
     })
 }
 
@@ -112,6 +113,7 @@ fn won_at_once(seats: &[Seat], is_hot: &[bool], question: Question, meter: &Mete
         shortfall: None,
         is_misere: false,
         left: None,
+        product: None,
     })
 }
 

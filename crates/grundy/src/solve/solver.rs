@@ -16,7 +16,7 @@ use super::{normal, takings};
 use crate::game::Game;
 use crate::proof;
 use crate::schedule::{self, Knowledge, Need};
-use grundy_core::{Int, Meter, Result, Rules, STOP};
+use grundy_core::{Error, Int, Meter, Result, Rules, STOP};
 
 /// The engines of this many boards are kept between sums. A judge seldom comes back to one setting of more.
 const KEPT_ENGINES: usize = 1024;
@@ -102,10 +102,12 @@ impl Solver {
         self.engine(component, meter)?.winner(&component.position, certain, meter)
     }
 
-    /// The misère value of one copy of a component, by search.
-    pub(crate) fn misere_value(&mut self, component: &Component, meter: &Meter) -> Result<Int> {
-        let seats = self.seat(std::slice::from_ref(component), meter)?;
-        self.misere(meter)?.value(&seats[0], meter)
+    /// The misère value of one copy of a component, with what it rests on, by a search or a quotient.
+    pub(crate) fn misere_value(&mut self, component: &Component, meter: &Meter) -> Result<(Int, Evaluation)> {
+        let one = component.clone().times(1)?;
+        let seats = self.seat(std::slice::from_ref(&one), meter)?;
+        let own = self.misere(meter)?.evaluate(&seats[0], meter)?;
+        Ok((own.nimber().ok_or_else(|| Error::no_answer("only the winner is known"))?.0.clone(), own))
     }
 
     /// A legal component in normal play that has the misère values of this one played alone, if that is the way to them.

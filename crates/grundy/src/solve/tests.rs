@@ -146,7 +146,7 @@ fn games_that_are_tame_by_theorem_have_their_searched_values() {
         for heap in (7..24).map(|heap| Component::new(&game, heap)) {
             if solver.engine(&heap, &meter).unwrap().is_tame(&meter) {
                 let by_theorem = Sum::new([heap.clone()]).misere(true).solve(&Budget::new()).unwrap().value;
-                assert_eq!(by_theorem.unwrap().0, solver.misere_value(&heap, &meter).unwrap(), "{heap:?}");
+                assert_eq!(by_theorem.unwrap().0, solver.misere_value(&heap, &meter).unwrap().0, "{heap:?}");
                 tried += 1;
             }
         }

@@ -70,8 +70,8 @@ impl<'a> Answers<'a> {
 
     /// Ends the case in hand, and gives what is to be printed for it.
     pub(super) fn finish(&mut self, frame: &mut Frame) -> Result<&str> {
-        let needs_value =
-            self.cases.question.needs_value || self.kept.as_ref().is_some_and(Kept::needs_values);
+        let Question { needs_value, misere, .. } = self.cases.question;
+        let needs_value = needs_value || !misere && self.kept.as_ref().is_some_and(Kept::needs_values);
         let worth = self.cases.finish(needs_value)?;
         let is_lost = matches!(&worth, Worth::Value(value) if value.is_zero());
         let template = &self.contest.output.texts[usize::from(is_lost)];

@@ -15,7 +15,7 @@ use crate::checkpoint::{Checkpoint, Keeper};
 use crate::game::Game;
 use crate::proof;
 use crate::schedule::{self, Need};
-use crate::solve::{Component, Solver};
+use crate::solve::{Component, Evaluation, Solver};
 use grundy_core::law::{Periodicity, repeats};
 use grundy_core::{
     Budget, Error, Int, MILLISECOND, Meter, Mover, Nimber, Period, Position, Result, Rules, Setting, Status,
@@ -167,18 +167,19 @@ impl Table {
         let positions = cells.iter().map(position).collect::<Result<Vec<_>>>()?;
         let mut values = vec![Int::ZERO; self.cells];
         if needs_search {
+            self.method = "a search of misère play, since no theorem shows that the game is tame".to_owned();
             for (done, (cell, position)) in cells.iter().zip(positions).enumerate() {
                 let reached = |error: Error| {
                     error.reword(|cause| {
                         format!("{cause}; the table stopped at {}", self.rules.describe(&position))
                     })
                 };
-                values[*cell] =
+                let (value, own) =
                     solver.misere_value(&Component::new(game, &position), meter).map_err(reached)?;
+                values[*cell] = value;
+                self.rest_on(&own);
                 meter.report("positions", done as u64, Some(cells.len() as u64));
             }
-            "a search of misère play, since no theorem shows that the game is tame"
-                .clone_into(&mut self.method);
         } else {
             let components =
                 Vec::from_iter(positions.into_iter().map(|position| Component::new(game, position)));
@@ -195,6 +196,13 @@ impl Table {
         }
         self.store = Store::Listed(values);
         Ok(())
+    }
+
+    /// Takes note of a value that is less certain than those before it.
+    fn rest_on(&mut self, own: &Evaluation) {
+        if own.status < self.status {
+            (self.status, self.method) = (own.status, own.reason().to_owned());
+        }
     }
 
     /// The table from the origin, unless the box is a small part of one that would take long.

@@ -116,7 +116,9 @@ impl Table {
         let Some(start) = game.legal_start(meter)? else { return Ok(None) };
         let (component, mut solver) = (Component::new(&game, &start), Solver::default());
         let value = if self.is_misere {
-            solver.misere_value(&component, meter)?
+            let (value, own) = solver.misere_value(&component, meter)?;
+            self.rest_on(&own);
+            value
         } else if solver.engine(&component, meter)?.is_hot(&start, meter)? {
             self.hot[cell / 64] |= 1 << (cell % 64);
             return Ok(None);
@@ -125,9 +127,7 @@ impl Table {
                 solver.evaluate(&[component], Need::new(false, true), false, meter)?.pop().flatten();
             let evaluation =
                 evaluation.ok_or_else(|| Error::no_answer("the position has not been solved"))?;
-            if evaluation.status < self.status {
-                (self.status, self.method) = (evaluation.status, evaluation.reason().to_owned());
-            }
+            self.rest_on(&evaluation);
             evaluation.nimber().ok_or_else(|| Error::no_answer("only the winner is known"))?.0.clone()
         };
         self.legal[cell / 64] |= 1 << (cell % 64);

@@ -18,6 +18,22 @@ pub(crate) struct Chain {
     pub(crate) is_shuffled: bool,
 }
 
+impl Chain {
+    /// In how many orders each set of `size` members comes.
+    pub(crate) fn orders(&self, size: usize) -> Int {
+        (1..=size).filter(|_| self.is_shuffled).fold(Int::ONE, |orders, k| orders * Int::from(k))
+    }
+}
+
+/// Which members are to be counted by their values.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wanted {
+    All,
+    Zero,
+    /// Those whose parts all have the value 0 or 1.
+    Fickle,
+}
+
 pub(crate) struct Members<'a> {
     t: Translator<'a>,
     moves: Move,
@@ -148,10 +164,10 @@ impl<'a> Members<'a> {
     }
 
     /// The members with no hot part, each with its value. The law is claimed where `conditions` hold.
-    fn valued(&mut self, law: &Law, conditions: &[Expr], only_zero: bool) -> Result<Relation> {
+    fn valued(&mut self, law: &Law, conditions: &[Expr], wanted: Wanted) -> Result<Relation> {
         let (t, is_lone) = (&mut self.t, matches!(&self.moves.parts[..], [only] if only.plain().is_some()));
         let (claim, meter, value) = (Claim::new(t.rules, law)?, t.meter, t.value());
-        unless(!law.is_outcome() || only_zero && is_lone, "the law tells only who wins")?;
+        unless(!law.is_outcome() || wanted == Wanted::Zero && is_lone, "the law tells only who wins")?;
         let legal = t.legal(&[])?;
         let claimed = t.meeting(conditions, legal.clone())?;
         unless(t.take_faults()?.is_empty(), "a requirement can raise an error")?;
@@ -173,6 +189,12 @@ impl<'a> Members<'a> {
         let cold = t.logic.all(t.legal_turn(&self.moves, &legal)?)?;
         let valued = t.logic.all(t.legal_turn(&self.moves, &values.project(value, meter)?)?)?;
         unless(cold.and_not(&valued, meter)?.is_empty(), "the law does not reach every member")?;
+        if wanted == Wanted::Fickle {
+            unless(!has_runs, "a range of heaps is not counted in misère play")?;
+            let values = values.and(&t.at_most(&Sum::atom(value), &Sum::int(1))?, meter)?;
+            let legal = values.project(value, meter)?;
+            return t.sums(&self.moves, &Known { legal: &legal, values: &values, prefixes }, &self.tracks);
+        }
         t.sums(&self.moves, &Known { legal: &legal, values: &values, prefixes }, &self.tracks)
     }
 
@@ -181,10 +203,10 @@ impl<'a> Members<'a> {
         &mut self,
         law: &Law,
         conditions: &[Expr],
-        only_zero: bool,
+        wanted: Wanted,
     ) -> Result<Vec<(Int, (Int, Int))>> {
-        let (sums, meter, value) = (self.valued(law, conditions, only_zero)?, self.t.meter, self.t.value());
-        let taken = if only_zero {
+        let (sums, meter, value) = (self.valued(law, conditions, wanted)?, self.t.meter, self.t.value());
+        let taken = if wanted == Wanted::Zero {
             Some(vec![Int::ZERO])
         } else {
             sums.values(&Sum::atom(value), MAX_VALUES, meter)?
@@ -211,7 +233,7 @@ impl<'a> Members<'a> {
     ) -> Result<Vec<(Vec<(Int, Int)>, Int)>> {
         let (mut relations, mut bound, mut value) = (Vec::new(), Int::ZERO, 0);
         for family in families {
-            let sums = family.valued(law, conditions, false)?;
+            let sums = family.valued(law, conditions, Wanted::All)?;
             value = family.t.value();
             let ends = sums.extremes(&Sum::atom(value), meter)?;
             unless(

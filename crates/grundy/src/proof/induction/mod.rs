@@ -31,7 +31,7 @@ mod window;
 pub(crate) use failure::Failure;
 pub(super) use game::is_where_moves_are;
 pub(crate) use lattice::{Axis, by_periods};
-pub(crate) use members::{Chain, Members, systems_for};
+pub(crate) use members::{Chain, Members, Wanted, systems_for};
 pub(crate) use move_test::{MoveTest, can_express};
 pub(crate) use option::option_with;
 pub(crate) use subtractions::steps_of_lines;

@@ -33,13 +33,31 @@ impl Atoms {
         })
     }
 
+    /// The number of a board.
+    pub(super) fn board(&mut self, engine: &Rc<dyn Engine>) -> usize {
+        self.engines.insert_full(Rc::as_ptr(engine).cast(), engine.clone()).0
+    }
+
+    pub(super) fn engine(&self, board: usize) -> &Rc<dyn Engine> {
+        &self.engines[board]
+    }
+
+    /// Its board and its position.
+    pub(super) fn get(&self, atom: u32) -> &(usize, Position) {
+        &self.atoms[atom as usize]
+    }
+
+    pub(super) fn find(&self, board: usize, position: &Position) -> Option<u32> {
+        self.atoms.get_index_of(&(board, position.clone())).map(|atom| atom as u32)
+    }
+
     /// The numbers of parts on the board of `seat`.
     pub(super) fn of(&mut self, seat: &Seat, parts: &[Part]) -> Result<Parts> {
-        let board = self.engines.insert_full(Rc::as_ptr(&seat.engine).cast(), seat.engine.clone()).0;
+        let board = self.board(&seat.engine);
         self.number(board, parts)
     }
 
-    fn number(&mut self, board: usize, parts: &[Part]) -> Result<Parts> {
+    pub(super) fn number(&mut self, board: usize, parts: &[Part]) -> Result<Parts> {
         let number = |part: &Part| {
             let (atom, is_new) = self.atoms.insert_full((board, part.position.clone()));
             if is_new {

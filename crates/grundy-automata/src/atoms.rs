@@ -46,7 +46,7 @@ impl Logic<'_> {
     /// Each bit of z is `op` of those of x and y.
     pub fn bitwise(self, op: fn(i64, i64) -> i64, [x, y, z]: [Track; 3]) -> Result<Relation> {
         self.need_binary()?;
-        let check = |bits: &[u8]| (op(bits[0].into(), bits[1].into()) == bits[2].into()).then_some(());
+        let check = |bits: &[u8]| (op(bits[0].into(), bits[1].into()) == i64::from(bits[2])).then_some(());
         self.machine(&[x, y, z], check, |(), bits| check(bits), |()| true)
     }
 

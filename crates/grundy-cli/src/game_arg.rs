@@ -18,11 +18,6 @@ pub(crate) const GAME_HELP: &str =
 const MAX_FILE_BYTES: u64 = 3 << 20;
 
 pub(crate) fn load(word: &str, budget: &Budget) -> Result<Game> {
-    let is_word = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-.'/\\".contains(c));
-    let is_code = word.split_once('.').is_some_and(|(whole, places)| {
-        whole.bytes().all(|byte| byte.is_ascii_digit())
-            && places.bytes().all(|byte| byte.is_ascii_alphanumeric())
-    });
     if word.to_ascii_lowercase().ends_with(".game") {
         let mut bytes = Vec::new();
         let read = File::open(word).and_then(|file| file.take(MAX_FILE_BYTES).read_to_end(&mut bytes));
@@ -30,22 +25,18 @@ pub(crate) fn load(word: &str, budget: &Budget) -> Result<Game> {
         let text = grundy::decode(&bytes);
         failure::name_text(&text, word);
         Ok(Game::parse_within(&text, budget)?)
-    } else if is_code {
-        Ok(Game::parse_within(&format!("octal {word}"), budget)?)
     } else if word == "take" || word == "octal" {
         let help = "put them in quotes, as one word: 'take 1..n/2'";
         Err(Failure::usage(format!("the rules stop at `{word}`"), help))
-    } else if is_word {
-        let help = "rules go in a file that ends in `.game`; a graph follows `--graph`";
-        Game::named(word).map_err(|error| match Path::new(word).is_file() {
-            true => Failure::usage(format!("`{word}` is a file, but not a `.game` file"), help),
-            false => error.into(),
-        })
     } else if assignment(word).is_some() && !word.contains(' ') {
         let help = "name the game first, and then its parameters";
         Err(Failure::usage(format!("`{word}` comes before the game"), help))
     } else {
-        Ok(Game::parse_within(word, budget)?)
+        let help = "rules go in a file that ends in `.game`; a graph follows `--graph`";
+        Game::from_word(word, budget).map_err(|error| match Path::new(word).is_file() {
+            true => Failure::usage(format!("`{word}` is a file, but not a `.game` file"), help),
+            false => error.into(),
+        })
     }
 }
 

@@ -40,6 +40,8 @@ pub use checkpoint::Checkpoint;
 pub use encoding::decode;
 pub use export::{Export, Exported, Language};
 pub use game::{CatalogueEntry, Game};
+#[doc(hidden)]
+pub use game::{Outline, Parameter};
 pub use graph::{Graph, GraphFormat, GraphReader, GraphValues};
 pub use grundy_core::budget::{Attempt, Budget, Progress};
 pub use grundy_core::error::{Diagnostic, Error, ErrorKind, Result};

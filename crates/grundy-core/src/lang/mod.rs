@@ -37,3 +37,8 @@ pub const MAX_LIST_DEPTH: usize = 16;
 pub const MAX_ARITY: usize = 8;
 /// The most decimal digits in an integer.
 pub const MAX_DIGITS: usize = 10_000;
+
+/// The keywords, the names of the functions, and those of the sets.
+pub fn vocabulary() -> [Vec<&'static str>; 3] {
+    [lexer::KEYWORDS.into(), parse::functions().collect(), parse::built_in_sets().collect()]
+}

@@ -2,7 +2,7 @@
 
 use super::Game;
 use grundy_core::text::{excerpt, nearest};
-use grundy_core::{Error, Result};
+use grundy_core::{Budget, Error, Result};
 
 /// A game of the catalogue.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +37,21 @@ impl Game {
     /// The games that have names, in alphabetical order.
     pub fn catalogue() -> &'static [CatalogueEntry] {
         CATALOGUE
+    }
+
+    /// A game as a user names one: by its rules, an octal code such as `0.77`, or a name of the catalogue.
+    #[doc(hidden)]
+    pub fn from_word(word: &str, budget: &Budget) -> Result<Game> {
+        let is_name = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-.'/\\".contains(c));
+        let is_code = word.split_once('.').is_some_and(|(whole, places)| {
+            whole.bytes().all(|byte| byte.is_ascii_digit())
+                && places.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        });
+        match () {
+            () if is_code => Game::parse_within(&format!("octal {word}"), budget),
+            () if is_name => Game::named(word),
+            () => Game::parse_within(word, budget),
+        }
     }
 
     /// A game of the catalogue, such as `"nim"` or `"kayles"`.

@@ -3,6 +3,7 @@
 mod catalogue;
 mod formats;
 mod look;
+mod outline;
 mod roles;
 #[cfg(test)]
 mod tests;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 
 pub use catalogue::CatalogueEntry;
 pub(crate) use look::{Look, column_name, elements};
+pub use outline::{Outline, Parameter};
 pub(crate) use roles::Roles;
 pub(crate) use vertices::Vertices;
 

@@ -30,7 +30,7 @@ fn first_member(sample: &Sample, last: &Point, step: &Point) -> Option<(Point, u
     let count = (0..).take_while(|&times| loses(&moved(last, -times))).count();
     let first = moved(last, 1 - count as i64);
     // A progression that starts late is a stretch of some other line, which it happens to follow.
-    let is_early = 3 * first.iter().sum::<i64>() <= last.iter().sum();
+    let is_early = 3 * first.iter().sum::<i64>() <= last.iter().sum::<i64>();
     (count >= LEAST_MEMBERS && is_early).then_some((first, count))
 }
 

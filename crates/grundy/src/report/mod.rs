@@ -8,11 +8,13 @@ mod explain;
 mod graph;
 mod grid;
 mod law;
+mod notation;
 mod page;
 mod play;
 mod quotient;
 mod solve;
 mod table;
+mod turn;
 mod verbatim;
 mod view;
 mod words;
@@ -22,6 +24,8 @@ use std::io::{self, BufWriter, Write};
 use page::Page;
 pub use page::{Item, Role};
 pub use play::Dialogue;
+#[doc(hidden)]
+pub use turn::Turn;
 pub use view::{TableFormat, TableView};
 
 /// An answer in words and rows, or as JSON. It is produced as it is read, so it can be larger than memory.

@@ -110,7 +110,7 @@ impl Parser {
     }
 }
 
-pub(super) fn functions() -> impl Iterator<Item = &'static str> {
+pub(in crate::lang) fn functions() -> impl Iterator<Item = &'static str> {
     let all = UNARY.iter().map(|f| (f.1, f.2)).chain(BINARY.iter().map(|f| (f.1, f.2)));
     let on_numbers = all.filter(|&(_, level)| level == level::ATOM).map(|(name, _)| name);
     on_numbers.chain(FUNCTIONS.iter().map(|f| f.1).filter(|name| !matches!(*name, "min" | "max")))

@@ -28,6 +28,8 @@ mod set;
 mod slips;
 mod statement;
 
+pub(super) use {atom::functions, set::built_in_sets};
+
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;

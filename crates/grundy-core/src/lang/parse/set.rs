@@ -11,7 +11,7 @@ type Constructor = fn(Expr) -> Set;
 const WITH_ARGUMENT: [(&str, Constructor); 3] =
     [("powers", Set::Powers), ("divisors", Set::Divisors), ("digits", Set::Digits)];
 
-pub(super) fn built_in_sets() -> impl Iterator<Item = &'static str> {
+pub(in crate::lang) fn built_in_sets() -> impl Iterator<Item = &'static str> {
     NAMED.iter().map(|named| named.1).chain(WITH_ARGUMENT.iter().map(|set| set.0))
 }
 

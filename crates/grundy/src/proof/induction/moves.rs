@@ -188,7 +188,7 @@ impl Translator<'_> {
         if !self.logic.numeration.is_binary()
             && let Some(all) = values.values(&Sum::atom(self.value()), SMALL_VALUES, self.meter)?
             && let Some(bits) =
-                all.iter().map(Int::bits).max().filter(|&bits| bits <= SMALL_VALUES.ilog2().into())
+                all.iter().map(Int::bits).max().filter(|&bits| bits <= u64::from(SMALL_VALUES.ilog2()))
         {
             return self.logic.tabulated(|x, y| x ^ y, tracks, (1 << bits) - 1);
         }

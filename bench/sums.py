@@ -30,7 +30,11 @@ COUNTS = [
     ("Wythoff, pairs to 10^18", ["wythoff", "(a, b) for a in 0..1e18 for b in 0..1e18"], 763932022500210305),
     ("squares, sorted triples to 29", ["squares", "[a, b, c] " + SORTED.format(29)], 1160),
     ("Wythoff in three heaps, to 500", [WYTHOFF_IN_THREE, "(a, b, c) " + SORTED.format(500)], None),
-    ("misère Kayles, sorted triples to 10^18", ["kayles", "[a, b, c] " + SORTED.format("1e18"), "--misere"], None),
+    (
+        "misère Kayles, sorted triples to 10^18",
+        ["kayles", "[a, b, c] " + SORTED.format("1e18"), "--misere"],
+        None,
+    ),
 ]
 
 
@@ -48,7 +52,12 @@ def main() -> None:
     row("game", "to heap", "order", "time", "peak memory")
     row("---", "---:", "---:", "---:", "---:")
     for code, last, order in QUOTIENTS:
-        row(f"`{code}`", str(last), str(order), *timed(["quotient", code, "--to", str(last)], "order", order)[1:])
+        row(
+            f"`{code}`",
+            str(last),
+            str(order),
+            *timed(["quotient", code, "--to", str(last)], "order", order)[1:],
+        )
     print()
     row("count", "status", "time", "peak memory")
     row("---", "---", "---:", "---:")

@@ -3,7 +3,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 
 import { FIRST_EXAMPLE } from "./examples";
 import { follow, linkTo } from "./link";
-import { type State, type Update, changed, restored, stored } from "./state";
+import { type State, type Update, changed, isEdit, restored, stored } from "./state";
 
 /** Sites under one host share their storage. */
 const DRAFT = `grundy draft 1 ${location.pathname.replace(/index\.html$/, "")}`;
@@ -40,9 +40,10 @@ export interface Address {
 
 export function useAddress(): Address {
   const [shown, setShown] = useState<{ state?: State; trouble?: string }>({});
-  const latest = useRef({ state: FIRST_EXAMPLE, turn: 0 });
-  const show = (state: State, trouble?: string) => {
-    latest.current = { state, turn: latest.current.turn + 1 };
+  // A link or an example becomes the draft only once it is edited.
+  const latest = useRef({ state: FIRST_EXAMPLE, isDraft: false });
+  const show = (state: State, isDraft: boolean, trouble?: string) => {
+    latest.current = { state, isDraft };
     setShown({ state, trouble });
     return latest.current;
   };
@@ -53,9 +54,9 @@ export function useAddress(): Address {
       // A reload may have come before the address had followed the last edit.
       const found = isFirst && own?.fragment === fragment ? own.state : fragment ? await follow(fragment) : undefined;
       if (fragment !== location.hash) return;
-      if (typeof found === "object") show(found);
-      else if (isFirst) show(own?.state ?? FIRST_EXAMPLE, found);
-      else show(found ? latest.current.state : (own?.state ?? FIRST_EXAMPLE), found);
+      if (typeof found === "object") show(found, own?.fragment === fragment);
+      else if (found && !isFirst) show(latest.current.state, latest.current.isDraft, found);
+      else show(own?.state ?? FIRST_EXAMPLE, true, found);
     };
     const onChange = () => void read(false);
     addEventListener("hashchange", onChange);
@@ -63,26 +64,26 @@ export function useAddress(): Address {
     return () => removeEventListener("hashchange", onChange);
   }, []);
 
-  const go = (state: State, delay: number) => {
-    const [own, before] = [show(state), location.hash];
-    keep(state);
+  const go = (state: State, isDraft: boolean, delay: number) => {
+    const [own, before] = [show(state, isDraft), location.hash];
+    if (isDraft) keep(state);
     const write = async () => {
       const fragment = latest.current === own && (await linkTo(state));
       // The user may have edited again, or gone Back.
       if (!fragment || latest.current !== own || location.hash !== before) return;
       history.replaceState(null, "", fragment);
-      keep(state);
+      if (isDraft) keep(state);
     };
     setTimeout(() => void write(), delay);
   };
   const open = async (state: State) => {
     history.replaceState(null, "", await linkTo(latest.current.state));
     history.pushState(null, "", await linkTo(state));
-    go(state, 0);
+    go(state, false, 0);
   };
   return {
     ...shown,
-    update: (change) => go(changed(latest.current.state, change), SETTLING),
+    update: (change) => go(changed(latest.current.state, change), latest.current.isDraft || isEdit(change), SETTLING),
     open: (state) => void open(state),
   };
 }

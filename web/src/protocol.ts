@@ -86,7 +86,6 @@ export interface Scene {
   graph: Network | null;
   said: string[];
   winner?: "you" | "machine";
-  reply?: { typed: string; status: Status };
 }
 
 export interface Match {
@@ -108,6 +107,7 @@ interface Protocol {
   judge: [{ input: string; certain: boolean }, { output: string; status?: Status; fault?: Fault; notes: string[] }];
   export: [{ language: string; to: string; certain: boolean }, { code: string; status: Status; notes: string[] }];
   play: [Match, Scene];
+  reply: [Match, { typed: string; status: Status }];
   hint: [Match, { verdict: string; status: Status; typed: string | null; said: string | null }];
 }
 

@@ -63,11 +63,25 @@ export function sourceOf(state: State): Source {
   return { isGraph, text, parameters, misere, format, header, edgeColumns, undirected };
 }
 
+const spaced = (text: string) => text.trim().replace(/[ \t]+/g, " ");
+
+/** Whether a change is more than looking around or playing. */
+export function isEdit(change: Partial<State>): boolean {
+  return Object.keys(change).some(
+    (field) => !["view", "question", "language", "zoom", "point", "moves", "isGraph"].includes(field),
+  );
+}
+
 /** The state after a change, without what was only about the game or the range before it. */
 export function changed(state: State, change: Partial<State>): State {
   const next = { ...state, ...change };
   const differs = (of: (own: State) => unknown) => JSON.stringify(of(state)) !== JSON.stringify(of(next));
-  if (differs((own) => [sourceOf(own), own.positions, own.machineStarts])) next.moves = [];
+  const match = (own: State) => [
+    sourceOf({ ...own, rules: spaced(own.rules) }),
+    spaced(own.positions),
+    own.machineStarts,
+  ];
+  if (differs(match)) next.moves = [];
   if (differs((own) => [own.rules, own.from, own.to])) [next.zoom, next.point] = [[], ""];
   return next;
 }

@@ -75,8 +75,13 @@ test("neither a damaged link, another's link nor an example loses the draft", as
   await page.goto("./#1.eJyrVio");
   await expect(page.getByRole("alert")).toContainText("This link is damaged");
   await expect(editor(page)).toHaveText("take 2, 7");
-  await open(page, { rules: "take 9" });
-  await expect(editor(page)).toHaveText("take 9");
+  await open(page, { rules: "take 1, 2", view: "play", positions: "10", machineStarts: true });
+  await expect(card(page, "Play")).toContainText("The machine played");
+  await tab(page, "Ask").click();
+  await button(page, "nim").click();
+  await expect(editor(page)).toContainText("take 1..n");
+  await editor(page).press("Control+z");
+  await expect(editor(page)).toContainText("take 1..n");
   await page.goto("about:blank");
   await page.goto("./");
   await expect(editor(page)).toHaveText("take 2, 7");

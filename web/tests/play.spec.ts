@@ -100,3 +100,14 @@ test("tokens on a pasted graph, whose names stay text", async ({ page }) => {
   await expect(card(page, "Values")).toContainText(name);
   await expect(page.locator("main img")).toHaveCount(0);
 });
+
+test("the board stays while the machine thinks, and when it is stopped", async ({ page }) => {
+  await open(page, { rules: "take squares", view: "play", positions: "5 1e12" });
+  await yourTurn(page);
+  await field(page, "Or type a move").fill("5 -> 4");
+  await field(page, "Or type a move").press("Enter");
+  await expect(heaps(page).first()).toHaveText("Heap 1 4");
+  await button(page, "Stop").click();
+  await expect(button(page, "Run again")).toBeVisible();
+  await expect(heaps(page)).toHaveCount(2);
+});

@@ -1,38 +1,5 @@
-//! The `grundy` command: arguments in, a report out.
+//! The `grundy` command.
 
-mod checkpoint_arg;
-mod commands;
-mod failure;
-mod game_arg;
-mod graph_file;
-mod limits;
-mod output;
-mod output_file;
-mod progress;
-mod sum_args;
-mod table_args;
-mod watcher;
-
-use std::process::ExitCode;
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-use clap::{CommandFactory, FromArgMatches};
-
-use crate::commands::Cli;
-
-/// A panic elsewhere spoils none of the values that threads share here.
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn main() -> ExitCode {
-    watcher::watch(|| {
-        let all = Cli::command().get_matches();
-        let cli = Cli::from_arg_matches(&all).unwrap_or_else(|error| error.exit());
-        let matches = all.subcommand().map_or(&all, |(_, matches)| matches);
-        watcher::allow(matches.try_get_one("timeout").ok().flatten().copied());
-        let (result, flushed) = (cli.run(matches), output::finish(Ok(())));
-        watcher::allow(None);
-        result.and_then(|code| flushed.map(|_| code)).unwrap_or_else(|failure| failure.report())
-    })
+fn main() -> std::process::ExitCode {
+    grundy_cli::run(std::env::args_os().collect())
 }

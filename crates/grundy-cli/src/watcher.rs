@@ -35,8 +35,8 @@ pub(crate) fn whole<T>(task: impl FnOnce() -> T) -> T {
     result
 }
 
-pub(crate) fn watch(work: fn() -> ExitCode) -> ExitCode {
-    let Some((worker, ended)) = spawn(work) else { return work() };
+pub(crate) fn watch(work: impl Fn() -> ExitCode + Clone + Send + 'static) -> ExitCode {
+    let Some((worker, ended)) = spawn(work.clone()) else { return work() };
     while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
         progress::draw();
         let clock = lock(&CLOCK);

@@ -28,8 +28,9 @@ impl Axes {
         if outline.has_tables {
             return Ok(Axes { names: game.position_names().to_vec(), game, is_of_starts: false });
         }
-        let (game, _) = source.game_with(|own| !own.is_number, budget)?;
-        let names = outline.parameters.into_iter().filter(|own| own.is_number).map(|own| own.name).collect();
+        let (game, _) = source.game_with(|own| !own.holds.is_number, budget)?;
+        let names =
+            outline.parameters.into_iter().filter(|own| own.holds.is_number).map(|own| own.name).collect();
         Ok(Axes { game, names, is_of_starts: true })
     }
 

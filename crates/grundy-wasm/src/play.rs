@@ -33,24 +33,22 @@ impl Match {
         self.replay(source, budget)?.0.advice(budget)
     }
 
-    /// The scene, and who has won or else, if it is the machine's turn, its move.
+    /// The machine's move, where the game is not over.
+    pub(crate) fn reply(&self, source: &Source, budget: &Budget) -> Result<Json> {
+        let turn = self.replay(source, budget)?.0;
+        let (advice, any) = (turn.advice(budget)?, turn.any_move(budget)?);
+        Ok(json!({ "typed": advice["typed"].as_str().or(any.as_deref()), "status": advice["status"] }))
+    }
+
+    /// The scene, and who has won, if anyone.
     pub(crate) fn scene(&self, source: &Source, budget: &Budget) -> Result<Json> {
         let (turn, said, has_won) = self.replay(source, budget)?;
         let is_machines = self.machine_starts == self.moves.len().is_multiple_of(2);
         let is_misere = source.misere || !source.is_graph && source.rules(budget)?.outline().is_misere;
         let (mut scene, any) = (turn.scene(budget)?, turn.any_move(budget)?);
         scene["said"] = said.into();
-        match any {
-            None => {
-                scene["winner"] =
-                    json!(if is_machines == (is_misere && !has_won) { "machine" } else { "you" })
-            }
-            Some(any) if is_machines => {
-                let advice = turn.advice(budget)?;
-                scene["reply"] =
-                    json!({ "typed": advice["typed"].as_str().unwrap_or(&any), "status": advice["status"] });
-            }
-            Some(_) => {}
+        if any.is_none() {
+            scene["winner"] = json!(if is_machines == (is_misere && !has_won) { "machine" } else { "you" });
         }
         Ok(scene)
     }

@@ -25,6 +25,7 @@ pub(crate) enum Question {
     Export { language: String, to: String, certain: bool },
     Play(Match),
     Hint(Match),
+    Reply(Match),
 }
 
 fn filled(field: &str) -> Option<&str> {
@@ -38,7 +39,7 @@ fn number(field: &str) -> Result<Option<Int>> {
 fn outline(source: &Source, budget: &Budget) -> Result<Json> {
     if source.is_graph {
         let (graph, notes) = source.graph(budget)?;
-        let example = (graph.vertex_count() > 0).then(|| graph.name(0)).unwrap_or_default();
+        let example = if graph.vertex_count() > 0 { graph.name(0) } else { Default::default() };
         let notes = Vec::from_iter(notes.iter().map(reply::note));
         return Ok(
             json!({ "names": [], "parameters": [], "warnings": [], "notes": notes, "example": example }),
@@ -49,7 +50,7 @@ fn outline(source: &Source, budget: &Budget) -> Result<Json> {
         source.game_with(|_| true, budget).or_else(|_| source.rules(budget).map(|own| (own, Vec::new())))?;
     let outline = game.outline();
     let parameters = outline.parameters.iter().map(|own| {
-        json!({ "name": own.name, "isNumber": own.is_number, "isGraph": own.is_graph, "hasDefault": own.has_default, "isRead": own.is_read })
+        json!({ "name": own.name, "isNumber": own.holds.is_number, "isGraph": own.is_graph, "hasDefault": own.has_default, "isRead": own.is_read })
     });
     Ok(json!({
         "names": game.position_names(), "parameters": Vec::from_iter(parameters), "example": outline.example,
@@ -144,6 +145,7 @@ impl Question {
                 json!({ "code": own.code, "status": own.status.to_string(), "notes": Vec::from_iter(own.warnings.iter().map(reply::note)) })
             }
             Question::Play(own) => own.scene(source, budget)?,
+            Question::Reply(own) => own.reply(source, budget)?,
             Question::Hint(own) => own.hint(source, budget)?,
         })
     }

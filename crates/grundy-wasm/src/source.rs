@@ -33,7 +33,7 @@ fn words(line: &str) -> Vec<&str> {
 }
 
 impl Source {
-    fn reader(&self) -> GraphReader {
+    fn reader(&self) -> Result<GraphReader> {
         let format = match &*self.format {
             "edges" => Some(GraphFormat::Edges),
             "adjacency" => Some(GraphFormat::Adjacency),
@@ -45,14 +45,17 @@ impl Source {
         let reader =
             format.into_iter().fold(GraphReader::new().undirected(self.undirected), GraphReader::format);
         let reader = if self.header.is_empty() { reader } else { reader.header(self.header == "yes") };
-        self.edge_columns
-            .split_once(',')
-            .into_iter()
-            .fold(reader, |reader, (from, to)| reader.edge_columns(from.trim(), to.trim()))
+        match self.edge_columns.split_once(',') {
+            Some((from, to)) => Ok(reader.edge_columns(from.trim(), to.trim())),
+            None if self.edge_columns.trim().is_empty() => Ok(reader),
+            None => {
+                Err(Error::input("the edge columns need two names").with_help("write them like `from,to`"))
+            }
+        }
     }
 
     pub(crate) fn graph(&self, budget: &Budget) -> Result<(Graph, Vec<Diagnostic>)> {
-        self.reader().read(self.text.as_bytes(), budget)
+        self.reader()?.read(self.text.as_bytes(), budget)
     }
 
     /// The rules, with no parameter given.
@@ -85,7 +88,7 @@ impl Source {
             game = match game.with_text(name, value) {
                 Ok(game) if !is_graph || value.starts_with("[{") => game,
                 _ if *is_graph => {
-                    let read = self.reader().read_parameter(value.as_bytes(), &game, name, budget);
+                    let read = self.reader()?.read_parameter(value.as_bytes(), &game, name, budget);
                     let (game, more) =
                         read.map_err(|error| error.reword(|cause| format!("for `{name}`, {cause}")))?;
                     notes.extend(more);

@@ -40,8 +40,6 @@ pub use checkpoint::Checkpoint;
 pub use encoding::decode;
 pub use export::{Export, Exported, Language};
 pub use game::{CatalogueEntry, Game};
-#[doc(hidden)]
-pub use game::{Outline, Parameter};
 pub use graph::{Graph, GraphFormat, GraphReader, GraphValues};
 pub use grundy_core::budget::{Attempt, Budget, Progress};
 pub use grundy_core::error::{Diagnostic, Error, ErrorKind, Result};
@@ -55,6 +53,8 @@ pub use outcome::{Value, Winner};
 #[cfg(feature = "plot")]
 pub use plot::Plot;
 pub use solve::{Component, Custom, Evaluation, Move, Solution, Sum};
+#[doc(hidden)]
+pub use {ask::Cells, game::Holds, game::Outline, game::Parameter};
 
 /// Runs the example in the manual.
 #[cfg(doctest)]

@@ -170,15 +170,17 @@ function Moves({ part, hint, play }: Props) {
   const isLong = part.moves.length > MAX_BUTTONS;
   return (
     <div class="stones">
-      {part.moves.slice(0, MAX_BUTTONS).map((move) => (
-        <button
-          key={move.typed}
-          class={looks({ chip: true, hinted: move.typed === hint })}
-          onClick={() => play?.(move.typed)}
-        >
-          → {move.leaves}
-        </button>
-      ))}
+      {part.moves
+        .filter((move, at) => at < MAX_BUTTONS || move.typed === hint)
+        .map((move) => (
+          <button
+            key={move.typed}
+            class={looks({ chip: true, hinted: move.typed === hint })}
+            onClick={() => play?.(move.typed)}
+          >
+            → {move.leaves}
+          </button>
+        ))}
       {isLong && <span class="quiet">and more, which you can type</span>}
     </div>
   );

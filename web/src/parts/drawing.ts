@@ -10,6 +10,8 @@ const MARGIN = { left: 52, right: 12, top: 22, bottom: 40 };
 const FAR = 1_000_000n;
 /** A cell of this many pixels has room for its value. */
 const LEGIBLE = 22;
+/** A dot of fewer pixels is hard to see. */
+const VISIBLE = 1.6;
 
 /** A picture in a box of some size, seen through a window. A place is a pair of coordinates in cells or values. */
 export class Frame {
@@ -108,7 +110,8 @@ function axes(pen: Pen, frame: Frame, colour: Colours) {
   }
   pen.textAlign = "center";
   for (const tick of ticks(ends[0] + across.first, ends[1] + across.first, Math.ceil(box.width / 80))) {
-    pen.fillText(String(tick), frame.x(tick - across.first), box.top + box.height + 13);
+    const furthest = pen.canvas.clientWidth - pen.measureText(String(tick)).width / 2;
+    pen.fillText(String(tick), Math.min(furthest, frame.x(tick - across.first)), box.top + box.height + 13);
   }
   pen.fillText(across.name, box.left + box.width / 2, box.top + box.height + 31, box.width);
   pen.textAlign = "left";
@@ -162,6 +165,17 @@ function heat(pen: Pen, frame: Frame, colour: Colours) {
   const [width, height] = [frame.x(1) - frame.x(0), frame.y(0) - frame.y(1)];
   pen.imageSmoothingEnabled = width < 1;
   pen.drawImage(cells, frame.x(-0.5), frame.y(rows - 0.5), width * columns, height * rows);
+  if (Math.min(width, height) < VISIBLE) {
+    // Smoothing would fade the few losing cells away.
+    const [across, down] = [Math.max(width, VISIBLE), Math.max(height, VISIBLE)];
+    const isRare =
+      picture.cells.filter((own) => own === 0).length * across * down < (frame.box.width * frame.box.height) / 4;
+    pen.fillStyle = colour("losing");
+    picture.cells.forEach((value, cell) => {
+      if (value === 0 && isRare)
+        pen.fillRect(frame.x(Math.floor(cell / rows)) - across / 2, frame.y(cell % rows) - down / 2, across, down);
+    });
+  }
   if (Math.min(width, height) < LEGIBLE) return;
   pen.textAlign = "center";
   for (let x = Math.max(0, Math.floor(ends[0])); x < Math.min(columns, ends[1] + 1); x++) {

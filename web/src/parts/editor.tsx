@@ -34,7 +34,7 @@ function marks(text: string, diagnostics: Diagnostic[], severity: Mark["severity
 
 export function Editor({ text, label, hint, library, errors, warnings, onChange }: Props) {
   const [host, view, changed] = [useRef<HTMLDivElement>(null), useRef<EditorView>(), useRef(onChange)];
-  const words = useRef(new Compartment()).current;
+  const [words, past] = useRef([new Compartment(), new Compartment()] as const).current;
   changed.current = onChange;
 
   useLayoutEffect(() => {
@@ -42,7 +42,7 @@ export function Editor({ text, label, hint, library, errors, warnings, onChange 
       parent: host.current ?? undefined,
       doc: text,
       extensions: [
-        history(),
+        past.of(history()),
         keymap.of([...defaultKeymap, ...historyKeymap]),
         bracketMatching(),
         placeholder(hint),
@@ -67,7 +67,13 @@ export function Editor({ text, label, hint, library, errors, warnings, onChange 
     const own = view.current;
     if (!own) return;
     if (own.state.doc.toString() !== text) {
-      own.dispatch({ changes: { from: 0, to: own.state.doc.length, insert: text }, annotations: LOADED.of(true) });
+      own.dispatch({
+        changes: { from: 0, to: own.state.doc.length, insert: text },
+        annotations: LOADED.of(true),
+        effects: past.reconfigure([]),
+      });
+      // Undo must not bring back the rules of another game.
+      own.dispatch({ effects: past.reconfigure(history()) });
     }
     own.dispatch(setDiagnostics(own.state, own.state.doc.length === text.length ? underlined : []));
   }, [text, JSON.stringify(underlined)]);

@@ -39,9 +39,11 @@ function Parameters({ state, update, outline }: Props) {
     const own = { key: name, label: name, value, onChange, hint };
     return isGraph && (!hasDefault || value) ? <Area {...own} rows={3} /> : <Field {...own} />;
   };
-  return outline?.parameters.length ? (
+  // A contest's input gives some of them.
+  const asked = outline?.parameters.filter((own) => !(own.isRead && state.view === "contest"));
+  return asked?.length ? (
     <div class="fields" role="group" aria-label="Parameters">
-      {outline.parameters.map(field)}
+      {asked.map(field)}
     </div>
   ) : null;
 }

@@ -39,15 +39,18 @@ export function Play(props: ViewProps) {
   const board = useRef<HTMLDivElement>(null);
 
   const scene = work.answer;
-  const isYours = scene && !scene.winner && !scene.reply;
+  const isMachines = (at: number) => at % 2 === (machineStarts ? 0 : 1);
+  const isOpen = scene && !scene.winner;
+  const isYours = isOpen && !isMachines(moves.length);
+  const thought = useWork(context, isOpen && !isYours ? { ask: "reply", ...match } : null, 0);
   useEffect(() => {
-    const reply = scene?.reply;
+    const reply = thought.answer;
     if (!moves.length) setGuessing(false);
     if (!reply) return;
     if (reply.status === "conjectured") setGuessing(true);
     const timer = setTimeout(() => update({ moves: [...moves, reply.typed] }), PAUSE);
     return () => clearTimeout(timer);
-  }, [scene]);
+  }, [scene, thought.answer]);
   useEffect(() => {
     if (!trial.answer || !sent) return;
     setTyped("");
@@ -60,7 +63,6 @@ export function Play(props: ViewProps) {
     board.current?.focus({ preventScroll: true });
     update({ moves: [...moves, line] });
   };
-  const isMachines = (at: number) => at % 2 === (machineStarts ? 0 : 1);
   const lastOwn = moves.findLastIndex((_, at) => !isMachines(at));
   const fields = (
     <div class="fields">
@@ -95,7 +97,12 @@ export function Play(props: ViewProps) {
   };
 
   return (
-    <Card title="Play" {...{ work, fields }} idle="Type the positions to start from, with spaces between them.">
+    <Card
+      title="Play"
+      work={thought.phase === "none" ? work : { ...thought, answer: scene, stale: undefined }}
+      fields={fields}
+      idle="Type the positions to start from, with spaces between them."
+    >
       {(shown) => (
         <>
           <div role="status">
@@ -104,15 +111,15 @@ export function Play(props: ViewProps) {
                 ? shown.winner === "you"
                   ? "You win."
                   : "The machine wins."
-                : shown.reply
-                  ? "The machine moves…"
+                : isMachines(shown.said.length)
+                  ? "The machine’s move."
                   : "Your move."}
             </p>
             <p class="quiet">
               {shown.said.length > 0 &&
                 isMachines(shown.said.length - 1) &&
                 `The machine played: ${shown.said.at(-1) ?? ""}. `}
-              {!shown.winner && !shown.reply && instruction(shown)}
+              {!shown.winner && !isMachines(shown.said.length) && instruction(shown)}
             </p>
             {hint.phase === "working" && <p class="note">Looking for a hint…</p>}
             {hint.answer && (
@@ -135,7 +142,10 @@ export function Play(props: ViewProps) {
                 label="Or type a move"
                 hint={shown.parts.flatMap((part) => part.moves)[0]?.typed}
                 value={typed}
-                onChange={setTyped}
+                onChange={(line) => {
+                  setTyped(line);
+                  setSent(undefined);
+                }}
               />
               <button>Move</button>
             </form>

@@ -267,7 +267,7 @@ impl Rules {
                 types.join(", and ")
             ));
             return error.with_help(format!(
-                "write it like '{}', in quotes so that a shell leaves it alone",
+                "write it like `{}`, in quotes where a shell would change it",
                 example.join(",")
             ));
         }

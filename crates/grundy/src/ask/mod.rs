@@ -14,4 +14,4 @@ pub use count::{Count, Counting};
 pub use judge::Judgement;
 pub use pattern::Pattern;
 pub use quotient::Quotient;
-pub use table::{Summary, Table};
+pub use table::{Cells, Summary, Table};

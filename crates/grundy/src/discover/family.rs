@@ -91,8 +91,9 @@ impl Families {
             }
         }
         let tables = describe(&family.rules, &family.fitted);
+        let fits = if family.dropped.is_some() { "both stands its tests and fits" } else { "fits" };
         let dropped = family.dropped.map(|why| format!("; {why}")).unwrap_or_default();
-        let tried = "no formula in the parameters fits the values or the outcomes";
+        let tried = format!("no formula in the parameters {fits} the values or the outcomes");
         Err(Error::no_answer(format!("{tried} of {tables}{dropped}")))
     }
 

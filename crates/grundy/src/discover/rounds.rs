@@ -345,8 +345,10 @@ impl Rounds {
             1 => "period, digit recurrence, steps or short expression",
             _ => "period, recurrence, short expression, Beatty sequence or ratio",
         };
-        let mut clauses =
-            vec![format!("no {tried} fits the values or the outcomes of {}", table.describe(&self.rules))];
+        // A candidate that was dropped did fit a table.
+        let fits = if self.dropped.is_some() { "both stands its tests and fits" } else { "fits" };
+        let within = table.describe(&self.rules);
+        let mut clauses = vec![format!("no {tried} {fits} the values or the outcomes of {within}")];
         if let Some((largest, index)) = cells().rev().max_by_key(|cell| cell.0) {
             clauses.push(format!("the largest value is {largest}, first at {}", at(index)));
         }

@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 pub use catalogue::CatalogueEntry;
 pub(crate) use look::{Look, column_name, elements};
-pub use outline::{Outline, Parameter};
+pub use outline::{Holds, Outline, Parameter};
 pub(crate) use roles::Roles;
 pub(crate) use vertices::Vertices;
 

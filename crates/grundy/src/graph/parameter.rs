@@ -36,48 +36,82 @@ impl GraphReader {
     /// ```
     pub fn read_parameter(
         &self,
-        mut input: impl Read,
+        input: impl Read,
         game: &Game,
         parameter: &str,
         budget: &Budget,
     ) -> Result<(Game, Vec<Diagnostic>)> {
-        self.read_value(&mut input, game, game.param(parameter)?, budget)
+        let parameter = game.param(parameter)?;
+        let game = game.with_graph_type(parameter)?;
+        let (graph, mut notes, is_directed) = self.read_either(input, budget)?;
+        game.on_graph(parameter, &graph, is_directed, &mut notes, budget).map(|game| (game, notes))
     }
 
-    fn read_value(
+    /// Like [`GraphReader::read`] for a file that may be undirected. It gives each edge as it is listed, and whether
+    /// the graph is directed, if that is said.
+    #[doc(hidden)]
+    pub fn read_either(
         &self,
-        input: &mut dyn Read,
-        game: &Game,
-        parameter: usize,
+        mut input: impl Read,
         budget: &Budget,
-    ) -> Result<(Game, Vec<Diagnostic>)> {
-        let mut game = game.with_graph_type(parameter)?;
-        let ((graph, mut notes, direction), meter) = (self.read_from(input, true, budget)?, budget.start());
+    ) -> Result<(Graph, Vec<Diagnostic>, Option<bool>)> {
+        let (graph, notes, direction) = self.read_from(&mut input, true, budget)?;
+        Ok((
+            graph,
+            notes,
+            if self.undirected { Some(false) } else { direction.map(|own| own != Direction::Both) },
+        ))
+    }
+}
+
+impl Game {
+    /// What [`GraphReader::read_parameter`] does for a graph in memory, which may not say whether it is directed.
+    #[doc(hidden)]
+    pub fn with_graph(
+        &self,
+        parameter: &str,
+        graph: &Graph,
+        is_directed: Option<bool>,
+        budget: &Budget,
+    ) -> Result<Game> {
+        let parameter = self.param(parameter)?;
+        self.with_graph_type(parameter)?.on_graph(parameter, graph, is_directed, &mut Vec::new(), budget)
+    }
+
+    fn on_graph(
+        self,
+        parameter: usize,
+        graph: &Graph,
+        is_directed: Option<bool>,
+        notes: &mut Vec<Diagnostic>,
+        budget: &Budget,
+    ) -> Result<Game> {
+        let (mut game, meter) = (self, budget.start());
         let _lease = meter
             .lease(VERTEX_BYTES * graph.vertex_count() as u64 + ARC_BYTES * graph.edge_count() as u64)?;
         let vertices = match game.vertices.take().filter(|vertices| vertices.parameter != parameter) {
             Some(vertices) => vertices,
-            None => Arc::new(named(&game, parameter, &graph)?),
+            None => Arc::new(named(&game, parameter, graph)?),
         };
         let with = |is_both_ways| {
-            let game = game.with_argument(parameter, neighbours(&graph, &vertices, is_both_ways, &meter)?)?;
+            let game = game.with_argument(parameter, neighbours(graph, &vertices, is_both_ways, &meter)?)?;
             if let Some(failed) = game.rules.failed_requirement(&game.given, &meter) {
                 let error = Error::input("the graph is of the wrong kind: it fails this requirement");
                 return Err(error.at(failed.span()).in_text(&game.rules.text));
             }
             meter.check().map(|()| Game { vertices: Some(vertices.clone()), ..game })
         };
-        let is_both_ways = self.undirected || direction == Some(Direction::Both);
+        let is_both_ways = is_directed == Some(false);
         let arcs =
             || graph.vertices().flat_map(|tail| graph.successors(tail).iter().map(move |&head| [tail, head]));
         let listed = FxHashSet::from_iter(arcs().filter(|_| !is_both_ways));
         let one_way = arcs().find(|&[tail, head]| !listed.contains(&[head, tail]));
         let one_way = one_way.map(|ends| ends.map(|end| excerpt(graph.name(end as usize))));
         let Some([tail, head]) = one_way.filter(|_| !is_both_ways) else {
-            return Ok((with(is_both_ways)?, notes));
+            return with(is_both_ways);
         };
         let help = format!("to read every edge both ways, use {}", Setting::Undirected);
-        let game = match (with(false), direction) {
+        let game = match (with(false), is_directed) {
             (Ok(game), None) => {
                 let message =
                     format!("the edges are read one way, so `{tail}` leads to `{head}` and not back");
@@ -94,7 +128,7 @@ impl GraphReader {
             }
             (game, _) => game?,
         };
-        Ok((game, notes))
+        Ok(game)
     }
 }
 

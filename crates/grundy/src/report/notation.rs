@@ -74,7 +74,7 @@ impl Notation<'_> {
         {
             return taking;
         }
-        let unread = "write it like `11 -> 6` or `take 5 from 11`; `moves` lists the choices";
+        let unread = "write it like `11 -> 6` or `take 5 from 11`";
         let (from, amount, to) = match (arrow, &words[..]) {
             (Some((from, to)), _) => (from.trim(), None, to.trim()),
             (_, ["take", amount]) => ("", Some(*amount), ""),

@@ -70,7 +70,9 @@ impl Dialogue {
                     self.history.push_front(std::mem::replace(&mut self.sum, next));
                     return self.turn(false, budget, say);
                 }
-                Err(error) => say(&format!("That is not a move: {}.", error.message())),
+                Err(error) => {
+                    say(&format!("That is not a move: {}; `moves` lists the choices.", error.message()))
+                }
             },
         }
         Ok(true)

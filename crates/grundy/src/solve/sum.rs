@@ -65,6 +65,14 @@ impl Sum {
         self
     }
 
+    /// Looks for no move.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn without_moves(mut self) -> Sum {
+        self.question.moves = Moves::None;
+        self
+    }
+
     /// Spends no work on a value where the winner would do.
     pub(crate) fn hasty(mut self) -> Sum {
         self.question.is_hasty = true;
@@ -156,8 +164,7 @@ impl Game {
     /// # Ok::<(), grundy::Error>(())
     /// ```
     pub fn value(&self, position: impl Into<Position>, budget: &Budget) -> Result<Evaluation> {
-        let mut sum = Sum::new([Component::new(self, position)]);
-        sum.question.moves = Moves::None;
+        let sum = Sum::new([Component::new(self, position)]).without_moves();
         Ok(sum.solve(budget)?.components.swap_remove(0))
     }
 

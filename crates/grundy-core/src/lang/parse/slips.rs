@@ -11,7 +11,7 @@ use crate::text::{excerpt, nearest};
 use crate::{Error, Result};
 
 /// Names from other languages and from textbooks.
-const FOREIGN_NAMES: [(&[&str], &str); 17] = [
+const FOREIGN_NAMES: [(&[&str], &str); 20] = [
     (&["sqrt"], "write `isqrt(x)`, which rounds down"),
     (&["cbrt"], "write `iroot(x, 3)`"),
     (&["log", "log2", "log10", "lg", "ln"], "write `ilog(x, base)`, which rounds down"),
@@ -27,6 +27,9 @@ const FOREIGN_NAMES: [(&[&str], &str); 17] = [
         &["win"],
         "`win` is an option by itself, as in `n -> win if n == 1`, unless a clause anywhere binds that name",
     ),
+    (&["math", "np", "numpy"], "functions need no module: write `gcd(a, b)`, `isqrt(x)` or `ilog(x, base)`"),
+    (&["bin"], "write `popcount(x)` for the number of ones, or `ilog(x, 2) + 1` for that of the digits"),
+    (&["lambda"], "write only the formula, in the names of the position"),
     (&["lowbit"], "write `x & -x`"),
     (&["__builtin_popcount", "__builtin_popcountll", "bit_count"], "write `popcount(x)`"),
     (&["__gcd"], "write `gcd(a, b)`"),
@@ -87,13 +90,21 @@ impl Parser {
             "=>" => "write `->` in a rule, or `>=` to compare",
             ":" if wanted == "`]`" => "write a slice as `A[2..4]`, which includes both ends",
             "?" | ":" => "write `if c then x else y`",
+            "." if after.starts_with(char::is_alphabetic) => {
+                "there are no methods: write `popcount(x)`, `ilog(x, 2) + 1` or `len(A)`"
+            }
             "..." | "." => "write a range as `1..9`, or `1..9 step 2`",
             "..<" => "write `a..b - 1`: a range includes both ends",
             ".." | "..=" if follows_operand => "put the range in brackets",
-            "," if wanted == "`)`" => "several values go in square brackets, as a list",
+            "," if wanted == "`)`" => {
+                "several values go in square brackets, as a list, or in braces, as a set"
+            }
             ".." => "a range needs its start, as in `1..9`",
             "or" | "and" if wanted.starts_with("`,`") => "separate the choices with commas",
             "if" if wanted == "a number or a name" => "put the `if … then … else …` in brackets",
+            "if" if follows_operand && self.tokens[self.at..].iter().any(|token| token.word() == "else") => {
+                "write `if c then x else y`, with the condition first"
+            }
             "else" if wanted != "a statement" => "write `if c then x else y`; a guard has no `else`",
             "step" => "`step` follows a range, as in `1..9 step 2`",
             "take" | "param" | "require" | "octal" | "input" | "output" => {

@@ -1,5 +1,6 @@
 //! Tables as callers see them.
 
+mod cells;
 mod digest;
 mod dot;
 mod from_law;
@@ -9,6 +10,7 @@ mod summary;
 use std::fmt;
 use std::sync::Arc;
 
+pub use cells::Cells;
 pub use summary::Summary;
 
 use crate::checkpoint::{Checkpoint, Keeper};

@@ -31,9 +31,9 @@ fn quotients_judge_all_small_sums_as_the_search_does() {
         "take squares",
     ];
     for round in 0..60 {
-        let text = match round {
-            0..4 => others[round].to_owned(),
-            4..20 => random_splits(&mut rng),
+        let text = match others.get(round) {
+            Some(&text) => text.to_owned(),
+            None if round < 20 => random_splits(&mut rng),
             _ => format!("octal {}.{:o}{:X}", rng.choice([0, 0, 4]).unwrap(), rng.u8(1..64), rng.u8(0..16)),
         };
         let (game, meter) = (Game::parse(&text).unwrap(), meter());

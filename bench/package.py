@@ -6,11 +6,12 @@ It prints the table on Python in docs/performance.md.
 
 import json
 import sys
+from statistics import median
 
-from harness import grundy, in_turn
+from harness import grundy, run
 from tables import hardware, row
 
-TABLES = [("0.6", 10**7), ("squares", 2 * 10**7), ("take n/7+1..n/2", 3 * 10**8), ("wythoff", 15_000)]
+TABLES = [("0.6", 10**7), ("squares", 5 * 10**6), ("take n/7+1..n/2", 3 * 10**8), ("wythoff", 6_000)]
 # The call alone is timed: a notebook has started Python and NumPy long before.
 SCRIPT = """
 import sys, time, numpy, grundy
@@ -22,20 +23,18 @@ print(time.perf_counter() - started, table.size - numpy.count_nonzero(table))
 
 def main() -> None:
     print(hardware(), end="\n\n")
-    row("game", "to", "command", "Python's process", "its call", "peak memory")
+    row("game", "to", "command", "Python", "ratio", "peak memory")
     row("---", "---:", "---:", "---:", "---:", "---:")
     for game, last in TABLES:
-        command, package = in_turn(
-            [
-                [grundy(), "table", game, "--to", str(last), "--summary", "--json"],
-                [sys.executable, "-c", SCRIPT, game, str(last)],
-            ]
-        )
-        seconds, losing = package.output.split()
-        if int(losing) != int(json.loads(command.output)["losing"]):
+        command = [grundy(), "table", game, "--to", str(last), "--summary", "--json"]
+        pairs = [(run(command), run([sys.executable, "-c", SCRIPT, game, str(last)])) for _ in range(3)]
+        theirs, ours = pairs[0]
+        if ours.output.split()[1] != json.loads(theirs.output)["losing"]:
             sys.exit(f"{game}: the package and the command differ")
-        times = (f"{own:.2f} s" for own in (command.seconds, package.seconds, float(seconds)))
-        row(f"`{game}`", f"{last:,}", *times, f"{command.megabytes:.0f} and {package.megabytes:.0f} MB")
+        whole = median(own.seconds for own, _ in pairs)
+        call = median(float(own.output.split()[0]) for _, own in pairs)
+        peaks = f"{theirs.megabytes:.0f} and {ours.megabytes:.0f} MB"
+        row(f"`{game}`", f"{last:,}", f"{whole:.2f} s", f"{call:.2f} s", f"{whole / call:.2f}×", peaks)
 
 
 if __name__ == "__main__":

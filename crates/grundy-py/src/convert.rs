@@ -70,6 +70,7 @@ pub(crate) fn with_keywords(diagnostic: &Diagnostic) -> Diagnostic {
         ("graph_format", value) => format!("`format=\"{}\"`", value.unwrap_or("…")),
         ("format", Some(value)) => format!("`format=\"{value}\"`"),
         ("header", Some(value)) => format!("`header={}`", if value == "no" { "False" } else { "True" }),
+        ("edge_columns", Some(value)) => format!("`{name}=(\"{}\")`", value.replace(',', "\", \"")),
         ("certain" | "undirected" | "losing", None) => format!("`{name}=True`"),
         (_, Some(value)) => format!("`{name}={value}`"),
         (_, None) => format!("`{name}`"),

@@ -1,6 +1,7 @@
 //! Primality, factoring and counting primes.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use num_bigint::BigUint;
 use num_integer::Integer;
@@ -12,6 +13,8 @@ use crate::{Int, Lease, Meter, Result, Unary, attempt};
 /// a quarter of the next, and is made when it is first needed.
 const SIEVED: u64 = 1 << 22;
 const SIEVES: usize = 4;
+/// One test of primality takes as long as sieving this many numbers, so a few scattered tests make no sieve.
+const SIEVED_PER_TEST: u64 = 64;
 
 /// Dividing by the primes up to this settles nine numbers in ten, for less than any other test.
 const TRIAL_DIVISORS: u64 = 200;
@@ -58,11 +61,19 @@ impl Sieve {
         factors
     }
 
-    fn covering(n: u64) -> Option<&'static Sieve> {
-        static MADE: [OnceLock<Sieve>; SIEVES] = [const { OnceLock::new() }; SIEVES];
+    /// The least of the shared sieves that covers `n`. It is made if `is_due`, given its limit and how often it was wanted.
+    fn shared(n: u64, is_due: impl FnOnce(u64, u64) -> bool) -> Option<&'static Sieve> {
+        static MADE: [(OnceLock<Sieve>, AtomicU64); SIEVES] =
+            [const { (OnceLock::new(), AtomicU64::new(0)) }; SIEVES];
         let limits = (0..SIEVES).rev().map(|size| SIEVED >> (2 * size));
-        let (sieve, limit) = MADE.iter().zip(limits).find(|&(_, limit)| n < limit)?;
-        Some(sieve.get_or_init(|| Sieve::below(limit)))
+        let ((sieve, wanted), limit) = MADE.iter().zip(limits).find(|&(_, limit)| n < limit)?;
+        sieve.get().or_else(|| {
+            is_due(limit, wanted.fetch_add(1, Relaxed)).then(|| sieve.get_or_init(|| Sieve::below(limit)))
+        })
+    }
+
+    fn covering(n: u64) -> Option<&'static Sieve> {
+        Sieve::shared(n, |_, _| true)
     }
 }
 
@@ -111,7 +122,8 @@ impl GrowingSieve {
 }
 
 pub fn is_prime_word(n: u64) -> bool {
-    Sieve::covering(n).map_or_else(|| machine_prime::is_prime(n), |sieve| sieve.is_prime(n))
+    let sieve = Sieve::shared(n, |limit, tests| tests * SIEVED_PER_TEST >= limit);
+    sieve.map_or_else(|| machine_prime::is_prime(n), |sieve| sieve.is_prime(n))
 }
 
 /// Exact below 2^64. Above, it is the Baillie–PSW test, which no known composite passes.

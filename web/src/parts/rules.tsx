@@ -35,7 +35,7 @@ function Parameters({ state, update, outline }: Props) {
     const value = state.parameters.find(([own]) => own === name)?.[1] ?? "";
     const onChange = (text: string) =>
       update({ parameters: [...state.parameters.filter(([own]) => own !== name), [name, text]] });
-    const hint = hasDefault ? "as in the rules" : isGraph ? GRAPH_HINT : isNumber ? "any" : "1,3,4";
+    const hint = hasDefault ? "default" : isGraph ? GRAPH_HINT : isNumber ? "any" : "1,3,4";
     const own = { key: name, label: name, value, onChange, hint };
     return isGraph && (!hasDefault || value) ? <Area {...own} rows={3} /> : <Field {...own} />;
   };

@@ -312,6 +312,7 @@ mod tests {
                 assert_eq!(factor_small(u64::from(factors[0] * factors[1])).unwrap()[..], factors);
             }
         }
+        assert!((0..70_000).all(|n| machine_prime::is_prime(n) == Sieve::covering(n).unwrap().is_prime(n)));
         assert!((0..70_000).all(|n| is_prime_word(n) == machine_prime::is_prime(n)));
     }
     use crate::Budget;

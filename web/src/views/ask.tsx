@@ -5,7 +5,7 @@ import { Field, Tabs, Toggle } from "../parts/controls";
 import { Card, ReportText } from "../parts/results";
 import type { Report } from "../protocol";
 import { type Work, useWork } from "../work";
-import { type ViewProps, positionsHint } from "./view";
+import { Positions, type ViewProps } from "./view";
 
 function Asked(props: { title: string; work: Work<Report>; idle?: string; children: ComponentChildren }) {
   const { title, work, idle, children } = props;
@@ -29,13 +29,7 @@ function Solve(props: ViewProps) {
   );
   return (
     <Asked title="Who wins, and how" work={work} idle="Type the positions of a sum, with spaces between them.">
-      <Field
-        label="Positions"
-        hint={positionsHint(props)}
-        isWide
-        value={positions}
-        onChange={(positions) => update({ positions })}
-      />
+      <Positions {...props} />
       <Toggle label="Every winning move" value={allMoves} onChange={(allMoves) => update({ allMoves })} />
       <Certain {...props} />
     </Asked>

@@ -6,7 +6,7 @@ import { Field, Toggle } from "../parts/controls";
 import { Badge, Card, Trouble } from "../parts/results";
 import type { Scene } from "../protocol";
 import { useWork } from "../work";
-import { type ViewProps, positionsHint } from "./view";
+import { Positions, type ViewProps } from "./view";
 
 /** Milliseconds for which the user sees their own move before the machine's. */
 const PAUSE = 350;
@@ -66,13 +66,7 @@ export function Play(props: ViewProps) {
   const lastOwn = moves.findLastIndex((_, at) => !isMachines(at));
   const fields = (
     <div class="fields">
-      <Field
-        label="Positions"
-        hint={positionsHint(props)}
-        isWide
-        value={positions}
-        onChange={(positions) => update({ positions })}
-      />
+      <Positions {...props} />
       <Toggle
         label="The machine starts"
         value={machineStarts}
